@@ -1,0 +1,1 @@
+"""Tables in; experiments and tables out. No Qt."""
