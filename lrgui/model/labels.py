@@ -1,10 +1,11 @@
 """Which labels name the same class, and which class is green."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 
-_AFFIRMATIVE = {"true", "t", "yes", "y", "positive", "pos", "green", "是", "真", "正", "正例", "有"}
-_NEGATIVE = {"false", "f", "no", "n", "negative", "neg", "red", "否", "假", "负", "反例", "无"}
+_AFFIRMATIVE = {"true", "t", "yes", "y", "positive", "pos", "+", "green", "是", "真", "正", "正例", "有"}
+_NEGATIVE = {"false", "f", "no", "n", "negative", "neg", "-", "red", "否", "假", "负", "反例", "无"}
 
 
 def label_key(label: str) -> float | str:
@@ -13,7 +14,12 @@ def label_key(label: str) -> float | str:
         number = float(label)
     except ValueError:
         number = math.nan
-    return number if math.isfinite(number) else label.strip().casefold()
+    return number if math.isfinite(number) else unicodedata.normalize("NFKC", label).strip().casefold()
+
+
+def is_yes_or_no(label: str) -> bool:
+    """True for a label that tells its side even alone, such as 0, -1, true or 是."""
+    return label_key(label) in {-1, 0, 1, *_AFFIRMATIVE, *_NEGATIVE}
 
 
 def class_names(labels: Sequence[str]) -> tuple[str, str]:
@@ -22,11 +28,13 @@ def class_names(labels: Sequence[str]) -> tuple[str, str]:
         key = label_key(labels[0])
         if key in (0, 1):
             return "0", "1"
-        return (labels[0], "other") if key == -1 or key in _NEGATIVE else ("other", labels[0])
+        absent = "rest" if key == "other" else "other"
+        return (labels[0], absent) if key == -1 or key in _NEGATIVE else (absent, labels[0])
     negative, positive = sorted(labels, key=_rank)
     return negative, positive
 
 
 def _rank(label: str) -> tuple[int, bool, float | str]:
     key = label_key(label)
-    return (key in _AFFIRMATIVE) - (key in _NEGATIVE), isinstance(key, str), key
+    is_negative = key in _NEGATIVE or str(key).startswith(("not ", "no ", "non-", "不", "未"))
+    return (key in _AFFIRMATIVE) - is_negative, isinstance(key, str), key

@@ -1,0 +1,61 @@
+"""What one cell holds: a number, nothing, or a word."""
+
+import math
+import re
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
+_SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_LOOKALIKES = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+_OTHER_MARK = {".": ",", ",": "."}
+# Thousands never start with 0 and come in threes (in India, twos before the last three).
+_WRITTEN_WITH = {
+    decimal: re.compile(
+        rf"[+-]?(?:\d*|[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+        rf"(?:[{decimal}]\d+)?(?:[eE][+-]?\d+)?"
+    )
+    for decimal, thousands in _OTHER_MARK.items()
+}
+
+
+def number_with(decimal: str, cell: str) -> float:
+    """The cell's value if its decimal mark is `decimal`; NaN if it cannot be read that way."""
+    if "_" in cell:  # Python would read 1_2 as 12
+        return math.nan
+    number = _finite(cell) if decimal == "." else math.nan
+    if math.isnan(number):
+        text = cell.strip() if cell.isascii() else cell.translate(_LOOKALIKES).strip()
+        if _WRITTEN_WITH[decimal].fullmatch(text):
+            digits = text.replace(_OTHER_MARK[decimal], "").replace(" ", "").replace("'", "")
+            return _finite(digits.replace(",", "."))
+    return number
+
+
+def read_number(cell: str, decimal: str = ".") -> float:
+    """The cell's value, or NaN. `decimal` matters only where both marks fit, as in 1,234."""
+    number = number_with(decimal, cell)
+    return number_with(_OTHER_MARK[decimal], cell) if math.isnan(number) else number
+
+
+def write_number(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(read_number(cell))
+
+
+def is_missing(cell: str) -> bool:
+    text = cell.strip().casefold()
+    return text in _MISSING or text in _SPREADSHEET_ERRORS
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def _finite(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        return math.nan
+    return number if math.isfinite(number) else math.nan

@@ -1,0 +1,114 @@
+"""Which column is the label, and which of its values are the two classes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lrgui.files.column_names import is_identifier
+from lrgui.files.table import MAX_CLASSES, Column, Table
+from lrgui.files.wording import listing, shortened
+from lrgui.model.labels import class_names, is_yes_or_no, label_key
+from lrgui.model.messages import InputError
+
+
+class Classes(NamedTuple):
+    """None stands for all the other values."""
+
+    negative: str | None
+    positive: str | None
+
+
+def label_candidates(table: Table, values: Sequence[str]) -> list[int]:
+    """The columns that could be the label, given any class values. Just one means that it is."""
+    if table.label_index is not None:
+        return [table.label_index]
+    columns = dict(enumerate(table.columns))
+    last = max((index for index, column in columns.items() if not column.is_empty), default=0)
+    if values:
+        holders = [index for index, column in columns.items() if all(column.holding(v).any() for v in values)]
+        found = [index for index in holders if columns[index].classes] or holders
+        if found:
+            return [last] if last in found else found
+    found = [index for index, column in columns.items() if len(column.classes) == 2]
+    if last in found:
+        return [last]
+    found = [index for index in found if not is_identifier(table, index)]
+    # With a single class so far, a feature that happens to have two values is not the label.
+    ends_in_one_class = len(columns[last].classes) == 1 and (
+        _looks_like_label(columns[last]) or table.row_count == 1
+    )
+    if ends_in_one_class and not any(_looks_like_label(columns[index]) for index in found):
+        return [last]
+    if found:
+        return found
+    single = [index for index, column in columns.items() if len(column.classes) == 1]
+    # A constant beside a column of several classes is more likely the intercept's column of ones.
+    has_several = any(2 < len(column.classes) < table.row_count / 2 for column in columns.values())
+    return [] if has_several else [index for index in single if is_yes_or_no(columns[index].classes[0])]
+
+
+def likeliest_label(table: Table, candidates: Sequence[int]) -> int:
+    """The last of the candidates; with none, the last of the columns with the fewest classes."""
+    counts = [len(column.classes) if len(column.classes) > 1 else MAX_CLASSES + 1 for column in table.columns]
+    return candidates[-1] if candidates else min(reversed(range(len(counts))), key=counts.__getitem__)
+
+
+def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
+    few = [table.columns[index] for index in candidates] or [
+        column for column in table.columns if column.classes
+    ]
+    described = "; ".join(f"{shortened(column.name)} ({listing(column.classes)})" for column in few[-10:])
+    if candidates:
+        return InputError("Several columns could be the label: {columns}. Choose one.", columns=described)
+    if few:
+        return InputError(
+            "No column has exactly two values. These have few: {columns}. Choose the label and its classes.",
+            columns=described,
+        )
+    return InputError(
+        "There is no label: none of {columns} holds a few classes. Add a column or a file of labels.",
+        columns=listing(column.name for column in table.columns),
+    )
+
+
+def choose_classes(column: Column, negative: str | None, positive: str | None) -> Classes:
+    """Completes the classes that were given, and spells them as the column does."""
+    given = [value for value in (negative, positive) if value is not None]
+    if len(given) == 2 and label_key(given[0]) == label_key(given[1]):
+        raise InputError("Both classes are {value}. Choose two different values.", value=given[0])
+    present = [value for value in given if column.holding(value).any()]
+    # A single class may be paired with one that has no points yet.
+    if len(present) < len(given) and not (len(column.classes) == 1 and len(given) - len(present) == 1):
+        raise InputError(
+            "{column} has no value {value}. Its values are: {values}.",
+            column=column.name,
+            value=next(value for value in given if value not in present),
+            values=_values(column),
+        )
+    spellings = {label_key(value): value for value in column.classes}
+    negative, positive = (v if v is None else spellings.pop(label_key(v), v) for v in (negative, positive))
+    if len(given) == 2 or (given and len(column.classes) not in (1, 2)):
+        return Classes(negative, positive)
+    if given:
+        other = next(iter(spellings.values()), None) or _absent_class(given[0])
+        return Classes(other, positive) if negative is None else Classes(negative, other)
+    if column.is_empty:
+        raise InputError("The label column, {column}, is empty.", column=column.name)
+    if len(column.classes) not in (1, 2):
+        raise InputError(
+            "{column} has more than two values: {values}. Choose two classes, or one against the rest.",
+            column=column.name,
+            values=_values(column),
+        )
+    return Classes(*class_names(column.classes))
+
+
+def _absent_class(present: str) -> str:
+    return next(name for name in class_names([present]) if label_key(name) != label_key(present))
+
+
+def _looks_like_label(column: Column) -> bool:
+    return not column.is_numeric or all(is_yes_or_no(value) or value == "2" for value in column.classes)
+
+
+def _values(column: Column) -> str:
+    return listing(column.classes) or listing(map(column.text, range(min(6, len(column.numbers)))), most=5)

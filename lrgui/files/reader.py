@@ -1,0 +1,143 @@
+"""Opens a table of any format that lrgui reads. The format is known by content, not by extension."""
+
+import io
+import stat
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from lrgui.files.arff import is_arff, read_arff
+from lrgui.files.delimited import read_delimited
+from lrgui.files.layout import COMMENT_MARKS, SAMPLE_ROWS
+from lrgui.files.libsvm import is_libsvm, read_libsvm
+from lrgui.files.line_source import LineSource
+from lrgui.files.other_formats import refuse_other_format
+from lrgui.files.table import Table
+from lrgui.files.workbook import is_workbook, read_workbook
+from lrgui.model import limits
+from lrgui.model.messages import InputError, Message
+
+# Detection chooses among a few, as it misjudges short headers when given more.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+ENCODINGS = (*_DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251", "mac-roman")
+_DETECTION_BYTES = 200_000
+
+
+def _no_progress(fraction: float) -> None:
+    """For callers that show none."""
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    labels: Path | None = None,
+    progress: Callable[[float], None] = _no_progress,
+) -> Table:
+    """`labels` is a second file with one label for each row. `progress` may raise to cancel."""
+    if labels is None:
+        return _read_file(path, sheet, encoding, progress)
+    table = _read_file(path, sheet, encoding, lambda fraction: progress(0.8 * fraction))
+    label_table = _read_file(labels, None, encoding, lambda fraction: progress(0.8 + 0.2 * fraction))
+    return _with_labels(table, label_table, labels.name)
+
+
+def read_pasted(text: str) -> Table:
+    return _read_text(LineSource(io.StringIO(text, newline=""), len(text), _no_progress))
+
+
+def _read_file(
+    path: Path, sheet: str | None, encoding: str | None, progress: Callable[[float], None]
+) -> Table:
+    try:
+        size = _checked_size(path)
+        with path.open("rb") as file:
+            start = file.read(_DETECTION_BYTES)
+        if is_workbook(start):
+            return read_workbook(path, sheet, progress)
+        refuse_other_format(start, path.suffix)
+        if sheet is not None:
+            raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
+        encoding = encoding or _detect_encoding(start)
+        with _open_text(path, encoding) as stream:
+            return replace(_read_text(LineSource(stream, size, progress)), encoding=encoding)
+    except InputError as error:
+        problem = error.message
+    except FileNotFoundError:
+        problem = Message("There is no such file.")
+    except OSError as error:
+        problem = Message("It cannot be read: {reason}.", reason=error.strerror)
+    except UnicodeError:
+        problem = Message(
+            "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
+        )
+    except MemoryError:
+        problem = Message("There is not enough memory to read it.")
+    raise InputError("{file}: {problem}", file=path.name or str(path), problem=problem)
+
+
+def _checked_size(path: Path) -> int:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError("It is a folder. Choose a file inside it.")
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError("It is a pipe or a device. Save the table to a file first.")
+    if not status.st_size:
+        raise InputError("The file is empty.")
+    if status.st_size > limits.MAX_FILE_BYTES:
+        raise InputError(
+            "The file has {size:,} bytes; the limit is {limit:,}.",
+            size=status.st_size,
+            limit=limits.MAX_FILE_BYTES,
+        )
+    return status.st_size
+
+
+def _detect_encoding(start: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(start, include_encodings=_DETECTED, compat_names=False, prefer_superset=False)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise InputError("It is a binary file, not a table. Save the data as CSV or xlsx.")
+    return encoding
+
+
+def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
+    try:
+        return path.open(encoding=encoding, newline="")
+    except LookupError:
+        raise InputError(
+            "There is no encoding {name}. Try one of: {names}.", name=encoding, names=", ".join(ENCODINGS)
+        ) from None
+
+
+def _read_text(source: LineSource) -> Table:
+    _, head = next(source.blocks(), (1, []))
+    stripped = (line.strip() for line in head)
+    statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
+    if not statements:
+        raise InputError("There are no rows of data.")
+    if is_arff(statements[0]):
+        return read_arff(head, source)
+    return read_libsvm(head, source) if is_libsvm(statements) else read_delimited(head, source)
+
+
+def _with_labels(table: Table, labels: Table, file_name: str) -> Table:
+    if labels.row_count != table.row_count:
+        raise InputError(
+            "The table has {rows:,} rows, but {file} has {labels:,} labels. It needs one label a line.",
+            rows=table.row_count,
+            file=file_name,
+            labels=labels.row_count,
+        )
+    label = labels.columns[-1]
+    if not label.is_named:
+        label = replace(label, name=f"column {len(table.columns) + 1}")
+    notes = table.notes + tuple(Message("{file}: {note}", file=file_name, note=note) for note in labels.notes)
+    if len(labels.columns) > 1:
+        notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)
+    columns = (*table.columns, label)
+    return replace(table, columns=columns, notes=notes, label_index=len(columns) - 1, green_name=None)

@@ -1,0 +1,38 @@
+"""The real datasets that ship with lrgui. data/README.md credits their authors."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lrgui.files.choice import Choice
+from lrgui.files.resources import DATA
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    path: Path
+    choice: Choice
+
+
+SAMPLES = (
+    Sample(
+        "Palmer penguins",
+        DATA / "penguins.csv",
+        Choice("species", ("bill_length_mm", "flipper_length_mm"), "Adelie", "Chinstrap"),
+    ),
+    Sample(
+        "Iris",
+        DATA / "iris.csv",
+        Choice("species", ("petal_length_cm", "petal_width_cm"), "versicolor", "virginica"),
+    ),
+    Sample(
+        "Wisconsin breast cancer",
+        DATA / "breast_cancer.csv",
+        Choice(
+            "diagnosis",
+            ("mean_radius", "mean_texture", "mean_smoothness", "mean_concavity"),
+            "malignant",
+            "benign",
+        ),
+    ),
+)

@@ -1,0 +1,30 @@
+"""Lists of names and line numbers, kept short enough for a message."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from lrgui.files.table import Lines
+from lrgui.model.messages import Message
+
+_LONGEST_NAME = 60
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…"
+
+
+def listing(names: Iterable[str], most: int = 30) -> str:
+    shown = [shortened(name) for name in names]
+    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
+
+
+def line_numbers(lines: Lines | Sequence[int]) -> Message:
+    """Rising line numbers, with runs joined: lines 2, 7-9."""
+    numbers = np.asarray(lines)
+    if len(numbers) == 1:
+        return Message("line {line}", line=int(numbers[0]))
+    most = 8
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1)[:most] + 1)
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return Message("lines {lines}", lines=listing(spans, most))
