@@ -1,1 +1,42 @@
-"""Watch logistic regression learn."""
+"""Watch logistic regression learn. Importing this package loads no Qt."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from lrgui.model.from_arrays import dataset_from_arrays
+from lrgui.model.result import Result
+from lrgui.model.settings import Settings
+from lrgui.model.training import train
+
+if TYPE_CHECKING:
+    from lrgui.ui.window import MainWindow
+
+__all__ = ["Result", "fit", "show"]
+
+
+def fit(X: ArrayLike, y: ArrayLike, **options: Any) -> Result:
+    """Train without a window. Bad input raises ValueError.
+
+    X has a row for each point, and y holds any two labels. The options, with their defaults:
+    solver="newton", learning_rate=0.5, iterations=1000, start="zeros", standardize=True,
+    tolerance=1e-6 (0: never stop early), seed=0.
+    """
+    recording = train(dataset_from_arrays(X, y), Settings(**options))
+    return Result(recording, recording.last)
+
+
+def show(
+    X: ArrayLike | None = None, y: ArrayLike | None = None, *, block: bool = True, **options: Any
+) -> "MainWindow":
+    """Open the window on these points. The options are those of `fit`, but the solver defaults to "gd".
+
+    With block=False it returns at once, and the caller runs Qt's event loop.
+    """
+    from lrgui.ui.launch import launch
+
+    dataset = None if X is None and y is None else dataset_from_arrays(X, y)
+    if dataset is not None:
+        dataset = replace(dataset, x=dataset.x.copy())  # the window outlives this call
+    return launch(dataset, options, block=block)

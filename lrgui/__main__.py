@@ -1,0 +1,5 @@
+import sys
+
+from lrgui.cli import main
+
+sys.exit(main())

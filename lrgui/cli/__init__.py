@@ -1,0 +1,31 @@
+"""The `lrgui` command."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from lrgui.cli.arguments import parse
+from lrgui.model.messages import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a column's name may not fit the terminal's encoding
+    try:
+        command = parse(sys.argv[1:] if argv is None else list(argv))
+        if command.name == "fit":
+            from lrgui.cli.fit import run_fit
+
+            return run_fit(command)
+
+        from lrgui.ui.launch import launch
+
+        launch(command.source, command.training, block=True)
+    except InputError as error:
+        print(f"lrgui: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,84 @@
+"""The options, which are the same for every command."""
+
+import argparse
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from lrgui.files.choice import Choice
+from lrgui.files.opening import FileRequest
+from lrgui.model.messages import InputError
+from lrgui.model.settings import Settings
+from lrgui.model.solvers import SOLVERS
+
+_DESCRIPTIONS = {
+    "": "Watch logistic regression learn. Also: 'lrgui fit FILE' trains without a window.",
+    "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
+}
+_MAY_START_WITH_MINUS = ("--start", "--negative", "--positive", "--learning-rate", "--tolerance")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str  # empty for the window
+    source: FileRequest | None
+    training: dict[str, Any]  # only the Settings fields that were given
+    json: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("{problem}. See '{program} --help'.", problem=message, program=self.prog)
+
+
+def parse(words: list[str]) -> Command:
+    name = words.pop(0) if words and words[0] in _DESCRIPTIONS else ""
+    given = _parser(name).parse_args(_joined(words))
+    training = {
+        field.name: value for field in fields(Settings) if (value := getattr(given, field.name)) is not None
+    }
+    features = None if given.features is None else tuple(part.strip() for part in given.features.split(","))
+    choice = Choice(given.label, features, given.negative, given.positive)
+    source = given.file and FileRequest(given.file, choice, given.sheet, given.encoding, given.labels)
+    return Command(name, source, training, getattr(given, "json", False))
+
+
+def _joined(words: list[str]) -> list[str]:
+    """argparse would take the value in `--start -1,2,0` for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in _MAY_START_WITH_MINUS and not word.startswith("--"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _parser(name: str) -> _Parser:
+    parser = _Parser(prog=f"lrgui {name}".strip(), description=_DESCRIPTIONS[name], allow_abbrev=False)
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points"
+    )
+    if name == "fit":
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    data = parser.add_argument_group("data (a column is a name or a 1-based number)").add_argument
+    data("--label", metavar="COL", help="the column of classes")
+    data("--features", metavar="COL,COL", help="default: the other numeric columns, less IDs")
+    data("--negative", metavar="VALUE", help="the label of class 0, red")
+    data("--positive", metavar="VALUE", help="the label of class 1, green")
+    data("--labels", metavar="FILE", type=Path, help="a second file that holds the labels")
+    data("--sheet", help="the workbook's sheet")
+    data("--encoding", help="the text's encoding, such as gbk")
+
+    training = parser.add_argument_group("training").add_argument
+    training("--solver", choices=SOLVERS, help=f"default: {Settings.solver if name == 'fit' else 'gd'}")
+    training("--learning-rate", metavar="RATE", help=f"default: {Settings.learning_rate}")
+    training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
+    training("--start", metavar="zeros|ones|random|W1,W2,B", help=f"default: {Settings.start}")
+    training(
+        "--no-standardize", dest="standardize", action="store_false", default=None, help="use raw features"
+    )
+    training("--tolerance", metavar="GAP", help=f"0: never stop early; default: {Settings.tolerance}")
+    training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
+    return parser

@@ -1,0 +1,23 @@
+"""A file with the user's choices for it: what the command line and the window both open."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lrgui.files.choice import Choice
+from lrgui.files.reader import read_table
+from lrgui.files.table import Table
+
+
+@dataclass(frozen=True)
+class FileRequest:
+    path: Path
+    choice: Choice = field(default_factory=Choice)
+    sheet: str | None = None
+    encoding: str | None = None
+    labels: Path | None = None
+
+    def read(self, progress: Callable[[float], None] = lambda fraction: None) -> Table:
+        return read_table(
+            self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
+        )

@@ -1,0 +1,85 @@
+"""Datasets from whatever array-like things a Python caller has."""
+
+from typing import Any
+
+import numpy as np
+
+from lrgui.model.arrays import Flags, Floats
+from lrgui.model.dataset import Dataset, default_feature_names
+from lrgui.model.labels import class_names, label_key
+from lrgui.model.messages import InputError
+
+
+def dataset_from_arrays(X: Any, y: Any) -> Dataset:
+    """The dataset may share X's memory."""
+    x = _numbers(X)
+    if x.ndim == 1:
+        x = x.reshape(-1, 1 if len(x) else 2)
+    if x.ndim != 2 or x.shape[1] == 0:
+        raise InputError(
+            "X must have a row for each point and a column for each feature, not shape {shape}.",
+            shape=x.shape,
+        )
+    labels = np.asarray(y)
+    if labels.shape not in ((len(x),), (len(x), 1)):
+        raise InputError(
+            "y must hold one label for each of the {rows:,} rows of X, not shape {shape}.",
+            rows=len(x),
+            shape=labels.shape,
+        )
+    is_green, names = _classes(labels.ravel())
+    features = tuple(map(str, X.columns)) if hasattr(X, "columns") else default_feature_names(x.shape[1])
+    return Dataset(x, is_green, features, str(getattr(y, "name", None) or "y"), names)
+
+
+def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
+    if hasattr(X, "columns"):
+        columns = {str(column): column for column in X.columns}
+        if len(columns) == len(X.columns) and columns.keys() >= set(features):
+            X = X[[columns[name] for name in features]]
+    x = _numbers(X)
+    if x.ndim < 2:
+        x = x.reshape(-1, 1) if len(features) == 1 else x.reshape(1, -1)
+    if x.shape[1:] != (len(features),):
+        raise InputError(
+            "X must have {count} columns, not shape {shape}.", count=len(features), shape=x.shape
+        )
+    if not np.isfinite(x).all():
+        raise InputError("X holds a value that is missing or infinite.")
+    return x
+
+
+def _numbers(X: Any) -> Floats:
+    try:
+        array = np.asarray(X)
+        if array.dtype.kind in "cMm":
+            raise TypeError(f"it holds {array.dtype}")
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError("X must be a table of real numbers: {reason}", reason=error) from None
+
+
+def _classes(labels: Any) -> tuple[Flags, tuple[str, str]]:
+    """Takes out one distinct value at a time, which for two classes is far quicker than sorting."""
+    groups: dict[float | str, tuple[str, Flags]] = {}
+    left = np.ones(len(labels), dtype=bool)
+    while np.count_nonzero(left):
+        row = int(left.argmax())
+        value = labels[row]
+        name = str(value).strip().removesuffix(".0") if labels.dtype.kind == "f" else str(value).strip()
+        if name in ("", "nan", "inf", "-inf", "None", "<NA>", "NaT") and not (name == "None" and value):
+            raise InputError("The label in row {row:,} is missing.", row=row + 1)
+        try:
+            members = labels == value
+        except TypeError:  # pandas' NA refuses to be compared
+            raise InputError("A label is missing.") from None
+        left ^= members
+        first_name, earlier = groups.get(label_key(name), (name, None))
+        groups[label_key(name)] = first_name, members if earlier is None else members | earlier
+        if len(groups) > 2:
+            found = ", ".join(name for name, _ in groups.values())
+            raise InputError("y must hold two classes, but has at least three: {values}.", values=found)
+    if not groups:
+        return left, ("0", "1")
+    names = class_names([name for name, _ in groups.values()])
+    return groups.get(label_key(names[1]), ("", left))[1], names

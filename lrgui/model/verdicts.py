@@ -1,0 +1,32 @@
+"""What each status means, in words."""
+
+from lrgui.model.messages import Message
+from lrgui.model.recording import Ending, Recording, Status
+
+
+def verdict(recording: Recording, iteration: int) -> Message:
+    match recording.status_at(iteration):
+        case Status.CONVERGED:
+            return Message("Converged at iteration {iteration:,}: this is the best fit.", iteration=iteration)
+        case Status.SEPARABLE:
+            return Message(
+                "Good news: a boundary can split these points with none on its wrong side. "
+                "The loss falls for as long as the weights grow, so there is no single best fit."
+            )
+        case Status.DIVERGED if recording.ending is Ending.STUCK and iteration == recording.last:
+            return Message(
+                "Diverged: the step after iteration {iteration:,} cannot be taken.", iteration=iteration
+            )
+        case Status.DIVERGED:
+            return Message(
+                "Diverged: the loss rose from {start:.4g} to {loss:.4g}.",
+                start=recording.loss[0],
+                loss=recording.loss[iteration],
+            )
+        case Status.ITERATION_LIMIT:
+            assert recording.optimum is not None
+            return Message(
+                "Stopped at iteration {iteration:,}, with the loss still {gap:.2g} above the best possible.",
+                iteration=iteration,
+                gap=recording.loss[iteration] - recording.optimum.loss,
+            )
