@@ -5,6 +5,7 @@ import re
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
 _LOOKALIKES = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _OTHER_MARK = {".": ",", ",": "."}
 # Thousands never start with 0 and come in threes (in India, twos before the last three).
@@ -47,6 +48,11 @@ def is_number(cell: str) -> bool:
 def is_missing(cell: str) -> bool:
     text = cell.strip().casefold()
     return text in _MISSING or text in _SPREADSHEET_ERRORS
+
+
+def is_placeholder(cell: str) -> bool:
+    """True for a word that means "no value" among numbers, but could also name a class."""
+    return cell.strip().casefold() in _PLACEHOLDERS
 
 
 def is_word(cell: str) -> bool:

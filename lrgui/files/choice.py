@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrgui.files.column_names import column_index, column_reference, dataset_name, is_identifier
+from lrgui.files.column_names import column_index, column_reference, dataset_name
+from lrgui.files.feature_choice import choose_features, default_features, left_out_notes
 from lrgui.files.label_choice import choose_classes, label_candidates, likeliest_label, unclear_label
 from lrgui.files.table import Table
 from lrgui.files.usable_rows import usable_rows
@@ -37,7 +38,7 @@ class Selection:
     dataset: Dataset
     skipped_rows: int
     notes: tuple[Message, ...]  # all that was used, left out or guessed
-    warnings: tuple[Message, ...]  # those of the notes that a clean file would not have
+    warnings: tuple[Message, ...]  # those of the notes that tell of lines left out or of a guess
     is_clean: bool  # nothing to ask the user
 
 
@@ -58,14 +59,14 @@ def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
         negative, positive = choose_classes(column, negative, positive)
     features = choice.features
     if features is None:
-        features = tuple(column_reference(table, index) for index in _default_features(table, label))
+        features = tuple(column_reference(table, index) for index in default_features(table, label))
     return Choice(column_reference(table, label), features, negative, positive)
 
 
 def select(table: Table, choice: Choice = _OPEN) -> Selection:
     label = _label(table, choice)
     classes = choose_classes(table.columns[label], *_given_classes(table, label, choice))
-    features = _features(table, label, choice)
+    features = choose_features(table, label, choice.features)
     keep, y, skips = usable_rows(table, label, classes, features)
     rows = int(np.count_nonzero(keep))
     if not rows:
@@ -87,17 +88,13 @@ def select(table: Table, choice: Choice = _OPEN) -> Selection:
         ),
         Message("Features: {features}.", features=listing(table.columns[index].name for index in features)),
     ]
-    if table.encoding and not table.encoding.lower().startswith(("utf", "ascii")):
+    if table.encoding and not table.encoding.lower().startswith("utf"):
         notes.append(Message("The text was read as {encoding}.", encoding=table.encoding))
     readings = [note for index in features for note in table.columns[index].notes]
-    left_out = _left_out(table, label, features) if choice.features is None else []
-    warnings = (*left_out, *table.notes, *readings, *skips)
+    warnings = (*table.notes, *readings, *skips)
+    notes += [*left_out_notes(table, label, features), *warnings]
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
-    if choice.features is not None:
-        notes += _left_out(table, label, features)
-    return Selection(
-        dataset, table.row_count - rows, (*notes, *warnings), warnings, is_simple and not warnings
-    )
+    return Selection(dataset, table.row_count - rows, tuple(notes), warnings, is_simple and not warnings)
 
 
 def _label(table: Table, choice: Choice) -> int:
@@ -116,55 +113,3 @@ def _given_classes(table: Table, label: int, choice: Choice) -> tuple[str | None
     if not choice.class_values and label == table.label_index:
         return None, table.green_name
     return choice.negative, choice.positive
-
-
-def _features(table: Table, label: int, choice: Choice) -> list[int]:
-    if choice.features is None:
-        features = _default_features(table, label)
-    else:
-        features = [column_index(table, reference) for reference in choice.features]
-    if not features:
-        names = listing(column.name for column in table.columns)
-        raise InputError(
-            "There is no feature: choose a column of numbers besides the label, from {names}.", names=names
-        )
-    for place, index in enumerate(features):
-        column = table.columns[index]
-        if index == label:
-            raise InputError("{column} cannot be both the label and a feature.", column=column.name)
-        if index in features[:place]:
-            raise InputError("{column} is chosen twice as a feature.", column=column.name)
-        if not column.number_count:
-            raise InputError("{column} holds no numbers, so it cannot be a feature.", column=column.name)
-    return features
-
-
-def _default_features(table: Table, label: int) -> list[int]:
-    return [index for index in _other_columns(table, label) if _unfit(table, index) is None]
-
-
-def _other_columns(table: Table, label: int) -> list[int]:
-    """All but the label, and the probabilities that end an exported table."""
-    count = len(table.columns) - (table.green_name is not None)
-    return [index for index in range(count) if index != label]
-
-
-def _unfit(table: Table, index: int) -> Message | None:
-    """Why the column is no feature by default."""
-    if table.columns[index].is_empty:
-        return Message("empty")
-    if table.green_name is None and is_identifier(table, index):
-        return Message("row numbers or IDs, by the header")
-    return None if table.columns[index].is_numeric else Message("not numbers")
-
-
-def _left_out(table: Table, label: int, features: list[int]) -> list[Message]:
-    groups: dict[str, tuple[Message, list[str]]] = {}
-    for index in _other_columns(table, label):
-        if index not in features:
-            reason = _unfit(table, index) or Message("not chosen")
-            groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
-    return [
-        Message("Columns left out ({reason}): {columns}.", reason=reason, columns=listing(names))
-        for reason, names in groups.values()
-    ]

@@ -33,19 +33,22 @@ class ColumnBuilder:
         self._numbers.frombytes(numbers.tobytes())
 
     def add_cells(self, cells: Sequence[str]) -> None:
-        numbers = self._all_numbers(cells)
-        self.expects_plain_numbers = self._is_plain and numbers is not None
-        if numbers is None:
-            read = {
-                cell: math.nan if self._verbatim else self._style.read(cell) for cell in dict.fromkeys(cells)
-            }
-            numbers = np.fromiter(map(read.__getitem__, cells), np.float64, len(cells))
-            codes = {cell: self._code(cell) if math.isnan(number) else 0 for cell, number in read.items()}
-            if any(codes.values()):
-                self._pad_codes()
-                self._codes.frombytes(
-                    np.fromiter(map(codes.__getitem__, cells), np.int16, len(cells)).tobytes()
-                )
+        numbers = self._simple_numbers(cells)
+        unread = np.flatnonzero(~np.isfinite(numbers))
+        self.expects_plain_numbers = self._is_plain and not len(unread)
+        rest = cells if len(unread) == len(cells) else [cells[row] for row in unread.tolist()]
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(rest))}  # each is read just once
+        rows = np.fromiter(map(places.__getitem__, rest), np.intp, len(rest))
+        values = [math.nan if self._verbatim else self._style.read(cell) for cell in places]
+        codes = [
+            self._code(cell) if math.isnan(value) else 0 for cell, value in zip(places, values, strict=True)
+        ]
+        numbers[unread] = np.array(values)[rows]
+        if any(codes):
+            block = np.zeros(len(cells), np.int16)
+            block[unread] = np.array(codes)[rows]
+            self._pad_codes()
+            self._codes.frombytes(block.tobytes())
         self.add_numbers(numbers)
 
     def finish(self, header: str, position: int) -> Column:
@@ -56,17 +59,23 @@ class ColumnBuilder:
         codes = np.frombuffer(self._codes, np.int16) if self._codes else np.zeros(len(numbers), np.int16)
         return Column(name, bool(header), numbers, codes, tuple(self._words), self._notes(shortened(name)))
 
-    def _all_numbers(self, cells: Sequence[str]) -> Floats | None:
-        """The whole block in one call, if it holds nothing but simple numbers."""
+    def _simple_numbers(self, cells: Sequence[str]) -> Floats:
+        """What `float` alone can read, which is quick. NaN for the other cells."""
+        numbers = np.full(len(cells), math.nan)
+        has_commas = self._style.decimal == ","
         joined = "".join(cells)
-        if self._verbatim or "_" in joined or (self._style.decimal == "," and "." in joined):
-            return None
-        try:
-            texts = cells if self._style.decimal == "." else [cell.replace(",", ".") for cell in cells]
-            numbers = np.fromiter(map(float, texts), np.float64, len(cells))
-        except ValueError:
-            return None
-        return numbers if np.isfinite(numbers).all() else None
+        if self._verbatim or "_" in joined or (has_commas and "." in joined):
+            return numbers
+        floats = map(float, [cell.replace(",", ".") for cell in cells] if has_commas else cells)
+        read: list[float] = []
+        for _ in range(1 + len(cells) // 20):  # with more failures it is text, where few cells differ
+            try:
+                read.extend(floats)
+                break
+            except ValueError:
+                read.append(math.nan)
+        numbers[: len(read)] = read
+        return numbers
 
     def _code(self, cell: str) -> int:
         word = cell if self._verbatim else cell.replace("\0", "").strip()

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lrgui.files.dialect import Dialect, guess_dialect
-from lrgui.files.layout import COMMENT_MARKS, Layout, Row, find_layout
+from lrgui.files.layout import Layout, find_layout
 from lrgui.files.line_source import LineSource
+from lrgui.files.rows import COMMENT_MARKS, Row
 from lrgui.files.table import Table
 from lrgui.files.table_builder import TableBuilder
 
@@ -12,7 +13,7 @@ from lrgui.files.table_builder import TableBuilder
 def read_delimited(head: list[str], source: LineSource) -> Table:
     dialect = guess_dialect(head)
     rows = list(dialect.split(head, 1, source.following()))
-    return read_rows(rows, source, dialect, find_layout(rows))
+    return read_rows(rows, source, dialect, find_layout(rows, dialect.delimiter))
 
 
 def read_rows(head: list[Row], source: LineSource, dialect: Dialect, layout: Layout) -> Table:
@@ -60,7 +61,7 @@ def _needs_care(lines: list[str], dialect: Dialect, *, starts_with_number: bool,
         dialect.delimiter != " " and f" {dialect.quote}" in text
     ):
         return True
-    if not starts_with_number and any(line.lstrip(' "').startswith(COMMENT_MARKS) for line in lines):
+    if not starts_with_number and any(mark in text for mark in COMMENT_MARKS):
         return True
     blank = f"{dialect.delimiter}{dialect.quote} \t\r\n"
     return not has_number and not all(line.strip(blank) for line in lines)

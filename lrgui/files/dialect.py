@@ -10,8 +10,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from lrgui.files.cells import is_number
-from lrgui.files.layout import COMMENT_MARKS, SAMPLE_ROWS, Row
-from lrgui.files.spreadsheet_text import green_name_in
+from lrgui.files.layout import exported_layout
+from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
 from lrgui.model.messages import InputError
 
 _DELIMITERS = "\t;|,，"  # a tie goes to the earlier, as commas also stand inside numbers
@@ -24,6 +24,7 @@ class Dialect:
     delimiter: str  # a space stands for any run of spaces and tabs
     quote: str = '"'
     escape: str | None = None
+    skips_spaces: bool = True  # after a delimiter
     aligned_columns: int = 0  # a line with this many cells between wide gaps may have spaces inside them
 
     def split(self, lines: Sequence[str], first_line: int, following: Iterable[str] = ()) -> Iterator[Row]:
@@ -34,7 +35,7 @@ class Dialect:
             delimiter=self.delimiter,
             quotechar=self.quote,
             escapechar=self.escape,
-            skipinitialspace=True,
+            skipinitialspace=self.skips_spaces,
         )
         while reader.line_num < len(lines):
             line = first_line + reader.line_num
@@ -65,9 +66,9 @@ class _Fit(NamedTuple):
 
 def guess_dialect(lines: Sequence[str]) -> Dialect:
     """The dialect that makes the most numbers of the first lines, in rows of one width."""
-    for delimiter in ",;\t":
-        if _is_exported(lines, delimiter):
-            return Dialect(delimiter)
+    exact = Dialect(",", skips_spaces=False)
+    if exported_layout(_leading_rows(exact, lines[:SAMPLE_ROWS])):
+        return exact
     sample = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)] or lines
     sample = sample[: min(SAMPLE_ROWS, max(5, _SAMPLE_CHARACTERS // len(sample[-1])))]
     text = "".join(sample)
@@ -83,25 +84,20 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
 
 
 def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
-    rows = _leading_rows(dialect, lines)
+    rows = [row.cells for row in _leading_rows(dialect, lines)]
     width = mode(map(len, reversed(rows))) if rows else 0
     usual = [cells for cells in rows if len(cells) == width]
     if width < 2:
         return _Fit(dialect, 0, (0, 0), width)
-    numbers = [cell.strip() for cells in usual for cell in cells if is_number(cell)]
-    leftovers = round(width - len(numbers) / len(usual)), len(rows) - len(usual)
-    return _Fit(dialect, sum(map(len, numbers)), leftovers, width)
+    numbers = [[cell.strip() for cell in cells if is_number(cell)] for cells in usual]
+    leftovers = width - mode(map(len, reversed(numbers))), len(rows) - len(usual)
+    return _Fit(dialect, sum(map(len, chain(*numbers))), leftovers, width)
 
 
-def _is_exported(lines: Sequence[str], delimiter: str) -> bool:
-    rows = _leading_rows(Dialect(delimiter), lines[:1], lines[1:])
-    return any(len(cells) > 2 and green_name_in(cells[-1]) is not None for cells in rows)
-
-
-def _leading_rows(dialect: Dialect, lines: Sequence[str], following: Sequence[str] = ()) -> list[list[str]]:
-    rows: list[list[str]] = []
+def _leading_rows(dialect: Dialect, lines: Sequence[str]) -> list[Row]:
+    rows: list[Row] = []
     with suppress(InputError):  # a sample can end inside a quoted cell
-        rows.extend(row.cells for row in dialect.split(lines, 1, following))
+        rows.extend(dialect.split(lines, 1))
     return rows
 
 

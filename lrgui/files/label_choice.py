@@ -53,9 +53,9 @@ def likeliest_label(table: Table, candidates: Sequence[int]) -> int:
 
 
 def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
-    few = [table.columns[index] for index in candidates] or [
-        column for column in table.columns if column.classes
-    ]
+    most = max(3, table.row_count // 2)  # in a short table, every column has few values
+    few = [table.columns[index] for index in candidates]
+    few = few or [column for column in table.columns if 0 < len(column.classes) <= most]
     described = "; ".join(f"{shortened(column.name)} ({listing(column.classes)})" for column in few[-10:])
     if candidates:
         return InputError("Several columns could be the label: {columns}. Choose one.", columns=described)

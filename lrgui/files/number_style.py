@@ -53,9 +53,10 @@ def _style(
     mark, other = (",", ".") if "," in either else (".", ",")
     if in_table == {mark} or (mark == "." and delimiter != ";" and "," not in in_table):
         return NumberStyle(mark, unit)
-    # Beside 950, the mark in 1,234 sets off thousands.
+    # Beside 950 the mark in 1,234 sets off thousands, and so it does where every value is round.
+    all_round = all(cell.endswith("00") for cell in cells if mark in cell)
     beside_hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
-    is_thousands = in_table == {other} or mark == delimiter or beside_hundreds
+    is_thousands = in_table == {other} or mark == delimiter or beside_hundreds or all_round
     return NumberStyle(other if is_thousands else mark, unit, either)
 
 

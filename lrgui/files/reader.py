@@ -8,17 +8,17 @@ from pathlib import Path
 
 from lrgui.files.arff import is_arff, read_arff
 from lrgui.files.delimited import read_delimited
-from lrgui.files.layout import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.libsvm import is_libsvm, read_libsvm
 from lrgui.files.line_source import LineSource
 from lrgui.files.other_formats import refuse_other_format
+from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.table import Table
 from lrgui.files.workbook import is_workbook, read_workbook
 from lrgui.model import limits
 from lrgui.model.messages import InputError, Message
 
 # Detection chooses among a few, as it misjudges short headers when given more.
-_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 ENCODINGS = (*_DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251", "mac-roman")
 _DETECTION_BYTES = 200_000
 
@@ -97,12 +97,10 @@ def _checked_size(path: Path) -> int:
 def _detect_encoding(start: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(start, include_encodings=_DETECTED, compat_names=False, prefer_superset=False)[
-        "encoding"
-    ]
+    encoding = chardet.detect(start, include_encodings=("ascii", *_DETECTED), compat_names=False)["encoding"]
     if encoding is None:
         raise InputError("It is a binary file, not a table. Save the data as CSV or xlsx.")
-    return encoding
+    return encoding.replace("ascii", "utf-8")  # its superset, since only the start was seen
 
 
 def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:

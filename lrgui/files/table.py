@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lrgui.files.cells import write_number
+from lrgui.files.cells import is_placeholder, write_number
 from lrgui.model import limits
 from lrgui.model.arrays import Flags, Floats, Rows
 from lrgui.model.labels import label_key
@@ -16,9 +16,6 @@ Lines = NDArray[np.intc]
 
 MAX_CLASSES = 20
 MAX_CELLS = limits.MAX_ROWS_TIMES_WEIGHTS + 2 * limits.MAX_ROWS  # the largest dataset, exported
-
-# They stand for "no value" among numbers, but can also name a class.
-_PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +35,7 @@ class Column:
     def is_numeric(self) -> bool:
         """True if it holds numbers and at most a few stray words."""
         counts = self._word_counts.items()
-        strays = sum(count for word, count in counts if word.casefold() not in _PLACEHOLDERS)
+        strays = sum(count for word, count in counts if not is_placeholder(word))
         return self.number_count > strays and strays <= max(2, self.number_count // 4)
 
     @property

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from lrgui.files.column_builder import ColumnBuilder
-from lrgui.files.layout import COMMENT_MARKS, SAMPLE_ROWS, Layout, Row, columns_of, filled_length, is_comment
+from lrgui.files.layout import Layout
 from lrgui.files.number_style import NumberStyle, guess_styles
+from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
 from lrgui.files.table import Column, Table, check_size
 from lrgui.files.wording import line_numbers
 from lrgui.model.arrays import Rows

@@ -1,0 +1,76 @@
+"""Which of the rows above the data names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import mode
+
+from lrgui.files.cells import is_missing, is_word
+from lrgui.files.rows import Row, columns_of, filled_length, is_comment
+from lrgui.files.spreadsheet_text import unescape
+from lrgui.model.labels import label_key
+from lrgui.model.messages import InputError
+
+
+def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, delimiter: str) -> Row | None:
+    """The row with the most distinct names: titles, group names and units have fewer."""
+    used = sum(any(cell.strip() for cell in cells) for cells in columns_of(data))
+    filled = mode(filled_length(row.cells) for row in data)
+    wide = [row for row in candidates if 2 * sum(bool(cell.strip()) for cell in row.cells) > used]
+    lines = {row.line for row in candidates}
+
+    def fits(row: Row) -> bool:
+        if is_comment(row.cells) or (delimiter == " " and len(row.cells) > width):
+            return len(row.cells) == width
+        return len(row.cells) >= filled or _lacks_row_names(row, data)
+
+    def rank(row: Row) -> tuple[bool, int, bool, bool]:
+        names = {cell.strip() for cell in row.cells} - {""}
+        is_last_block = lines.issuperset(range(row.line, candidates[-1].line))
+        return filled_length(row.cells) <= width, len(names), not is_comment(row.cells), is_last_block
+
+    header = max(filter(fits, wide), key=rank, default=None)
+    short = [row for row in wide if not is_comment(row.cells)]
+    if header is None and short and delimiter == "," and not any("." in "".join(row.cells) for row in data):
+        raise InputError(
+            "The header on line {line} has {names} names, but the rows have {cells} cells. Name every "
+            "column; if the numbers have decimal commas, put semicolons between the cells.",
+            line=short[-1].line,
+            names=len(short[-1].cells),
+            cells=filled,
+        )
+    return header
+
+
+def is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
+    """Names such as 2019,2020,result or 0,1,2 show only by not fitting a column of two classes."""
+    names = [cell.strip() for cell in row.cells if cell.strip()]
+    counts_up = names == [str(number) for number in range(len(names))]
+    if not all(name.isdigit() or is_word(name) for name in names):
+        return False
+    for name, cells in zip(row.cells, columns_of(below), strict=False):
+        classes = Counter(label_key(cell) for cell in cells if not is_missing(cell))
+        is_label = len(classes) == 2 and min(classes.values()) > 1
+        if is_label and label_key(name) not in classes and (counts_up or is_word(name)):
+            return True
+    return False
+
+
+def column_headers(header: Row, data: Sequence[Row], width: int) -> tuple[str, ...]:
+    """At least `width` names; empty for a column that has none."""
+    names = [unescape(cell.strip()) for cell in header.cells]
+    names[0] = re.sub(r"^#\s+", "", names[0])  # NumPy writes its header as a comment
+    if _lacks_row_names(header, data):
+        names.insert(0, "")
+    return (*names, *[""] * (width - len(names)))
+
+
+def _lacks_row_names(header: Row, data: Sequence[Row]) -> bool:
+    """R and pandas print the rows' names first, with no header above them."""
+    if not data or len(header.cells) + 1 != mode(filled_length(row.cells) for row in data):
+        return False
+    names = [row.cells[0].strip() for row in data]
+    if all(name.isdecimal() and len(name) < 10 for name in names):
+        return len(names) == 1 or mode(int(b) - int(a) for a, b in pairwise(names)) == 1
+    return len(set(names)) == len(names) and all(map(is_word, names))
