@@ -1,0 +1,111 @@
+"""The label, the classes and the features: what is guessed, what is asked, and what is said."""
+
+import pytest
+
+from lrgui.files.choice import Choice, best_guess, column_index, column_reference, select
+from lrgui.files.reader import read_pasted
+from lrgui.model.messages import InputError
+
+FLOWERS = read_pasted("a,b,kind\n1,2,rose\n3,4,iris\n5,6,lily\n7,8,Iris\n9,1,rose\n2,3,")
+TWO_LABELS = read_pasted("default,student,balance\nNo,No,1\nYes,No,2\nNo,Yes,3")
+
+
+@pytest.mark.parametrize(
+    ("red", "green", "names"),
+    [
+        ("0.0", "1e0", ("0", "1")),
+        ("-1", "+1", ("-1", "1")),
+        ("1", "2", ("1", "2")),
+        ("9", "10", ("9", "10")),
+        ("FALSE", "TRUE", None),
+        ("否", "是", None),
+        ("-", "+", None),
+        ("cat", "Dog", None),
+        ("None", "Severe", None),
+        ("not admitted", "admitted", None),
+    ],
+)
+def test_which_class_is_green(red, green, names):
+    dataset = select(read_pasted(f"a,y\n1,{green}\n2,{red}\n3, {green.swapcase()} \n4,{red}")).dataset
+    assert dataset.y.tolist() == [True, False, True, False]
+    assert dataset.class_names == (names or (red, green))
+
+
+def test_a_label_in_front_and_no_header():
+    dataset = select(read_pasted("1 5 6\n0 7 8\n1 9 3")).dataset
+    assert (dataset.feature_names, dataset.label_name) == (("x1", "x2"), "y")
+    assert dataset.x.tolist() == [[5, 6], [7, 8], [9, 3]]
+
+
+@pytest.mark.parametrize("text", ["1.5,2,0", "1,2,0\n3,4,0", "1,2,no\n3,4,no\n1,5,no", "0,1,2\n0,3,4\n0,5,6"])
+def test_a_single_class_opens(text):
+    dataset = select(read_pasted(text)).dataset
+    assert (dataset.class_counts, dataset.feature_count) == ((len(text.split()), 0), 2)
+
+
+@pytest.mark.parametrize(
+    ("header", "is_feature"),
+    [
+        *((name, False) for name in ["", "编号", "User ID", "PassengerId", "row_index"]),
+        ("width", True),
+        ("n", True),
+    ],
+)
+def test_ids_are_known_by_their_header(header, is_feature):
+    selection = select(read_pasted(f"{header},a,y\n1,5,0\n2,7,1\n3,9,1"))
+    assert selection.dataset.feature_count == 1 + is_feature
+    assert any("IDs" in str(note) for note in selection.notes) != is_feature
+
+
+@pytest.mark.parametrize(
+    ("choice", "y", "names", "skipped"),
+    [
+        (Choice(negative="ROSE", positive="iris"), [0, 1, 1, 0], ("rose", "iris"), 2),
+        (Choice(positive="lily"), [0, 0, 1, 0, 0], ("not lily", "lily"), 1),
+        (Choice(label="3", negative="rose"), [0, 1, 1, 1, 0], ("rose", "not rose"), 1),
+    ],
+)
+def test_two_of_several_classes_or_one_against_the_rest(choice, y, names, skipped):
+    for given in (choice, best_guess(FLOWERS, choice)):
+        selection = select(FLOWERS, given)
+        assert (selection.dataset.y.tolist(), selection.dataset.class_names) == (y, names)
+        assert selection.skipped_rows == skipped
+
+
+@pytest.mark.parametrize(
+    ("table", "choice", "words"),
+    [
+        (TWO_LABELS, Choice(), r"default \(No, Yes\); student \(No, Yes\)"),
+        (FLOWERS, Choice(), r"kind \(rose, iris, lily\)"),
+        (FLOWERS, Choice("kind"), "more than two values: rose, iris, lily"),
+        (FLOWERS, Choice("kind", positive="tulip"), "no value tulip.*rose"),
+        (FLOWERS, Choice("kind", None, "rose", "Rose"), "Both classes"),
+        (FLOWERS, Choice("4"), "no column 4.*a, b, kind"),
+        (TWO_LABELS, Choice("1", ("student",)), "student holds no numbers"),
+        (TWO_LABELS, Choice("1", ("default",)), "both the label and a feature"),
+        (TWO_LABELS, Choice("1", ("3", "Balance")), "twice"),
+        (TWO_LABELS, Choice("1", ()), "no feature"),
+        (read_pasted("a,b,y\n1,,0\n,2,1\n3,,1"), Choice(), "No row can be used"),
+    ],
+)
+def test_questions_name_the_columns_and_values(table, choice, words):
+    with pytest.raises(InputError, match=words):
+        select(table, choice)
+
+
+def test_the_best_guess_settles_what_select_would_ask():
+    assert best_guess(FLOWERS) == Choice("kind", ("a", "b"), "iris", "rose")
+    assert best_guess(TWO_LABELS) == Choice("student", ("balance",), "No", "Yes")
+    assert best_guess(TWO_LABELS, Choice("1", negative="yes")) == Choice("default", ("balance",), "Yes", "No")
+
+
+def test_every_column_has_a_reference_of_its_own():
+    table = read_pasted("a,a,#1,2,A,y\n1,2,3,4,5,0\n6,7,8,9,1,1")
+    assert [column_index(table, column_reference(table, index)) for index in range(6)] == list(range(6))
+    with pytest.raises(InputError, match="Columns 1, 2 are all named a"):
+        column_index(table, "a")
+
+
+def test_a_header_like_an_export_is_not_enough():
+    dataset = select(read_pasted("a,b,P(x)\n1.5,2,0\n3.5,4,1\n5,6,1")).dataset
+    assert (dataset.feature_names, dataset.label_name) == (("a", "b"), "P(x)")

@@ -1,0 +1,80 @@
+"""Workbooks, written by openpyxl."""
+
+import datetime
+import zipfile
+
+import openpyxl
+import pytest
+
+from lrgui.files.choice import select
+from lrgui.files.reader import read_table
+from lrgui.model import limits
+from lrgui.model.messages import InputError
+
+DAY = datetime.date(2020, 1, 2)
+POINTS = [
+    [],
+    [None, "Results"],
+    [None, "day", "a", "b", "y"],
+    [None, DAY, 0.1, 2, True],
+    [None, DAY, "#DIV/0!", 3, True],
+    [None, DAY, "1,5", 1.234, False],
+    [None, DAY, 1e-30, 4, False],
+]
+
+
+def save(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_the_sheet_with_numbers_is_read_whatever_the_extension(tmp_path):
+    table = read_table(save(tmp_path / "book.csv", Empty=[], Notes=[["Read me"]], Points=POINTS))
+    selection = select(table)
+    assert (table.sheets, table.sheet, table.encoding) == (("Empty", "Notes", "Points"), "Points", None)
+    assert selection.dataset.x.tolist() == [[0.1, 2], [1.5, 1.234], [1e-30, 4]]
+    assert selection.dataset.y.tolist() == [True, False, False]
+    assert "Skipped 1 row (a is missing): line 5." in map(str, selection.notes)
+
+
+def test_a_sheet_is_chosen_by_name_or_number(tmp_path):
+    path = save(tmp_path / "book.xlsx", Points=POINTS, More=[[7, 0], [8, 1]], Empty=[])
+    for sheet in ("more", "2"):
+        assert read_table(path, sheet=sheet).preview(9) == [["7", "0"], ["8", "1"]]
+    with pytest.raises(InputError, match="Sheet Empty: There are no rows"):
+        read_table(path, sheet="Empty")
+    with pytest.raises(InputError, match="sheets are: Points, More, Empty"):
+        read_table(path, sheet="Other")
+
+
+def test_opendocument(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = "".join(
+        f"<table:table-row>{cell.format(a)}{cell.format(y)}</table:table-row>" for a, y in [(1.5, 0), (2, 1)]
+    )
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
+    assert read_table(tmp_path / "book.ods").preview(9) == [["1.5", "0"], ["2", "1"]]
+
+
+def test_a_stray_cell_far_away_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
+        read_table(tmp_path / "book.xlsx")
+
+
+def test_the_size_limit_is_on_the_unpacked_workbook(tmp_path, monkeypatch):
+    path = save(tmp_path / "book.xlsx", Points=POINTS)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", path.stat().st_size)
+    with pytest.raises(InputError, match="unpacks to"):
+        read_table(path)
