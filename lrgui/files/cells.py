@@ -7,6 +7,7 @@ _MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
 _LOOKALIKES = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+_ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
 _OTHER_MARK = {".": ",", ",": "."}
 # Thousands never start with 0 and come in threes (in India, twos before the last three).
 _WRITTEN_WITH = {
@@ -25,6 +26,8 @@ def number_with(decimal: str, cell: str) -> float:
     number = _finite(cell) if decimal == "." else math.nan
     if math.isnan(number):
         text = cell.strip() if cell.isascii() else cell.translate(_LOOKALIKES).strip()
+        if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
+            text = f"-{negative[1] or negative[2]}"
         if _WRITTEN_WITH[decimal].fullmatch(text):
             digits = text.replace(_OTHER_MARK[decimal], "").replace(" ", "").replace("'", "")
             return _finite(digits.replace(",", "."))

@@ -65,7 +65,7 @@ def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
             columns=described,
         )
     return InputError(
-        "There is no label: none of {columns} holds a few classes. Add a column or a file of labels.",
+        "No column holds class labels. The columns are: {columns}. Add a column or a file of labels.",
         columns=listing(column.name for column in table.columns),
     )
 
