@@ -20,10 +20,10 @@ def fit(X: ArrayLike, y: ArrayLike, **options: Any) -> Result:
     """Train without a window. Bad input raises ValueError.
 
     X has a row for each point, and y holds any two labels. The options, with their defaults:
-    solver="newton", learning_rate=0.5, iterations=1000, start="zeros", standardize=True,
-    tolerance=1e-6 (0: never stop early), seed=0.
+    solver="newton", learning_rate (the solver's own), iterations=1000, start="zeros", standardize=True,
+    tolerance=1e-6 (0: never stop early), batch_size=20, seed=0, degree=1, l2=0, l1=0, test_fraction=0.
     """
-    recording = train(dataset_from_arrays(X, y), Settings(**options))
+    recording = train(dataset_from_arrays(X, y), Settings.of(**options))
     return Result(recording, recording.last)
 
 

@@ -18,7 +18,7 @@ def cases(*topics):
     return pytest.mark.parametrize("case", chosen, ids=lambda case: " ".join([case["file"], *case["args"]]))
 
 
-@cases("recipes", "files")
+@cases("recipes", "files", "models")
 def test_command_line(case, capsys, monkeypatch):
     monkeypatch.chdir(CORPUS)
     status = main(["fit", case["file"], *case["args"], "--json"])
@@ -29,4 +29,5 @@ def test_command_line(case, capsys, monkeypatch):
     else:
         report = json.loads(printed.out)
         for key, value in case["expect"].items():
-            assert report[key] == pytest.approx(value, rel=1e-4), key
+            is_text = key in ("status", "features")
+            assert report[key] == (value if is_text else pytest.approx(value, rel=1e-4)), key

@@ -71,9 +71,12 @@ def _parser(name: str) -> _Parser:
     data("--sheet", help="the workbook's sheet")
     data("--encoding", help="the text's encoding, such as gbk")
 
+    rates = ", ".join(
+        f"{key} {solver.default_rate}" for key, solver in SOLVERS.items() if solver.default_rate
+    )
     training = parser.add_argument_group("training").add_argument
     training("--solver", choices=SOLVERS, help=f"default: {Settings.solver if name == 'fit' else 'gd'}")
-    training("--learning-rate", metavar="RATE", help=f"default: {Settings.learning_rate}")
+    training("--learning-rate", metavar="RATE", help=f"default: {rates}")
     training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
     training("--start", metavar="zeros|ones|random|W1,W2,B", help=f"default: {Settings.start}")
     training(
@@ -81,4 +84,11 @@ def _parser(name: str) -> _Parser:
     )
     training("--tolerance", metavar="GAP", help=f"0: never stop early; default: {Settings.tolerance}")
     training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
+    training("--batch-size", metavar="N", help=f"for sgd; default: {Settings.batch_size}")
+
+    model = parser.add_argument_group("model").add_argument
+    model("--degree", metavar="N", help="of the polynomial, 1 to 8; default: 1")
+    model("--l2", metavar="STRENGTH", help="scikit-learn's 1/C; default: 0")
+    model("--l1", metavar="STRENGTH", help="for gd, sgd and newton; default: 0")
+    model("--test-fraction", metavar="SHARE", help="of the rows, to hold out; default: 0")
     return parser

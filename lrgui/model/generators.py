@@ -8,6 +8,7 @@ from numpy.random import Generator as Random
 
 from lrgui.model.arrays import Flags, Floats
 from lrgui.model.dataset import Dataset
+from lrgui.model.messages import Message
 
 Points = tuple[Floats, Flags]
 
@@ -90,7 +91,7 @@ def _polar(radius: Floats, angle: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Generator:
-    title: str
+    title: Message
     points: Callable[[Random, int, float], Points]
     feature_names: tuple[str, str] = ("x1", "x2")
     adjustable: bool = True
@@ -100,14 +101,14 @@ class Generator:
 
 
 GENERATORS = {
-    "two-clouds": Generator("Two clouds", two_clouds),
-    "separable": Generator("Separable", separable),
-    "imbalanced": Generator("Imbalanced", imbalanced),
-    "outliers": Generator("Outliers", outliers),
-    "badly-scaled": Generator("Badly scaled", badly_scaled, ("age", "salary")),
-    "circles": Generator("Circles", circles),
-    "xor": Generator("XOR", xor),
-    "moons": Generator("Moons", moons),
-    "spirals": Generator("Spirals", spirals),
-    "five-points": Generator("Five points", five_points, adjustable=False),
+    "two-clouds": Generator(Message("Two clouds"), two_clouds),
+    "separable": Generator(Message("Separable"), separable),
+    "imbalanced": Generator(Message("Imbalanced"), imbalanced),
+    "outliers": Generator(Message("Outliers"), outliers),
+    "badly-scaled": Generator(Message("Badly scaled"), badly_scaled, ("age", "salary")),
+    "circles": Generator(Message("Circles"), circles),
+    "xor": Generator(Message("XOR"), xor),
+    "moons": Generator(Message("Moons"), moons),
+    "spirals": Generator(Message("Spirals"), spirals),
+    "five-points": Generator(Message("Five points"), five_points, adjustable=False),
 }

@@ -1,36 +1,35 @@
 """The best fit that exists, against which every run is judged."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lrgui.model.arrays import Floats
 from lrgui.model.objective import Objective, Point
 from lrgui.model.separation import TIE, is_separable
-from lrgui.model.solvers import LN2, newton
+from lrgui.model.solvers.newton import newton
+from lrgui.model.solvers.step import LN2
 
 _MAX_STEPS = 500
 _WORTH_SAMPLING = 50_000  # rows
 _SAMPLE_STRIDE = 17  # a prime, so that labels which alternate are still both sampled
 
 
-@dataclass(frozen=True, eq=False)
-class Optimum:
+class Optimum(NamedTuple):
     """When the points are separable there is none, and the fields say where the search gave up."""
 
     separable: bool
+    unique: bool  # false when a term is constant or repeats others
     loss: float
     weights: Floats  # as the solver sees them
-    curvature: Floats | None = None  # the Hessian of the summed loss, if the optimum is unique
-    back: Floats | None = None  # from the curvature's coordinates to the solver's, where they differ
+    curvature: Floats  # the Hessian of the summed loss, in well-conditioned coordinates
+    back: Floats | None  # from those coordinates to the solver's, where they differ
 
     def covariance_factor(self) -> Floats | None:
-        """F such that F'F is the covariance of the solver's weights."""
-        if self.curvature is None:
-            return None
+        """F such that F'F is the covariance of the solver's weights, where that exists."""
         values, vectors = np.linalg.eigh(self.curvature)
-        if values[0] <= 0:
+        if self.separable or not self.unique or values[0] <= 0:
             return None
         factor: Floats = (vectors / np.sqrt(values)).T
         return factor if self.back is None else factor @ self.back.T
@@ -38,43 +37,35 @@ class Optimum:
 
 def is_at_rest(previous_loss: float, here: Point) -> bool:
     """Whether Newton's last step or its next, measured by the curvature, is too small to matter."""
-    if abs(previous_loss - here.loss) <= 1e-11:
-        return True
-    return here.direction is not None and here.gradient.dot(here.direction) <= 1e-18
+    return here.slope <= 1e-18 or abs(previous_loss - here.loss) <= 1e-11
 
 
 def minimize(objective: Objective, resting: Point | None = None) -> tuple[Point, bool]:
-    """The lowest point, and whether the data is separable. `resting` is where Newton has already come to rest."""
-    rows = objective.design.shape[1]
-    unpenalized = objective.penalty is None
+    """The lowest point, and whether the data is separable. `resting` is where Newton already came to rest."""
+    unpenalized = objective.penalty.is_none
     here = resting or objective.at(_first_guess(objective))
     for _ in range(0 if resting else _MAX_STEPS):
-        if unpenalized and here.loss * rows < LN2:
+        if unpenalized and here.loss * objective.rows < LN2:
             break
-        previous, here = here, newton(objective, here)
+        previous, (here, _notes) = here, newton(objective, here, {}, None)
         if is_at_rest(previous.loss, here):
             break
     return here, unpenalized and _has_no_minimum(objective, here)
 
 
 def _first_guess(objective: Objective) -> Floats:
-    size, rows = objective.design.shape
-    if rows >= _WORTH_SAMPLING:
-        sample = objective.design[:, ::_SAMPLE_STRIDE].copy()
-        point, separable = minimize(
-            Objective(sample, curved=True, penalty=objective.penalty, poll=objective.poll)
-        )
+    if objective.rows >= _WORTH_SAMPLING:
+        point, separable = minimize(objective.of_rows(slice(None, None, _SAMPLE_STRIDE), curved=True))
         if not separable:
             return point.weights
-    return np.zeros(size)
+    return np.zeros(len(objective.design))
 
 
 def _has_no_minimum(objective: Objective, lowest: Point) -> bool:
-    size, rows = objective.design.shape
-    if lowest.loss * rows < LN2:  # one point on the wrong side would cost ln 2 by itself
+    if lowest.loss * objective.rows < LN2:  # one point on the wrong side would cost ln 2 by itself
         return True
     # Along a separating direction the curvature is at most TIE times the farthest point's distance.
     assert lowest.hessian is not None
-    if np.linalg.eigvalsh(lowest.hessian)[0] > TIE * math.sqrt(rows * size):
+    if np.linalg.eigvalsh(lowest.hessian)[0] > TIE * math.sqrt(objective.design.size):
         return False
     return is_separable(objective.design, objective.poll)

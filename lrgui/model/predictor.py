@@ -1,23 +1,30 @@
-"""One set of weights with its scaling: all that is needed to predict or to draw."""
+"""One set of weights with its transform: all that is needed to predict or to draw."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from lrgui.model.arrays import Flags, Floats
-from lrgui.model.dataset import Dataset
-from lrgui.model.objective import BLOCK_ROWS, Poll, keep_going
-from lrgui.model.scaling import Scaling
+from lrgui.model.arrays import Floats
+from lrgui.model.polling import Poll, blocks, keep_going
+from lrgui.model.polynomial import powers
+from lrgui.model.transform import Transform
+
+_FAR = 1e300
 
 
 def sigmoid(z: Floats) -> Floats:
-    probability: Floats = np.exp(-np.logaddexp(0.0, -z))
+    e = np.exp(-np.abs(z))
+    probability: Floats = np.where(z >= 0, 1.0, e) / (1.0 + e)
     return probability
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability / (1 - probability)))
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    scaling: Scaling
+    transform: Transform
     weights: Floats  # as the solver sees them
 
     @property
@@ -25,31 +32,38 @@ class Predictor:
         """Zero weights give 0.5 everywhere, so no point is right or wrong."""
         return not self.weights.any()
 
-    def in_data_units(self) -> Floats:
-        return self.scaling.to_data_units(self.weights)
+    def written(self) -> Floats:
+        return self.transform.written(self.weights)
 
-    def weights_under(self, scaling: Scaling) -> Floats:
-        return self.scaling.conversion_to(scaling) @ self.weights
+    def weights_under(self, transform: Transform) -> Floats:
+        return self.transform.conversion_to(transform) @ self.weights
 
     def scores(self, x: Floats, poll: Poll = keep_going) -> Floats:
-        """z for each row. Centering first keeps the digits of features such as timestamps."""
+        """z for each row."""
         z = np.empty(len(x))
-        center, slopes = self.scaling.center[:, None], self.weights[:-1] / self.scaling.scale
         with np.errstate(over="ignore", invalid="ignore"):
-            for start in range(0, len(x), BLOCK_ROWS):
-                poll()
-                rows = slice(start, start + BLOCK_ROWS)
-                z[rows] = slopes @ np.subtract(x[rows].T, center, order="C")
+            for block in blocks(len(x), poll):
+                z[block] = self.weights[:-1] @ self.transform.columns(x[block])
         z += self.weights[-1]
-        return z
+        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=_FAR, neginf=-_FAR)
 
     def probabilities(self, x: Floats) -> Floats:
         return sigmoid(self.scores(x))
 
-    def mistakes(self, x: Floats, y: Flags, poll: Poll = keep_going) -> Flags:
-        wrong: Flags = (self.scores(x, poll) > 0) != y
-        return wrong
-
-    def accuracy(self, dataset: Dataset, poll: Poll = keep_going) -> float:
-        right = len(dataset) - int(np.count_nonzero(self.mistakes(dataset.x, dataset.y, poll)))
-        return right / len(dataset)
+    def scores_on_grid(self, axes: tuple[int, ...], rest: Floats, across: Floats, up: Floats) -> Floats:
+        """z, shaped (up, across), as one or two features vary and the others stay at their values in `rest`."""
+        inputs, degree, terms = self.transform
+        exponents = powers(len(rest), degree)
+        with np.errstate(over="ignore", invalid="ignore"):
+            held = (rest - inputs.center) / inputs.scale
+            held[list(axes)] = 1.0
+            shares = (terms.unscale(self.weights) if terms else self.weights) * (held**exponents).prod(axis=1)
+            coefficients = np.zeros((degree + 1, degree + 1))
+            np.add.at(coefficients, (exponents[:, axes[-1]] * (len(axes) - 1), exponents[:, axes[0]]), shares)
+            u, v = (
+                (values - inputs.center[axis]) / inputs.scale[axis]
+                for values, axis in ((across, axes[0]), (up, axes[-1]))
+            )
+            left = np.vander(v * (len(axes) - 1), degree + 1, increasing=True)
+            z = left @ coefficients @ np.vander(u, degree + 1, increasing=True).T
+        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=_FAR, neginf=-_FAR)

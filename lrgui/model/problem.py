@@ -1,4 +1,4 @@
-"""A dataset as the solver sees it."""
+"""A dataset and a model, as the solver sees them."""
 
 from functools import cached_property
 
@@ -6,59 +6,90 @@ import numpy as np
 
 from lrgui.model.arrays import Floats
 from lrgui.model.basis import Basis, Rebased, decorrelate
-from lrgui.model.dataset import CANVAS_RANGE, Dataset
-from lrgui.model.objective import BLOCK_ROWS, Objective, Point, Poll, Surface, keep_going
+from lrgui.model.dataset import Dataset
+from lrgui.model.design import check_powers, design_under, fixed_inputs, standard_design
+from lrgui.model.objective import NO_PENALTY, Objective, Penalty, Point, Surface
 from lrgui.model.optimum import Optimum, minimize
+from lrgui.model.polling import Poll, keep_going
 from lrgui.model.scaling import Scaling, standardize_in_place
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.split import held_out
+from lrgui.model.transform import Transform
 
-_CANVAS_CENTER = sum(CANVAS_RANGE) / 2
-_CANVAS_SCALE = 2.0
 _LIGHT_L2 = 0.1
 
 
 class Problem:
-    """Holds the working copies of the table, so it belongs to one thread."""
+    """Holds working copies of the table, and buffers, so it serves one thread at a time."""
 
     def __init__(self, dataset: Dataset, settings: Settings, poll: Poll = keep_going) -> None:
         dataset.require_both_classes()
-        settings.check_fits(dataset.feature_count)
-        self.dataset = dataset
-        self._poll = poll
+        settings.check_fits(len(dataset), dataset.feature_count)
+        self.dataset, self.settings, self._poll = dataset, settings, poll
+        self.is_test = held_out(dataset.y, settings.test_fraction, settings.seed)
+        training = slice(None) if self.is_test is None else ~self.is_test
+        self.x, self.y = dataset.x[training], dataset.y[training]
         self._optimum: Optimum | None = None
 
-        design = self._columns()
-        standard = standardize_in_place(design[:-1])
-        design[:-1] *= design[-1]
-        design, self._basis = decorrelate(design, standard, poll)
-        self._conditioned = Objective(design, curved=True, poll=poll)
+        inputs = fixed_inputs(dataset.feature_count, dataset.placed, settings)
+        if inputs and settings.degree > 1:
+            check_powers(dataset.x, inputs, settings.degree)
+        # A penalty is tied to the solver's own terms. Without one, any terms of that degree give the same fit.
+        design, standard = standard_design(
+            self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll
+        )
+        self.transform, basis = standard, None
+        if inputs:
+            self.transform = self._transform_with(inputs)
+            basis = Basis(self.transform.conversion_to(standard), standard.conversion_to(self.transform))
+        if not settings.l1:  # L1 acts on each weight, so it cannot be rotated
+            design, rotation = decorrelate(
+                design, self._penalty(basis).ridge, standard.terms or standard.inputs, poll
+            )
+            basis = basis.then(rotation) if basis and rotation else basis or rotation
+        self._basis = basis
+        self._conditioned = Objective(design, self._penalty(basis), curved=True, poll=poll)
 
-        if settings.standardize and not dataset.placed:
-            self.scaling = standard
-        else:
-            fixed = (_CANVAS_CENTER, _CANVAS_SCALE) if settings.standardize else ()
-            self.scaling = Scaling.uniform(dataset.feature_count, *fixed)
-            rescaled = Basis(self.scaling.conversion_to(standard), standard.conversion_to(self.scaling))
-            self._basis = self._basis.after(rescaled) if self._basis else rescaled
+    def serves(self, dataset: Dataset, settings: Settings) -> bool:
+        return dataset is self.dataset and settings.model == self.settings.model
 
     def objective(self, settings: Settings) -> Surface:
-        if not SOLVERS[settings.solver].uses_hessian:
-            return self._direct
+        return self.curved if SOLVERS[settings.solver].uses_hessian else self.direct
+
+    @property
+    def curved(self) -> Surface:
         return Rebased(self._conditioned, self._basis) if self._basis else self._conditioned
+
+    @cached_property
+    def direct(self) -> Objective:
+        """On the solver's own numbers, so that each step equals a hand calculation."""
+        design = (
+            design_under(self.transform, self.x, self.y, self._poll)
+            if self._basis
+            else self._conditioned.design
+        )
+        return Objective(design, self._penalty(None), poll=self._poll)
+
+    @cached_property
+    def test(self) -> Objective | None:
+        if self.is_test is None:
+            return None
+        x, y = self.dataset.x[self.is_test], self.dataset.y[self.is_test]
+        return Objective(design_under(self.transform, x, y, self._poll), poll=self._poll)
 
     def optimum(self, resting: Point | None = None) -> Optimum:
         """Found once. `resting` is where Newton's method came to rest, which saves the search."""
         if self._optimum is None:
             basis = self._basis
             lowest, separable = minimize(self._conditioned, None if basis else resting)
-            unique = not separable and (basis is None or basis.is_complete)
             assert lowest.hessian is not None
             self._optimum = Optimum(
                 separable,
+                basis is None or basis.is_complete,
                 lowest.loss,
                 self._to_solver(lowest.weights),
-                lowest.hessian * len(self.dataset) if unique else None,
+                lowest.hessian * float(len(self.y)),
                 basis.back if basis else None,
             )
         return self._optimum
@@ -68,31 +99,25 @@ class Problem:
         if not self.optimum().separable:
             return self.optimum().weights
         design = self._conditioned.design
-        penalty = np.diag([_LIGHT_L2 / len(self.dataset)] * (len(design) - 1) + [0.0])
-        lowest, _ = minimize(Objective(design, curved=True, penalty=penalty, poll=self._poll))
+        ridge = np.sqrt(_LIGHT_L2 / len(self.y)) * np.eye(len(design))[:-1]
+        lowest, _ = minimize(Objective(design, Penalty(ridge), curved=True, poll=self._poll))
         return self._to_solver(lowest.weights)
 
     def _to_solver(self, conditioned_weights: Floats) -> Floats:
         return self._basis.back @ conditioned_weights if self._basis else conditioned_weights
 
-    @cached_property
-    def _direct(self) -> Objective:
-        """On the solver's own numbers, so that each step equals a hand calculation."""
-        design = self._conditioned.design
-        if self._basis:
-            design = self._columns()
-            design[:-1] -= self.scaling.center[:, None]
-            design[:-1] /= self.scaling.scale[:, None]
-            design[:-1] *= design[-1]
-        return Objective(design, curved=False, poll=self._poll)
+    def _transform_with(self, inputs: Scaling) -> Transform:
+        degree = self.settings.degree
+        if degree == 1:
+            return Transform(inputs)
+        plain = Transform(inputs, degree, Scaling.uniform(Transform(inputs, degree).weight_count - 1))
+        if not self.settings.standardize:
+            return plain
+        return Transform(inputs, degree, standardize_in_place(plain.columns(self.x)))
 
-    def _columns(self) -> Floats:
-        """A row for each feature, then one of signs: +1 for red and -1 for green."""
-        x, y = self.dataset.x, self.dataset.y
-        columns = np.empty((x.shape[1] + 1, len(y)))
-        for start in range(0, len(y), BLOCK_ROWS):
-            self._poll()
-            rows = slice(start, start + BLOCK_ROWS)
-            columns[:-1, rows] = x[rows].T
-            columns[-1, rows] = 1.0 - 2.0 * y[rows]
-        return columns
+    def _penalty(self, basis: Basis | None) -> Penalty:
+        if not self.settings.is_penalized:
+            return NO_PENALTY
+        l2, l1 = self.settings.l2 / len(self.y), self.settings.l1 / len(self.y)
+        penalized = (basis.back if basis else np.eye(self.transform.weight_count))[:-1]
+        return Penalty(np.sqrt(l2) * penalized if l2 else None, l1 * penalized.sum(axis=0) if l1 else None)

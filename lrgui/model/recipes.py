@@ -1,31 +1,30 @@
 """Settings that reproduce well-known tutorials to the digit."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
+from lrgui.model.messages import Message
 from lrgui.model.settings import Settings
 
 
 @dataclass(frozen=True)
 class Recipe:
-    title: str
-    description: str
-    choices: dict[str, Any]
-
-    def applied_to(self, settings: Settings) -> Settings:
-        return replace(settings, standardize=False, tolerance=0.0, **self.choices)
+    title: Message
+    description: Message
+    settings: Settings
 
 
 RECIPES = {
     "descent": Recipe(
-        "Gradient descent recipe",
-        "Gradient descent recipe: rate 0.01 for 10,000 iterations, from zeros, on your raw features.",
-        {"solver": "gd", "learning_rate": 0.01, "iterations": 10_000, "start": "zeros"},
+        Message("Gradient descent recipe"),
+        Message("Recipe: rate 0.01, 10,000 iterations, from zeros. Standardize and early stopping are off."),
+        Settings("gd", learning_rate=0.01, iterations=10_000, start="zeros", standardize=False, tolerance=0),
     ),
     "newton": Recipe(
-        "Normalized Newton recipe",
-        "Normalized Newton recipe: 30 iterations, from ones, on your raw features. Hovering is expected: "
-        "its steps never get small.",
-        {"solver": "newton-normalized", "iterations": 30, "start": "ones"},
+        Message("Normalized Newton recipe"),
+        Message(
+            "Recipe: 30 iterations, from ones. Standardize and early stopping are off. "
+            "Hovering is expected: these steps never get small."
+        ),
+        Settings("newton-normalized", iterations=30, start="ones", standardize=False, tolerance=0),
     ),
 }

@@ -1,17 +1,21 @@
 """A run, kept iteration by iteration. Iteration 0 is the start weights."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.model.arrays import Floats
+from lrgui.model.arrays import Flags, Floats
 from lrgui.model.dataset import Dataset
 from lrgui.model.optimum import Optimum
-from lrgui.model.scaling import Scaling
+from lrgui.model.predictor import Predictor
 from lrgui.model.settings import DEFAULT_TOLERANCE, Settings
-from lrgui.model.solvers import LN2
+from lrgui.model.solvers.step import LN2, Notes
+from lrgui.model.transform import Transform
+
+LOSS, TEST_LOSS, SECONDS, WEIGHTS = 0, 1, 2, slice(3, None)  # the columns of a recording's table
 
 
 class Status(StrEnum):
@@ -21,11 +25,11 @@ class Status(StrEnum):
     ITERATION_LIMIT = "iteration-limit"
 
 
-class Ending(Enum):
+class Ending(StrEnum):
     """Why a run stopped before its limit."""
 
-    SETTLED = auto()
-    STUCK = auto()  # the next step cannot be taken
+    SETTLED = "settled"
+    STUCK = "stuck"  # the next step cannot be taken
 
 
 class Change(NamedTuple):
@@ -35,11 +39,11 @@ class Change(NamedTuple):
     settings: Settings
 
 
-class Batch(NamedTuple):
-    weights: Floats  # one row for each iteration
-    loss: Floats
-    ending: Ending | None = None
-    optimum: Optimum | None = None
+class Checkpoint(NamedTuple):
+    """What the solver remembered at this iteration. With the weights, it replays what follows exactly."""
+
+    iteration: int
+    memory: Notes
 
 
 def converged_loss(optimum: Optimum, settings: Settings) -> float:
@@ -49,19 +53,35 @@ def converged_loss(optimum: Optimum, settings: Settings) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """A value: growing or branching gives a new Recording, so any thread may read an old one.
-
-    No solver keeps more state than its weights, so each row is a checkpoint that replays exactly.
-    """
+    """A value: growing or branching gives a new Recording, so any thread may read an old one."""
 
     dataset: Dataset
-    scaling: Scaling
+    is_test: Flags | None
+    transform: Transform
     changes: tuple[Change, ...]
-    weights: Floats  # as the solver sees them, one row for each iteration
-    loss: Floats
+    table: Floats  # a row for each iteration
+    checkpoints: tuple[Checkpoint, ...] = ()
     ending: Ending | None = None
     optimum: Optimum | None = None  # None until it has been found
-    _room: "_Room | None" = None
+    room: "_Room | None" = None
+
+    @property
+    def loss(self) -> Floats:
+        return self.table[:, LOSS]
+
+    @property
+    def test_loss(self) -> Floats | None:
+        return None if self.is_test is None else self.table[:, TEST_LOSS]
+
+    @property
+    def seconds(self) -> Floats:
+        """Compute time up to each iteration."""
+        return self.table[:, SECONDS]
+
+    @property
+    def weights(self) -> Floats:
+        """As the solver sees them."""
+        return self.table[:, WEIGHTS]
 
     @property
     def settings(self) -> Settings:
@@ -69,51 +89,26 @@ class Recording:
 
     @property
     def last(self) -> int:
-        return len(self.loss) - 1
+        return len(self.table) - 1
 
     @property
     def is_finished(self) -> bool:
-        return self.ending is not None or self.last >= self.settings.iterations
+        return self.ending is not None or len(self.table) > self.settings.iterations
 
-    def extended(self, batch: Batch) -> "Recording":
-        kept, length = len(self.loss), len(self.loss) + len(batch.loss)
-        room = self._room
-        if room is None or room.used != kept or len(room.loss) < length:
-            room = _Room(self, length if room is None else 2 * length)
-        room.weights[kept:length], room.loss[kept:length], room.used = batch.weights, batch.loss, length
-        weights, loss, optimum = room.weights[:length], room.loss[:length], self.optimum or batch.optimum
-        return Recording(self.dataset, self.scaling, self.changes, weights, loss, batch.ending, optimum, room)
+    def settings_at(self, iteration: int) -> Settings:
+        """Those of the step that leaves this iteration."""
+        return self.changes[
+            bisect_right(self.changes, iteration, key=lambda change: change.iteration) - 1
+        ].settings
 
-    def branched(self, iteration: int, settings: Settings) -> "Recording":
-        """The run up to `iteration`, to go on from there with other settings."""
-        earlier = tuple(change for change in self.changes if change.iteration < iteration)
-        return replace(self._cut(iteration, settings), changes=(*earlier, Change(iteration, settings)))
-
-    def with_limit(self, iterations: int) -> "Recording":
-        """The same run with another iteration limit, which changes no step."""
-        last = min(self.last, iterations)
-        changes = tuple(
-            Change(change.iteration, replace(change.settings, iterations=iterations))
-            for change in self.changes
-            if change.iteration <= last
-        )
-        settings = replace(self.settings, iterations=iterations)
-        if changes[-1].settings != settings:
-            return replace(self, changes=changes).branched(last, settings)
-        return replace(self._cut(last, settings), changes=changes)
-
-    def _cut(self, iteration: int, settings: Settings) -> "Recording":
-        same_end = iteration == self.last and settings.tolerance == self.settings.tolerance
-        end = iteration + 1
-        return replace(
-            self, weights=self.weights[:end], loss=self.loss[:end], ending=self.ending if same_end else None
-        )
+    def predictor_at(self, iteration: int) -> Predictor:
+        return Predictor(self.transform, self.table[iteration, WEIGHTS].copy())
 
     def status_at(self, iteration: int) -> Status:
         """The status of the run if it ended at that iteration. The optimum must be known."""
         assert self.optimum is not None
-        loss = self.loss[iteration]
-        if (self.ending is Ending.STUCK and iteration == self.last) or loss > 2 * max(self.loss[0], LN2):
+        loss, first_loss = self.table[iteration, LOSS], self.table[0, LOSS]
+        if (self.ending is Ending.STUCK and iteration == self.last) or loss > 2 * max(first_loss, LN2):
             return Status.DIVERGED
         if self.optimum.separable:
             return Status.SEPARABLE
@@ -123,12 +118,54 @@ class Recording:
             else Status.ITERATION_LIMIT
         )
 
+    def extended(
+        self, rows: Floats, memory: Notes, ending: Ending | None, optimum: Optimum | None
+    ) -> "Recording":
+        kept, length = len(self.table), len(self.table) + len(rows)
+        room = self.room
+        if room is None or room.used != kept or len(room.table) < length:
+            room = _Room(self.table, length if room is None else 2 * length)
+        room.table[kept:length], room.used = rows, length
+        checkpoints = (*self.checkpoints, Checkpoint(length - 1, memory)) if memory else self.checkpoints
+        table = room.table[:length]
+        return Recording(
+            self.dataset,
+            self.is_test,
+            self.transform,
+            self.changes,
+            table,
+            checkpoints,
+            ending,
+            optimum,
+            room,
+        )
+
+    def branched(self, iteration: int, settings: Settings) -> "Recording":
+        """The run up to `iteration`, to go on from there with other settings."""
+        same_end = iteration == self.last and settings.tolerance == self.settings.tolerance
+        earlier = tuple(change for change in self.changes if change.iteration < iteration)
+        return replace(
+            self,
+            changes=(*earlier, Change(iteration, settings)),
+            table=self.table[: iteration + 1],
+            checkpoints=tuple(point for point in self.checkpoints if point.iteration <= iteration),
+            ending=self.ending if same_end else None,
+        )
+
+    def turned_knobs(self) -> list[int]:
+        """The iterations from which steps were taken with another learning rate or batch size."""
+        return [
+            new.iteration
+            for old, new in zip(self.changes, self.changes[1:], strict=False)
+            if (old.settings.learning_rate, old.settings.batch_size)
+            != (new.settings.learning_rate, new.settings.batch_size)
+        ]
+
 
 class _Room:
-    """Arrays with space to spare, shared by a recording and its extensions so that growing copies little."""
+    """A table with space to spare, shared by a recording and its extensions so that growing copies little."""
 
-    def __init__(self, recording: Recording, capacity: int) -> None:
-        self.used = len(recording.loss)
-        self.weights = np.empty((capacity, recording.weights.shape[1]))
-        self.loss = np.empty(capacity)
-        self.weights[: self.used], self.loss[: self.used] = recording.weights, recording.loss
+    def __init__(self, table: Floats, capacity: int) -> None:
+        self.used = len(table)
+        self.table = np.empty((capacity, table.shape[1]))
+        self.table[: self.used] = table

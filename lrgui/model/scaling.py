@@ -1,6 +1,6 @@
-"""The map between the data's own units and the numbers that the solver sees."""
+"""Centering and scaling."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +9,30 @@ from lrgui.model.arrays import Floats
 from lrgui.model.messages import InputError
 
 
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """u = (x - center) / scale, for each feature."""
+class Scaling(NamedTuple):
+    """u = (x - center) / scale, for each column."""
 
     center: Floats
     scale: Floats
 
     @classmethod
-    def uniform(cls, features: int, center: float = 0.0, scale: float = 1.0) -> "Scaling":
-        return cls(np.full(features, center), np.full(features, scale))
+    def uniform(cls, count: int, center: float = 0.0, scale: float = 1.0) -> "Scaling":
+        return cls(np.full(count, center), np.full(count, scale))
 
-    def apply(self, x: Floats) -> Floats:
-        return (x - self.center) / self.scale
+    @property
+    def is_identity(self) -> bool:
+        return not self.center.any() and bool((self.scale == 1).all())
+
+    def apply_in_place(self, columns: Floats) -> None:
+        columns -= self.center[:, None]
+        columns /= self.scale[:, None]
+
+    def unscale(self, weights: Floats) -> Floats:
+        """Weights on u (one set, or one set a row) as weights on x."""
+        plain = weights.copy()
+        plain[..., :-1] /= self.scale
+        plain[..., -1] -= plain[..., :-1].dot(self.center)
+        return plain
 
     def conversion_to(self, other: "Scaling") -> Floats:
         """The matrix that turns weights under this scaling into the same model under the other."""
@@ -29,24 +40,17 @@ class Scaling:
         matrix[-1, :-1] = (other.center - self.center) / self.scale
         return matrix
 
-    def to_data_units(self, weights: Floats) -> Floats:
-        """Weights (one set, or one set a row) as they apply to the unscaled features."""
-        plain = weights.copy()
-        plain[..., :-1] /= self.scale
-        plain[..., -1] -= plain[..., :-1].dot(self.center)
-        return plain
-
 
 def standardize_in_place(columns: Floats) -> Scaling:
     """Give each row of `columns` mean 0 and standard deviation 1. A constant one gets scale 1."""
-    count = columns.shape[1]
+    count = float(columns.shape[1])
     # Taking the first value off leaves a constant feature exactly 0; its mean alone would not.
-    first = columns[:, 0].copy()
-    columns -= first[:, None]
-    mean = columns.sum(axis=1) / count
-    columns -= mean[:, None]
-    scale = np.sqrt(np.vecdot(columns, columns) / count)
-    if scale.min() < limits.MIN_SPREAD:
+    first = columns[:, :1].copy()
+    columns -= first
+    mean = np.add.reduce(columns, axis=1, keepdims=True) / count
+    columns -= mean
+    scale = np.sqrt(np.einsum("ij,ij->i", columns, columns) / count)
+    if min(scale.tolist()) < limits.MIN_SPREAD:
         flat = scale < limits.MIN_SPREAD
         if columns[flat].any():
             raise InputError(
@@ -54,4 +58,4 @@ def standardize_in_place(columns: Floats) -> Scaling:
             )
         scale[flat] = 1.0
     columns /= scale[:, None]
-    return Scaling(first + mean, scale)
+    return Scaling((first + mean)[:, 0], scale)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrgui.model.arrays import Floats
-from lrgui.model.objective import Poll
+from lrgui.model.polling import Poll
 
 TIE = 1e-8  # a point this near the boundary, in scaled units, is on it
 _CLEARLY_RIGHT = 1e-6

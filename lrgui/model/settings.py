@@ -1,58 +1,110 @@
 """Every choice that shapes a run. The window, the command line and `lrgui.fit` share this record."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lrgui.model import limits
 from lrgui.model.arrays import Floats
-from lrgui.model.messages import InputError
+from lrgui.model.messages import InputError, Message
+from lrgui.model.polynomial import weight_count
 from lrgui.model.solvers import SOLVERS
 
 DEFAULT_TOLERANCE = 1e-6
 NAMED_STARTS = ("zeros", "ones", "random")
+KNOBS = frozenset({"learning_rate", "batch_size", "tolerance"})  # may change in the middle of a run
 
 Start = str | tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class Settings:
+    """Values may arrive as text or as NumPy scalars; they are checked and kept as plain numbers."""
+
     solver: str = "newton"
     learning_rate: float = 0.5
     iterations: int = 1000
     start: Start = "zeros"
     standardize: bool = True
     tolerance: float = DEFAULT_TOLERANCE  # 0: never stop early
+    batch_size: int = 20
     seed: int = 0
+    degree: int = 1
+    l2: float = 0.0
+    l1: float = 0.0
+    test_fraction: float = 0.0
 
     def __post_init__(self) -> None:
+        values = vars(self)
+        for name, allowed in _RANGES.items():
+            value = values[name]
+            if not (type(value) is allowed.kind and allowed.lowest <= value <= allowed.highest):
+                values[name] = allowed.parse(value)
+        if self.standardize not in (True, False):
+            raise InputError("Standardize must be True or False, not {value!r}.", value=self.standardize)
+        values.update(start=_start(self.start), standardize=bool(self.standardize))
         if not isinstance(self.solver, str) or self.solver not in SOLVERS:
             raise InputError(
                 "There is no solver {name!r}. Choose from {names}.",
                 name=self.solver,
                 names=", ".join(SOLVERS),
             )
-        if self.standardize not in (True, False):
-            raise InputError("Standardize must be True or False, not {value!r}.", value=self.standardize)
-        # Values may arrive as text or as NumPy scalars; they are kept as plain numbers.
-        vars(self).update(
-            learning_rate=_number("The learning rate", self.learning_rate, 1e-300, limits.MAX_LEARNING_RATE),
-            iterations=_whole("Iterations", self.iterations, 0, limits.MAX_ITERATIONS),
-            tolerance=_number("The tolerance", self.tolerance, 0, 1),
-            seed=_whole("The seed", self.seed, 0, 2**32 - 1),
-            start=_start(self.start),
-            standardize=bool(self.standardize),
+        if self.l1 and (reason := SOLVERS[self.solver].why_no_l1):
+            raise InputError(
+                "{solver} cannot take an L1 penalty: {reason}. Gradient descent, SGD and Newton can.",
+                solver=SOLVERS[self.solver].title,
+                reason=reason,
+            )
+
+    @classmethod
+    def of(cls, **choices: Any) -> "Settings":
+        """The defaults, among them the solver's own learning rate, with these choices."""
+        return _DEFAULTS.updated(**choices) if choices else _DEFAULTS
+
+    def updated(self, **changes: Any) -> "Settings":
+        """A new solver brings its own default learning rate, unless the user has chosen one."""
+        old, new = SOLVERS[self.solver], SOLVERS.get(str(changes.get("solver")))
+        # A solver with no learning rate carries along that of the solver before it.
+        defaults = (
+            [old.default_rate] if old.default_rate else [each.default_rate for each in SOLVERS.values()]
+        )
+        if new and new.default_rate and self.learning_rate in defaults:
+            changes = {"learning_rate": new.default_rate, **changes}
+        return replace(self, **changes)
+
+    @property
+    def is_penalized(self) -> bool:
+        return bool(self.l2 or self.l1)
+
+    @property
+    def model(self) -> tuple[object, ...]:
+        """Equal for settings that have the same loss surface."""
+        return (
+            self.standardize,
+            self.degree,
+            self.l2,
+            self.l1,
+            self.test_fraction,
+            self.test_fraction and self.seed,
         )
 
-    def check_fits(self, features: int) -> None:
-        weights = features + 1
+    def check_fits(self, rows: int, features: int) -> None:
+        weights = weight_count(features, self.degree)
+        if self.degree > 1 and weights > limits.MAX_WEIGHTS:
+            raise InputError(
+                "Degree {degree} on {features} features needs {weights:,} weights; the limit is {limit:,}.",
+                degree=self.degree,
+                features=features,
+                weights=weights,
+                limit=limits.MAX_WEIGHTS,
+            )
+        limits.check_table_size(rows, weights - 1)
         limits.check_recording_size(self.iterations, weights)
         if not isinstance(self.start, str) and len(self.start) != weights:
             raise InputError(
-                "The start has {given} weights, but {needed} are needed: one for each feature, then the "
-                "intercept.",
+                "The start has {given} weights, but {needed} are needed: one for each term, then the intercept.",
                 given=len(self.start),
                 needed=weights,
             )
@@ -69,37 +121,58 @@ class Settings:
                 return np.array(typed, dtype=np.float64)
 
 
-def _number(name: str, value: Any, lowest: float, highest: float) -> float:
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("{name} must be a number, not {value!r}.", name=name, value=value) from None
-    if lowest <= number <= highest:
-        return number
-    if number <= 0 < lowest:
-        raise InputError("{name} must be above 0, not {value}.", name=name, value=value)
-    raise InputError(
-        "{name} must be from {lowest:,.10g} to {highest:,.10g}, not {value}.",
-        name=name,
-        lowest=lowest,
-        highest=highest,
-        value=value,
-    )
+class _Range(NamedTuple):
+    name: Message
+    kind: type[float] | type[int]
+    lowest: float
+    highest: float
+
+    def parse(self, value: Any) -> float:
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError("{name} must be a number, not {value!r}.", name=self.name, value=value) from None
+        if self.kind is float and number <= 0 < self.lowest:
+            raise InputError("{name} must be above 0, not {value}.", name=self.name, value=value)
+        if not self.lowest <= number <= self.highest:
+            raise InputError(
+                "{name} must be from {lowest:,.10g} to {highest:,.10g}, not {value}.",
+                name=self.name,
+                lowest=self.lowest,
+                highest=self.highest,
+                value=value,
+            )
+        if self.kind is int and not number.is_integer():
+            raise InputError("{name} must be a whole number, not {value}.", name=self.name, value=value)
+        return self.kind(number)
 
 
-def _whole(name: str, value: Any, lowest: int, highest: int) -> int:
-    number = _number(name, value, lowest, highest)
-    if not number.is_integer():
-        raise InputError("{name} must be a whole number, not {value}.", name=name, value=value)
-    return int(number)
+_RANGES = {
+    "learning_rate": _Range(Message("The learning rate"), float, 1e-300, limits.MAX_LEARNING_RATE),
+    "iterations": _Range(Message("Iterations"), int, 0, limits.MAX_ITERATIONS),
+    "tolerance": _Range(Message("The tolerance"), float, 0, 1),
+    "batch_size": _Range(Message("The batch size"), int, 1, limits.MAX_ROWS),
+    "seed": _Range(Message("The seed"), int, 0, 2**32 - 1),
+    "degree": _Range(Message("The degree"), int, 1, limits.MAX_DEGREE),
+    "l2": _Range(Message("The L2 penalty"), float, 0, limits.MAX_PENALTY),
+    "l1": _Range(Message("The L1 penalty"), float, 0, limits.MAX_PENALTY),
+    "test_fraction": _Range(Message("The test fraction"), float, 0, 0.9),
+}
+_START_WEIGHT = _Range(Message("A start weight"), float, -limits.MAX_VALUE, limits.MAX_VALUE)
 
 
 def _start(start: Any) -> Start:
-    if isinstance(start, str) and start in NAMED_STARTS:
-        return start
-    parts = start.replace(",", " ").replace("，", " ").split() if isinstance(start, str) else start
-    if not isinstance(parts, Iterable) or (isinstance(start, str) and len(parts) < 2):  # type: ignore[arg-type]
+    if isinstance(start, str):
+        if start in NAMED_STARTS:
+            return start
+        parts = start.replace(",", " ").replace("，", " ").split()
+    else:
+        parts = list(start) if isinstance(start, Iterable) else []
+    if len(parts) < 2:
         raise InputError(
             "The start must be zeros, ones, random or weights such as 1, -2, 0.5, not {value!r}.", value=start
         )
-    return tuple(_number("A start weight", part, -limits.MAX_VALUE, limits.MAX_VALUE) for part in parts)
+    return tuple(map(_START_WEIGHT.parse, parts))
+
+
+_DEFAULTS = Settings()

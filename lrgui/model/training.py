@@ -11,95 +11,147 @@ from lrgui.model.dataset import Dataset
 from lrgui.model.objective import Point
 from lrgui.model.optimum import is_at_rest
 from lrgui.model.problem import Problem
-from lrgui.model.recording import Batch, Change, Ending, Recording, converged_loss
+from lrgui.model.recording import (
+    LOSS,
+    SECONDS,
+    TEST_LOSS,
+    WEIGHTS,
+    Change,
+    Checkpoint,
+    Ending,
+    Recording,
+    converged_loss,
+)
 from lrgui.model.settings import Settings
-from lrgui.model.solvers import SOLVERS, StepError, soften
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.step import Notes, Step, StepError, soften
 
-_PROGRESS_SECONDS = 0.1
+_PROGRESS_SECONDS = 0.02
+_HUGE_LOSS = 1e200  # an L2 penalty lets too high a learning rate blow the weights up without bound
 
 
 class Trainer:
-    """Takes steps from some weights, which are the start weights unless given."""
+    """Stands at the end of its `recording`, and makes that longer."""
 
-    def __init__(self, problem: Problem, settings: Settings, weights: Floats | None = None) -> None:
-        self._problem = problem
-        self._settings = settings
-        self._solver = SOLVERS[settings.solver]
-        self._objective = problem.objective(settings)
-        if weights is None:
-            weights = settings.start_weights(problem.dataset.feature_count + 1)
-        self._here = self._objective.at(weights)
+    def __init__(self, problem: Problem, recording: Recording, here: Point, memory: Notes) -> None:
+        self.problem, self.recording, self.here, self.memory = problem, recording, here, memory
 
-    def soften(self) -> None:
-        self._here = soften(self._objective, self._here)
-
-    def new_recording(self) -> Recording:
-        """A recording whose iteration 0 is where the trainer stands."""
-        problem, here = self._problem, self._here
-        settled = self._stopping_rule()(math.inf, here)
-        return Recording(
-            problem.dataset,
-            problem.scaling,
-            (Change(0, self._settings),),
-            here.weights[None],
-            np.array([here.loss]),
-            Ending.SETTLED if settled else None,
+    @classmethod
+    def starting(
+        cls, problem: Problem, settings: Settings, weights: Floats | None = None, *, softened: bool = False
+    ) -> "Trainer":
+        """At iteration 0, which is the start weights unless others are given."""
+        objective = problem.objective(settings)
+        here = objective.at(
+            settings.start_weights(problem.transform.weight_count) if weights is None else weights
         )
+        if softened:
+            here, _ = soften(objective, here)
+        table = _rows(problem, [here.weights], [here.loss], [0.0])
+        settled = _stopping_rule(problem, settings)(math.inf, here)
+        recording = Recording(
+            problem.dataset,
+            problem.is_test,
+            problem.transform,
+            (Change(0, settings),),
+            table,
+            ending=Ending.SETTLED if settled else None,
+        )
+        return cls(problem, recording, here, {})
 
-    def advance(self, steps: int, seconds: float) -> Batch:
+    @classmethod
+    def resuming(cls, problem: Problem, recording: Recording) -> "Trainer":
+        return cls(problem, recording, *state_at(problem, recording, recording.last))
+
+    def advance(self, steps: int, seconds: float) -> Recording:
         """Take up to `steps` steps, and begin no further one once `seconds` have passed."""
-        step, objective, settings, here = self._solver.step, self._objective, self._settings, self._here
-        should_stop = self._stopping_rule()
-        deadline = perf_counter() + seconds
-        weights, losses, ending = [], [], None
-        for _ in range(steps):
-            previous_loss = here.loss
-            try:
-                here = step(objective, here, settings)
-            except StepError:
-                ending = Ending.STUCK
-                break
-            weights.append(here.weights)
-            losses.append(here.loss)
-            if should_stop(previous_loss, here):
-                ending = Ending.SETTLED
-                break
-            if perf_counter() > deadline:
-                break
-        self._here = here
-        rows = np.array(weights).reshape(len(losses), len(here.weights))
-        is_done = ending is not None or len(losses) == steps
-        return Batch(rows, np.array(losses), ending, self._problem.optimum() if is_done else None)
+        problem, recording, here, memory = self.problem, self.recording, self.here, self.memory
+        settings = recording.settings
+        solver, objective = SOLVERS[settings.solver], problem.objective(settings)
+        step, should_stop = solver.step, _stopping_rule(problem, settings)
+        weights, losses, times = [], [], []
+        ending = None if steps else recording.ending
+        began = perf_counter()
+        with np.errstate(over="ignore", invalid="ignore"):
+            for _ in range(steps):
+                try:
+                    there, notes = step(objective, here, memory, settings)
+                    if not there.loss < _HUGE_LOSS and not there.loss <= here.loss:
+                        raise StepError
+                except StepError:
+                    ending = Ending.STUCK
+                    break
+                previous_loss, here, memory, elapsed = here.loss, there, notes, perf_counter() - began
+                weights.append(here.weights)
+                losses.append(here.loss)
+                times.append(elapsed)
+                if should_stop(previous_loss, here):
+                    ending = Ending.SETTLED
+                    break
+                if elapsed > seconds:
+                    break
+        rows = _rows(problem, weights, losses, times)
+        if recording.last:
+            rows[:, SECONDS] += recording.seconds[-1]
+        # Found last where possible: Newton's method then has already done the search.
+        is_done = ending is not None or len(rows) == steps
+        optimum = recording.optimum or (problem.optimum() if is_done else None)
+        remembered = {name: memory[name] for name in solver.remembers if name in memory}
+        self.recording, self.here, self.memory = (
+            recording.extended(rows, remembered, ending, optimum),
+            here,
+            memory,
+        )
+        return self.recording
 
-    def _stopping_rule(self) -> Callable[[float, Point], bool]:
-        if self._settings.tolerance == 0:
-            return lambda previous_loss, here: False
-        if self._solver.comes_to_rest:
-            return self._has_come_to_rest
-        optimum = self._problem.optimum()
-        goal = -math.inf if optimum.separable else converged_loss(optimum, self._settings)
-        return lambda previous_loss, here: here.loss <= goal
-
-    def _has_come_to_rest(self, previous_loss: float, here: Point) -> bool:
-        if not is_at_rest(previous_loss, here):
-            return False
-        is_flat = here.gradient.dot(here.gradient) < 1e-16
-        optimum = self._problem.optimum(resting=here if is_flat else None)
-        return here.loss <= converged_loss(optimum, self._settings) or optimum.separable
+    def finish(self, progress: Callable[[Recording], object] | None = None) -> Recording:
+        while not self.recording.is_finished:
+            self.advance(self.recording.settings.iterations - self.recording.last, _PROGRESS_SECONDS)
+            if progress:
+                progress(self.recording)
+        return self.recording if self.recording.optimum else self.advance(0, 0)
 
 
 def train(
-    dataset: Dataset, settings: Settings, progress: Callable[[Recording], None] | None = None
+    dataset: Dataset, settings: Settings, progress: Callable[[Recording], object] | None = None
 ) -> Recording:
     """A whole run, from the start weights to its end."""
-    trainer = Trainer(Problem(dataset, settings), settings)
-    recording = trainer.new_recording()
-    if recording.is_finished:
-        return recording.extended(trainer.advance(0, 0)._replace(ending=recording.ending))
-    while not recording.is_finished:
-        recording = recording.extended(
-            trainer.advance(settings.iterations - recording.last, _PROGRESS_SECONDS)
-        )
-        if progress:
-            progress(recording)
-    return recording
+    return Trainer.starting(Problem(dataset, settings), settings).finish(progress)
+
+
+def state_at(problem: Problem, recording: Recording, iteration: int) -> Step:
+    """The point and the solver's memory at a recorded iteration, replayed from the checkpoint before it."""
+    solver, objective = SOLVERS[recording.settings.solver], problem.objective(recording.settings)
+    since = Checkpoint(iteration, {})
+    if solver.remembers:
+        earlier = (point for point in reversed(recording.checkpoints) if point.iteration <= iteration)
+        since = next(earlier, Checkpoint(0, {}))
+    here, memory = objective.at(recording.weights[since.iteration].copy()), since.memory
+    for replayed in range(since.iteration, iteration):
+        here, memory = solver.step(objective, here, memory, recording.settings_at(replayed))
+    return here, memory
+
+
+def _rows(problem: Problem, weights: list[Floats], losses: list[float], times: list[float]) -> Floats:
+    rows = np.zeros((len(losses), WEIGHTS.start + problem.transform.weight_count))
+    if losses:
+        rows[:, LOSS], rows[:, SECONDS], rows[:, WEIGHTS] = losses, times, weights
+    if problem.is_test is not None and problem.test:
+        rows[:, TEST_LOSS] = [problem.test.at(each).loss for each in weights]
+    return rows
+
+
+def _stopping_rule(problem: Problem, settings: Settings) -> Callable[[float, Point], bool]:
+    def has_come_to_rest(previous_loss: float, here: Point) -> bool:
+        if not is_at_rest(previous_loss, here):
+            return False
+        optimum = problem.optimum(resting=here if here.slope < 1e-11 else None)
+        return optimum.separable or here.loss <= converged_loss(optimum, settings)
+
+    if settings.tolerance == 0:
+        return lambda previous_loss, here: False
+    if SOLVERS[settings.solver].comes_to_rest:
+        return has_come_to_rest
+    optimum = problem.optimum()
+    goal = -math.inf if optimum.separable else converged_loss(optimum, settings)
+    return lambda previous_loss, here: here.loss <= goal

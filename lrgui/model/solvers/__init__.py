@@ -1,0 +1,94 @@
+"""The table of solvers. Menus, options and tests all read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lrgui.model.messages import Message
+from lrgui.model.objective import Point
+from lrgui.model.solvers.descent import adam, gradient_descent, mini_batch_descent, momentum
+from lrgui.model.solvers.lbfgs import lbfgs
+from lrgui.model.solvers.newton import newton, normalized_newton, plain_newton
+from lrgui.model.solvers.step import Notes, Step
+
+if TYPE_CHECKING:
+    from lrgui.model.settings import Settings
+
+_OVERSHOOTS_ZERO = Message("its memory carries a weight past 0, so none would stay exactly 0")
+_NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")
+
+
+@dataclass(frozen=True)
+class Solver:
+    title: Message
+    summary: Message
+    step: Callable[[Any, Point, Notes, "Settings"], Step]
+    default_rate: float | None = None  # None: it has no learning rate
+    remembers: tuple[str, ...] = ()  # the notes that the next step needs
+    uses_batches: bool = False
+    uses_hessian: bool = False
+    comes_to_rest: bool = False  # its steps vanish so fast that it can stop on their size
+    why_no_l1: Message | None = None
+
+
+SOLVERS = {
+    "gd": Solver(
+        Message("Gradient descent"),
+        Message("Steps downhill by the learning rate times the gradient."),
+        gradient_descent,
+        default_rate=0.5,
+    ),
+    "sgd": Solver(
+        Message("Mini-batch SGD"),
+        Message("Gradient descent on a few points at a time: cheap, noisy steps."),
+        mini_batch_descent,
+        default_rate=0.2,
+        remembers=("epoch", "used"),
+        uses_batches=True,
+    ),
+    "momentum": Solver(
+        Message("Momentum"),
+        Message("Keeps most of its last step, so it gathers speed along a valley."),
+        momentum,
+        default_rate=0.2,
+        remembers=("v",),
+        why_no_l1=_OVERSHOOTS_ZERO,
+    ),
+    "adam": Solver(
+        Message("Adam"),
+        Message("Momentum with a step size of its own for each weight."),
+        adam,
+        default_rate=0.1,
+        remembers=("k", "m", "v"),
+        why_no_l1=_OVERSHOOTS_ZERO,
+    ),
+    "lbfgs": Solver(
+        Message("L-BFGS"),
+        Message("Estimates Newton's step from the last ten gradients."),
+        lbfgs,
+        remembers=("s", "y"),
+        why_no_l1=_NEEDS_SMOOTH,
+    ),
+    "newton": Solver(
+        Message("Newton"),
+        Message("Uses the curvature, and shortens a step that would overshoot."),
+        newton,
+        uses_hessian=True,
+        comes_to_rest=True,
+    ),
+    "newton-plain": Solver(
+        Message("Newton, plain"),
+        Message("Takes the full Newton step every time, so it can blow up from a poor start."),
+        plain_newton,
+        uses_hessian=True,
+        comes_to_rest=True,
+        why_no_l1=_NEEDS_SMOOTH,
+    ),
+    "newton-normalized": Solver(
+        Message("Newton, normalized"),
+        Message("Divides the Newton step by its smallest component, so it often hovers and never settles."),
+        normalized_newton,
+        uses_hessian=True,
+        why_no_l1=_NEEDS_SMOOTH,
+    ),
+}
