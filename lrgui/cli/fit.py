@@ -1,37 +1,34 @@
 """`lrgui fit`: train on a file and report."""
 
 import json
+import math
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lrgui.cli.arguments import Command
-from lrgui.files.choice import select
-from lrgui.model.inference import estimates
+from lrgui.files.runs import finished_run
+from lrgui.model.inference import Estimate, estimates
 from lrgui.model.recording import Recording, Status
 from lrgui.model.result import Result
 from lrgui.model.scores import Confusion, scores_by_side
-from lrgui.model.settings import Settings
-from lrgui.model.training import train
 from lrgui.model.verdicts import verdict
 
 
 def run_fit(command: Command) -> int:
     assert command.source is not None
-    settings = Settings.of(**command.training)
-    selection = select(command.source.read(), command.source.choice)
-    recording = train(selection.dataset, settings, _show_progress if sys.stderr.isatty() else None)
+    run = finished_run(command.source, command.training, _show_progress if sys.stderr.isatty() else None)
+    recording = run.recording
     result = Result(recording, recording.last)
-    report = _report(recording, result, selection.skipped_rows)
+    report = _report(recording, result, run.skipped_rows)
     if command.json:
         print(json.dumps(report, allow_nan=False))
-        for warning in selection.warnings:
+        for warning in run.warnings:
             print(warning, file=sys.stderr)
     else:
         print(
-            *selection.notes,
+            *run.notes,
             "",
             verdict(recording, recording.last),
             "",
@@ -90,14 +87,16 @@ def _figures(report: dict[str, Any]) -> list[str]:
 def _weights(result: Result) -> list[str]:
     """Names come last, where their width cannot upset the columns."""
     weights = np.append(result.coefficients, result.intercept)
-    heads = ["estimate"]
-    rows: Sequence[Sequence[float]] = weights[:, None].tolist()
+    rows = [["estimate"], *([f"{weight:.9g}"] for weight in weights)]
     if result.standard_errors is not None:
-        heads += ["std. error", "z", "p", "odds ratio", "95% from", "to"]
-        rows = estimates(weights, result.standard_errors)
-    lines = [f"{heads[0]:>15}" + "".join(f"{head:>11}" for head in heads[1:])]
-    for (weight, *rest), name in zip(rows, [*result.terms, "intercept"], strict=True):
-        lines.append(f"{weight:>15.9g}" + "".join(f"{value:>11.4g}" for value in rest) + f"  {name}")
+        rows[0] += ["std. error", "z", "p", "odds ratio", "95% from", "to"]
+        for row, estimate in zip(rows[1:], estimates(weights, result.standard_errors), strict=True):
+            row += _inference_cells(estimate)
+    widths = [2 + max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "".join(map(str.rjust, row, widths)) + (name and f"  {name}")
+        for row, name in zip(rows, ["", *result.terms, "intercept"], strict=True)
+    ]
     if result.u:
         scalings = zip(result.features, *result.u, strict=True)
         lines += [
@@ -105,3 +104,11 @@ def _weights(result: Result) -> list[str]:
             *(f"u({name}) = ({name} - {center:.12g}) / {scale:.12g}" for name, center, scale in scalings),
         ]
     return lines
+
+
+def _inference_cells(estimate: Estimate) -> list[str]:
+    """An odds ratio near 1 gets more digits, since what it tells is its distance from 1."""
+    _, error, z, p, *odds = estimate
+    distance = max(abs(estimate.estimate), error, 1e-12)
+    digits = max(4, 4 - math.floor(math.log10(distance)))
+    return [*(f"{value:.4g}" for value in (error, z, p)), *(f"{value:.{digits}g}" for value in odds)]

@@ -1,0 +1,65 @@
+"""From a table or an experiment, and the options given with it, to a finished run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from lrgui.files.choice import select
+from lrgui.files.experiment import is_experiment, load
+from lrgui.files.opening import FileRequest
+from lrgui.model.messages import InputError, Message
+from lrgui.model.problem import Problem
+from lrgui.model.recording import Recording
+from lrgui.model.settings import Settings
+from lrgui.model.training import Trainer, train
+
+Watcher = Callable[[Recording], object] | None
+
+
+class Run(NamedTuple):
+    recording: Recording
+    notes: tuple[Message, ...]  # all that was used, left out or guessed
+    warnings: tuple[Message, ...] = ()  # those of the notes that must not go unseen
+    skipped_rows: int = 0
+
+
+def finished_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher = None) -> Run:
+    """`given` holds only the Settings fields that the user named."""
+    if is_experiment(source.path):
+        return _experiment_run(source, given, progress)
+    settings = Settings.of(**given)
+    selection = select(source.read(), source.choice)
+    recording = train(selection.dataset, settings, progress)
+    return Run(recording, selection.notes, selection.warnings, selection.skipped_rows)
+
+
+def refuse_data_options(source: FileRequest) -> None:
+    """For an experiment, whose columns and classes were chosen before it was saved."""
+    options = asdict(source.choice) | {
+        "labels": source.labels,
+        "sheet": source.sheet,
+        "encoding": source.encoding,
+    }
+    if named := [f"--{name}" for name, value in options.items() if value is not None]:
+        raise InputError(
+            "{file} is an experiment, with its points already chosen. Leave out {options}.",
+            file=source.path.name,
+            options=", ".join(named),
+        )
+
+
+def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher) -> Run:
+    refuse_data_options(source)
+    experiment = load(source.path)
+    dataset, settings, saved = experiment.dataset, experiment.settings, experiment.recording
+    if saved and not given:
+        recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
+        note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
+        return Run(recording, (note,))
+    warnings: tuple[Message, ...] = ()
+    updated = settings.updated(**given)
+    if updated.degree != settings.degree and "start" not in given and not isinstance(settings.start, str):
+        updated = updated.updated(start="zeros")
+        warnings = (Message("The saved start weights are for another degree, so it starts from zeros."),)
+    note = Message("A new run on the saved points.")
+    return Run(train(dataset, updated, progress), (note, *warnings), warnings)

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.special import expit
+
+from lrgui.files.choice import select
+from lrgui.files.export import export_history, export_points
+from lrgui.files.reader import read_table
+from lrgui.model.dataset import Dataset
+from lrgui.model.generators import GENERATORS
+from lrgui.model.labels import label_key
+from lrgui.model.problem import Problem
+from lrgui.model.settings import Settings
+from lrgui.model.training import Trainer, train
+
+DATA = replace(
+    GENERATORS["badly-scaled"].make(6000), feature_names=("密度", "=1+1"), class_names=("@a", "是")
+)
+NASTY = [
+    "=1+1",
+    "<b>x",
+    "id",
+    "a,b",
+    'say "hi"',
+    "'=x",
+    "密度",
+    "# c",
+    "NA",
+    "1",
+    "-1",
+    " a ",
+    "a\nb",
+    "P(1)",
+]
+NASTY += ["<table>", "[[", "@relation", "a;b", "1:2", "01", "%"]
+NAMES = st.sampled_from(NASTY) | st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=4)
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("exported") / "table.csv"
+
+
+@st.composite
+def datasets(draw):
+    features, rows = draw(st.lists(NAMES, min_size=1, max_size=3)), draw(st.integers(0, 5))
+    x = draw(arrays(float, (rows + 2, len(features)), elements=st.floats(-1e100, 1e100)))
+    y = np.append(draw(arrays(bool, rows)), [True, False])
+    classes = draw(st.lists(NAMES, min_size=2, max_size=2, unique_by=label_key))
+    return Dataset(x, y, tuple(features), draw(NAMES), tuple(classes))
+
+
+@given(datasets())
+def test_points_reopen_as_the_same_dataset(path, dataset):
+    export_points(path, dataset, None)
+    again = select(read_table(path)).dataset
+    assert (again.x.tobytes(), again.y.tolist()) == (dataset.x.tobytes(), dataset.y.tolist())
+    for names in ("feature_names", "label_name", "class_names"):
+        assert getattr(again, names) == getattr(dataset, names)
+
+
+def test_points_come_with_probabilities_and_no_formula(path):
+    predictor = train(DATA, Settings()).predictor_at(-1)
+    export_points(path, DATA, predictor)
+    table, weights = pd.read_csv(path), predictor.written()
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert list(table) == ["密度", "'=1+1", "y", "P(是)"]
+    assert table["y"].tolist() == np.where(DATA.y, "是", "'@a").tolist()
+    np.testing.assert_allclose(table["P(是)"], expit(DATA.x @ weights[:-1] + weights[-1]))
+    np.testing.assert_array_equal(select(read_table(path)).dataset.x, DATA.x)
+
+
+def test_the_history_follows_a_change_of_rate(path):
+    settings = Settings("gd", iterations=4, test_fraction=0.2)
+    branch = train(DATA, settings).branched(2, replace(settings, learning_rate=0.1))
+    run = Trainer.resuming(Problem(DATA, settings), branch).finish()
+    export_history(path, run)
+    table = pd.read_csv(path, index_col="iteration")
+    assert list(table) == ["loss", "test loss", "learning rate", "密度", "'=1+1", "intercept"]
+    assert table["learning rate"].to_dict() == {0: 0.5, 1: 0.5, 2: 0.1, 3: 0.1, 4: 0.1}
+    z = DATA.x @ table[["密度", "'=1+1"]].to_numpy().T + table["intercept"].to_numpy()
+    losses = np.logaddexp(0, z) - DATA.y[:, None] * z
+    np.testing.assert_allclose(table["loss"], losses[~run.is_test].mean(axis=0))
+    np.testing.assert_allclose(table["test loss"], losses[run.is_test].mean(axis=0))
+
+
+def test_newton_has_no_learning_rate(path):
+    export_history(path, train(GENERATORS["xor"].make(), Settings(degree=2, standardize=False)))
+    assert list(pd.read_csv(path)) == ["iteration", "loss", "x1", "x2", "x1^2", "x1 x2", "x2^2", "intercept"]
