@@ -27,7 +27,7 @@ BEST = sm.Logit(DATA.y, sm.add_constant(DATA.x, prepend=False)).fit(disp=False)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = [f"{a!r},{b!r},{'yes' if y else 'no'}" for (a, b), y in zip(DATA.x.tolist(), DATA.y, strict=True)]
-    Path("a.csv").write_text("\n".join(["age,salary,bought", *rows, "30,NA,no"]))
+    Path("a.csv").write_text("\n".join(["age,salary,bought", *rows, "NA,30000,no"]))
     settings = Settings("gd", 0.1, iterations=6, start=(1, 1, 1), standardize=False)
     begun = Trainer.starting(Problem(SMALL, settings), settings, np.array([0.5, -1, 0])).advance(2, np.inf)
     run = begun.branched(2, replace(settings, learning_rate=0.3))

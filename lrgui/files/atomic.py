@@ -29,11 +29,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise cannot_write(path, error) from error
-
-
-def cannot_write(path: Path, error: OSError) -> InputError:
-    return InputError("{file} cannot be written: {reason}.", file=path.name, reason=error.strerror or error)
+        reason = error.strerror or str(error)
+        raise InputError("{file} cannot be written: {reason}.", file=path.name, reason=reason) from error
 
 
 def _mode_to_keep(target: Path, name: str) -> int | None:
