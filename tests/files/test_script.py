@@ -1,0 +1,92 @@
+import ast
+import runpy
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lrgui.files.script import export_script, script_for
+from lrgui.model.generators import GENERATORS
+from lrgui.model.problem import Problem
+from lrgui.model.settings import Settings
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.training import Trainer, train
+
+CLOUDS = GENERATORS["two-clouds"].make(50, noise=1)
+LARGE = GENERATORS["two-clouds"].make(10_001)
+MODELS = {
+    "plain": (CLOUDS, {}),
+    "raw": (CLOUDS, {"standardize": False, "learning_rate": 0.02}),
+    "curved": (CLOUDS, {"degree": 3, "l2": 0.5, "test_fraction": 0.2, "seed": 3}),
+    "raw-curved": (CLOUDS, {"degree": 2, "l2": 2, "standardize": False, "learning_rate": 0.001}),
+    "placed": (replace(CLOUDS, placed=True), {"start": (0.3, -0.1, 0.2)}),
+    "few-placed": (replace(GENERATORS["five-points"].make(), placed=True), {"degree": 3}),
+    "constant": (replace(CLOUDS, x=CLOUDS.x * [1, 0] + 0.1), {"degree": 2}),
+    "sparse": (CLOUDS, {"degree": 3, "l1": 2, "l2": 0.1, "start": "random"}),
+}
+
+
+def assert_same_weights(variables, recording, iteration):
+    weights = [*variables["coefficients"], variables["intercept"]]
+    np.testing.assert_allclose(weights, recording.predictor_at(iteration).written(), rtol=1e-7, atol=1e-9)
+
+
+def executed(recording, iteration):
+    variables = {}
+    exec(script_for(recording, iteration), variables)
+    return variables
+
+
+@pytest.mark.parametrize(
+    ("solver", "model"),
+    [(s, m) for s in SOLVERS for m in MODELS if not (SOLVERS[s].why_no_l1 and "l1" in MODELS[m][1])],
+)
+def test_it_trains_to_the_same_weights(solver, model):
+    dataset, options = MODELS[model]
+    steps = 7 if SOLVERS[solver].uses_hessian else 16
+    first = Settings.of(solver=solver, iterations=steps, tolerance=0, **options)
+    branch = train(dataset, first).branched(
+        4, replace(first, learning_rate=first.learning_rate / 2, batch_size=7)
+    )
+    recording = Trainer.resuming(Problem(dataset, first), branch).finish()
+    for iteration in (0, 2, recording.last):
+        assert_same_weights(executed(recording, iteration), recording, iteration)
+
+
+@pytest.mark.parametrize("l1", [0, 1])
+def test_newton_recovers_from_saturated_weights(l1):
+    recording = train(GENERATORS["badly-scaled"].make(), Settings(start="ones", standardize=False, l1=l1))
+    for iteration in (1, 3, recording.last):
+        assert_same_weights(executed(recording, iteration), recording, iteration)
+
+
+def test_it_holds_only_what_the_run_needs():
+    tree = ast.parse(script_for(train(CLOUDS, Settings("gd", standardize=False)), 3))
+    defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
+    assert defined == ["sigmoid", "loss", "gradient", "train"]
+
+
+def test_it_runs_alone_and_names_stay_data(tmp_path):
+    names = ('"""\nraise SystemExit(3)\n#', "密度 {0/0}' \\")
+    recording = train(
+        replace(CLOUDS, feature_names=names, label_name=names[0], class_names=names), Settings()
+    )
+    export_script(tmp_path / "run.py", recording, recording.last)
+    command = [sys.executable, "-I", "-X", "utf8", "-W", "error", tmp_path / "run.py"]
+    printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    for name, weight in zip([*names, "intercept"], recording.predictor_at(-1).written(), strict=True):
+        assert float(printed.partition(f"  {name}\n")[0].split()[-1]) == pytest.approx(weight)
+
+
+def test_many_points_go_beside_it_and_overwrite_nothing(tmp_path):
+    recording, theirs = train(LARGE, Settings(test_fraction=0.1)), tmp_path / "run-points.npy"
+    theirs.write_text("mine")
+    with pytest.raises(ZeroDivisionError):
+        export_script(tmp_path / "run.py", recording, 2, lambda fraction: 1 / (1 - fraction))
+    assert list(tmp_path.iterdir()) == [theirs]
+    export_script(tmp_path / "run.py", recording, 2)
+    assert_same_weights(runpy.run_path(tmp_path / "run.py"), recording, 2)
+    assert theirs.read_text() == "mine"
+    assert (tmp_path / "run.py").stat().st_size < 5000
