@@ -1,0 +1,132 @@
+"""Checks for what makes Qt abort on Linux, where Python could not catch it.
+
+run.py reads this file before anything is installed, so it imports only the standard library at the top.
+"""
+
+import ctypes
+import os
+import socket
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+_DRAWING = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libX11.so.6": "libx11-6",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+# For each of Qt's platforms, the libraries that it links to and the Debian package that holds each.
+LIBRARIES = {
+    "offscreen": _DRAWING,
+    "wayland": _DRAWING
+    | {"libwayland-client.so.0": "libwayland-client0", "libwayland-cursor.so.0": "libwayland-cursor0"},
+    "xcb": _DRAWING
+    | {
+        "libX11-xcb.so.1": "libx11-xcb1",
+        "libxcb-cursor.so.0": "libxcb-cursor0",
+        "libxcb-icccm.so.4": "libxcb-icccm4",
+        "libxcb-keysyms.so.1": "libxcb-keysyms1",
+        "libxcb-randr.so.0": "libxcb-randr0",
+        "libxcb-shape.so.0": "libxcb-shape0",
+        "libxcb-sync.so.1": "libxcb-sync1",
+        "libxcb-xfixes.so.0": "libxcb-xfixes0",
+        "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    },
+}
+
+
+def check_can_open_window() -> None:
+    """Raises InputError unless one of the platforms that Qt would try can start."""
+    if sys.platform != "linux":
+        return
+    errors = []
+    for platform in _platforms():
+        error = _library_error(platform) or _display_error(platform)
+        if error is None:
+            return
+        errors.append(error)
+    raise errors[-1]
+
+
+def check_can_draw() -> None:
+    """The same for drawing offscreen."""
+    if sys.platform == "linux" and (error := _library_error("offscreen")):
+        raise error
+
+
+def missing_libraries(platform: str) -> dict[str, str]:
+    """Each with its Debian package."""
+    return {name: package for name, package in LIBRARIES.get(platform, _DRAWING).items() if not _loads(name)}
+
+
+def _platforms() -> Iterable[str]:
+    if chosen := [
+        name.partition(":")[0] for name in os.environ.get("QT_QPA_PLATFORM", "").split(";") if name
+    ]:
+        return ["wayland" if name.startswith("wayland") else name for name in map(str.lower, chosen)]
+    if not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("XDG_SESSION_TYPE") != "wayland":
+        return ["xcb"]
+    return ["wayland", "xcb"] if os.environ.get("DISPLAY") else ["wayland"]
+
+
+def _library_error(platform: str) -> ValueError | None:
+    from lrgui.model.messages import InputError
+
+    if missing := missing_libraries(platform):
+        return InputError(
+            "Qt needs system libraries that are missing: {libraries}. "
+            "On Debian or Ubuntu, install them with: sudo apt-get install {packages}",
+            libraries=", ".join(missing),
+            packages=" ".join(missing.values()),
+        )
+    return None
+
+
+def _display_error(platform: str) -> ValueError | None:
+    from lrgui.model.messages import InputError
+
+    if platform == "xcb":
+        display = os.environ.get("DISPLAY", "")
+        answers = bool(display) and _x_answers()
+    elif platform == "wayland":
+        display = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
+        answers = "WAYLAND_SOCKET" in os.environ or _wayland_answers(display)
+    else:
+        return None
+    if not display:
+        return InputError(
+            "There is no display for the window. Start lrgui from a desktop or through 'ssh -X', "
+            "or train without a window: lrgui fit FILE"
+        )
+    if not answers:
+        return InputError(
+            "The display {display} does not answer. Start lrgui from a desktop or through 'ssh -X', "
+            "or train without a window: lrgui fit FILE",
+            display=display,
+        )
+    return None
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _x_answers() -> bool:
+    """Connects as Qt will, so that a forwarded display and a refused key are judged alike."""
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # Left open: an X server resets when its last client leaves, and would turn Qt away meanwhile.
+    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
+
+
+def _wayland_answers(display: str) -> bool:
+    with socket.socket(socket.AF_UNIX) as connection:
+        return connection.connect_ex(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display))) == 0

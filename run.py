@@ -1,0 +1,98 @@
+"""Sets lrgui up in .venv, then starts it.
+
+    python3 run.py [lrgui arguments]
+    python3 run.py test [pytest arguments]
+
+Python 3.5 can parse this file, so that an old one gets a message and not a syntax error.
+"""
+
+import importlib.util
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "lrgui-installed"
+FONT_PACKAGE = "fonts-dejavu-core"
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("lrgui needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
+    is_test = arguments[:1] == ["test"]
+    if sys.platform == "linux" and shutil.which("apt-get"):
+        install_system_packages(missing_system_packages(needs_qt=arguments[:1] != ["fit"]))
+    install_project(is_test)
+    if is_test:
+        os.chdir(ROOT)
+        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+    else:
+        command = [str(PYTHON), "-P", "-m", "lrgui", *arguments]
+    if os.name == "nt":  # where exec would hand the prompt back at once
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+def missing_system_packages(needs_qt):
+    packages = []
+    if not STAMP.exists() and not importlib.util.find_spec("ensurepip"):
+        packages.append("python" + ".".join(map(str, sys.version_info[:2])) + "-venv")
+    if needs_qt:
+        preflight = runpy.run_path(str(ROOT / "lrgui/ui/preflight.py"))
+        packages += preflight["missing_libraries"]("xcb").values()
+        if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+            packages.append(FONT_PACKAGE)
+    return packages
+
+
+def install_system_packages(packages):
+    """A failure is not the end: the app may not need them all, and says so if it does."""
+    if not packages:
+        return
+    sudo = ["sudo"] if os.geteuid() else []
+    install = [*sudo, "apt-get", "install", "-y", "--no-install-recommends", *packages]
+    say("Installing system packages: " + " ".join(install))
+    succeeds([*sudo, "apt-get", "update", "-qq"])  # one dead source fails this, yet the others serve
+    if not succeeds(install):
+        say("That failed. An administrator can run the command above.")
+
+
+def install_project(is_test):
+    """A stamp holds what was installed, so a later start only compares it."""
+    plain = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    with_tests = plain + b"[test]"
+    wanted = with_tests if is_test else plain
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_bytes() in (wanted, with_tests):
+        return
+    say("Installing lrgui into " + str(VENV) + ". This takes a minute or two, once.")
+    if not (PYTHON.exists() and STAMP.exists()) and not succeeds([sys.executable, "-m", "venv", VENV]):
+        sys.exit("The virtual environment could not be made; see the message above.")
+    project = str(ROOT) + ("[test]" if is_test else "")
+    if not succeeds([PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project]):
+        sys.exit("pip could not install lrgui; see its message above. Is the network up?")
+    STAMP.write_bytes(wanted)
+
+
+def succeeds(command):
+    """Its output goes to stderr, which keeps `fit --json` clean."""
+    try:
+        return subprocess.call(command, stdout=sys.stderr) == 0
+    except OSError as error:
+        say(error)
+        return False
+
+
+def say(words):
+    print(words, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,70 @@
+"""What run.py decides to do. The commands themselves run for real in .ci/run."""
+
+import importlib.util
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """run.py in a folder of its own, noting its commands instead of running them."""
+    copy = shutil.copy(Path(__file__).parents[1] / "run.py", tmp_path)
+    (tmp_path / "pyproject.toml").write_text("one")
+    spec = importlib.util.spec_from_file_location("run", copy)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.commands, module.status = [], 0
+
+    def call(command, stdout):
+        module.commands.append(" ".join(map(str, command)))
+        module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
+        module.PYTHON.touch()
+        return module.status if "pip" in command else 0
+
+    monkeypatch.setattr(module.subprocess, "call", call)
+    return module
+
+
+def installs(run, is_test):
+    run.commands.clear()
+    run.install_project(is_test)
+    return [command.rpartition(str(run.ROOT))[2] for command in run.commands if " pip " in command]
+
+
+def test_it_installs_once_and_again_only_when_something_is_new(run):
+    assert [installs(run, is_test) for is_test in (False, False, True, True, False)] == [
+        [""],
+        [],
+        ["[test]"],
+        [],
+        [],
+    ]
+    (run.ROOT / "pyproject.toml").write_text("two")
+    assert installs(run, False) == [""]
+
+
+def test_a_failed_install_is_tried_again(run):
+    run.status = 1
+    with pytest.raises(SystemExit, match="pip could not"):
+        installs(run, False)
+    run.status = 0
+    assert installs(run, False) == [""]
+
+
+@pytest.mark.parametrize(("user", "program"), [(0, "apt-get"), (1000, "sudo apt-get")])
+def test_system_packages_take_sudo_unless_root(run, monkeypatch, capsys, user, program):
+    monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
+    run.install_system_packages(["libegl1"])
+    assert run.commands[-1] == f"{program} install -y --no-install-recommends libegl1"
+    assert run.commands[-1] in capsys.readouterr().err
+
+
+def test_an_old_python_is_told_so(run, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"3\.11 or newer"):
+        patch.setattr(sys, "version_info", (3, 10, 9))
+        run.main([])
+    assert not run.commands
