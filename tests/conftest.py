@@ -1,10 +1,40 @@
 import os
+import threading
 
+import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtCore import QSettings
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+import lrgui
+from tests.driver import drive
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("LRGUI_TEST_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def show(qtbot, tmp_path_factory):
+    """Opens windows as `lrgui.show` does, with preferences of their own, and gives a Driver for each."""
+    folder = tmp_path_factory.mktemp("preferences")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    drivers = []
+
+    def open_window(*points, **options):
+        drivers.append(drive(lrgui.show(*points, block=False, **options)))
+        return drivers[-1]
+
+    yield open_window
+    for driver in drivers:
+        driver.close()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("lrgui")]
+
+
+@pytest.fixture
+def ui(show):
+    """The window as it first opens."""
+    return show()

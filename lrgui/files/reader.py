@@ -23,6 +23,10 @@ ENCODINGS = (*_DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251", "mac-roma
 _DETECTION_BYTES = 200_000
 
 
+class EncodingError(InputError):
+    """Another encoding may yet read the file."""
+
+
 def _no_progress(fraction: float) -> None:
     """For callers that show none."""
 
@@ -72,6 +76,7 @@ def _read_file(
         problem = Message(
             "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
         )
+        raise EncodingError("{file}: {problem}", file=path.name, problem=problem) from None
     except MemoryError:
         problem = Message("There is not enough memory to read it.")
     raise InputError("{file}: {problem}", file=path.name or str(path), problem=problem)

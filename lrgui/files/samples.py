@@ -5,28 +5,29 @@ from pathlib import Path
 
 from lrgui.files.choice import Choice
 from lrgui.files.resources import DATA
+from lrgui.model.messages import Message
 
 
 @dataclass(frozen=True)
 class Sample:
-    title: str
+    title: Message
     path: Path
     choice: Choice
 
 
 SAMPLES = (
     Sample(
-        "Palmer penguins",
+        Message("Palmer penguins"),
         DATA / "penguins.csv",
         Choice("species", ("bill_length_mm", "flipper_length_mm"), "Adelie", "Chinstrap"),
     ),
     Sample(
-        "Iris",
+        Message("Iris"),
         DATA / "iris.csv",
         Choice("species", ("petal_length_cm", "petal_width_cm"), "versicolor", "virginica"),
     ),
     Sample(
-        "Wisconsin breast cancer",
+        Message("Wisconsin breast cancer"),
         DATA / "breast_cancer.csv",
         Choice(
             "diagnosis",

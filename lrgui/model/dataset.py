@@ -46,6 +46,10 @@ class Dataset:
         positives = int(np.count_nonzero(self.y))
         return len(self) - positives, positives
 
+    @cached_property
+    def means(self) -> Floats:
+        return np.array([column.mean() if len(self) else 0.0 for column in self.x.T])
+
     @property
     def has_both_classes(self) -> bool:
         return min(self.class_counts) > 0

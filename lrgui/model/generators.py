@@ -74,7 +74,7 @@ def five_points(random: Random, count: int, noise: float) -> Points:
 
 
 def _alternating(count: int) -> Flags:
-    return np.arange(count) % 2 == 1
+    return np.arange(count) % 2 > 0
 
 
 def _signs(y: Flags) -> Floats:

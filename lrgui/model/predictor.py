@@ -51,7 +51,7 @@ class Predictor:
         return sigmoid(self.scores(x))
 
     def scores_on_grid(self, axes: tuple[int, ...], rest: Floats, across: Floats, up: Floats) -> Floats:
-        """z, shaped (up, across), as one or two features vary and the others stay at their values in `rest`."""
+        """z, shaped (up, across), as one or two features vary and the others stay as in `rest`."""
         inputs, degree, terms = self.transform
         exponents = powers(len(rest), degree)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -65,5 +65,5 @@ class Predictor:
                 for values, axis in ((across, axes[0]), (up, axes[-1]))
             )
             left = np.vander(v * (len(axes) - 1), degree + 1, increasing=True)
-            z = left @ coefficients @ np.vander(u, degree + 1, increasing=True).T
+            z: Floats = left @ coefficients @ np.vander(u, degree + 1, increasing=True).T
         return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=_FAR, neginf=-_FAR)

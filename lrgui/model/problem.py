@@ -35,7 +35,7 @@ class Problem:
         inputs = fixed_inputs(dataset.feature_count, dataset.placed, settings)
         if inputs and settings.degree > 1:
             check_powers(dataset.x, inputs, settings.degree)
-        # A penalty is tied to the solver's own terms. Without one, any terms of that degree give the same fit.
+        # A penalty is tied to the solver's own terms. Without one, any scaling gives the same fit.
         design, standard = standard_design(
             self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll
         )

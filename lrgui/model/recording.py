@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.model.arrays import Flags, Floats
+from lrgui.model.arrays import Flags, Floats, Rows
 from lrgui.model.dataset import Dataset
 from lrgui.model.optimum import Optimum
 from lrgui.model.predictor import Predictor
 from lrgui.model.settings import DEFAULT_TOLERANCE, Settings
+from lrgui.model.solvers.descent import next_batch
 from lrgui.model.solvers.step import LN2, Notes
 from lrgui.model.transform import Transform
 
@@ -100,6 +101,20 @@ class Recording:
         return self.changes[
             bisect_right(self.changes, iteration, key=lambda change: change.iteration) - 1
         ].settings
+
+    def checkpoint_before(self, iteration: int) -> Checkpoint:
+        """The latest one that is not after this iteration."""
+        count = bisect_right(self.checkpoints, iteration, key=lambda point: point.iteration)
+        return self.checkpoints[count - 1] if count else Checkpoint(0, {})
+
+    def batch_at(self, iteration: int) -> Rows:
+        """The dataset's rows that a mini-batch step from this iteration uses."""
+        since, place = self.checkpoint_before(iteration)
+        training = None if self.is_test is None else np.flatnonzero(~self.is_test)
+        count = len(self.dataset if training is None else training)
+        for step in range(since, iteration + 1):
+            batch, place = next_batch(count, place, self.settings_at(step))
+        return batch if training is None else training[batch]
 
     def predictor_at(self, iteration: int) -> Predictor:
         return Predictor(self.transform, self.table[iteration, WEIGHTS].copy())

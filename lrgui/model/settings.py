@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from lrgui.model import limits
 from lrgui.model.arrays import Floats
 from lrgui.model.messages import InputError, Message
 from lrgui.model.polynomial import weight_count
+from lrgui.model.ranges import Range
 from lrgui.model.solvers import SOLVERS
 
 DEFAULT_TOLERANCE = 1e-6
 NAMED_STARTS = ("zeros", "ones", "random")
 KNOBS = frozenset({"learning_rate", "batch_size", "tolerance"})  # may change in the middle of a run
+_SEPARATORS = str.maketrans(",，;()[]−", "       -")
 
 Start = str | tuple[float, ...]
 
@@ -51,12 +53,8 @@ class Settings:
                 name=self.solver,
                 names=", ".join(SOLVERS),
             )
-        if self.l1 and (reason := SOLVERS[self.solver].why_no_l1):
-            raise InputError(
-                "{solver} cannot take an L1 penalty: {reason}. Gradient descent, SGD and Newton can.",
-                solver=SOLVERS[self.solver].title,
-                reason=reason,
-            )
+        if self.l1 and (refusal := SOLVERS[self.solver].l1_refusal()):
+            raise InputError(refusal.template, **refusal.arguments)
 
     @classmethod
     def of(cls, **choices: Any) -> "Settings":
@@ -104,7 +102,7 @@ class Settings:
         limits.check_recording_size(self.iterations, weights)
         if not isinstance(self.start, str) and len(self.start) != weights:
             raise InputError(
-                "The start has {given} weights, but {needed} are needed: one for each term, then the intercept.",
+                "The start has {given} weights, but {needed} are needed: the terms, then the intercept.",
                 given=len(self.start),
                 needed=weights,
             )
@@ -121,51 +119,25 @@ class Settings:
                 return np.array(typed, dtype=np.float64)
 
 
-class _Range(NamedTuple):
-    name: Message
-    kind: type[float] | type[int]
-    lowest: float
-    highest: float
-
-    def parse(self, value: Any) -> float:
-        try:
-            number = float(value)
-        except (TypeError, ValueError, OverflowError):
-            raise InputError("{name} must be a number, not {value!r}.", name=self.name, value=value) from None
-        if self.kind is float and number <= 0 < self.lowest:
-            raise InputError("{name} must be above 0, not {value}.", name=self.name, value=value)
-        if not self.lowest <= number <= self.highest:
-            raise InputError(
-                "{name} must be from {lowest:,.10g} to {highest:,.10g}, not {value}.",
-                name=self.name,
-                lowest=self.lowest,
-                highest=self.highest,
-                value=value,
-            )
-        if self.kind is int and not number.is_integer():
-            raise InputError("{name} must be a whole number, not {value}.", name=self.name, value=value)
-        return self.kind(number)
-
-
 _RANGES = {
-    "learning_rate": _Range(Message("The learning rate"), float, 1e-300, limits.MAX_LEARNING_RATE),
-    "iterations": _Range(Message("Iterations"), int, 0, limits.MAX_ITERATIONS),
-    "tolerance": _Range(Message("The tolerance"), float, 0, 1),
-    "batch_size": _Range(Message("The batch size"), int, 1, limits.MAX_ROWS),
-    "seed": _Range(Message("The seed"), int, 0, 2**32 - 1),
-    "degree": _Range(Message("The degree"), int, 1, limits.MAX_DEGREE),
-    "l2": _Range(Message("The L2 penalty"), float, 0, limits.MAX_PENALTY),
-    "l1": _Range(Message("The L1 penalty"), float, 0, limits.MAX_PENALTY),
-    "test_fraction": _Range(Message("The test fraction"), float, 0, 0.9),
+    "learning_rate": Range(Message("The learning rate"), float, 1e-300, limits.MAX_LEARNING_RATE),
+    "iterations": Range(Message("Iterations"), int, 0, limits.MAX_ITERATIONS),
+    "tolerance": Range(Message("The tolerance"), float, 0, 1),
+    "batch_size": Range(Message("The batch size"), int, 1, limits.MAX_ROWS),
+    "seed": Range(Message("The seed"), int, 0, 2**32 - 1),
+    "degree": Range(Message("The degree"), int, 1, limits.MAX_DEGREE),
+    "l2": Range(Message("The L2 penalty"), float, 0, limits.MAX_PENALTY),
+    "l1": Range(Message("The L1 penalty"), float, 0, limits.MAX_PENALTY),
+    "test_fraction": Range(Message("The test fraction"), float, 0, 0.9),
 }
-_START_WEIGHT = _Range(Message("A start weight"), float, -limits.MAX_VALUE, limits.MAX_VALUE)
+_START_WEIGHT = Range(Message("A start weight"), float, -limits.MAX_VALUE, limits.MAX_VALUE)
 
 
 def _start(start: Any) -> Start:
     if isinstance(start, str):
         if start in NAMED_STARTS:
             return start
-        parts = start.replace(",", " ").replace("，", " ").split()
+        parts = start.translate(_SEPARATORS).split()
     else:
         parts = list(start) if isinstance(start, Iterable) else []
     if len(parts) < 2:

@@ -122,10 +122,7 @@ def train(
 def state_at(problem: Problem, recording: Recording, iteration: int) -> Step:
     """The point and the solver's memory at a recorded iteration, replayed from the checkpoint before it."""
     solver, objective = SOLVERS[recording.settings.solver], problem.objective(recording.settings)
-    since = Checkpoint(iteration, {})
-    if solver.remembers:
-        earlier = (point for point in reversed(recording.checkpoints) if point.iteration <= iteration)
-        since = next(earlier, Checkpoint(0, {}))
+    since = recording.checkpoint_before(iteration) if solver.remembers else Checkpoint(iteration, {})
     here, memory = objective.at(recording.weights[since.iteration].copy()), since.memory
     for replayed in range(since.iteration, iteration):
         here, memory = solver.step(objective, here, memory, recording.settings_at(replayed))

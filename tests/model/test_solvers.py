@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -34,7 +36,7 @@ def newton_step(w):
 )
 def test_each_step_equals_the_formula(solver, step):
     weights = path(solver, steps=3, learning_rate=0.1)
-    for before, after in zip(weights, weights[1:], strict=False):
+    for before, after in pairwise(weights):
         np.testing.assert_allclose(after, before - step(before), rtol=1e-9)
 
 

@@ -30,6 +30,13 @@ class Solver:
     comes_to_rest: bool = False  # its steps vanish so fast that it can stop on their size
     why_no_l1: Message | None = None
 
+    def l1_refusal(self) -> Message | None:
+        return self.why_no_l1 and Message(
+            "{solver} cannot take an L1 penalty: {reason}. Gradient descent, SGD and Newton can.",
+            solver=self.title,
+            reason=self.why_no_l1,
+        )
+
 
 SOLVERS = {
     "gd": Solver(

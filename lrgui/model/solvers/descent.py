@@ -23,14 +23,11 @@ def gradient_descent(objective: Objective, here: Point, memory: Notes, settings:
 
 
 def mini_batch_descent(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
-    epoch, used = int(memory.get("epoch", 0)), int(memory.get("used", 0))
-    if used == objective.rows:
-        epoch, used = epoch + 1, 0
-    batch = _shuffled(objective.rows, settings.seed, epoch)[used : used + settings.batch_size]
+    batch, place = next_batch(objective.rows, memory, settings)
     g = objective.of_rows(batch).at(here.weights).gradient
     rate = settings.learning_rate
     there = objective.at(objective.toward_zero(here.weights - rate * g, rate))
-    return there, {"epoch": epoch, "used": used + len(batch), "batch": batch, "g": g}
+    return there, {**place, "batch": batch, "g": g}
 
 
 def momentum(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
@@ -46,6 +43,15 @@ def adam(objective: Objective, here: Point, memory: Notes, settings: "Settings")
     m_hat, v_hat = m / (1 - BETA**k), v / (1 - BETA_SQUARES**k)
     there = objective.at(here.weights - settings.learning_rate * m_hat / (np.sqrt(v_hat) + EPSILON))
     return there, {"k": k, "m": m, "v": v, "m_hat": m_hat, "v_hat": v_hat}
+
+
+def next_batch(rows: int, place: Notes, settings: "Settings") -> tuple[Rows, Notes]:
+    """The next rows of this epoch's shuffle, and the place in it after them."""
+    epoch, used = int(place.get("epoch", 0)), int(place.get("used", 0))
+    if used == rows:
+        epoch, used = epoch + 1, 0
+    batch = _shuffled(rows, settings.seed, epoch)[used : used + settings.batch_size]
+    return batch, {"epoch": epoch, "used": used + len(batch)}
 
 
 @lru_cache(maxsize=2)

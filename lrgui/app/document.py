@@ -1,0 +1,161 @@
+"""The points and the settings, and the undo stack of the points."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from lrgui.app.source import Source
+from lrgui.model.dataset import Dataset
+from lrgui.model.edits import Edit, Replace
+from lrgui.model.messages import InputError
+from lrgui.model.polynomial import weight_count
+from lrgui.model.settings import Settings
+
+
+class _Tag(NamedTuple):
+    """What goes with one state of the points."""
+
+    source: Source
+    revision: object | None  # None: just as the source gave them
+
+
+class Document(QObject):
+    points_edited = Signal()
+    points_replaced = Signal()
+    saved = Signal()
+    settings_changed = Signal(object)  # the settings before
+
+    def __init__(self, dataset: Dataset, source: Source, settings: Settings) -> None:
+        super().__init__()
+        self.dataset = dataset
+        self.settings = settings
+        self.undo_stack = QUndoStack(self)
+        self._tag = _Tag(source, None)
+        self._saved_revision: object | None = None
+        self._top: _Command | None = None
+
+    @property
+    def source(self) -> Source:
+        return self._tag.source
+
+    @property
+    def revision(self) -> object | None:
+        return self._tag.revision
+
+    @property
+    def has_unsaved_points(self) -> bool:
+        return len(self.dataset) > 0 and self.revision not in (None, self._saved_revision)
+
+    def mark_saved(self, revision: object | None, source: Source, saved_source: Source) -> None:
+        self._saved_revision = revision
+        if self.source is source:
+            self._tag = self._tag._replace(source=saved_source)
+        self.saved.emit()
+
+    def is_saved(self, revision: object) -> bool:
+        return revision is self._saved_revision
+
+    def edit(self, edit: Edit) -> None:
+        self._push(*edit.apply(self.dataset), _Tag(self.source, object()))
+
+    def replace_points(
+        self, dataset: Dataset, source: Source, *, unsaved: bool = False, amend: bool = False
+    ) -> None:
+        """`amend` folds this into the step before, if that also replaced the points."""
+        tag = _Tag(source, object() if unsaved else None)
+        if amend and self._top and isinstance(self._top.edit, Replace):
+            self.take(dataset, tag, replaced=True)
+        else:
+            self._push(dataset, Replace(self.dataset), tag)
+
+    def update_settings(self, **changes: Any) -> None:
+        settings = self.settings.updated(**changes)
+        if (
+            "start" not in changes
+            and not isinstance(settings.start, str)
+            and settings.degree != self.settings.degree
+        ):
+            *terms, intercept = settings.start  # the lower terms keep their weights
+            count = min(weight_count(self.dataset.feature_count, settings.degree), 10_000) - 1
+            settings = replace(settings, start=(*(terms + [0.0] * count)[:count], intercept))
+        self.set_settings(settings)
+
+    def set_settings(self, settings: Settings) -> None:
+        settings.check_fits(len(self.dataset), self.dataset.feature_count)
+        before, self.settings = self.settings, settings
+        if settings != before:
+            self.settings_changed.emit(before)
+
+    def take(self, dataset: Dataset, tag: _Tag, *, replaced: bool) -> _Tag:
+        """For commands and gestures. Returns the tag before."""
+        before = self._tag
+        self.dataset, self._tag = dataset, tag if replaced else tag._replace(source=before.source)
+        if replaced:
+            self.settings = _fitted(self.settings, dataset)
+        (self.points_replaced if replaced else self.points_edited).emit()
+        return before
+
+    def _push(self, dataset: Dataset, inverse: Edit, tag: _Tag) -> None:
+        command = _Command(self, inverse, self._tag)
+        self.undo_stack.push(command)
+        self._top = command
+        self.take(dataset, tag, replaced=isinstance(inverse, Replace))
+
+
+class Gesture:
+    """A drag, a brush stroke or an erasure: many changes on screen, but one undo step."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.base = self._latest = document.dataset
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Something else changed the points meanwhile, such as an undo."""
+        return self._document.dataset is not self._latest
+
+    def become(self, edit: Edit) -> None:
+        """`edit` is the whole gesture so far, as a change to `base`."""
+        document = self._document
+        if self.is_overtaken:
+            return
+        dataset, inverse = edit.apply(self.base)
+        is_first, self._latest = self._latest is self.base, dataset
+        tag = _Tag(document.source, object())
+        if is_first or document._top is None:
+            document._push(dataset, inverse, tag)
+        else:
+            document._top.edit = inverse
+            document.take(dataset, tag, replaced=False)
+
+
+class _Command(QUndoCommand):
+    """Holds the edit that leads to its other side, and swaps it for the inverse each time."""
+
+    def __init__(self, document: Document, edit: Edit, tag: _Tag) -> None:
+        super().__init__()
+        self._document, self.edit, self._tag = document, edit, tag
+        self._is_new = True  # pushing calls redo, but the document has the result already
+
+    def redo(self) -> None:
+        if not self._is_new:
+            self.undo()
+        self._is_new = False
+
+    def undo(self) -> None:
+        self._document._top = None
+        dataset, self.edit = self.edit.apply(self._document.dataset)
+        self._tag = self._document.take(dataset, self._tag, replaced=isinstance(self.edit, Replace))
+
+
+def _fitted(settings: Settings, dataset: Dataset) -> Settings:
+    """Typed weights or a degree that suited other points give way to the defaults."""
+    for attempt in (settings, replace(settings, start="zeros"), replace(settings, start="zeros", degree=1)):
+        try:
+            attempt.check_fits(len(dataset), dataset.feature_count)
+        except InputError:
+            continue
+        return attempt
+    return replace(attempt, iterations=Settings.iterations)

@@ -1,0 +1,15 @@
+"""Edits of the selected points."""
+
+from lrgui.app.workspace import Workspace
+from lrgui.model.edits import Remove, Update
+
+
+def delete_selected(workspace: Workspace) -> None:
+    if len(workspace.view.selection):
+        workspace.edit(Remove(workspace.view.selection))
+
+
+def flip_selected(workspace: Workspace) -> None:
+    rows, dataset = workspace.view.selection, workspace.document.dataset
+    if len(rows):
+        workspace.edit(Update(rows, dataset.x[rows], ~dataset.y[rows]))

@@ -1,0 +1,48 @@
+"""Everything that the window shows at one moment. Views draw a Frame, and read nothing else."""
+
+from dataclasses import dataclass
+
+from lrgui.app.notice import Notice
+from lrgui.app.source import Source
+from lrgui.app.view_state import ViewState
+from lrgui.model.arrays import Floats
+from lrgui.model.dataset import Dataset
+from lrgui.model.plane import Plane
+from lrgui.model.predictor import Predictor
+from lrgui.model.recording import Recording, Status
+from lrgui.model.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    dataset: Dataset
+    source: Source
+    settings: Settings
+    view: ViewState
+    recording: Recording | None = None  # None if a color is missing, and briefly after each change
+    predictor: Predictor | None = None  # the model on screen; the same object for as long as that is the same
+    iteration: int = 0  # of the recording
+    cursor: int = 0  # past `iteration` only while longer rivals play on
+    horizon: int = 0
+    rivals: tuple[Recording, ...] = ()  # the runs compared with the recording
+    ghost: Floats | None = None
+    notices: tuple[Notice, ...] = ()
+    speed: float = 0.0
+    is_playing: bool = False
+    is_live: bool = False
+    can_undo: bool = False
+    can_redo: bool = False
+    is_modified: bool = False
+    is_untouched: bool = False  # the user has yet to run or change the points that greeted them
+
+    @property
+    def plane(self) -> Plane:
+        return Plane(self.dataset, self.view.axes)
+
+    @property
+    def ending_status(self) -> Status | None:
+        """How the run ended, once the cursor is at its end."""
+        recording = self.recording
+        if recording and recording.is_finished and self.iteration == recording.last and not self.is_live:
+            return recording.status_at(self.iteration)
+        return None

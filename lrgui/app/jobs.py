@@ -1,0 +1,141 @@
+"""Work other than training, done in a pool. Results come back on the GUI thread, unless cancelled."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+
+from lrgui.app import collector
+from lrgui.model.messages import Message
+
+T = TypeVar("T")
+
+INLINE_ROWS = 100_000  # one pass over this many rows fits in a frame
+
+
+class Cancelled(Exception):
+    """Raised inside work that is no longer wanted."""
+
+
+class Task:
+    """The work's handle on its own progress, and everyone else's for cancelling it."""
+
+    def __init__(self, title: Message | None = None) -> None:
+        self.title = title  # work with a title is shown to the user
+        self.fraction = 0.0
+        self.is_cancelled = False
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+
+    def poll(self) -> None:
+        if self.is_cancelled:
+            raise Cancelled
+
+    def progress(self, fraction: float) -> None:
+        self.fraction = fraction
+        self.poll()
+
+
+class Jobs(QObject):
+    failed = Signal(Exception)
+    changed = Signal()  # `shown` gained or lost a task
+    _ended = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pool = ThreadPoolExecutor(4, "lrgui")
+        self._callbacks: dict[Task, tuple[Callable[[Any], object], Callable[[], object] | None]] = {}
+        self._is_closed = False
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._callbacks
+
+    @property
+    def shown(self) -> list[Task]:
+        return [task for task in self._callbacks if task.title and not task.is_cancelled]
+
+    def start(
+        self,
+        work: Callable[[Task], T],
+        done: Callable[[T], object],
+        title: Message | None = None,
+        afterward: Callable[[], object] | None = None,
+    ) -> Task:
+        """`done` gets the result. `afterward` is called however the work ends."""
+        task = Task(title)
+        if not self._is_closed:
+            self._callbacks[task] = done, afterward
+            collector.hold(task)
+            self._pool.submit(self._run, work, task)
+            if title:
+                self.changed.emit()
+        return task
+
+    def close(self) -> None:
+        self._is_closed = True
+        for task in self._callbacks:
+            task.cancel()
+        self._pool.shutdown(cancel_futures=True)
+        for task in self._callbacks:
+            collector.release(task)
+        self._callbacks.clear()
+
+    def _run(self, work: Callable[[Task], object], task: Task) -> None:
+        try:
+            outcome = work(task)
+        except Exception as error:
+            outcome = error
+        self._ended.emit(task, [outcome])
+
+    @Slot(object, object)
+    def _deliver(self, task: Task, outcome: list[object]) -> None:
+        if task not in self._callbacks:
+            return
+        done, afterward = self._callbacks.pop(task)
+        collector.release(task)
+        if task.title:
+            self.changed.emit()
+        try:
+            if not task.is_cancelled:
+                (self.failed.emit if isinstance(outcome[0], Exception) else done)(outcome[0])
+        finally:
+            if afterward:
+                afterward()
+
+
+class Latest(Generic[T]):
+    """Recomputes something that keeps changing: one job at a time, and only the newest request waits.
+
+    The last request is always answered. Earlier answers come too, so a result should say what it is of.
+    """
+
+    def __init__(self, jobs: Jobs, owner: QObject, done: Callable[[T], object]) -> None:
+        self._jobs, self._done = jobs, done
+        self._running: Task | None = None
+        self._waiting: Callable[[Task], T] | None = None
+        owner.destroyed.connect(partial(Latest.cancel, self))
+
+    def request(self, work: Callable[[Task], T], *, inline: bool = False) -> None:
+        """`inline` work is so quick that it is done at once, on this thread."""
+        if inline:
+            self.cancel()
+            self._done(work(Task()))
+        elif self._running:
+            self._waiting = work
+        else:
+            self._running = self._jobs.start(work, self._done, afterward=self._next)
+
+    def cancel(self, *_: object) -> None:
+        self._waiting = None
+        if self._running:
+            self._running.cancel()
+
+    def _next(self) -> None:
+        work, self._running, self._waiting = self._waiting, None, None
+        if work:
+            self.request(work)

@@ -1,0 +1,51 @@
+"""Writing files, off the GUI thread, and never over the table that the points came from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from lrgui.app.jobs import Task
+from lrgui.app.notice import Notice
+from lrgui.app.preferences import Preferences
+from lrgui.app.snapshots import experiment_of
+from lrgui.app.workspace import Workspace
+from lrgui.files import experiment
+from lrgui.model.messages import InputError, Message
+
+
+class Saving:
+    def __init__(self, workspace: Workspace, preferences: Preferences) -> None:
+        self._workspace, self._preferences = workspace, preferences
+
+    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        frame, revision = workspace.frame, document.revision
+
+        def done() -> None:
+            document.mark_saved(
+                revision, frame.source, replace(frame.source, title=path.name, experiment=path)
+            )
+            workspace.mark_saved(frame)
+            self._preferences.remember_file(path)
+            if then:
+                then()
+
+        self.write(path, lambda task: experiment.save(path, experiment_of(frame), task.progress), done)
+
+    def write(
+        self, path: Path, work: Callable[[Task], object], done: Callable[[], object] | None = None
+    ) -> None:
+        """Unless `done` is given, the user is told when the file is there."""
+        workspace = self._workspace
+        with workspace.attempt():
+            self.check_target(path)
+            written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=path.name),))))
+            workspace.jobs.start(work, lambda _: written(), Message("Writing {file}", file=path.name))
+
+    def check_target(self, path: Path) -> None:
+        request = self._workspace.document.source.request
+        for table in (request.path, request.labels) if request else ():
+            if table and table.exists() and path.exists() and path.samefile(table):
+                raise InputError(
+                    "{file} is where these points came from. Choose another name.", file=path.name
+                )

@@ -1,0 +1,122 @@
+"""The training thread's side: it answers each order with longer recordings."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from lrgui.app.jobs import Task
+from lrgui.model.dataset import Dataset
+from lrgui.model.predictor import Predictor
+from lrgui.model.problem import Problem
+from lrgui.model.recording import Ending, Recording
+from lrgui.model.settings import Settings
+from lrgui.model.training import Trainer
+
+_BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stands aside for painting
+
+
+@dataclass(frozen=True, eq=False)
+class Beginning:
+    """A recording that the worker has yet to make."""
+
+    dataset: Dataset
+    settings: Settings
+    carried: Predictor | None = None  # start from this boundary, not from the start weights
+    softened: bool = False
+    live: bool = False  # start from the best fit
+
+    def trainer(self, problem: Problem) -> Trainer:
+        weights = self.carried.weights_under(problem.transform) if self.carried else None
+        weights = problem.best_weights() if self.live else weights
+        trainer = Trainer.starting(problem, self.settings, weights, softened=self.softened)
+        trainer.recording = replace(trainer.recording, optimum=problem.optimum())
+        return trainer
+
+
+Lane = Beginning | Recording
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How far to record: to an iteration, or else to the end."""
+
+    iteration: int | None = None
+    past_the_end: bool = False
+
+    def steps_left(self, recording: Recording) -> int:
+        if self.past_the_end and self.iteration is not None and recording.ending is not Ending.STUCK:
+            return max(self.iteration - recording.last, 0)
+        if recording.is_finished:
+            return 0
+        limit = recording.settings.iterations
+        return max(min(limit, limit if self.iteration is None else self.iteration) - recording.last, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    task: Task
+    lanes: tuple[Lane, ...]
+    goal: Goal
+
+
+class Worker(QObject):
+    answered = Signal(object, object)  # the order, and a recording for each lane or else an exception
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._task = Task()
+        self._problems: list[Problem] = []
+        self._trainers: list[Trainer] = []
+
+    @Slot(object)
+    def fulfill(self, order: Order) -> None:
+        self._task = order.task
+        answer: list[Recording] | Exception
+        try:
+            self._poll()
+            self._forget_all_but(order.lanes)
+            answer = self._advance(order)
+        except Exception as error:
+            answer = error
+        self.answered.emit(order, answer)
+
+    def _advance(self, order: Order) -> list[Recording]:
+        if any(isinstance(lane, Beginning) for lane in order.lanes):
+            return [self._begin(lane) if isinstance(lane, Beginning) else lane for lane in order.lanes]
+        recordings = [lane for lane in order.lanes if isinstance(lane, Recording)]
+        behind = [lane for lane in recordings if order.goal.steps_left(lane)]
+        return [
+            self._trainer(lane).advance(order.goal.steps_left(lane), _BATCH_SECONDS / len(behind))
+            if lane in behind
+            else lane
+            for lane in recordings
+        ]
+
+    def _begin(self, beginning: Beginning) -> Recording:
+        self._trainers.append(beginning.trainer(self._problem(beginning)))
+        return self._trainers[-1].recording
+
+    def _trainer(self, recording: Recording) -> Trainer:
+        for trainer in self._trainers:
+            if trainer.recording is recording:
+                return trainer
+        self._trainers.append(Trainer.resuming(self._problem(recording), recording))
+        return self._trainers[-1]
+
+    def _problem(self, lane: Lane) -> Problem:
+        for problem in self._problems:
+            if problem.serves(lane.dataset, lane.settings):
+                return problem
+        self._problems.append(Problem(lane.dataset, lane.settings, self._poll))
+        return self._problems[-1]
+
+    def _forget_all_but(self, lanes: tuple[Lane, ...]) -> None:
+        self._trainers = [trainer for trainer in self._trainers if trainer.recording in lanes]
+        self._problems = [
+            problem
+            for problem in self._problems
+            if any(problem.serves(lane.dataset, lane.settings) for lane in lanes)
+        ]
+
+    def _poll(self) -> None:
+        self._task.poll()

@@ -1,0 +1,1 @@
+"""The points, the boundary and the gestures on them."""

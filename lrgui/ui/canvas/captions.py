@@ -1,0 +1,99 @@
+"""The words on the canvas: the equation, the legend and the hint."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QStaticText
+
+from lrgui.app.frame import Frame
+from lrgui.model.dataset import Dataset
+from lrgui.model.equation import RICH, equation, u_definitions
+from lrgui.ui.plots.legend import Entry
+from lrgui.ui.plots.markers import point_marker
+from lrgui.ui.run_names import run_entries
+from lrgui.ui.theme import Theme
+from lrgui.ui.translation import tr
+
+_MOST_TERMS = 5
+
+
+def has_class_names(dataset: Dataset) -> bool:
+    return dataset.class_names != ("0", "1")
+
+
+def class_word(dataset: Dataset, is_green: bool) -> str:
+    """The file's own name for a class, if it has one."""
+    if has_class_names(dataset):
+        return dataset.class_names[is_green]
+    return tr("green") if is_green else tr("red")
+
+
+def point_counts(dataset: Dataset) -> str:
+    reds, greens = dataset.class_counts
+    if len(dataset) == 1:
+        return tr("1 point: {reds} red, {greens} green", reds=reds, greens=greens)
+    return tr(
+        "{count:,} points: {reds:,} red, {greens:,} green", count=len(dataset), reds=reds, greens=greens
+    )
+
+
+def equation_lines(frame: Frame) -> list[str]:
+    """In rich text: the equation, and under it any small print."""
+    dataset, predictor = frame.dataset, frame.predictor
+    if predictor is None:
+        return []
+    names = tuple(_short(name) for name in dataset.feature_names)
+    formula = equation(predictor, names, _short(class_word(dataset, True)), RICH, most_terms=_MOST_TERMS)
+    notes = u_definitions(predictor, names, RICH)[:3]
+    if frame.plane.is_slice:
+        notes.append(
+            tr("Shading and line: a slice, with the other features at their means. Rings: the full model.")
+        )
+    return [formula, " &nbsp; &nbsp; ".join(notes)] if notes else [formula]
+
+
+def draw_equation(painter: QPainter, rect: QRectF, lines: list[str], theme: Theme) -> None:
+    """Each line shrinks to fit."""
+    top = rect.top()
+    for line, pixels, height, color in zip(
+        lines, (16, 11.5), (28, 18), (theme.ink, theme.muted), strict=False
+    ):
+        text = QStaticText(f"<nobr>{line}</nobr>")
+        text.setTextFormat(Qt.TextFormat.RichText)
+        font = theme.font(pixels)
+        text.prepare(font=font)
+        if text.size().width() > rect.width():
+            font = theme.font(max(pixels * rect.width() / text.size().width() - 0.5, 6))
+            text.prepare(font=font)
+        painter.setFont(font)
+        painter.setPen(QColor(color))
+        middle = QPointF(rect.center().x(), top + height * theme.scale / 2)
+        painter.drawStaticText(middle - QPointF(text.size().width(), text.size().height()) / 2, text)
+        top += height * theme.scale
+
+
+def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
+    dataset, radius = frame.dataset, 4.5 * theme.scale
+    entries: list[Entry] = []
+    if always or has_class_names(dataset):
+        entries += [(point_marker(theme, side, radius), dataset.class_names[side]) for side in (False, True)]
+    if frame.settings.test_fraction:
+        entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
+    return entries + run_entries(frame, theme) if always else entries
+
+
+def hint(frame: Frame) -> str:
+    red, green = frame.dataset.class_counts
+    if not red and not green:
+        return tr("Add red and green points: click for one color, right-click for the other.")
+    if not red or not green:
+        return (
+            tr("Add a red point to start training.") if green else tr("Add a green point to start training.")
+        )
+    if frame.is_untouched:
+        return tr(
+            "Press Run to watch the line learn.\nClick to add a point, right-click for the other color."
+        )
+    return ""
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 20 else name[:19] + "…"

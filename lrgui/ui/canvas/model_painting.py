@@ -1,0 +1,97 @@
+"""The model on the canvas: shading, boundary, the 0.1 and 0.9 lines, earlier and compared boundaries."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lrgui.app.frame import Frame
+from lrgui.model.arrays import Floats
+from lrgui.model.plane import Plane
+from lrgui.model.predictor import Predictor, logit, sigmoid
+from lrgui.ui.canvas.fields import field_of
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.strokes import draw_line, thinned
+from lrgui.ui.theme import Theme
+from lrgui.ui.view import Watch
+
+_EARLIER = (0, *(3**power for power in range(13)))  # fixed, so that the faint lines stand still
+
+
+class ModelPainter:
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        self._scene_changed = Watch()
+        self._traced: dict[bytes, list[Floats]] = {}
+
+    def paint(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+        theme, plane, predictor = self._theme, frame.plane, frame.predictor
+        field = field_of(predictor, plane, lens) if predictor and not predictor.is_undecided else None
+        if field:
+            field.shade(painter, theme)
+        self._paint_others(painter, lens, frame)
+        if field:
+            for probability in () if plane.is_curve or frame.rivals else (0.1, 0.9):
+                lines = field.lines(logit(probability))
+                _draw_all(painter, lines, theme.pen(theme.muted, 1, (4, 3), 0.9))
+                self._name_line(painter, lens, lines, str(probability))
+            pen = theme.pen(theme.accent if frame.rivals else theme.ink, 1.2 if plane.is_curve else 2.8)
+            _draw_all(painter, field.lines(logit(frame.view.threshold)), pen)
+        if predictor and plane.is_curve:
+            pen = theme.pen(theme.accent if frame.rivals else theme.ink, 2.8)
+            draw_line(painter, _sigmoid_curve(predictor, plane, lens), pen)
+
+    def _paint_others(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+        theme, recording = self._theme, frame.recording
+        others = [
+            (rival.predictor_at(min(frame.cursor, rival.last)), theme.rival_pen(index))
+            for index, rival in enumerate(frame.rivals)
+        ]
+        if recording and not others:
+            earlier = [iteration for iteration in _EARLIER if iteration < frame.iteration]
+            most = 5 if recording.transform.degree == 1 else 2
+            chosen = earlier[:: -(-len(earlier) // most) or 1]
+            for place, iteration in enumerate(chosen, 1):
+                others.append(
+                    (
+                        recording.predictor_at(iteration),
+                        theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen)),
+                    )
+                )
+        known = (
+            {}
+            if self._scene_changed(lens, frame.plane, frame.view.threshold, frame.settings.model)
+            else self._traced
+        )
+        self._traced = {}
+        for predictor, pen in others:
+            key = predictor.weights.tobytes() + str(id(predictor.transform)).encode()
+            self._traced[key] = known[key] if key in known else _trace(predictor, frame, lens)
+            _draw_all(painter, self._traced[key], pen)
+
+    def _name_line(self, painter: QPainter, lens: Lens, lines: list[Floats], text: str) -> None:
+        if lines:
+            line = max(lines, key=len)
+            x, y = line[0] + 0.88 * (line[1] - line[0]) if len(line) == 2 else line[len(line) // 3]
+            painter.setFont(self._theme.font(11))
+            painter.setPen(QColor(self._theme.muted))
+            painter.drawText(QPointF(min(x + 4, lens.width - 24), max(y - 4, 14)), text)
+
+
+def _trace(predictor: Predictor, frame: Frame, lens: Lens) -> list[Floats]:
+    if frame.plane.is_curve:
+        return [_sigmoid_curve(predictor, frame.plane, lens)]
+    return (
+        []
+        if predictor.is_undecided
+        else field_of(predictor, frame.plane, lens).lines(logit(frame.view.threshold))
+    )
+
+
+def _sigmoid_curve(predictor: Predictor, plane: Plane, lens: Lens) -> Floats:
+    across = np.linspace(*lens.extent[:2], int(lens.width) + 2)
+    return thinned(lens.pixels(across, sigmoid(plane.scores(predictor, across, np.zeros(1))[0])), 4)
+
+
+def _draw_all(painter: QPainter, lines: list[Floats], pen: QPen) -> None:
+    for line in lines:
+        draw_line(painter, line, pen)

@@ -1,0 +1,129 @@
+"""The canvas as a picture of a frame. It takes no input, so exports and previews use it too."""
+
+import re
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import Jobs, Latest
+from lrgui.ui.canvas import captions
+from lrgui.ui.canvas.model_painting import ModelPainter
+from lrgui.ui.canvas.points_painting import Points
+from lrgui.ui.plots.legend import draw_legend
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.plot import Layer, Plot, name_title
+from lrgui.ui.plots.strokes import draw_caption
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+
+_INLINE_ROWS = 20_000
+
+
+class Picture(Plot):
+    """Without `jobs` it is a figure, and does all of its work at once. A bare one has no equation."""
+
+    def __init__(self, name: str, jobs: Jobs | None = None, *, bare: bool = False) -> None:
+        self._is_bare = bare
+        self.frame: Frame | None = None
+        super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
+        self.points: Points | None = None
+        self.hint = ""
+        self._preparing = jobs and Latest(jobs, self, self._show_points)
+        self._model_painter = ModelPainter(self.theme)
+        self._equation: list[str] = []
+        self._model = self.add_layer(self._paint_model)
+        self._points = self.add_layer(self._paint_points, cached=True)
+        self._marks = self.add_layer(self._paint_marks)
+        self._footer = Layer(self, self._paint_equation, self.plotItem)
+        self._source_changed, self._plane_changed, self._sides_changed = Watch(), Watch(), Watch()
+        self._model_changed, self._equation_changed, self._footer_changed = Watch(), Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame, plane, view = frame, frame.plane, frame.view
+        is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes)
+        if is_other_data and self._preparing:
+            self._preparing.cancel()  # an edit may show a moment late, but other data never
+            self._show_points(None)
+        self.set_extent(view.extent)
+        if self._plane_changed(plane) or is_other_data:
+            names = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
+            curve_title = name_title(f"P({captions.class_word(frame.dataset, True)})")
+            self.set_titles(names[0], curve_title if plane.is_curve else names[1])
+            self._prepare_points()
+        if self._sides_changed(frame.recording.is_test if frame.recording else None):
+            self._points.update()
+        if self._model_changed(
+            frame.predictor, frame.cursor, frame.rivals, frame.settings, view, plane, self.hint
+        ):
+            self._model.update()
+        if self._equation_changed(frame.predictor, frame.dataset) and not self._is_bare:
+            self._show_equation(frame)
+
+    def lens_changed(self) -> None:
+        if self.frame:
+            self._place_footer()
+            if self.points is None or self.points.crowd.extent:
+                self._prepare_points()
+
+    def _prepare_points(self) -> None:
+        assert self.frame is not None
+        plane, lens, theme = self.frame.plane, self.lens, self.theme
+        if self._preparing:
+            self._preparing.request(
+                lambda task: Points.prepare(plane, lens, theme, task.poll),
+                inline=len(plane.dataset) <= _INLINE_ROWS,
+            )
+        else:
+            self._show_points(Points.prepare(plane, lens, theme, lambda: None))
+
+    def _show_points(self, points: Points | None) -> None:
+        self.points = points
+        self._points.update()
+
+    def _show_equation(self, frame: Frame) -> None:
+        self._equation = captions.equation_lines(frame)
+        self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
+        settings = frame.settings
+        has_notes = frame.plane.is_slice or (settings.degree > 1 and settings.standardize)
+        if self._footer_changed(has_notes):
+            left, top, right, _ = self.plotItem.layout.getContentsMargins()
+            self.plotItem.layout.setContentsMargins(
+                left, top, right, (48 if has_notes else 30) * self.theme.scale
+            )
+            self._place_footer()
+        self._footer.update()
+
+    def _place_footer(self) -> None:
+        height, whole = self.plotItem.layout.getContentsMargins()[3], self.plotItem.rect()
+        self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
+
+    def _paint_model(self, painter: QPainter, lens: Lens) -> None:
+        if self.frame:
+            self._model_painter.paint(painter, lens, self.frame)
+
+    def _paint_points(self, painter: QPainter, lens: Lens) -> None:
+        if self.points and self.frame:
+            recording, shown = self.frame.recording, self.points.crowd.plane.dataset
+            is_test = recording.is_test if recording and len(recording.dataset) == len(shown) else None
+            self.points.paint(painter, lens, self.theme, is_test)
+
+    def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
+        if self.frame is None:
+            return
+        theme = self.theme
+        if self.points:
+            self.points.paint_marks(painter, lens, theme, self.frame)
+        draw_legend(painter, lens, theme, captions.legend_entries(self.frame, theme, always=self.is_figure))
+        if self.hint:
+            painter.setFont(theme.font(13))
+            center = QPointF(lens.width / 2, 32 * theme.scale if len(self.frame.dataset) else lens.height / 2)
+            draw_caption(
+                painter, self.hint, center, theme.ink, theme.surface, min(lens.width - 50, 400 * theme.scale)
+            )
+        painter.setPen(QColor(theme.border))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(lens.rect)
+
+    def _paint_equation(self, painter: QPainter, lens: Lens) -> None:
+        captions.draw_equation(painter, self._footer.rect(), self._equation, self.theme)

@@ -1,0 +1,119 @@
+"""The points on the canvas: markers, the density of a crowd, and the rings that mark some of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from lrgui.app.frame import Frame
+from lrgui.model.arrays import Flags, Floats, Rows
+from lrgui.model.crowd import MAX_MARKERS, Crowd, crowd_within, everyone
+from lrgui.model.plane import Plane
+from lrgui.model.polling import Poll
+from lrgui.model.scores import is_called_green
+from lrgui.model.solvers import SOLVERS
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.markers import Marker, point_marker, point_radius
+from lrgui.ui.plots.strokes import image_of
+from lrgui.ui.theme import Theme
+
+_CELL_PIXELS = 3
+_MOST_RINGS = 300  # more would be a black tangle, and would take most of a frame
+_REACH_PIXELS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Made on any thread, and then quick to paint."""
+
+    crowd: Crowd
+    density: QImage | None
+    x: Floats  # of the marked points
+    y: Flags
+
+    @classmethod
+    def prepare(cls, plane: Plane, lens: Lens, theme: Theme, poll: Poll) -> "Points":
+        if len(plane.dataset) <= MAX_MARKERS:
+            crowd = everyone(plane)
+        else:
+            cells = int(lens.width / _CELL_PIXELS) + 1, int(lens.height / _CELL_PIXELS) + 1
+            crowd = crowd_within(plane, lens.extent, (cells[0], 80 if plane.is_curve else cells[1]), poll)
+        density = None if crowd.counts is None else _density_image(crowd.counts, theme)
+        return cls(crowd, density, plane.dataset.x[crowd.marked], plane.dataset.y[crowd.marked])
+
+    def spots(self, lens: Lens) -> Floats:
+        return lens.pixels(*self.crowd.plane.coordinates(self.crowd.marked))
+
+    def radius(self, theme: Theme) -> float:
+        return point_radius(theme, MAX_MARKERS if self.density else len(self.y))
+
+    def nearest(self, lens: Lens, spot: QPointF) -> int | None:
+        """The row of the marker under the pointer."""
+        distances = np.hypot(*(self.spots(lens) - [spot.x(), spot.y()]).T)
+        if not len(distances) or distances.min() > _REACH_PIXELS:
+            return None
+        return int(self.crowd.marked[len(distances) - 1 - distances[::-1].argmin()])
+
+    def paint(self, painter: QPainter, lens: Lens, theme: Theme, is_test: Flags | None) -> None:
+        if self.density and self.crowd.extent:
+            left, right, bottom, top = self.crowd.extent
+            painter.drawImage(QRectF(lens.pixel(left, top), lens.pixel(right, bottom)), self.density)
+        spots = self.spots(lens)
+        visible = _is_visible(spots, lens)
+        hollow = np.zeros(len(spots), dtype=bool) if is_test is None else is_test[self.crowd.marked]
+        for is_green, is_hollow in ((False, False), (True, False), (False, True), (True, True)):
+            marker = point_marker(theme, is_green, self.radius(theme), hollow=is_hollow)
+            marker.draw_all(painter, spots[visible & (self.y == is_green) & (hollow == is_hollow)])
+
+    def paint_marks(self, painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> None:
+        """The batch's glow, the misclassified points' rings and the selection."""
+        radius, recording = self.radius(theme), frame.recording
+        if (
+            recording
+            and SOLVERS[recording.settings.solver].uses_batches
+            and not (frame.is_live or frame.ending_status)
+        ):
+            glow = "#70" + theme.warning[1:]
+            _mark(
+                painter,
+                lens,
+                frame,
+                recording.batch_at(frame.iteration),
+                Marker(2.2 * radius, glow, glow, 0.1),
+            )
+        if frame.predictor and not frame.predictor.is_undecided:
+            spots = self.spots(lens)
+            is_wrong = is_called_green(frame.predictor.scores(self.x), frame.view.threshold) != self.y
+            spots = spots[is_wrong & _is_visible(spots, lens)]
+            ink = theme.ink if len(spots) <= _MOST_RINGS else theme.muted
+            Marker(1.9 * radius, None, ink, radius / 4.2).draw_all(painter, spots)
+        if len(frame.view.selection):
+            _mark(painter, lens, frame, frame.view.selection, Marker(2.7 * radius, None, theme.accent, 2.5))
+
+
+def _mark(painter: QPainter, lens: Lens, frame: Frame, rows: Rows, marker: Marker) -> None:
+    spots = lens.pixels(*frame.plane.coordinates(rows[:MAX_MARKERS]))
+    marker.draw_all(painter, spots[_is_visible(spots, lens)])
+
+
+def _is_visible(spots: Floats, lens: Lens) -> Flags:
+    x, y = spots.T
+    visible: Flags = (x > -20) & (x < lens.width + 20) & (y > -20) & (y < lens.height + 20)
+    return visible
+
+
+def _density_image(counts: Floats, theme: Theme) -> QImage:
+    """Hue says which class is there, and strength how many, on a log scale that never fades to nothing."""
+    total = counts[0] + counts[1]
+    filled = total > 0
+    share, many = counts[1][filled] / total[filled], np.log(total[filled])
+    alpha = 0.45 + 0.55 * many / max(many.max(initial=0.0), 1.0)
+    red, green = QColor(theme.red).rgb(), QColor(theme.green).rgb()
+    packed = (255 * alpha).astype(np.uint32) << 24
+    for shift in (16, 8, 0):
+        low, high = red >> shift & 255, green >> shift & 255
+        packed |= (alpha * (low + share * (high - low))).astype(np.uint32) << shift
+    pixels = np.zeros(total.shape, dtype=np.uint32)
+    pixels[filled] = packed
+    return image_of(pixels[::-1])

@@ -1,0 +1,127 @@
+"""What a pressed mouse button does until it is released. One stroke is one undo step."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from lrgui.app.document import Gesture
+from lrgui.app.workspace import Workspace
+from lrgui.model.arrays import Floats
+from lrgui.model.edits import Edit, Insert, Remove, Update
+from lrgui.model.polling import blocks, keep_going
+from lrgui.ui.plots.lens import Lens
+
+BRUSH_PIXELS = 28
+ERASER_PIXELS = 16
+_SPRAY_EVERY_PIXELS = 7
+_FIRST_SPRAY = 4
+
+
+class Stroke:
+    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF) -> None:
+        self.workspace, self.lens, self.start = workspace, lens, start
+        self.plane = workspace.frame.plane
+        self._gesture = Gesture(workspace.document)
+
+    def move(self, spot: QPointF) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Most strokes have done everything by now."""
+
+    def become(self, edit: Edit) -> None:
+        with self.workspace.attempt():
+            self._gesture.become(edit)
+
+    def add(self, spots: Floats, is_green: bool) -> None:
+        self.become(Insert(self.plane.lift(*self.lens.values(*spots.T)), np.full(len(spots), is_green)))
+
+
+class Pointer(Stroke):
+    """A click adds a point. A drag moves the point that it began on, or else the view."""
+
+    def __init__(
+        self, workspace: Workspace, lens: Lens, start: QPointF, row: int | None, adds_green: bool | None
+    ) -> None:
+        super().__init__(workspace, lens, start)
+        self._row, self._adds_green = row, adds_green
+        self._is_drag = False
+
+    def move(self, spot: QPointF) -> None:
+        shift = spot - self.start
+        self._is_drag = self._is_drag or shift.manhattanLength() >= QApplication.startDragDistance()
+        if not self._is_drag:
+            return
+        if self._row is None:
+            self.workspace.update_view(extent=self.lens.showing(self.lens.rect.translated(-shift)))
+            return
+        rows, dataset = np.array([self._row]), self.plane.dataset
+        moved = self.lens.pixels(*self.plane.coordinates(rows)) + np.array([shift.x(), shift.y()])
+        moved = moved.clip(0, [self.lens.width, self.lens.height])
+        x = self.plane.lift(*self.lens.values(*moved.T), rest=dataset.x[self._row])
+        with self.workspace.attempt():
+            self.become(Update(rows, x, dataset.y[rows]))
+            if (
+                self.workspace.view.tab in ("points", "step")
+                and self.workspace.document.dataset.y.shape == dataset.y.shape
+            ):
+                self.workspace.update_view(selection=rows)
+
+    def finish(self) -> None:
+        if not self._is_drag and self._adds_green is not None:
+            self.add(np.array([[self.start.x(), self.start.y()]]), self._adds_green)
+
+
+class Brush(Stroke):
+    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF, is_green: bool) -> None:
+        super().__init__(workspace, lens, start)
+        self._is_green, self._last = is_green, start
+        self._random = np.random.default_rng([len(self.plane.dataset)])
+        self._spots = np.empty((0, 2))
+        self._spray(np.tile([start.x(), start.y()], (_FIRST_SPRAY, 1)))
+
+    def move(self, spot: QPointF) -> None:
+        centers = _along(self._last, spot, _SPRAY_EVERY_PIXELS)[1:]
+        if len(centers):
+            self._last = spot
+            self._spray(centers)
+
+    def _spray(self, centers: Floats) -> None:
+        radius = BRUSH_PIXELS * np.sqrt(self._random.random(len(centers)))
+        angle = self._random.uniform(0, 2 * np.pi, len(centers))
+        spots = centers + radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+        inside = ((spots >= 0) & (spots <= [self.lens.width, self.lens.height])).all(axis=1)
+        if inside.any():
+            self._spots = np.vstack([self._spots, spots[inside]])
+            self.add(self._spots, self._is_green)
+
+
+class Eraser(Stroke):
+    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF) -> None:
+        super().__init__(workspace, lens, start)
+        self._last = start
+        self._erased = np.zeros(len(self.plane.dataset), dtype=bool)
+        self.move(start)
+
+    def move(self, spot: QPointF) -> None:
+        """Everything near the line from the last spot goes, so a quick hand leaves no gaps."""
+        ends = np.array([[self._last.x(), self._last.y()], [spot.x(), spot.y()]])
+        self._last, way = spot, ends[1] - ends[0]
+        low, high = ends.min(axis=0) - ERASER_PIXELS, ends.max(axis=0) + ERASER_PIXELS
+        (left, right), (top, bottom) = self.lens.values(*np.array([low, high]).T)
+        before = np.count_nonzero(self._erased)
+        for block in blocks(len(self._erased), keep_going, 50_000):
+            across, up = self.plane.coordinates(block)
+            near = np.flatnonzero((across >= left) & (across <= right) & (up >= bottom) & (up <= top))
+            offsets = self.lens.pixels(across[near], up[near]) - ends[0]
+            offsets -= np.outer((offsets @ way / max(way @ way, 1e-9)).clip(0, 1), way)
+            self._erased[block][near[np.vecdot(offsets, offsets) <= ERASER_PIXELS**2]] = True
+        if np.count_nonzero(self._erased) > before:
+            self.become(Remove(np.flatnonzero(self._erased)))
+
+
+def _along(start: QPointF, end: QPointF, spacing: float) -> Floats:
+    count = int(math.hypot(end.x() - start.x(), end.y() - start.y()) / spacing)
+    return np.linspace([start.x(), start.y()], [end.x(), end.y()], count + 1)

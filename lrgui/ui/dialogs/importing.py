@@ -1,0 +1,174 @@
+"""The one question about a table that is not clean, already filled in with the best guess."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QTableWidget,
+    QTableWidgetItem,
+    QTextBrowser,
+    QWidget,
+)
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import Jobs, Latest, Task
+from lrgui.app.opening import Opening, reading_of
+from lrgui.app.source import Source
+from lrgui.app.view_state import ViewState, fitted_view
+from lrgui.files.choice import Choice, Selection, select
+from lrgui.files.reader import ENCODINGS
+from lrgui.model.messages import InputError, Message
+from lrgui.model.settings import Settings
+from lrgui.ui.canvas.captions import point_counts
+from lrgui.ui.canvas.picture import Picture
+from lrgui.ui.dialogs.choice_form import ChoiceForm
+from lrgui.ui.dialogs.paths import ask_to_open
+from lrgui.ui.translation import tr, words
+from lrgui.ui.widgets.controls import Choices, button
+from lrgui.ui.widgets.layout import STRETCH, box, column, labeled, row
+from lrgui.ui.widgets.manners import control
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 60
+_INLINE_CELLS = 100_000
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, jobs: Jobs, opening: Opening, source: Source) -> None:
+        super().__init__(parent)
+        self.setObjectName("import")
+        self.setWindowTitle(tr("Open {file}", file=source.title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._opening, self._source = opening, source
+        self._selection: Selection | None = None
+        self._reading = Latest(jobs, self, self._show_source)
+        self._selecting = Latest(jobs, self, self._show_selection)
+
+        self._form = ChoiceForm(self._select)
+        self._sheet: Choices[str] = Choices(
+            tr("Sheet"), tr("The workbook's sheet"), lambda name: self._read_again(sheet=name)
+        )
+        self._encoding: Choices[str] = Choices(
+            tr("Encoding"),
+            tr("Change it if the names look garbled"),
+            lambda name: self._read_again(encoding=name),
+        )
+        self._sheet_row, self._encoding_row = (
+            labeled(each.accessibleName(), each, 190) for each in (self._sheet, self._encoding)
+        )
+        labels = button(
+            tr("Labels in another file…"), tr("A file with one label for each row"), self._ask_for_labels
+        )
+        labels.setVisible(source.request is not None)
+        self._cells = control(QTableWidget(), tr("Preview"), tr("The first rows, as they were understood"))
+        self._cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self._cells.setTabKeyNavigation(False)
+        self._cells.verticalHeader().setDefaultSectionSize(22)
+        self._picture = Picture("preview", jobs, bare=True)
+        self._notes = control(QTextBrowser(), tr("Notes"), tr("What is used, and what is left out"))
+        self._notes.setObjectName("notes")
+        self._ok = button(tr("Open"), tr("Use these columns"), self.accept, "primary")
+        self._ok.setDefault(True)
+
+        form = box(column(self._sheet_row, self._encoding_row, self._form, labels, grow=self._form))
+        form.setFixedWidth(270)
+        lower = row(self._picture, self._notes)
+        previews = column(self._cells, lower)
+        for layout in (lower, previews):
+            layout.setStretch(0, 1)
+            layout.setStretch(1, 1)
+        buttons = row(
+            STRETCH, button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport"), self._ok
+        )
+        whole = column(row(form, previews, spacing=12), buttons, spacing=10)
+        whole.setContentsMargins(14, 14, 14, 12)
+        self.setLayout(whole)
+        self.resize(920, 520)
+        self._show_source(source)
+
+    def accept(self) -> None:
+        if self._selection:
+            self._opening.take(replace(self._source, choice=self._form.choice), self._selection)
+            super().accept()
+
+    def _ask_for_labels(self) -> None:
+        def take(path: Path) -> None:
+            self._read_again(labels=path)
+
+        ask_to_open(self, tr("Labels in another file…"), "", take)
+
+    def _read_again(self, **changes: Any) -> None:
+        assert self._source.request is not None
+        request = replace(self._source.request, **changes)
+        source = replace(self._source, request=request, choice=Choice())
+
+        def read(task: Task) -> Source | Message:
+            try:
+                return reading_of(source, request.read(task.progress)).source
+            except InputError as error:
+                return error.message
+
+        self._selecting.cancel()
+        self._show_selection(Message("Reading {file}", file=request.path.name))
+        self._reading.cancel()
+        self._reading.request(read)
+
+    def _show_source(self, source: Source | Message) -> None:
+        table = source.table if isinstance(source, Source) else None
+        self._form.setEnabled(table is not None)
+        if isinstance(source, Message):
+            self._show_selection(source)
+            return
+        self._source = source
+        encoding = table.encoding if table else ""
+        self._sheet_row.setVisible(table is not None and len(table.sheets) > 1)
+        self._encoding_row.setVisible(encoding is not None)
+        self._encoding.set_entries((name, name) for name in dict.fromkeys([*ENCODINGS, encoding or "utf-8"]))
+        self._encoding.show_value(encoding or "")
+        if table is None:
+            self._show_selection(Message("Choose the encoding…"))
+            return
+        self._sheet.set_entries((name, name) for name in table.sheets)
+        self._sheet.show_value(table.sheet or "")
+        rows = table.preview(_PREVIEW_ROWS)
+        self._cells.setRowCount(len(rows))
+        self._cells.setColumnCount(min(len(table.columns), _PREVIEW_COLUMNS))
+        self._cells.setHorizontalHeaderLabels([each.name for each in table.columns[:_PREVIEW_COLUMNS]])
+        self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
+        for place, cells in enumerate(rows):
+            for index, text in enumerate(cells[:_PREVIEW_COLUMNS]):
+                self._cells.setItem(place, index, QTableWidgetItem(text))
+        self._cells.resizeColumnsToContents()
+        try:
+            self._form.show_table(table, source.choice)
+        except InputError:  # the command line named a column that is not there
+            self._form.show_table(table, Choice())
+
+    def _select(self) -> None:
+        table, choice = self._source.table, self._form.choice
+        assert table is not None
+
+        def work(task: Task) -> Selection | Message:
+            try:
+                return select(table, choice)
+            except InputError as error:
+                return error.message
+
+        self._selection = None
+        self._ok.setEnabled(False)
+        self._selecting.cancel()
+        self._selecting.request(work, inline=table.row_count * len(table.columns) <= _INLINE_CELLS)
+
+    def _show_selection(self, outcome: Selection | Message) -> None:
+        self._selection = outcome if isinstance(outcome, Selection) else None
+        self._ok.setEnabled(self._selection is not None)
+        self._picture.setVisible(self._selection is not None)
+        if isinstance(outcome, Message):
+            self._notes.setPlainText(words(outcome))
+            return
+        dataset = outcome.dataset
+        self._notes.setPlainText("\n".join([point_counts(dataset), *map(words, outcome.notes)]))
+        self._picture.show_frame(Frame(dataset, Source(""), Settings(), ViewState(**fitted_view(dataset))))

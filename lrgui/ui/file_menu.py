@@ -1,0 +1,133 @@
+"""What the File menu's entries do: ask for a name, then hand over to the app layer."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Qt, Slot
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from lrgui.app.jobs import Task
+from lrgui.app.opening import Opening
+from lrgui.app.preferences import Preferences
+from lrgui.app.saving import Saving
+from lrgui.app.source import Source
+from lrgui.app.workspace import Workspace
+from lrgui.files.experiment import SUFFIX
+from lrgui.files.export import export_history, export_points
+from lrgui.files.opening import FileRequest
+from lrgui.model.messages import InputError
+from lrgui.ui.dialogs.paths import ask_to_open, ask_to_save
+from lrgui.ui.translation import tr
+
+_OPENABLE = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.libsvm *.svm *" + SUFFIX
+
+
+class FileMenu(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._preferences = window, workspace, preferences
+        self.opening = Opening(workspace, preferences)
+        self.saving = Saving(workspace, preferences)
+        self.opening.needs_choice.connect(self.choose_columns)
+
+    def open(self) -> None:
+        filters = f"{tr('All files')} (*);;{tr('Tables and experiments')} ({_OPENABLE})"
+        ask_to_open(self._window, tr("Open"), filters, self.open_path, self._folder())
+
+    def open_path(self, path: Path) -> None:
+        self.opening.open(FileRequest(path))
+
+    def take_in(self, data: QMimeData | None) -> None:
+        """What was dropped or pasted. Of two files, the smaller holds the labels."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
+        with self._workspace.attempt():
+            if len(paths) > 2:
+                raise InputError(
+                    "Drop one table, or a table and its labels, not {count} files.", count=len(paths)
+                )
+            if paths:
+                paths.sort(key=lambda path: -path.stat().st_size if path.exists() else 0)
+                self.opening.open(FileRequest(paths[0], labels=paths[1] if paths[1:] else None))
+            elif data and data.text().strip():
+                self.opening.paste(data.text())
+            else:
+                raise InputError("There is nothing to paste. Copy some cells in a spreadsheet first.")
+
+    @Slot(object)
+    def choose_columns(self, source: Source) -> None:
+        from lrgui.ui.dialogs.importing import ImportDialog
+
+        ImportDialog(self._window, self._workspace.jobs, self.opening, source).open()
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if path := self._workspace.document.source.experiment:
+            self.saving.save(path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        self.ask_for_name(
+            tr("Save"), {SUFFIX: tr("lrgui experiment")}, "", lambda path: self.saving.save(path, then)
+        )
+
+    def export_points(self) -> None:
+        frame = self._workspace.frame
+        self.export(
+            tr("Export points"),
+            {".csv": "CSV"},
+            "-points",
+            lambda path, task: export_points(path, frame.dataset, frame.predictor, task.progress),
+        )
+
+    def export_history(self) -> None:
+        if recording := self._workspace.frame.recording:
+            self.export(
+                tr("Export history"),
+                {".csv": "CSV"},
+                "-history",
+                lambda path, task: export_history(path, recording, task.progress),
+            )
+
+    def export(
+        self, title: str, kinds: dict[str, str], ending: str, write: Callable[[Path, Task], object]
+    ) -> None:
+        self.ask_for_name(
+            title, kinds, ending, lambda path: self.saving.write(path, lambda task: write(path, task))
+        )
+
+    def ask_for_name(
+        self, title: str, kinds: dict[str, str], ending: str, take: Callable[[Path], object]
+    ) -> None:
+        source = self._workspace.document.source
+        stem = Path(source.title).stem if isinstance(source.title, str) else "lrgui"
+        ask_to_save(self._window, title, kinds, (self._folder() or Path.cwd()) / f"{stem}{ending}", take)
+
+    def ask_before_closing(self, close: Callable[[], object]) -> None:
+        if self._window.findChild(QMessageBox, "unsaved"):
+            return
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "lrgui", tr("Save your points before closing?"), parent=self._window
+        )
+        box.setObjectName("unsaved")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        kinds = QMessageBox.StandardButton
+        for kind, text in (
+            (kinds.Save, tr("Save")),
+            (kinds.Discard, tr("Discard")),
+            (kinds.Cancel, tr("Cancel")),
+        ):
+            box.addButton(kind).setText(text)
+        box.setDefaultButton(kinds.Save)
+
+        def follow(answer: int) -> None:
+            box.setObjectName("")
+            if answer == kinds.Save:
+                self.save(close)
+            elif answer == kinds.Discard:
+                close()
+
+        box.finished.connect(follow)
+        box.open()
+
+    def _folder(self) -> Path | None:
+        return next((path.parent for path in self._preferences.recent_files if path.parent.is_dir()), None)

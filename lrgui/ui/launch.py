@@ -1,0 +1,51 @@
+"""Opens a window: for the command line and for `lrgui.show`."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from lrgui.files.opening import FileRequest
+from lrgui.model.dataset import Dataset, empty_canvas
+from lrgui.model.messages import Message
+from lrgui.model.settings import Settings
+from lrgui.ui.application import start_qt
+
+if TYPE_CHECKING:
+    from lrgui.ui.window import MainWindow
+
+_WRONG_LINE = (-1.0, 1.5, 0.0)  # from zeros, the first step would already be nearly right
+_open_windows: list["MainWindow"] = []  # they must outlive a caller who drops them
+
+
+def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, block: bool) -> "MainWindow":
+    """`options` holds only the Settings fields that the user named."""
+    settings = Settings.of(**{"solver": "gd", **options})
+    start_qt(needs_display=True)
+
+    from lrgui.app.source import OWN_POINTS, Generated, Source
+    from lrgui.app.workspace import Workspace
+    from lrgui.ui.event_loop import run_until_closed
+    from lrgui.ui.window import MainWindow
+
+    if isinstance(points, FileRequest):
+        # Typed weights may not suit the empty canvas that is shown while the file is read.
+        workspace = Workspace(empty_canvas(), OWN_POINTS, Settings.of(solver="gd"))
+    else:
+        source = Source(Message("Your data")) if points is not None else Generated().source()
+        if points is None and "start" not in options and settings.degree == 1:
+            settings = settings.updated(start=_WRONG_LINE)
+        dataset = Generated().make() if points is None else points
+        settings.check_fits(len(dataset), dataset.feature_count)
+        workspace = Workspace(dataset, source, settings)
+    window = MainWindow(workspace)
+    _open_windows.append(window)
+    window.closed.connect(partial(_forget, window))
+    if isinstance(points, FileRequest):
+        window.files.opening.open(points, options)
+    window.show()
+    if block:
+        run_until_closed(window)
+    return window
+
+
+def _forget(window: "MainWindow") -> None:
+    _open_windows[:] = [each for each in _open_windows if each is not window]

@@ -1,0 +1,1 @@
+"""The loss curve and what is said about it."""

@@ -1,0 +1,61 @@
+"""The loss curve, with the present loss and accuracy above it and a word on the run below."""
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import INLINE_ROWS, Latest, Task
+from lrgui.app.workspace import Workspace
+from lrgui.model.dataset import Dataset
+from lrgui.model.equation import TEXT
+from lrgui.model.scores import Confusion, scores_by_side
+from lrgui.ui.actions import Actions
+from lrgui.ui.loss.plot import LossPlot
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import action_button
+from lrgui.ui.widgets.layout import Card, Readout, column, label, row
+
+
+class LossCard(Card):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self.plot = LossPlot("loss_plot", workspace.runs.seek)
+        self._figures = Readout(right=True)
+        self._frame = workspace.frame
+        self._accuracy: tuple[Dataset, float] | None = None
+        self._scoring = Latest(workspace.jobs, self, self._show_accuracy)
+        self._model_changed = Watch()
+        toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
+        head = row(label(tr("Loss"), "heading"), 4, *toggles, self._figures, spacing=2)
+        self.fill(column(head, self.plot, spacing=0, grow=self.plot))
+        self.setMinimumHeight(170)
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
+        self.plot.show_frame(frame)
+        predictor, recording, threshold = frame.predictor, frame.recording, frame.view.threshold
+        if predictor and recording and self._model_changed(predictor, recording.dataset, threshold):
+
+            def score(task: Task) -> tuple[Dataset, float]:
+                training = scores_by_side(predictor, recording.dataset, recording.is_test, task.poll)[0]
+                return recording.dataset, Confusion.of(*training, threshold).accuracy
+
+            self._scoring.request(score, inline=len(frame.dataset) * len(predictor.weights) <= INLINE_ROWS)
+        self._show_figures()
+
+    def _show_accuracy(self, accuracy: tuple[Dataset, float]) -> None:
+        self._accuracy = accuracy
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        frame = self._frame
+        if frame.predictor is None:
+            self._figures.setText("")
+        elif frame.recording:
+            parts = [TEXT.number(frame.recording.loss[frame.iteration])]
+            if self._accuracy and self._accuracy[0] is frame.dataset and not frame.predictor.is_undecided:
+                parts.append(tr("accuracy {share}", share=percent(self._accuracy[1])))
+            self._figures.setText("    ".join(parts))
+
+
+def percent(share: float) -> str:
+    """Never 100% while a point is wrong."""
+    return f"{min(round(100 * share, 1), 100 if share == 1 else 99.9):g}%"

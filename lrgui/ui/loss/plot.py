@@ -1,0 +1,198 @@
+"""The loss against the iteration, with the cursor."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+
+from lrgui.app.frame import Frame
+from lrgui.model.arrays import Floats
+from lrgui.model.plane import Extent
+from lrgui.model.recording import Recording
+from lrgui.ui.loss.curves import Curve, height_of, placed, telling_iterations
+from lrgui.ui.plots.legend import Entry, draw_legend
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.plot import Plot
+from lrgui.ui.plots.strokes import draw_dot, draw_line, thinned
+from lrgui.ui.run_names import run_entries
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.manners import hand_keys_back
+
+_ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+
+
+class LossPlot(Plot):
+    """Without `seek` it is a figure."""
+
+    def __init__(self, name: str, seek: Callable[[int], object] | None = None) -> None:
+        super().__init__(
+            name, tr("Loss curve"), tr("Click or drag to go to an iteration"), figure=seek is None
+        )
+        self._seek = seek
+        self._frame: Frame | None = None
+        self._curves: list[tuple[Curve, QPen]] = []
+        self._curves_layer = self.add_layer(self._paint_curves, cached=True)
+        self._cursor_layer = self.add_layer(self._paint_cursor)
+        self._curves_changed, self._cursor_changed = Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        if frame.recording is None and frame.predictor and self._frame:
+            return  # the next recording is a moment away, and an empty plot would flicker
+        self._frame, view = frame, frame.view
+        axes = view.log_loss, view.log_iterations, self._is_by_time
+        if self._curves_changed(frame.recording, frame.rivals, frame.ghost, axes):
+            self.set_log(across=view.log_iterations, up=view.log_loss)
+            self.getAxis("bottom").least_spacing = 0 if self._is_by_time else 1
+            self.set_titles(
+                tr("compute time (ms)") if self._is_by_time else tr("iteration"),
+                tr("loss") if self.is_figure else "",
+            )
+            self._gather_curves(frame)
+            self._curves_layer.update()
+        if self._cursor_changed(frame.cursor):
+            self._cursor_layer.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        hand_keys_back(self)
+        self.mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        frame = self._frame
+        if self._seek and frame and frame.recording and event.buttons() & Qt.MouseButton.LeftButton:
+            across = min(self.lens.value(self.spot(event))[0], self.lens.extent.right)
+            across = 10**across - 0.1 if frame.view.log_iterations else across
+            if self._is_by_time:
+                across = int(np.abs(1000 * frame.recording.seconds - across).argmin())
+            self._seek(min(round(across), max(run.last for run in (frame.recording, *frame.rivals))))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    @property
+    def _is_by_time(self) -> bool:
+        return bool(self._frame and self._frame.view.by_time and self._frame.rivals)
+
+    def _curve(self, loss: Floats, run: Recording | None, only: int | None = None) -> Curve:
+        assert self._frame is not None
+        view = self._frame.view
+        iterations = (
+            telling_iterations(loss, log=view.log_iterations)
+            if only is None
+            else np.array([min(only, len(loss) - 1)])
+        )
+        return placed(iterations, loss, run.seconds if run and self._is_by_time else None, view)
+
+    def _best_height(self) -> float | None:
+        frame = self._frame
+        optimum = frame.recording.optimum if frame and frame.recording else None
+        return (
+            float(height_of(np.array(optimum.loss), frame.view))
+            if frame and optimum and not optimum.separable
+            else None
+        )
+
+    def _gather_curves(self, frame: Frame) -> None:
+        theme, main = self.theme, frame.recording
+        runs = [
+            (self._curve(rival.loss, rival), theme.rival_pen(index))
+            for index, rival in enumerate(frame.rivals)
+        ]
+        own = []
+        if main and main.test_loss is not None and not runs:
+            own.append((self._curve(main.test_loss, main), self._test_pen()))
+        if main:
+            own.append((self._curve(main.loss, main), theme.pen(theme.accent, 2.4)))
+        ghost = (
+            []
+            if frame.ghost is None or runs
+            else [(self._curve(frame.ghost, None), theme.pen(theme.faint, 1.5, alpha=0.8))]
+        )
+        self._curves = [*ghost, *runs, *own]
+        self.set_extent(self._extent(frame, [curve for curve, _ in own], [curve for curve, _ in runs]))
+
+    def _extent(self, frame: Frame, own: list[Curve], rivals: list[Curve]) -> Extent:
+        """It ends on round numbers, so that the axes stay put for most frames of a growing run."""
+        view, best = frame.view, self._best_height()
+        curves = own + rivals or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
+        left, right = (
+            min(float(curve.across[0]) for curve in curves),
+            max(float(curve.across[-1]) for curve in curves),
+        )
+        if view.log_iterations:
+            right = max(math.ceil(4 * right) / 4, left + 1)
+        else:
+            right = max(right, 1e-3 if self._is_by_time else 5)
+            unit = 10.0 ** math.floor(math.log10(right))
+            right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
+        low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
+        high = max(float(curve.up.max()) for curve in own or curves)
+        if rivals:  # one that blows up may leave the plot, rather than flatten the others
+            start = max(float(curve.up[0]) for curve in curves)
+            high = min(
+                max(float(curve.up.max()) for curve in curves), start + 1 if view.log_loss else 1.5 * start
+            )
+        low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
+        span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
+        margin = 0.025 * (right - left)
+        return Extent(
+            left - margin, right + margin, low - (0.04 if best is None else 0.13) * span, low + 1.06 * span
+        )
+
+    def _test_pen(self) -> QPen:
+        return self.theme.pen(self.theme.warning, 2, (3, 1.5))
+
+    def _paint_curves(self, painter: QPainter, lens: Lens) -> None:
+        for curve, pen in self._curves:
+            draw_line(painter, thinned(lens.pixels(*curve).clip(-50, lens.width + lens.height), 3), pen)
+
+    def _paint_cursor(self, painter: QPainter, lens: Lens) -> None:
+        frame, theme = self._frame, self.theme
+        if frame is None or (main := frame.recording) is None:
+            return
+        runs = [main, *frame.rivals]
+        spots = [QPointF(*lens.pixels(*self._curve(run.loss, run, frame.cursor))[0]) for run in runs]
+        if frame.cursor < max(run.last for run in runs):
+            veil = QColor(theme.surface)  # over what is still to come
+            veil.setAlphaF(0.7)
+            painter.fillRect(QRectF(max(spot.x() for spot in spots), 0, lens.width, lens.height), veil)
+        painter.setFont(theme.font(11))
+        if (best := self._best_height()) is not None:
+            y = lens.pixel(0, best).y()
+            self._rule(
+                painter,
+                QPointF(0, y),
+                QPointF(lens.width, y),
+                tr("best possible"),
+                QPointF(14, y + 13 * theme.scale),
+            )
+        for iteration in main.turned_knobs()[-20:]:
+            x = lens.pixels(*self._curve(main.loss, main, iteration))[0, 0]
+            is_newest = iteration == main.turned_knobs()[-1]
+            text = tr("rate {rate:g}", rate=main.settings_at(iteration).learning_rate) if is_newest else ""
+            place = min(x + 4, lens.width - painter.fontMetrics().horizontalAdvance(text))
+            self._rule(
+                painter, QPointF(x, 0), QPointF(x, lens.height), text, QPointF(place, 12 * theme.scale)
+            )
+        for index, spot in enumerate(spots[1:]):
+            draw_dot(painter, spot, 3.5 * theme.scale, theme.rival_pen(index).color(), theme.surface)
+        draw_dot(painter, spots[0], 5 * theme.scale, theme.accent, theme.surface)
+        draw_legend(painter, lens, theme, self._legend(frame, main), right=True)
+
+    def _legend(self, frame: Frame, main: Recording) -> list[Entry]:
+        if frame.rivals:
+            return run_entries(frame, self.theme) if self.is_figure or self.theme.scale > 1 else []
+        if main.test_loss is None:
+            return []
+        return [(self.theme.pen(self.theme.accent, 2.4), tr("training")), (self._test_pen(), tr("test"))]
+
+    def _rule(self, painter: QPainter, start: QPointF, end: QPointF, text: str, place: QPointF) -> None:
+        painter.setPen(self.theme.pen(self.theme.muted, 1, (4, 3)))
+        painter.drawLine(start, end)
+        painter.setPen(QColor(self.theme.muted))
+        painter.drawText(place, text)

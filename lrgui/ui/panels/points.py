@@ -1,0 +1,147 @@
+"""The Points tab: the table, linked to the canvas, and a prediction for any typed point."""
+
+import re
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Slot
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from lrgui.app import editing
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.model.arrays import Rows
+from lrgui.model.messages import InputError
+from lrgui.model.predictor import sigmoid
+from lrgui.model.scores import is_called_green
+from lrgui.ui.canvas.captions import class_word
+from lrgui.ui.panels.points_model import VALUE, PointsModel
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.field import Field, plain_number
+from lrgui.ui.widgets.layout import Readout, column, label, row
+from lrgui.ui.widgets.manners import control, set_tip
+
+
+class PointsPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._model = PointsModel(workspace)
+        tip = tr("Double-click a value to edit it, or a label to flip it. Ctrl-click on the canvas selects.")
+        self._table = table = control(QTableView(), tr("Points"), tip)
+        table.setObjectName("points_table")
+        self._model.setParent(table)
+        table.setModel(self._model)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setTabKeyNavigation(False)
+        table.setWordWrap(False)
+        table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        table.verticalHeader().setDefaultSectionSize(22)
+        table.horizontalHeader().setMinimumSectionSize(72)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        for header in (table.horizontalHeader(), table.verticalHeader()):
+            # A header that shows or takes selections asks about every row, which at a million takes seconds.
+            header.setSelectionModel(QItemSelectionModel(self._model, header))
+            header.setSectionsClickable(False)
+        table.selectionModel().selectionChanged.connect(self._take_selection)
+        table.doubleClicked.connect(self._flip_if_label)
+
+        self._buttons = (
+            button(
+                tr("Flip label"),
+                tr("Give the selected points the other color"),
+                lambda: editing.flip_selected(workspace),
+                "link",
+            ),
+            button(
+                tr("Delete"),
+                tr("Remove the selected points"),
+                lambda: editing.delete_selected(workspace),
+                "link",
+            ),
+        )
+        self._query = Field(tr("Predict"), "", self._ask, is_number=False)
+        self._query.setObjectName("predict")
+        self._query.textChanged.connect(self._predict)
+        self._answer = Readout()
+        self._answer.setObjectName("prediction")
+        predict = row(label(tr("Predict"), "muted"), self._query, grow=self._query)
+        self.setLayout(
+            column(table, predict, row(self._answer, *self._buttons, spacing=2), spacing=4, grow=table)
+        )
+        self._is_following = False
+        self._cells_changed, self._selection_changed, self._names_changed = Watch(), Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        self._is_following = True
+        is_reshaped = self._model.show_frame(frame)
+        if self._selection_changed(frame.view.selection) or is_reshaped:
+            self._show_selection(frame)
+        self._is_following = False
+        if self._cells_changed(frame.dataset, frame.predictor, frame.view.threshold):
+            self._table.viewport().update()
+            self._predict()
+        if self._names_changed(names := frame.dataset.feature_names):
+            self._query.setPlaceholderText(", ".join(names))
+            set_tip(self._query, tr("Type a value for each feature: {names}", names=", ".join(names)))
+
+    def _show_selection(self, frame: Frame) -> None:
+        rows = frame.view.selection
+        for widget in self._buttons:
+            widget.setEnabled(len(rows) > 0)
+        if np.array_equal(rows, self._selected_rows()):
+            return
+        selection = QItemSelection()
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+            selection.select(
+                self._model.index(int(run[0]), 0),
+                self._model.index(int(run[-1]), self._model.columnCount() - 1),
+            )
+        self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(rows):
+            self._table.scrollTo(self._model.index(int(rows[0]), 0))
+
+    def _selected_rows(self) -> Rows:
+        selection = self._table.selectionModel().selection()
+        is_selected = np.zeros(self._model.rowCount(), dtype=bool)
+        for index in range(selection.count()):
+            is_selected[selection.at(index).top() : selection.at(index).bottom() + 1] = True
+        return np.flatnonzero(is_selected)
+
+    @Slot()
+    def _take_selection(self) -> None:
+        if not self._is_following and self._model.rowCount() == len(self._workspace.document.dataset):
+            self._workspace.update_view(selection=self._selected_rows())
+
+    @Slot(QModelIndex)
+    def _flip_if_label(self, index: QModelIndex) -> None:
+        if index.column() == self._model.label_column:
+            editing.flip_selected(self._workspace)
+
+    def _ask(self, text: str) -> None:
+        self._query.show_value(text)
+
+    @Slot()
+    def _predict(self) -> None:
+        frame, text = self._workspace.frame, self._query.text().strip()
+        count = frame.dataset.feature_count
+        # With one feature, or with semicolons or spaces between values, a comma belongs to its number.
+        splits = (
+            [part for part in re.split(marks, text) if part]
+            for marks in (r"[,，]?\s+|[;；]\s*", r"[,，;；\s]+")
+        )
+        values = next((parts for parts in splits if len(parts) == count), None)
+        if not text or frame.predictor is None:
+            self._answer.setText("")
+        elif values is None:
+            self._answer.setText(tr("Values needed: {count}", count=count))
+        else:
+            try:
+                z = frame.predictor.scores(np.array([[VALUE.parse(plain_number(value)) for value in values]]))
+            except InputError as error:
+                self._answer.setText(words(error.message))
+                return
+            called = class_word(frame.dataset, bool(is_called_green(z, frame.view.threshold)[0]))
+            self._answer.setText(f"P = {sigmoid(z)[0]:.6g}  →  {called}")

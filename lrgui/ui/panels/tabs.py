@@ -1,0 +1,100 @@
+"""The card of tabs. Only the tab in sight is built, and only it is sent frames."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QTabBar
+
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.model.messages import Message
+from lrgui.ui.actions import Actions
+from lrgui.ui.translation import tr, words
+from lrgui.ui.widgets.controls import action_button, silenced
+from lrgui.ui.widgets.layout import Card, box, column, row
+from lrgui.ui.widgets.manners import as_tip, control
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A widget that is made from the Workspace and has `show_frame`. It is imported when first shown."""
+
+    title: Message
+    tip: Message
+    module: str
+    widget: str
+    milliseconds: int = 0  # between frames while a run plays; nobody reads numbers at 60 a second
+
+
+PANELS = {
+    "points": Panel(
+        Message("Points"),
+        Message("The table of points, and a prediction for any other"),
+        "points",
+        "PointsPanel",
+        200,
+    ),
+}
+
+
+class Tabs(Card):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._built: dict[str, Any] = {}
+        self._bar = control(QTabBar(expanding=False), tr("Tabs"), tr("Other views of the same iteration"))
+        self._bar.setObjectName("tabs")
+        self._bar.setUsesScrollButtons(False)
+        self._bar.setElideMode(Qt.TextElideMode.ElideRight)
+        for panel in PANELS.values():
+            self._bar.setTabToolTip(self._bar.addTab(words(panel.title)), as_tip(words(panel.tip)))
+        self._bar.currentChanged.connect(lambda index: workspace.update_view(tab=list(PANELS)[index]))
+        self._stack = QStackedLayout()
+        pages = box(self._stack)
+        head = row(
+            self._bar, action_button(actions["expand"], "quiet", icon="expand"), spacing=0, grow=self._bar
+        )
+        self.fill(column(head, pages, spacing=4, grow=pages))
+        self.setMinimumHeight(150)
+        self._since_shown = QElapsedTimer()
+        self._since_shown.start()
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self._show_latest)
+
+    def show_frame(self, frame: Frame) -> None:
+        name = _name(frame)
+        is_same_tab = self._stack.currentWidget() is self._built.get(name)
+        wait = PANELS[name].milliseconds - self._since_shown.elapsed()
+        if not (frame.is_playing and is_same_tab and wait > 0):
+            self._show_latest()
+        elif not self._later.isActive():
+            self._later.start(wait)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._later.start(0)  # after the first picture, which should not wait for a tab
+
+    @Slot()
+    def _show_latest(self) -> None:
+        if not self.isVisible():
+            return
+        self._later.stop()
+        frame = self._workspace.frame
+        name = _name(frame)
+        if name not in self._built:
+            panel = PANELS[name]
+            self._built[name] = getattr(import_module(f"{__package__}.{panel.module}"), panel.widget)(
+                self._workspace
+            )
+            self._stack.addWidget(self._built[name])
+        self._stack.setCurrentWidget(self._built[name])
+        with silenced(self._bar):
+            self._bar.setCurrentIndex(list(PANELS).index(name))
+        self._since_shown.restart()
+        self._built[name].show_frame(frame)
+
+
+def _name(frame: Frame) -> str:
+    return frame.view.tab if frame.view.tab in PANELS else next(iter(PANELS))

@@ -1,0 +1,73 @@
+"""Lines, images and captions, from arrays of pixels."""
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from lrgui.model.arrays import Floats
+
+_LONG_LINE_PIXELS = 4000  # past this, a wide pen takes most of a frame
+
+
+def is_raster(painter: QPainter) -> bool:
+    """False while a vector file is being written."""
+    engine = painter.paintEngine()
+    return engine.type() == engine.Type.Raster
+
+
+def polygon(spots: Floats) -> QPolygonF:
+    points: QPolygonF = create_qpolygonf(len(spots))
+    if len(spots):
+        ndarray_from_qpolygonf(points)[:] = spots
+    return points
+
+
+def draw_line(painter: QPainter, spots: Floats, pen: QPen) -> None:
+    if len(spots) > 8 and is_raster(painter) and np.abs(np.diff(spots, axis=0)).sum() > _LONG_LINE_PIXELS:
+        pen = QPen(pen)
+        pen.setWidth(0)
+    painter.setPen(pen)
+    painter.drawPolyline(polygon(spots))
+
+
+def thinned(spots: Floats, pixels: float = 2.0) -> Floats:
+    """Without the points that add less than this to the line's length."""
+    if len(spots) < 3:
+        return spots
+    travelled = np.abs(np.diff(spots, axis=0)).sum(axis=1).cumsum() // pixels
+    keep = np.append(True, np.diff(travelled, prepend=0) > 0)
+    keep[-1] = True
+    kept: Floats = spots[keep]
+    return kept
+
+
+def draw_dot(painter: QPainter, spot: QPointF, radius: float, color: str | QColor, rim: str) -> None:
+    painter.setPen(QPen(QColor(rim), 1.2))
+    painter.setBrush(QColor(color))
+    painter.drawEllipse(spot, radius, radius)
+
+
+def image_of(pixels: NDArray[np.uint32]) -> QImage:
+    """From premultiplied ARGB, with the top row first."""
+    height, width = pixels.shape
+    return QImage(
+        np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_ARGB32_Premultiplied
+    ).copy()
+
+
+def draw_caption(
+    painter: QPainter, text: str, center: QPointF, ink: str, paper: str, most_width: float
+) -> None:
+    """Text on a rounded patch."""
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    rect = painter.boundingRect(QRectF(0, 0, most_width, 1000), flags, text)
+    rect.moveCenter(center)
+    patch = QColor(paper)
+    patch.setAlphaF(0.88)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(patch)
+    painter.drawRoundedRect(rect.adjusted(-10, -5, 10, 5), 8, 8)
+    painter.setPen(QColor(ink))
+    painter.drawText(rect, flags, text)

@@ -1,0 +1,106 @@
+"""Arranges the views."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from lrgui.app.frame import Frame
+from lrgui.app.opening import Opening
+from lrgui.app.preferences import Preferences
+from lrgui.app.workspace import Workspace
+from lrgui.ui import theme
+from lrgui.ui.actions import Actions
+from lrgui.ui.banner import Banner
+from lrgui.ui.canvas.card import CanvasCard
+from lrgui.ui.loss.card import LossCard
+from lrgui.ui.loss.verdict_line import VerdictLine
+from lrgui.ui.panels.tabs import Tabs
+from lrgui.ui.sidebar.sidebar import Sidebar
+from lrgui.ui.transport import Transport
+from lrgui.ui.view import View, Watch
+from lrgui.ui.widgets.controls import action_button
+from lrgui.ui.widgets.layout import box, column, row
+
+_FOLDS_BELOW_PIXELS = 1190
+
+
+class Screen(QWidget):
+    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("screen")
+        self._is_presenting = theme.current().scale > 1
+        self._sidebar, banner = Sidebar(workspace, opening, actions), Banner(workspace)
+        self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
+        tabs, verdict, transport = (
+            Tabs(workspace, actions),
+            VerdictLine(workspace),
+            Transport(workspace, actions),
+        )
+        self._views: tuple[View, ...] = (
+            self._sidebar,
+            banner,
+            self.canvas_card,
+            self.loss_card,
+            tabs,
+            verdict,
+            transport,
+        )
+
+        self._side = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
+        self._side.setMinimumWidth(330)
+        self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
+        self._unfold = action_button(actions["side"], "quiet", icon="chart")
+        self.canvas_card.add_tool(self._unfold)
+        self.above = column(banner)
+        main = box(column(self.above, self._columns, verdict, transport, grow=self._columns))
+        layout = row(self._sidebar, main, spacing=4, grow=main)
+        layout.setContentsMargins(8, 8, 10, 8)
+        self.setLayout(layout)
+        for widget in (self._sidebar, tabs, self.canvas_card.tools) if self._is_presenting else ():
+            widget.hide()
+        self._is_side_wanted: bool | None = None  # None: as the width allows
+        self._narrowness_changed, self._expansion_changed = Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._expansion_changed(frame.view.expanded):
+            self.loss_card.setVisible(self._is_presenting or not frame.view.expanded)
+        for view in self._views:
+            view.show_frame(frame)
+
+    def toggle_side(self) -> None:
+        self._is_side_wanted = self._side.isHidden()
+        self._arrange()
+
+    def save_layout(self, preferences: Preferences) -> None:
+        if not self._is_presenting and self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self):
+            preferences.set("layout/columns", self._columns.saveState())
+            preferences.set("layout/side", self._side.saveState())
+
+    def restore_layout(self, preferences: Preferences) -> None:
+        self._columns.restoreState(preferences.get("layout/columns", QByteArray()))
+        self._side.restoreState(preferences.get("layout/side", QByteArray()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._narrowness_changed(self._is_narrow):
+            self._is_side_wanted = None
+            self._arrange()
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.width() < _FOLDS_BELOW_PIXELS and not self._is_presenting
+
+    def _arrange(self) -> None:
+        """In a narrow window the right column and the sidebar take turns."""
+        has_side = not self._is_narrow if self._is_side_wanted is None else self._is_side_wanted
+        self._side.setVisible(has_side)
+        self._sidebar.setVisible(not self._is_presenting and not (has_side and self._is_narrow))
+        self._unfold.setVisible(self._is_narrow or not has_side)
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=10)
+    for index, widget in enumerate(sizes):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, 1)
+    splitter.setSizes([10 * size for size in sizes.values()])
+    return splitter

@@ -1,0 +1,1 @@
+"""The controls for the data and the settings."""

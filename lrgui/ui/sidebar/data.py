@@ -1,0 +1,125 @@
+"""Choosing the points: a generator, a sample or a file; and which features are on the axes."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app.frame import Frame
+from lrgui.app.opening import Opening
+from lrgui.app.source import Generated
+from lrgui.app.workspace import Workspace
+from lrgui.files.samples import SAMPLES, Sample
+from lrgui.model import limits
+from lrgui.model.generators import GENERATORS
+from lrgui.model.messages import Message
+from lrgui.model.ranges import Range
+from lrgui.ui.actions import Actions
+from lrgui.ui.canvas.captions import point_counts
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import Choices, Slider, action_button, button
+from lrgui.ui.widgets.field import Field
+from lrgui.ui.widgets.layout import STRETCH, Fold, box, column, label, labeled, row
+
+_COUNT = Range(Message("The number of points"), int, 2, limits.MAX_ROWS)
+
+
+class DataSection(QWidget):
+    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
+        super().__init__()
+        self._workspace, self._opening = workspace, opening
+        self._generated = Generated()
+        self._source: Choices[str | Sample | None] = Choices(
+            tr("Data"), tr("Made-up and real datasets"), self._choose
+        )
+        self._source.setObjectName("source")
+        self._counts = label(role="muted", wrap=True)
+        self._columns = action_button(actions["columns"], "link")
+        self._axes = [
+            Choices(name, tr("The feature on this axis"), partial(self._choose_axis, place))
+            for place, name in enumerate((tr("Across"), tr("Up")))
+        ]
+        self._axes_box = box(column(*(labeled(axis.accessibleName(), axis, 160) for axis in self._axes)))
+
+        self._count = Field(tr("Points"), tr("How many points to make"), self._set_count)
+        self._noise = Slider(
+            tr("Noise"),
+            tr("How much the points scatter"),
+            lambda percent: self._vary(noise=percent / 100),
+            0,
+            100,
+        )
+        again = button(
+            tr("New points"),
+            tr("Other random points of the same kind"),
+            lambda: self._vary(seed=self._generated.seed + 1),
+        )
+        knobs = column(labeled(tr("Points"), self._count), labeled(tr("Noise"), self._noise, 150), again)
+        self._knobs = Fold(tr("Size and noise"), tr("Change the made-up points"), knobs)
+
+        choice = row(self._source, action_button(actions["open"]), grow=self._source)
+        self._columns_box = box(row(self._columns, STRETCH))
+        self.setLayout(
+            column(
+                label(tr("Data"), "heading"),
+                choice,
+                self._counts,
+                self._columns_box,
+                self._axes_box,
+                self._knobs,
+            )
+        )
+        self._source_changed, self._points_changed, self._axes_changed = Watch(), Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        dataset, source = frame.dataset, frame.source
+        if self._source_changed(source, frame.notices):
+            self._show_source(frame)
+        if self._points_changed(dataset):
+            self._counts.setText(point_counts(dataset))
+        if self._axes_changed(dataset.feature_names, frame.view.axes):
+            self._axes_box.setVisible(frame.plane.is_slice)
+            for choices, axis in zip(self._axes, frame.view.axes, strict=False):
+                choices.set_entries((name, index) for index, name in enumerate(dataset.feature_names))
+                choices.show_value(axis)
+
+    def _show_source(self, frame: Frame) -> None:
+        source, generated = frame.source, frame.source.generated
+        entries: list[tuple[str, str | Sample | None]] = [
+            (words(each.title), name) for name, each in GENERATORS.items()
+        ]
+        entries += [(words(sample.title), sample) for sample in SAMPLES]
+        listed = {each.title: name for name, each in GENERATORS.items()} | {
+            each.title: each for each in SAMPLES
+        }
+        chosen = listed.get(source.title) if isinstance(source.title, Message) else None
+        self._source.set_entries(entries if chosen else [*entries, (words(source.title), None)])
+        self._source.show_value(chosen)
+        self._columns_box.setVisible(source.table is not None)
+        self._knobs.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
+        if generated:
+            self._generated = generated
+            self._count.show_value(f"{generated.count:,}")
+            self._noise.show_value(round(100 * generated.noise))
+
+    def _choose(self, chosen: str | Sample | None) -> None:
+        if isinstance(chosen, str):
+            self._vary(name=chosen)
+        elif chosen:
+            self._opening.open_sample(chosen)
+
+    def _set_count(self, text: str) -> None:
+        with self._workspace.attempt():
+            self._vary(count=_COUNT.parse(text))
+
+    def _vary(self, **changes: Any) -> None:
+        self._workspace.generate(replace(self._generated, **changes))
+
+    def _choose_axis(self, place: int, feature: int) -> None:
+        axes = list(self._workspace.view.axes)
+        if axes[1 - place] == feature:
+            axes.reverse()
+        axes[place] = feature
+        self._workspace.fit_view(tuple(axes))

@@ -1,0 +1,126 @@
+"""The settings that are folded away: the model, the start weights and the test split."""
+
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.model import limits
+from lrgui.model.polynomial import weight_count
+from lrgui.model.settings import NAMED_STARTS, Settings
+from lrgui.model.solvers import SOLVERS
+from lrgui.ui.run_names import start_name
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import Choices, Slider
+from lrgui.ui.widgets.field import Field, number_text
+from lrgui.ui.widgets.layout import Fold, column, label, labeled
+from lrgui.ui.widgets.manners import set_tip
+
+_TYPED = "typed"
+_PERCENT_A_NOTCH = 5
+
+
+class ModelFold(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        update = workspace.update_settings
+        degrees = [(str(degree), degree) for degree in range(1, limits.MAX_DEGREE + 1)]
+        self._degree = Choices(
+            tr("Degree"),
+            tr("1 draws a line; higher degrees can curve"),
+            lambda value: update(degree=value),
+            degrees,
+        )
+        self._l2 = Field(
+            tr("L2 penalty"),
+            tr("Pulls all weights toward 0. It equals scikit-learn's 1/C."),
+            lambda text: update(l2=text or 0),
+        )
+        self._l1 = Field(tr("L1 penalty"), "", lambda text: update(l1=text or 0))
+        rows = [labeled(widget.accessibleName(), widget) for widget in (self._degree, self._l2, self._l1)]
+        self._l1_row = rows[-1]
+        self._fold = Fold(tr("Model"), tr("Curves and penalties"), column(*rows))
+        self.setLayout(column(self._fold))
+        self._changed = Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        settings = frame.settings
+        if not self._changed(settings, frame.notices):
+            return
+        self._degree.show_value(settings.degree)
+        self._l2.show_value(number_text(settings.l2))
+        self._l1.show_value(number_text(settings.l1))
+        solver = SOLVERS[settings.solver]
+        self._l1_row.setEnabled(solver.why_no_l1 is None)
+        refusal = solver.l1_refusal()
+        set_tip(
+            self._l1, words(refusal) if refusal else tr("Sets the weights that matter least to exactly 0")
+        )
+        shape = tr("line") if settings.degree == 1 else tr("degree {degree}", degree=settings.degree)
+        penalties = [
+            f"{name} {value:g}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value
+        ]
+        self._fold.summary.setText(", ".join([shape, *(penalties or [tr("no penalty")])]))
+
+
+class StartFold(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        kinds = [(start_name(Settings(start=kind)), kind) for kind in NAMED_STARTS] + [
+            (tr("custom weights"), _TYPED)
+        ]
+        self._kind = Choices(
+            tr("Weights"), tr("The weights at iteration 0, as the solver sees them"), self._choose, kinds
+        )
+        tip = tr("A weight for each term, then the intercept, separated by commas")
+        self._typed = Field(
+            tr("Start weights"), tip, lambda text: workspace.update_settings(start=text), is_number=False
+        )
+        self._seed = Field(
+            tr("Seed"),
+            tr("For the random start, the batches and the test split"),
+            lambda text: workspace.update_settings(seed=text),
+        )
+        body = column(labeled(tr("Weights"), self._kind, 150), self._typed, labeled(tr("Seed"), self._seed))
+        self._fold = Fold(tr("Start"), tr("Where training begins"), body)
+        self.setLayout(column(self._fold))
+        self._changed = Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        settings = frame.settings
+        if self._changed(settings, frame.dataset.feature_count):
+            self._kind.show_value(settings.start if isinstance(settings.start, str) else _TYPED)
+            self._typed.show_value(", ".join(map(number_text, self._weights())))
+            self._seed.show_value(str(settings.seed))
+            self._fold.summary.setText(start_name(settings))
+
+    def _weights(self) -> list[float]:
+        document = self._workspace.document
+        count = weight_count(document.dataset.feature_count, document.settings.degree)
+        weights: list[float] = document.settings.start_weights(count).tolist()
+        return weights
+
+    def _choose(self, kind: str) -> None:
+        self._workspace.update_settings(start=self._weights() if kind == _TYPED else kind)
+
+
+class SplitFold(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._share = Slider(
+            tr("Test split"),
+            tr("The share of the points that training never sees"),
+            lambda notch: workspace.update_settings(test_fraction=notch * _PERCENT_A_NOTCH / 100),
+            0,
+            90 // _PERCENT_A_NOTCH,
+        )
+        about = label(tr("Test points are hollow. Nothing is learned from them."), "muted", wrap=True)
+        self._fold = Fold(tr("Test split"), tr("Hold out points to test on"), column(self._share, about))
+        self.setLayout(column(self._fold))
+        self._changed = Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._changed(share := frame.settings.test_fraction):
+            self._share.show_value(round(100 * share / _PERCENT_A_NOTCH))
+            self._fold.summary.setText(f"{100 * share:.3g}%" if share else tr("none"))

@@ -1,0 +1,92 @@
+"""The solver and its knobs."""
+
+import math
+
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.model.settings import DEFAULT_TOLERANCE
+from lrgui.model.solvers import SOLVERS
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import Check, Choices, Slider
+from lrgui.ui.widgets.field import Field, number_text
+from lrgui.ui.widgets.layout import column, label, labeled
+from lrgui.ui.widgets.manners import set_tip
+
+_NOTCHES = 20  # of the slider, for each power of ten
+
+
+class TrainingSection(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        update = workspace.update_settings
+        solvers = [(words(solver.title), name) for name, solver in SOLVERS.items()]
+        self._solver = Choices(tr("Solver"), "", lambda name: update(solver=name), solvers)
+        self._rate = Field(tr("Learning rate"), "", lambda text: update(learning_rate=text))
+        self._rate_slider = Slider(
+            tr("Learning rate"),
+            "",
+            lambda notch: update(learning_rate=f"{10 ** (notch / _NOTCHES):.2g}"),
+            -5 * _NOTCHES,
+            2 * _NOTCHES,
+        )
+        self._batch = Field(
+            tr("Batch size"), tr("How many points each step looks at"), lambda text: update(batch_size=text)
+        )
+        self._iterations = Field(
+            tr("Iterations"), tr("The most steps to take"), lambda text: update(iterations=text)
+        )
+        self._standardize = Check(
+            tr("Standardize features"),
+            tr("Center and scale each feature before training. Off: every step is on the raw numbers."),
+            lambda is_on: update(standardize=is_on),
+        )
+        self._stop = Check(
+            tr("Stop when converged"),
+            tr("End the run once the loss is as low as it can get"),
+            lambda is_on: update(tolerance=DEFAULT_TOLERANCE if is_on else 0),
+        )
+        named = {"solver": self._solver, "learning_rate": self._rate, "iterations": self._iterations}
+        for name, widget in (named | {"batch_size": self._batch, "standardize": self._standardize}).items():
+            widget.setObjectName(name)
+        self._rate_row = labeled(tr("Learning rate"), self._rate)
+        self._batch_row = labeled(tr("Batch size"), self._batch)
+        self.setLayout(
+            column(
+                label(tr("Training"), "heading"),
+                labeled(tr("Solver"), self._solver, 170),
+                self._rate_row,
+                self._rate_slider,
+                self._batch_row,
+                labeled(tr("Iterations"), self._iterations),
+                self._standardize,
+                self._stop,
+            )
+        )
+        self._changed = Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        settings = frame.settings
+        if not self._changed(settings, frame.notices):  # a notice may mean that a choice was refused
+            return
+        solver = SOLVERS[settings.solver]
+        self._solver.show_value(settings.solver)
+        set_tip(self._solver, words(solver.summary))
+        self._rate.show_value(number_text(settings.learning_rate))
+        self._rate_slider.show_value(round(_NOTCHES * math.log10(settings.learning_rate)))
+        tip = tr("How far each step goes. A change applies from the iteration on screen.")
+        if solver.default_rate is None:
+            tip = tr(
+                "{solver} has no learning rate: it works out the length of each step itself.",
+                solver=solver.title,
+            )
+        for widget in (self._rate_row, self._rate, self._rate_slider):
+            widget.setEnabled(solver.default_rate is not None)
+            set_tip(widget, tip)
+        self._batch_row.setVisible(solver.uses_batches)
+        self._batch.show_value(f"{settings.batch_size:,}")
+        self._iterations.show_value(f"{settings.iterations:,}")
+        self._standardize.show_value(settings.standardize)
+        self._stop.show_value(settings.tolerance > 0)

@@ -1,0 +1,122 @@
+"""The bottom line: what is going on, any long work with its Cancel, and what is under the pointer."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.model.recording import Status
+from lrgui.ui.canvas.captions import class_word
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.layout import Readout, box, label, row
+
+
+def status_word(status: Status) -> str:
+    return {
+        Status.CONVERGED: tr("Converged"),
+        Status.SEPARABLE: tr("Separable"),
+        Status.DIVERGED: tr("Diverged"),
+        Status.ITERATION_LIMIT: tr("Iteration limit"),
+    }[status]
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self._spot: tuple[float, float] | None = None
+        self._state, self._pointer = Readout("muted"), Readout("muted", right=True)
+        self._pointer.setFixedWidth(330)
+        self._work_title, self._progress = label(), QProgressBar(textVisible=False)
+        self._progress.setFixedWidth(140)
+        cancel = button(tr("Cancel"), tr("Stop this work"), self._cancel, "link")
+        self._work = box(row(self._work_title, self._progress, cancel))
+        line = row(8, self._state, self._work, self._pointer, 8, grow=self._state)
+        self.addWidget(box(line), 1)
+        self.setMinimumHeight(28)
+        self._ticker = QTimer(self, interval=100)
+        self._ticker.timeout.connect(self._show_work)
+        self._state_changed = Watch()
+        workspace.pointed.connect(self._point_at)
+        workspace.jobs.changed.connect(self._show_work)
+        self._show_work()
+
+    def show_frame(self, frame: Frame) -> None:
+        is_preparing = frame.recording is None and frame.predictor is None and frame.dataset.has_both_classes
+        view = frame.view
+        if self._state_changed(
+            frame.ending_status, frame.is_playing, frame.is_live, is_preparing, view.tool, view.adds_green
+        ):
+            self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
+        if self._spot:
+            self._point_at(self._spot)
+
+    @Slot(object)
+    def _point_at(self, spot: tuple[float, float] | None) -> None:
+        self._spot, frame = spot, self._workspace.frame
+        if spot is None:
+            self._pointer.setText("")
+            return
+        left, right, bottom, top = frame.view.extent
+        values = list(map(_coordinate, spot, (right - left, top - bottom)))[: len(frame.view.axes)]
+        text = f"({', '.join(values)})"
+        if frame.predictor:
+            probability = frame.predictor.probabilities(frame.plane.lift(*np.array(spot)[:, None]))[0]
+            text += f"    P({class_word(frame.dataset, True)[:12]}) = {probability:.3f}"
+        self._pointer.setText(text)
+
+    @Slot()
+    def _show_work(self) -> None:
+        tasks = self._workspace.jobs.shown
+        self._work.setVisible(bool(tasks))
+        if not tasks:
+            self._ticker.stop()
+            return
+        task = tasks[-1]
+        self._work_title.setText(words(task.title or ""))
+        self._progress.setMaximum(100 if task.fraction else 0)
+        self._progress.setValue(round(100 * task.fraction))
+        self._ticker.start()
+
+    def _cancel(self) -> None:
+        for task in self._workspace.jobs.shown[-1:]:
+            task.cancel()
+        self._show_work()
+
+
+def _state(frame: Frame, is_preparing: bool) -> str:
+    if frame.ending_status:
+        return status_word(frame.ending_status)
+    if is_preparing:
+        return tr("Preparing…")
+    return tr("Live fit") if frame.is_live else tr("Running") if frame.is_playing else tr("Paused")
+
+
+def _help(frame: Frame) -> str:
+    chosen, other = (tr("green"), tr("red"))[:: 1 if frame.view.adds_green else -1]
+    if frame.view.tool == "erase":
+        return tr("Drag over points to erase them  ·  Space: run  ·  →: step")
+    if frame.view.tool == "brush":
+        return tr(
+            "Drag: spray {chosen}  ·  Right-drag: spray {other}  ·  Space: run  ·  →: step",
+            chosen=chosen,
+            other=other,
+        )
+    return tr(
+        "Click: add {chosen}  ·  Right-click: add {other}  ·  Drag a point: move  ·  Space: run  ·  →: step",
+        chosen=chosen,
+        other=other,
+    )
+
+
+def _coordinate(value: float, span: float) -> str:
+    """To about one pixel."""
+    decimals = 3 - math.floor(math.log10(span) + 0.3)
+    if -4 < decimals < 8:
+        return f"{value:.{max(decimals, 0)}f}"
+    return f"{value:.{min(4 + len(str(int(abs(value) / span))) - 1, 16)}g}"

@@ -1,0 +1,52 @@
+"""Turns templates into the user's language, and into the color words of their palette."""
+
+import json
+import re
+from functools import cache
+
+from lrgui.files.resources import ASSETS
+from lrgui.model.messages import Message
+from lrgui.ui import theme
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_BLUE_ORANGE = {"red": "orange", "Red": "Orange", "green": "blue", "Green": "Blue", "红": "橙", "绿": "蓝"}
+_COLOR_WORDS = re.compile(r"(?<!\{)\b(?:[Rr]ed|[Gg]reen)\b|红|绿")
+
+_language = "en"
+
+
+def language() -> str:
+    return _language
+
+
+def use(code: str) -> None:
+    global _language
+    _language = code
+
+
+def tr(template: str, /, **arguments: object) -> str:
+    """Give it a literal, so that the test for missing translations can find it."""
+    translated = in_palette(catalog(_language).get(template, template))
+    return translated.format(
+        **{name: words(value) if isinstance(value, Message) else value for name, value in arguments.items()}
+    )
+
+
+def words(text: Message | str) -> str:
+    """A str is the user's own text, and stays as it is."""
+    return tr(text.template, **text.arguments) if isinstance(text, Message) else text
+
+
+def in_palette(text: str) -> str:
+    return (
+        _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], text) if theme.current().is_blue_orange else text
+    )
+
+
+@cache
+def catalog(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    translations: dict[str, str] = json.loads((ASSETS / "translations" / f"{code}.json").read_bytes())
+    return translations

@@ -1,0 +1,63 @@
+"""Reset, Back, Run, Step, the timeline and the speed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app import pacing
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.ui import theme
+from lrgui.ui.actions import Actions
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import Choices, Slider, action_button
+from lrgui.ui.widgets.layout import Readout, label, row
+
+
+class Transport(QWidget):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        look = theme.current()
+        reset, back, step = (action_button(actions[name], "transport") for name in ("reset", "back", "step"))
+        back.setIcon(theme.icon("back", look.ink))
+        step.setIcon(theme.icon("step", look.ink))
+        step.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self._run = action_button(actions["run"], "primary")
+        self._run.setFixedWidth(round(104 * look.scale))
+        self._timeline = Slider(tr("Timeline"), tr("Drag to go to any iteration"), workspace.runs.seek, 0, 0)
+        self._timeline.setObjectName("timeline")
+        self._place = Readout(right=True)
+        self._place.setFixedWidth(round(170 * look.scale))
+        entries = [(_speed_name(speed), speed) for speed in pacing.SPEEDS]
+        tip = tr("Iterations a second. Auto plays any run in about six seconds.")
+        self._speed = Choices(tr("Speed"), tip, workspace.runs.set_speed, entries)
+        self._speed.setObjectName("speed")
+        self._speed.setFixedWidth(round(92 * look.scale))
+        speed = row(label(tr("Speed"), "muted"), self._speed)
+        self.setLayout(
+            row(reset, back, self._run, step, 10, self._timeline, self._place, 10, speed, grow=self._timeline)
+        )
+        self._state_changed, self._place_changed = Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._state_changed(frame.is_playing, frame.speed):
+            self._run.setText(tr("Pause") if frame.is_playing else tr("Run"))
+            self._run.setAccessibleName(self._run.text())
+            self._run.setIcon(theme.icon("pause" if frame.is_playing else "play", "#ffffff"))
+            self._speed.show_value(frame.speed)
+        horizon = frame.horizon if frame.recording else frame.settings.iterations
+        if self._place_changed(frame.cursor, horizon, frame.is_live):
+            self._timeline.show_value(frame.cursor, max(horizon, frame.cursor))
+            place = tr(
+                "Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=max(horizon, frame.cursor)
+            )
+            if self._place.fontMetrics().horizontalAdvance(place) > self._place.width():
+                place = f"{frame.cursor:,} / {max(horizon, frame.cursor):,}"
+            self._place.setText(tr("Live fit") if frame.is_live else place)
+        self._timeline.setEnabled(frame.dataset.has_both_classes and not frame.is_live)
+
+
+def _speed_name(speed: float) -> str:
+    if speed in (pacing.AUTO, pacing.MAX):
+        return tr("Auto") if speed == pacing.AUTO else tr("Max")
+    return tr("{count:,.0f}/s", count=speed)

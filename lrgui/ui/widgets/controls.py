@@ -1,0 +1,134 @@
+"""Buttons, check boxes, lists and sliders. Each calls back only for what the user does."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QSlider, QStyle
+
+from lrgui.ui import theme
+from lrgui.ui.widgets.manners import control
+
+T = TypeVar("T")
+
+
+@contextmanager
+def silenced(widget: QObject) -> Iterator[None]:
+    was_blocked = widget.blockSignals(True)
+    try:
+        yield
+    finally:
+        widget.blockSignals(was_blocked)
+
+
+def button(
+    text: str, tip: str, press: Callable[[], object], role: str = "", *, icon: str = ""
+) -> QPushButton:
+    """With an icon, the text is only its accessible name."""
+    widget = control(QPushButton("" if icon else text.replace("&", "&&")), text, tip)
+    widget.setProperty("role", role)
+    widget.setAutoDefault(False)
+    widget.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))
+    if icon:
+        widget.setIcon(theme.icon(icon, theme.current().ink))
+    widget.clicked.connect(lambda: press())
+    return widget
+
+
+def action_button(action: QAction, role: str = "", *, icon: str = "") -> QPushButton:
+    """A button that does and shows what a menu's action does."""
+
+    def follow() -> None:
+        widget.setEnabled(action.isEnabled())
+        widget.setChecked(action.isChecked())
+        widget.setToolTip(action.toolTip())
+
+    def press() -> None:
+        action.trigger()
+        follow()
+
+    widget = button(action.iconText(), "", press, role, icon=icon)
+    widget.setCheckable(action.isCheckable())
+    action.changed.connect(follow)
+    follow()
+    return widget
+
+
+class Check(QCheckBox):
+    def __init__(self, text: str, tip: str, toggle: Callable[[bool], object]) -> None:
+        super().__init__(text)
+        control(self, text, tip)
+        self.toggled.connect(toggle)
+
+    def show_value(self, is_checked: bool) -> None:
+        with silenced(self):
+            self.setChecked(is_checked)
+
+
+class Choices(QComboBox, Generic[T]):
+    def __init__(
+        self, name: str, tip: str, choose: Callable[[T], object], entries: Iterable[tuple[str, T]] = ()
+    ) -> None:
+        super().__init__()
+        control(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setMaxVisibleItems(20)
+        self._values: list[T] = []
+        self.set_entries(entries)
+        self.currentIndexChanged.connect(lambda index: index >= 0 and choose(self._values[index]))
+
+    @property
+    def value(self) -> T | None:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_entries(self, entries: Iterable[tuple[str, T]]) -> None:
+        pairs = list(entries)
+        self._values = [value for _, value in pairs]
+        with silenced(self):
+            self.clear()
+            self.addItems([text for text, _ in pairs])
+
+    def show_value(self, value: T) -> None:
+        with silenced(self):
+            self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 500))
+        super().showPopup()
+
+
+class Slider(QSlider):
+    """A click on its groove goes straight there."""
+
+    def __init__(
+        self, name: str, tip: str, slide: Callable[[int], object], lowest: int, highest: int
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        control(self, name, tip)
+        self.setRange(lowest, highest)
+        self.valueChanged.connect(slide)
+
+    def show_value(self, value: int, highest: int | None = None) -> None:
+        if not self.isSliderDown():
+            with silenced(self):
+                self.setMaximum(self.maximum() if highest is None else highest)
+                self.setValue(value)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            handle = 16
+            place = round(event.position().x()) - handle // 2
+            self.setValue(
+                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, self.width() - handle)
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)

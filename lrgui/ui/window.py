@@ -1,0 +1,101 @@
+"""The main window. It owns the workspace, and passes each frame on to the views."""
+
+from PySide6.QtCore import QByteArray, QSize, Signal, Slot
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow
+
+from lrgui.app.frame import Frame
+from lrgui.app.preferences import Preferences
+from lrgui.app.recovery import Recovery
+from lrgui.app.workspace import Workspace
+from lrgui.model.arrays import Floats, Rows
+from lrgui.model.result import Result
+from lrgui.ui import theme
+from lrgui.ui.actions import Actions
+from lrgui.ui.file_menu import FileMenu
+from lrgui.ui.screen import Screen
+from lrgui.ui.status_bar import StatusBar
+from lrgui.ui.translation import words
+from lrgui.ui.view import View, Watch
+
+_SIZE = QSize(1440, 900)
+_LEAST_SIZE = QSize(940, 480)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+    workspace: Workspace
+    files: FileMenu
+    screen_area: Screen
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.preferences = Preferences()
+        self.files = FileMenu(self, workspace, self.preferences)
+        self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
+        self._views: tuple[View, ...] = ()
+        self._is_done = self._keeps_copy = False
+        self.setWindowIcon(QIcon(str(theme.ICONS / "lrgui.svg")))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(_LEAST_SIZE)
+        self._build()
+        if not self.restoreGeometry(self.preferences.get("layout/window", QByteArray())):
+            self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))  # less a title bar
+        workspace.frame_changed.connect(self._show_frame)
+        self._recovery.offer_abandoned()
+
+    def data(self) -> tuple[Floats, Rows]:
+        """(X, y) as now on the canvas. y is 0 for red and 1 for green."""
+        dataset = self.workspace.document.dataset
+        return dataset.x.copy(), dataset.y.astype(int)
+
+    def result(self) -> Result:
+        """The result at the iteration on screen. Raises ValueError while a color is missing."""
+        return self.workspace.runs.result()
+
+    def close_now(self, *, keep_copy: bool = False) -> None:
+        """Close without asking. With `keep_copy`, the next launch offers unsaved points back."""
+        self._is_done, self._keeps_copy = True, keep_copy
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.document.has_unsaved_points and not self._is_done:
+            event.ignore()
+            self.files.ask_before_closing(self.close_now)
+            return
+        self._is_done = True
+        self.preferences.set("layout/window", self.saveGeometry())
+        self.screen_area.save_layout(self.preferences)
+        self.workspace.close()
+        self._recovery.close(keep_copy=self._keeps_copy)
+        self.closed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take_in(event.mimeData())
+
+    def _build(self) -> None:
+        self.setPalette(theme.current().palette())
+        self.setStyleSheet(theme.current().style_sheet())
+        self.commands = Actions(self)
+        self.screen_area = Screen(self.workspace, self.files.opening, self.commands)
+        self.screen_area.restore_layout(self.preferences)
+        status = StatusBar(self.workspace)
+        self.setMenuBar(self.commands.menu_bar)
+        self.setCentralWidget(self.screen_area)
+        self.setStatusBar(status)
+        self._views, self._title_changed = (self.commands, self.screen_area, status), Watch()
+        self._show_frame(self.workspace.frame)
+        self.screen_area.canvas_card.canvas.setFocus()
+
+    @Slot(object)
+    def _show_frame(self, frame: Frame) -> None:
+        if self._title_changed(frame.source, frame.is_modified):
+            self.setWindowTitle(f"{words(frame.source.title).replace('[*]', '[*][*]')}[*] – lrgui")
+            self.setWindowModified(frame.is_modified)
+        for view in self._views:
+            view.show_frame(self.workspace.frame)  # an earlier view may have caused a newer one
