@@ -37,6 +37,17 @@ PANELS = {
         "PointsPanel",
         200,
     ),
+    "step": Panel(Message("This step"), Message("The arithmetic of the next step"), "step", "StepPanel", 200),
+    "scores": Panel(
+        Message("Scores"),
+        Message("Accuracy, the confusion matrix, ROC and the coefficients"),
+        "scores",
+        "ScoresPanel",
+        100,
+    ),
+    "compare": Panel(
+        Message("Compare"), Message("Several runs side by side"), "compare", "ComparePanel", 100
+    ),
 }
 
 
