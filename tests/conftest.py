@@ -24,10 +24,14 @@ def show(qtbot, tmp_path_factory):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     drivers = []
 
-    def open_window(*points, **options):
-        drivers.append(drive(lrgui.show(*points, block=False, **options)))
+    def adopt(window):
+        drivers.append(drive(window))
         return drivers[-1]
 
+    def open_window(*points, **options):
+        return adopt(lrgui.show(*points, block=False, **options))
+
+    open_window.adopt = adopt
     yield open_window
     for driver in drivers:
         driver.close()

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 class Reading(NamedTuple):
     source: Source
-    selection: Selection | None  # None if the choice leaves something open
+    selection: Selection | Message  # or what the choice leaves open
 
 
 def reading_of(source: Source, table: Table) -> Reading:
@@ -36,12 +36,12 @@ def reading_of(source: Source, table: Table) -> Reading:
     source = replace(source, table=table)
     try:
         return Reading(source, select(table, source.choice))
-    except InputError:
-        return Reading(source, None)
+    except InputError as error:
+        return Reading(source, error.message)
 
 
 class Opening(QObject):
-    needs_choice = Signal(object)  # a Source whose columns the user should choose
+    needs_choice = Signal(object, object)  # a Source whose columns the user should choose, and perhaps why
 
     def __init__(self, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__()
@@ -63,7 +63,10 @@ class Opening(QObject):
 
         def done(result: Reading | experiment.Experiment | EncodingError) -> None:
             if isinstance(result, EncodingError):
-                offer = Message("Choose the encoding…"), partial(self.needs_choice.emit, source)
+                offer = (
+                    Message("Choose the encoding…"),
+                    partial(self.needs_choice.emit, source, result.message),
+                )
                 self._workspace.tell(Notice((result.message,), (offer,), is_error=True))
                 return
             if isinstance(result, Reading):
@@ -78,7 +81,7 @@ class Opening(QObject):
         source = Source(sample.title, request=FileRequest(sample.path), choice=sample.choice)
 
         def take(reading: Reading) -> None:
-            assert reading.selection is not None
+            assert isinstance(reading.selection, Selection)
             self._workspace.document.replace_points(reading.selection.dataset, reading.source)
 
         self._start(lambda task: reading_of(source, FileRequest(sample.path).read(task.progress)), take, None)
@@ -91,11 +94,12 @@ class Opening(QObject):
             Message("Reading the cells"),
         )
 
-    def take(self, source: Source, selection: Selection) -> None:
+    def take(self, source: Source, selection: Selection, notes: tuple[Message, ...] = ()) -> None:
         workspace = self._workspace
         with workspace.attempt():
             workspace.document.replace_points(selection.dataset, source, unsaved=source.request is None)
-            workspace.tell(Notice(selection.notes))
+            if notes:
+                workspace.tell(Notice(notes))
             self._apply_options()
         if source.request and isinstance(source.title, str):
             self._preferences.remember_file(source.request.path)
@@ -105,10 +109,10 @@ class Opening(QObject):
         was_told = source.choice != Choice() or (
             source.request is not None and source.request.labels is not None
         )
-        if selection and (selection.is_clean or was_told):
-            self.take(source, selection)
+        if isinstance(selection, Selection) and (selection.is_clean or was_told):
+            self.take(source, selection, selection.notes)
         else:
-            self.needs_choice.emit(source)
+            self.needs_choice.emit(source, selection if isinstance(selection, Message) else None)
 
     def _take_experiment(self, saved: experiment.Experiment, path: Path) -> None:
         snapshots.restore(self._workspace, saved, Source(path.name, experiment=path))

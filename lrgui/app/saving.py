@@ -10,7 +10,7 @@ from lrgui.app.preferences import Preferences
 from lrgui.app.snapshots import experiment_of
 from lrgui.app.workspace import Workspace
 from lrgui.files import experiment
-from lrgui.model.messages import InputError, Message
+from lrgui.model.messages import Message
 
 
 class Saving:
@@ -33,19 +33,21 @@ class Saving:
         self.write(path, lambda task: experiment.save(path, experiment_of(frame), task.progress), done)
 
     def write(
-        self, path: Path, work: Callable[[Task], object], done: Callable[[], object] | None = None
+        self,
+        path: Path,
+        work: Callable[[Task], object],
+        done: Callable[[], object] | None = None,
+        afterward: Callable[[], object] | None = None,
     ) -> None:
         """Unless `done` is given, the user is told when the file is there."""
-        workspace = self._workspace
-        with workspace.attempt():
-            self.check_target(path)
-            written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=path.name),))))
-            workspace.jobs.start(work, lambda _: written(), Message("Writing {file}", file=path.name))
+        workspace, request = self._workspace, self._workspace.document.source.request
 
-    def check_target(self, path: Path) -> None:
-        request = self._workspace.document.source.request
-        for table in (request.path, request.labels) if request else ():
-            if table and table.exists() and path.exists() and path.samefile(table):
-                raise InputError(
-                    "{file} is where these points came from. Choose another name.", file=path.name
-                )
+        def checked(task: Task) -> None:
+            if request:
+                request.refuse_overwriting(path)
+            work(task)
+
+        written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=path.name),))))
+        workspace.jobs.start(
+            checked, lambda _: written(), Message("Writing {file}", file=path.name), afterward
+        )

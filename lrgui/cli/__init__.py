@@ -19,6 +19,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from lrgui.cli.fit import run_fit
 
             return run_fit(command)
+        if command.name == "render":
+            from lrgui.cli.render import run_render
+
+            return run_render(command)
 
         from lrgui.ui.launch import launch
 

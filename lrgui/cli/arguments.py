@@ -10,9 +10,11 @@ from lrgui.files.opening import FileRequest
 from lrgui.model.messages import InputError
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
+from lrgui.ui.figures.views import VIEWS
 
 _DESCRIPTIONS = {
-    "": "Watch logistic regression learn. Also: 'lrgui fit FILE' trains without a window.",
+    "": "Watch logistic regression learn. Without a window: 'lrgui fit FILE', 'lrgui render FILE -o OUT'.",
+    "render": "Train without a display and draw the result, or the whole run as a GIF.",
     "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
 }
 _MAY_START_WITH_MINUS = ("--start", "--negative", "--positive", "--learning-rate", "--tolerance")
@@ -23,7 +25,9 @@ class Command:
     name: str  # empty for the window
     source: FileRequest | None
     training: dict[str, Any]  # only the Settings fields that were given
-    json: bool
+    json: bool = False
+    output: Path | None = None
+    view: str = "all"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -40,7 +44,12 @@ def parse(words: list[str]) -> Command:
     features = None if given.features is None else tuple(part.strip() for part in given.features.split(","))
     choice = Choice(given.label, features, given.negative, given.positive)
     source = given.file and FileRequest(given.file, choice, given.sheet, given.encoding, given.labels)
-    return Command(name, source, training, getattr(given, "json", False))
+    return Command(
+        name,
+        source,
+        training,
+        **{key: value for key, value in vars(given).items() if key in ("json", "output", "view")},
+    )
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -61,6 +70,11 @@ def _parser(name: str) -> _Parser:
     )
     if name == "fit":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if name == "render":
+        parser.add_argument(
+            "-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif"
+        )
+        parser.add_argument("--view", choices=VIEWS, default="all", help="what to draw; default: all")
 
     data = parser.add_argument_group("data (a column is a name or a 1-based number)").add_argument
     data("--label", metavar="COL", help="the column of classes")
@@ -75,7 +89,7 @@ def _parser(name: str) -> _Parser:
         f"{key} {solver.default_rate}" for key, solver in SOLVERS.items() if solver.default_rate
     )
     training = parser.add_argument_group("training").add_argument
-    training("--solver", choices=SOLVERS, help=f"default: {Settings.solver if name == 'fit' else 'gd'}")
+    training("--solver", choices=SOLVERS, help=f"default: {Settings.solver if name else 'gd'}")
     training("--learning-rate", metavar="RATE", help=f"default: {rates}")
     training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
     training("--start", metavar="zeros|ones|random|W1,W2,B", help=f"default: {Settings.start}")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lrgui.cli.arguments import Command
+from lrgui.cli.progress import progress_line
 from lrgui.files.runs import finished_run
 from lrgui.model.inference import Estimate, estimates
 from lrgui.model.recording import Recording, Status
@@ -18,7 +19,7 @@ from lrgui.model.verdicts import verdict
 
 def run_fit(command: Command) -> int:
     assert command.source is not None
-    run = finished_run(command.source, command.training, _show_progress if sys.stderr.isatty() else None)
+    run = finished_run(command.source, command.training, progress_line())
     recording = run.recording
     result = Result(recording, recording.last)
     report = _report(recording, result, run.skipped_rows)
@@ -38,11 +39,6 @@ def run_fit(command: Command) -> int:
             sep="\n",
         )
     return int(report["status"] == Status.DIVERGED)
-
-
-def _show_progress(recording: Recording) -> None:
-    line = f"iteration {recording.last:,} of {recording.settings.iterations:,} (Ctrl+C stops)"
-    print("\r\033[K" + ("" if recording.is_finished else line), end="", file=sys.stderr, flush=True)
 
 
 def _report(recording: Recording, result: Result, skipped_rows: int) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from lrgui.files.choice import Choice
 from lrgui.files.reader import read_table
 from lrgui.files.table import Table
+from lrgui.model.messages import InputError
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,10 @@ class FileRequest:
         return read_table(
             self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
         )
+
+    def refuse_overwriting(self, target: Path) -> None:
+        for table in (self.path, self.labels):
+            if table and table.exists() and target.exists() and target.samefile(table):
+                raise InputError(
+                    "{file} is where these points came from. Choose another name.", file=target.name
+                )

@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lrgui.app.frame import Frame
-from lrgui.ui.commands import MENUS, Command, Menu
+from lrgui.ui.commands import MENUS
+from lrgui.ui.commands.record import Command, Menu
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.manners import as_tip, commit_typing, hand_keys_back
 

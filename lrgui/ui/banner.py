@@ -35,6 +35,7 @@ class Banner(QWidget):
         self._shown = {notice: self._strip(notice) for notice in frame.notices}
         for strip in self._shown.values():
             self._layout.addWidget(strip)
+            strip.show()
         self.setVisible(bool(self._shown))
 
     def _strip(self, notice: Notice) -> QFrame:

@@ -6,16 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Qt, Slot
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from lrgui.app.jobs import Task
 from lrgui.app.opening import Opening
 from lrgui.app.preferences import Preferences
 from lrgui.app.saving import Saving
 from lrgui.app.source import Source
 from lrgui.app.workspace import Workspace
 from lrgui.files.experiment import SUFFIX
-from lrgui.files.export import export_history, export_points
 from lrgui.files.opening import FileRequest
-from lrgui.model.messages import InputError
+from lrgui.model.messages import InputError, Message
 from lrgui.ui.dialogs.paths import ask_to_open, ask_to_save
 from lrgui.ui.translation import tr
 
@@ -53,11 +51,11 @@ class FileMenu(QObject):
             else:
                 raise InputError("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
-    @Slot(object)
-    def choose_columns(self, source: Source) -> None:
+    @Slot(object, object)
+    def choose_columns(self, source: Source, question: Message | None = None) -> None:
         from lrgui.ui.dialogs.importing import ImportDialog
 
-        ImportDialog(self._window, self._workspace.jobs, self.opening, source).open()
+        ImportDialog(self._window, self._workspace.jobs, self.opening, source, question).open()
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if path := self._workspace.document.source.experiment:
@@ -68,31 +66,6 @@ class FileMenu(QObject):
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         self.ask_for_name(
             tr("Save"), {SUFFIX: tr("lrgui experiment")}, "", lambda path: self.saving.save(path, then)
-        )
-
-    def export_points(self) -> None:
-        frame = self._workspace.frame
-        self.export(
-            tr("Export points"),
-            {".csv": "CSV"},
-            "-points",
-            lambda path, task: export_points(path, frame.dataset, frame.predictor, task.progress),
-        )
-
-    def export_history(self) -> None:
-        if recording := self._workspace.frame.recording:
-            self.export(
-                tr("Export history"),
-                {".csv": "CSV"},
-                "-history",
-                lambda path, task: export_history(path, recording, task.progress),
-            )
-
-    def export(
-        self, title: str, kinds: dict[str, str], ending: str, write: Callable[[Path, Task], object]
-    ) -> None:
-        self.ask_for_name(
-            title, kinds, ending, lambda path: self.saving.write(path, lambda task: write(path, task))
         )
 
     def ask_for_name(

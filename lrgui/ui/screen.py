@@ -72,11 +72,13 @@ class Screen(QWidget):
         self._arrange()
 
     def save_layout(self, preferences: Preferences) -> None:
-        if not self._is_presenting and self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self):
+        if self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self):
             preferences.set("layout/columns", self._columns.saveState())
             preferences.set("layout/side", self._side.saveState())
 
     def restore_layout(self, preferences: Preferences) -> None:
+        if self._is_presenting:
+            return
         self._columns.restoreState(preferences.get("layout/columns", QByteArray()))
         self._side.restoreState(preferences.get("layout/side", QByteArray()))
 

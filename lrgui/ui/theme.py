@@ -1,5 +1,7 @@
 """Colors and sizes. Widgets read `current()` as they are built, and are built again when it changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from string import Template
@@ -107,6 +109,21 @@ def current() -> Theme:
 def use(theme: Theme) -> None:
     global _current
     _current = theme
+
+
+def for_paper() -> Theme:
+    """Figures are for reports, so they are light whatever the window is."""
+    return themed(dark=False, blue_orange=_current.is_blue_orange)
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    before = _current
+    use(for_paper())
+    try:
+        yield
+    finally:
+        use(before)
 
 
 def themed(*, dark: bool, blue_orange: bool = False, presenting: bool = False) -> Theme:

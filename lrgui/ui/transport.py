@@ -1,6 +1,7 @@
 """Reset, Back, Run, Step, the timeline and the speed."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app import pacing
@@ -27,26 +28,34 @@ class Transport(QWidget):
         self._timeline = Slider(tr("Timeline"), tr("Drag to go to any iteration"), workspace.runs.seek, 0, 0)
         self._timeline.setObjectName("timeline")
         self._place = Readout(right=True)
-        self._place.setFixedWidth(round(170 * look.scale))
+        self._scale, self._frame = look.scale, workspace.frame
         entries = [(_speed_name(speed), speed) for speed in pacing.SPEEDS]
         tip = tr("Iterations a second. Auto plays any run in about six seconds.")
         self._speed = Choices(tr("Speed"), tip, workspace.runs.set_speed, entries)
         self._speed.setObjectName("speed")
         self._speed.setFixedWidth(round(92 * look.scale))
-        speed = row(label(tr("Speed"), "muted"), self._speed)
+        self._speed_label = label(tr("Speed"), "muted")
+        speed = row(self._speed_label, self._speed)
         self.setLayout(
             row(reset, back, self._run, step, 10, self._timeline, self._place, 10, speed, grow=self._timeline)
         )
         self._state_changed, self._place_changed = Watch(), Watch()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_roomy = self.width() > 860 * self._scale
+        self._speed_label.setVisible(is_roomy)
+        self._place.setFixedWidth(round((175 if is_roomy else 112) * self._scale))
+        self.show_frame(self._frame)
+
     def show_frame(self, frame: Frame) -> None:
+        self._frame = frame
         if self._state_changed(frame.is_playing, frame.speed):
             self._run.setText(tr("Pause") if frame.is_playing else tr("Run"))
             self._run.setAccessibleName(self._run.text())
             self._run.setIcon(theme.icon("pause" if frame.is_playing else "play", "#ffffff"))
             self._speed.show_value(frame.speed)
         horizon = frame.horizon if frame.recording else frame.settings.iterations
-        if self._place_changed(frame.cursor, horizon, frame.is_live):
+        if self._place_changed(frame.cursor, horizon, frame.is_live, self._place.width()):
             self._timeline.show_value(frame.cursor, max(horizon, frame.cursor))
             place = tr(
                 "Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=max(horizon, frame.cursor)

@@ -1,17 +1,22 @@
 """The main window. It owns the workspace, and passes each frame on to the views."""
 
-from PySide6.QtCore import QByteArray, QSize, Signal, Slot
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from lrgui.app.frame import Frame
 from lrgui.app.preferences import Preferences
 from lrgui.app.recovery import Recovery
+from lrgui.app.view_state import NO_ROWS
 from lrgui.app.workspace import Workspace
 from lrgui.model.arrays import Floats, Rows
 from lrgui.model.result import Result
-from lrgui.ui import theme
+from lrgui.ui import appearance, theme
 from lrgui.ui.actions import Actions
+from lrgui.ui.exports import Exports
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
 from lrgui.ui.status_bar import StatusBar
@@ -26,6 +31,7 @@ class MainWindow(QMainWindow):
     closed = Signal()
     workspace: Workspace
     files: FileMenu
+    exports: Exports
     screen_area: Screen
 
     def __init__(self, workspace: Workspace) -> None:
@@ -33,16 +39,19 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.preferences = Preferences()
         self.files = FileMenu(self, workspace, self.preferences)
+        self.exports = Exports(workspace, self.files)
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
         self._is_done = self._keeps_copy = False
         self.setWindowIcon(QIcon(str(theme.ICONS / "lrgui.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(_LEAST_SIZE)
+        self._appearance = appearance.Appearance.remembered(self.preferences)
         self._build()
         if not self.restoreGeometry(self.preferences.get("layout/window", QByteArray())):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))  # less a title bar
         workspace.frame_changed.connect(self._show_frame)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
         self._recovery.offer_abandoned()
 
     def data(self) -> tuple[Floats, Rows]:
@@ -53,6 +62,17 @@ class MainWindow(QMainWindow):
     def result(self) -> Result:
         """The result at the iteration on screen. Raises ValueError while a color is missing."""
         return self.workspace.runs.result()
+
+    def change_appearance(self, **changes: Any) -> None:
+        self._appearance = replace(self._appearance, **changes)
+        self._appearance.remember(self.preferences)
+        QTimer.singleShot(0, self, self._rebuild)  # not from inside a menu that is about to be deleted
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._appearance.is_presenting:
+            self.change_appearance(is_presenting=False)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.workspace.update_view(selection=NO_ROWS)
 
     def close_now(self, *, keep_copy: bool = False) -> None:
         """Close without asking. With `keep_copy`, the next launch offers unsaved points back."""
@@ -65,8 +85,7 @@ class MainWindow(QMainWindow):
             self.files.ask_before_closing(self.close_now)
             return
         self._is_done = True
-        self.preferences.set("layout/window", self.saveGeometry())
-        self.screen_area.save_layout(self.preferences)
+        self._save_layout()
         self.workspace.close()
         self._recovery.close(keep_copy=self._keeps_copy)
         self.closed.emit()
@@ -78,7 +97,28 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.take_in(event.mimeData())
 
+    def _save_layout(self) -> None:
+        if not self.isFullScreen():
+            self.preferences.set("layout/window", self.saveGeometry())
+            self.screen_area.save_layout(self.preferences)
+
+    @Slot()
+    def _rebuild(self) -> None:
+        if self._is_done:
+            return
+        self._save_layout()
+        for action in self.commands.all():
+            self.removeAction(action)
+        self.commands.deleteLater()
+        self.takeCentralWidget().deleteLater()  # before the new style sheet, which would restyle all of it
+        self._build()
+        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(
+            state | Qt.WindowState.WindowFullScreen if self._appearance.is_presenting else state
+        )
+
     def _build(self) -> None:
+        appearance.use(self._appearance)
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         self.commands = Actions(self)
@@ -88,6 +128,8 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.commands.menu_bar)
         self.setCentralWidget(self.screen_area)
         self.setStatusBar(status)
+        for bar in (self.commands.menu_bar, status):
+            bar.setVisible(not self._appearance.is_presenting)
         self._views, self._title_changed = (self.commands, self.screen_area, status), Watch()
         self._show_frame(self.workspace.frame)
         self.screen_area.canvas_card.canvas.setFocus()

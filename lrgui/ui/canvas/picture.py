@@ -39,18 +39,21 @@ class Picture(Plot):
         self._source_changed, self._plane_changed, self._sides_changed = Watch(), Watch(), Watch()
         self._model_changed, self._equation_changed, self._footer_changed = Watch(), Watch(), Watch()
 
-    def show_frame(self, frame: Frame) -> None:
+    def show_frame(self, frame: Frame, points: Points | None = None) -> None:
+        """A figure may be given its points ready made, from another thread."""
         self.frame, plane, view = frame, frame.plane, frame.view
         is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes)
         if is_other_data and self._preparing:
             self._preparing.cancel()  # an edit may show a moment late, but other data never
             self._show_points(None)
+        self.points = points or self.points
         self.set_extent(view.extent)
         if self._plane_changed(plane) or is_other_data:
             names = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
             curve_title = name_title(f"P({captions.class_word(frame.dataset, True)})")
             self.set_titles(names[0], curve_title if plane.is_curve else names[1])
-            self._prepare_points()
+            if points is None:
+                self._prepare_points()
         if self._sides_changed(frame.recording.is_test if frame.recording else None):
             self._points.update()
         if self._model_changed(
@@ -63,7 +66,7 @@ class Picture(Plot):
     def lens_changed(self) -> None:
         if self.frame:
             self._place_footer()
-            if self.points is None or self.points.crowd.extent:
+            if self.points is None or (self.points.crowd.extent and not self.is_figure):
                 self._prepare_points()
 
     def _prepare_points(self) -> None:

@@ -46,7 +46,7 @@ class Points:
         return lens.pixels(*self.crowd.plane.coordinates(self.crowd.marked))
 
     def radius(self, theme: Theme) -> float:
-        return point_radius(theme, MAX_MARKERS if self.density else len(self.y))
+        return 2.6 * theme.scale if self.density else point_radius(theme, len(self.y))
 
     def nearest(self, lens: Lens, spot: QPointF) -> int | None:
         """The row of the marker under the pointer."""
@@ -108,7 +108,7 @@ def _density_image(counts: Floats, theme: Theme) -> QImage:
     total = counts[0] + counts[1]
     filled = total > 0
     share, many = counts[1][filled] / total[filled], np.log(total[filled])
-    alpha = 0.45 + 0.55 * many / max(many.max(initial=0.0), 1.0)
+    alpha = 0.7 + 0.3 * many / max(many.max(initial=0.0), 1.0)
     red, green = QColor(theme.red).rgb(), QColor(theme.green).rgb()
     packed = (255 * alpha).astype(np.uint32) << 24
     for shift in (16, 8, 0):

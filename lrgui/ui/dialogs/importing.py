@@ -29,7 +29,7 @@ from lrgui.ui.dialogs.choice_form import ChoiceForm
 from lrgui.ui.dialogs.paths import ask_to_open
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices, button
-from lrgui.ui.widgets.layout import STRETCH, box, column, labeled, row
+from lrgui.ui.widgets.layout import STRETCH, box, column, label, labeled, row
 from lrgui.ui.widgets.manners import control
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 60
@@ -37,7 +37,9 @@ _INLINE_CELLS = 100_000
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, jobs: Jobs, opening: Opening, source: Source) -> None:
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, opening: Opening, source: Source, question: Message | None
+    ) -> None:
         super().__init__(parent)
         self.setObjectName("import")
         self.setWindowTitle(tr("Open {file}", file=source.title))
@@ -83,10 +85,14 @@ class ImportDialog(QDialog):
         buttons = row(
             STRETCH, button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport"), self._ok
         )
-        whole = column(row(form, previews, spacing=12), buttons, spacing=10)
+        asking = label(
+            words(question) if question else tr("Check that these are the columns you want."), wrap=True
+        )
+        whole = column(asking, row(form, previews, spacing=12), buttons, spacing=10)
+        whole.setStretch(1, 1)
         whole.setContentsMargins(14, 14, 14, 12)
         self.setLayout(whole)
-        self.resize(920, 520)
+        self.resize(920, 540)
         self._show_source(source)
 
     def accept(self) -> None:

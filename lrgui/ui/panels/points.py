@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidge
 from lrgui.app import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.arrays import Rows
+from lrgui.model.arrays import Floats, Rows
+from lrgui.model.edits import Insert
 from lrgui.model.messages import InputError
 from lrgui.model.predictor import sigmoid
 from lrgui.model.scores import is_called_green
@@ -38,7 +39,7 @@ class PointsPanel(QWidget):
         table.setWordWrap(False)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().setDefaultSectionSize(22)
-        table.horizontalHeader().setMinimumSectionSize(72)
+        table.horizontalHeader().setMinimumSectionSize(62)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (table.horizontalHeader(), table.verticalHeader()):
@@ -67,7 +68,11 @@ class PointsPanel(QWidget):
         self._query.textChanged.connect(self._predict)
         self._answer = Readout()
         self._answer.setObjectName("prediction")
-        predict = row(label(tr("Predict"), "muted"), self._query, grow=self._query)
+        self._typed: Floats | None = None
+        self._add_button = button(
+            tr("Add"), tr("Add the typed point, in the chosen color"), self._add, "link"
+        )
+        predict = row(label(tr("Predict"), "muted"), self._query, self._add_button, grow=self._query)
         self.setLayout(
             column(table, predict, row(self._answer, *self._buttons, spacing=2), spacing=4, grow=table)
         )
@@ -123,25 +128,28 @@ class PointsPanel(QWidget):
     def _ask(self, text: str) -> None:
         self._query.show_value(text)
 
+    def _add(self) -> None:
+        if self._typed is not None:
+            self._workspace.edit(Insert(self._typed, np.array([self._workspace.view.adds_green])))
+
     @Slot()
     def _predict(self) -> None:
-        frame, text = self._workspace.frame, self._query.text().strip()
-        count = frame.dataset.feature_count
-        # With one feature, or with semicolons or spaces between values, a comma belongs to its number.
-        splits = (
-            [part for part in re.split(marks, text) if part]
-            for marks in (r"[,，]?\s+|[;；]\s*", r"[,，;；\s]+")
-        )
-        values = next((parts for parts in splits if len(parts) == count), None)
-        if not text or frame.predictor is None:
-            self._answer.setText("")
-        elif values is None:
-            self._answer.setText(tr("Values needed: {count}", count=count))
-        else:
-            try:
-                z = frame.predictor.scores(np.array([[VALUE.parse(plain_number(value)) for value in values]]))
-            except InputError as error:
-                self._answer.setText(words(error.message))
-                return
+        frame, text, answer = self._workspace.frame, self._query.text().strip(), ""
+        try:
+            self._typed = _typed_row(text, frame.dataset.feature_count) if text else None
+        except InputError as error:
+            self._typed, answer = None, words(error.message)
+        if self._typed is not None and frame.predictor:
+            z = frame.predictor.scores(self._typed)
             called = class_word(frame.dataset, bool(is_called_green(z, frame.view.threshold)[0]))
-            self._answer.setText(f"P = {sigmoid(z)[0]:.6g}  →  {called}")
+            answer = f"P = {sigmoid(z)[0]:.6g}  →  {called}"
+        self._answer.setText(answer)
+        self._add_button.setEnabled(self._typed is not None)
+
+
+def _typed_row(text: str, count: int) -> Floats:
+    """With one feature, or with semicolons or spaces between the values, a comma belongs to its number."""
+    for separators in (r"[;；]\s*|[,，]?\s+", r"[,，;；\s]+"):
+        if len(values := [part for part in re.split(separators, text) if part]) == count:
+            return np.array([[VALUE.parse(plain_number(value)) for value in values]])
+    raise InputError("Values needed: {count}", count=count)

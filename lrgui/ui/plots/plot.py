@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import QImage, QPainter, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from lrgui.model.equation import RICH
@@ -83,6 +83,15 @@ class Plot(pg.PlotWidget):
         """Where a mouse event is, in the lens's pixels."""
         spot: QPointF = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(event.position()))
         return spot
+
+    def settle_layout(self) -> None:
+        """For a figure. An axis learns how wide its numbers are only by painting them."""
+        scratch = QImage(1, 1, QImage.Format.Format_RGB32)
+        for _ in range(2):
+            self.plotItem.layout.activate()
+            with QPainter(scratch) as painter:
+                self.getAxis("left").generateDrawSpecs(painter)
+        self.plotItem.layout.activate()
 
     def lens_changed(self) -> None:
         """For plots that prepare something for each view."""

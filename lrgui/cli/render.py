@@ -1,0 +1,69 @@
+"""`lrgui render`: train on a file and draw, with no display."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from lrgui.cli.arguments import Command
+from lrgui.cli.progress import progress_line
+from lrgui.files.experiment import is_experiment, load
+from lrgui.files.progress import no_progress
+from lrgui.files.runs import finished_run, refuse_data_options
+from lrgui.model.messages import InputError
+from lrgui.model.polling import keep_going
+from lrgui.model.recording import Status
+from lrgui.ui.application import start_qt
+
+if TYPE_CHECKING:
+    from lrgui.app.frame import Frame
+
+_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+
+
+def run_render(command: Command) -> int:
+    assert command.source is not None and command.output is not None
+    path, suffix = command.output, command.output.suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise InputError("A picture's name must end in {suffixes}.", suffixes=", ".join(_SUFFIXES))
+    command.source.refuse_overwriting(path)
+    start_qt(needs_display=False)
+
+    from lrgui.ui.figures import animation, stills
+    from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet
+
+    frame, layout = (
+        _frame(command),
+        LAYOUTS["run" if (suffix, command.view) == (".gif", "all") else command.view],
+    )
+    if suffix == ".gif":
+        frame = animation.played_out(frame, no_progress)
+    with Sheet(layout, Prepared.of(frame, layout, keep_going)) as sheet:
+        if suffix == ".gif":
+            animation.write(path, animation.images(sheet, frame), frame, no_progress)
+        else:
+            sheet.show_frame(frame)
+            stills.write(path, stills.drawn(sheet, suffix))
+    return int(frame.ending_status == Status.DIVERGED)
+
+
+def _frame(command: Command) -> "Frame":
+    """An experiment is drawn as it was saved, unless options ask for another run."""
+    from lrgui.app.frame import Frame
+    from lrgui.app.source import Source
+    from lrgui.app.view_state import ViewState, fitted_view, saved_view
+
+    assert command.source is not None
+    saved = load(command.source.path) if is_experiment(command.source.path) else None
+    if saved and saved.recording and not command.training:
+        refuse_data_options(command.source)
+        recording, cursor, rivals = saved.recording, saved.cursor, saved.rivals
+    else:
+        run = finished_run(command.source, command.training, progress_line())
+        recording, cursor, rivals = run.recording, run.recording.last, ()
+        for warning in run.warnings:
+            print(warning, file=sys.stderr)
+    dataset, iteration = recording.dataset, min(cursor, recording.last)
+    view = ViewState(**fitted_view(dataset) | saved_view(saved and saved.window.get("view"), dataset))
+    predictor = recording.predictor_at(iteration)
+    return Frame(
+        dataset, Source(""), recording.settings, view, recording, predictor, iteration, cursor, rivals=rivals
+    )

@@ -1,0 +1,78 @@
+"""The Train menu."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrgui.model.messages import Message
+from lrgui.model.recipes import RECIPES, Recipe
+from lrgui.ui.commands.record import Command, Menu, can_train
+
+if TYPE_CHECKING:
+    from lrgui.ui.window import MainWindow
+
+
+def _recipe(recipe: Recipe, window: "MainWindow") -> None:
+    window.workspace.apply_recipe(recipe)
+
+
+def _run_or_pause(window: "MainWindow") -> None:
+    runs = window.workspace.runs
+    (runs.pause if runs.playback.is_playing else runs.run)()
+
+
+_NEEDS_BOTH = Message("Training needs at least one red and one green point")
+
+TRAIN = Menu(
+    Message("&Train"),
+    (
+        Command(
+            "run",
+            Message("Run or pause"),
+            Message("Run or pause"),
+            _run_or_pause,
+            ("Space",),
+            can_train,
+            short_title=Message("Run"),
+            disabled_tip=_NEEDS_BOTH,
+        ),
+        Command(
+            "step",
+            Message("Step"),
+            Message("One iteration forward"),
+            lambda window: window.workspace.runs.step(1),
+            ("Right", "PgDown"),
+            can_train,
+            disabled_tip=_NEEDS_BOTH,
+        ),
+        Command(
+            "back",
+            Message("Back"),
+            Message("One iteration back"),
+            lambda window: window.workspace.runs.step(-1),
+            ("Left", "PgUp"),
+            lambda frame: frame.cursor,
+        ),
+        Command(
+            "reset",
+            Message("Reset"),
+            Message("Back to the start weights"),
+            lambda window: window.workspace.runs.reset(),
+            ("Home",),
+            can_train,
+        ),
+        None,
+        Command(
+            "live",
+            Message("Live fit"),
+            Message("Show the best fit at once, after every change to the points"),
+            lambda window: window.workspace.runs.set_live(not window.workspace.runs.is_live),
+            ("L",),
+            checked=lambda frame: frame.is_live,
+        ),
+        None,
+        *(
+            Command(f"recipe_{name}", recipe.title, recipe.description, partial(_recipe, recipe))
+            for name, recipe in RECIPES.items()
+        ),
+    ),
+)

@@ -1,0 +1,82 @@
+"""Help: the pages of assets/manual, and the keys."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QUrl, Slot
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from lrgui.files.resources import ASSETS
+from lrgui.ui import translation
+from lrgui.ui.translation import tr
+from lrgui.ui.widgets.layout import row
+from lrgui.ui.widgets.manners import control
+
+_PAGES = (
+    *("quick-start", "shortcuts", "window", "training", "files", "experiments", "landscape", "this-step"),
+    *("scores", "compare", "diagnosis", "lessons", "exports", "scripting", "changelog"),
+)
+
+
+def show_manual(window: QWidget, page: str) -> None:
+    manual = window.findChild(Manual) or Manual(window)
+    manual.turn_to(page)
+    manual.show()
+    manual.raise_()
+
+
+class Manual(QDialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setWindowTitle(tr("Manual"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._pages = {name: _shortcuts(window) if name == "shortcuts" else _page(name) for name in _PAGES}
+        self._titles = control(QListWidget(), tr("Pages"), tr("The manual's pages"))
+        self._titles.addItems([text.splitlines()[0].lstrip("# ") for text in self._pages.values()])
+        self._titles.setFixedWidth(210)
+        self._titles.setSpacing(2)
+        self._titles.currentRowChanged.connect(self._show_page)
+        self._text = control(QTextBrowser(openLinks=False), tr("Manual"), tr("How to use lrgui"))
+        self._text.document().setDocumentMargin(16)
+        self._text.anchorClicked.connect(self._follow_link)
+        layout = row(self._titles, self._text)
+        layout.setContentsMargins(8, 8, 8, 8)
+        self.setLayout(layout)
+        self.resize(window.size().boundedTo(QSize(980, 680)))
+
+    def turn_to(self, page: str) -> None:
+        self._titles.setCurrentRow(_PAGES.index(page))
+
+    @Slot(int)
+    def _show_page(self, index: int) -> None:
+        self._text.setMarkdown(translation.in_palette(self._pages[_PAGES[index]]))
+
+    @Slot(QUrl)
+    def _follow_link(self, url: QUrl) -> None:
+        if (page := Path(url.path()).name.split(".")[0]) in _PAGES:
+            self.turn_to(page)
+        elif url.scheme() == "https":
+            QDesktopServices.openUrl(url)
+
+
+def _page(name: str) -> str:
+    translated = ASSETS / "manual" / f"{name}.{translation.language()}.md"
+    return (translated if translated.exists() else translated.with_name(f"{name}.md")).read_text(
+        encoding="utf-8"
+    )
+
+
+def _shortcuts(window: QWidget) -> str:
+    def keys(action: QAction) -> str:
+        names = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()[:2])
+        return ", ".join(names)
+
+    rows = [(keys(action), action.whatsThis()) for action in window.actions() if action.shortcuts()]
+    rows += [
+        ("+, −", tr("Zoom in or out")),
+        (tr("Shift and an arrow"), tr("Move the view")),
+        ("Tab", tr("Go to the next control; Space presses it")),
+        ("Enter, Esc", tr("In a field: accept or drop what was typed")),
+    ]
+    lines = [f"# {tr('Keyboard shortcuts')}", "", f"| {tr('Key')} | {tr('What it does')} |", "|---|---|"]
+    return "\n".join(lines + [f"| **{key}** | {effect} |" for key, effect in rows])

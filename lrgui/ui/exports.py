@@ -1,0 +1,115 @@
+"""What the Export and Copy commands do. Their libraries are imported on first use."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from lrgui.app.jobs import Task
+from lrgui.app.workspace import Workspace
+from lrgui.files.export import export_history, export_points
+from lrgui.model.equation import LATEX, Notation, equation, u_definitions
+from lrgui.model.messages import InputError
+from lrgui.model.recording import Recording
+from lrgui.ui.canvas.captions import class_word
+from lrgui.ui.file_menu import FileMenu
+from lrgui.ui.translation import tr
+
+if TYPE_CHECKING:
+    from lrgui.ui.figures.sheet import Sheet
+
+_COPIED_DIGITS = 6
+
+
+class Exports:
+    def __init__(self, workspace: Workspace, files: FileMenu) -> None:
+        self._workspace, self._files = workspace, files
+
+    def points(self) -> None:
+        frame = self._workspace.frame
+        self._ask(
+            tr("Export points…"),
+            ".csv",
+            "-points",
+            lambda path, task: export_points(path, frame.dataset, frame.predictor, task.progress),
+        )
+
+    def history(self) -> None:
+        recording = self._recording()
+        self._ask(
+            tr("Export history…"),
+            ".csv",
+            "-history",
+            lambda path, task: export_history(path, recording, task.progress),
+        )
+
+    def script(self) -> None:
+        from lrgui.files.script import export_script
+
+        recording, iteration = self._recording(), self._workspace.frame.iteration
+        self._ask(
+            tr("Export NumPy script…"),
+            ".py",
+            "-run",
+            lambda path, task: export_script(path, recording, iteration, task.progress),
+        )
+
+    def picture(self, view: str) -> None:
+        from lrgui.ui.figures import background, stills
+
+        def take(path: Path) -> None:
+            def write(sheet: "Sheet") -> None:
+                picture = stills.drawn(sheet, path.suffix.lower())
+                self._files.saving.write(path, lambda task: stills.write(path, picture))
+
+            with self._workspace.attempt():
+                if path.suffix.lower() not in stills.SUFFIXES:
+                    raise InputError(
+                        "A picture's name must end in {suffixes}.", suffixes=", ".join(stills.SUFFIXES)
+                    )
+                background.with_sheet(self._workspace, view, write)
+
+        kinds = {suffix: suffix[1:].upper() for suffix in stills.SUFFIXES}
+        self._files.ask_for_name(tr("Export picture"), kinds, f"-{view}", take)
+
+    def animation(self) -> None:
+        from lrgui.ui.figures.background import Filming
+
+        def take(path: Path) -> None:
+            Filming(self._workspace, self._files.saving, frame, path)
+
+        frame = replace(self._workspace.frame, recording=self._recording())
+        self._files.ask_for_name(tr("Export animation…"), {".gif": "GIF"}, "-run", take)
+
+    def copy_picture(self, view: str) -> None:
+        from lrgui.ui.figures import background, stills
+
+        clipboard = QGuiApplication.clipboard()
+        background.with_sheet(
+            self._workspace, view, lambda sheet: clipboard.setImage(sheet.image(stills.PNG_DENSITY))
+        )
+
+    def copy_equation(self, notation: Notation) -> None:
+        frame = self._workspace.frame
+        if frame.predictor:
+            names = frame.dataset.feature_names
+            formula = equation(
+                frame.predictor, names, class_word(frame.dataset, True), notation, digits=_COPIED_DIGITS
+            )
+            definitions = u_definitions(frame.predictor, names, notation, _COPIED_DIGITS)
+            QGuiApplication.clipboard().setText(
+                (r",\quad " if notation is LATEX else "\n").join([formula, *definitions])
+            )
+
+    def _recording(self) -> Recording:
+        if recording := self._workspace.runs.recording:
+            return recording
+        raise InputError("The run is still being prepared. Try again in a moment.")
+
+    def _ask(self, title: str, suffix: str, ending: str, write: Callable[[Path, Task], object]) -> None:
+        def take(path: Path) -> None:
+            self._files.saving.write(path, lambda task: write(path, task))
+
+        self._files.ask_for_name(title, {suffix: suffix[1:].upper()}, ending, take)

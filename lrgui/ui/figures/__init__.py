@@ -1,0 +1,1 @@
+"""Pictures and animations to take away."""

@@ -1,0 +1,108 @@
+"""A run as a GIF, paced like Auto."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QColor, QImage
+
+from lrgui.app import pacing
+from lrgui.app.frame import Frame
+from lrgui.files.atomic import replacing
+from lrgui.files.progress import Progress
+from lrgui.model.problem import Problem
+from lrgui.model.recording import Recording
+from lrgui.model.training import Trainer
+from lrgui.ui import theme
+from lrgui.ui.figures.sheet import Sheet
+from lrgui.ui.figures.stills import as_pillow
+
+_TICK_MILLISECONDS = 60
+_FIRST_HOLD_MILLISECONDS, _LAST_HOLD_MILLISECONDS = 400, 1800
+
+
+def played_out(frame: Frame, progress: Progress) -> Frame:
+    """The frame with all of its runs trained to their ends."""
+
+    def finish(run: Recording) -> Recording:
+        if run.is_finished:
+            return run
+        problem = Problem(run.dataset, run.settings, lambda: progress(0))
+        trainer = Trainer.resuming(problem, replace(run, room=None))  # the worker may be extending it too
+        return trainer.finish(lambda sofar: progress(sofar.last / sofar.settings.iterations))
+
+    assert frame.recording is not None
+    return replace(
+        frame, recording=finish(frame.recording), rivals=tuple(map(finish, frame.rivals)), ghost=None
+    )
+
+
+def schedule(frame: Frame) -> dict[int, int]:
+    """For each iteration that is shown, for how many milliseconds."""
+    length = max(run.last for run in (frame.recording, *frame.rivals) if run)
+    shown, position = Counter({0: _FIRST_HOLD_MILLISECONDS}), 0.0
+    while position < length:
+        shown[int(position)] += _TICK_MILLISECONDS
+        position = pacing.moved(position, _TICK_MILLISECONDS / 1000, pacing.AUTO, length)
+    shown[length] += _LAST_HOLD_MILLISECONDS
+    return shown
+
+
+def images(sheet: Sheet, frame: Frame) -> Iterator[QImage]:
+    """Call it on the GUI thread."""
+    run = frame.recording
+    assert run is not None
+    for cursor in schedule(frame):
+        iteration = min(cursor, run.last)
+        sheet.show_frame(
+            replace(frame, cursor=cursor, iteration=iteration, predictor=run.predictor_at(iteration))
+        )
+        yield sheet.image(1)
+
+
+def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:
+    durations = list(schedule(frame).values())
+
+    def indexed() -> Iterator[Image.Image]:
+        for count, picture in enumerate(pictures):
+            progress(count / len(durations))
+            yield _indexed(as_pillow(picture))
+
+    with replacing(path) as file:
+        frames = indexed()
+        next(frames).save(
+            file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False
+        )
+
+
+def _indexed(image: Image.Image) -> Image.Image:
+    return image.quantize(palette=_palette(theme.for_paper()), dither=Image.Dither.NONE)
+
+
+@cache
+def _palette(paper: theme.Theme) -> Image.Image:
+    """One palette for all frames, so that nothing shimmers: each ink, thinned with each background."""
+    tints = [
+        paper.tint(color, share / 80).name() for color in (paper.red, paper.green) for share in range(1, 21)
+    ]
+    colors = [QColor(name) for name in (paper.surface, *tints)]
+    inks = (paper.ink, paper.red, paper.green, paper.accent, paper.warning)
+    for ground in (paper.surface, tints[19], tints[39]):
+        colors += [
+            replace(paper, surface=ground).tint(ink, share / 10) for ink in inks for share in range(1, 11)
+        ]
+    colors += [
+        paper.tint(paper.rival_pen(index).color().name(), share / 7)
+        for index in range(7)
+        for share in range(1, 8)
+    ]
+    colors += [paper.tint(paper.ink, share / 100) for share in (3, 6, 15)]
+    colors += [replace(paper, surface=paper.red).tint(paper.green, share / 12) for share in range(1, 12)]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        [channel for color in colors for channel in (color.red(), color.green(), color.blue())]
+    )
+    return palette

@@ -1,0 +1,76 @@
+"""Making figures beside a live window: painting on the GUI thread in small turns, all else in the pool."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Queue
+
+from PySide6.QtCore import QObject, QTimer, Slot
+from PySide6.QtGui import QImage
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import Task
+from lrgui.app.saving import Saving
+from lrgui.app.workspace import Workspace
+from lrgui.model.messages import Message
+from lrgui.ui.figures import animation
+from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet
+
+_AHEAD = 4  # pictures that wait for the encoder
+
+
+def with_sheet(workspace: Workspace, view: str, use: Callable[[Sheet], object]) -> None:
+    frame, layout = workspace.frame, LAYOUTS[view]
+
+    def draw(prepared: Prepared) -> None:
+        with Sheet(layout, prepared) as sheet:
+            sheet.show_frame(frame)
+            use(sheet)
+
+    workspace.jobs.start(lambda task: Prepared.of(frame, layout, task.poll), draw, Message("Drawing"))
+
+
+class Filming(QObject):
+    def __init__(self, workspace: Workspace, saving: Saving, frame: Frame, path: Path) -> None:
+        super().__init__(workspace)
+        self._saving, self._path = saving, path
+        self._queue: Queue[QImage | None] = Queue()
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._paint_next)
+
+        def prepare(task: Task) -> tuple[Frame, Prepared]:
+            return animation.played_out(frame, task.progress), Prepared.of(frame, LAYOUTS["run"], task.poll)
+
+        workspace.jobs.start(prepare, lambda ready: self._begin(*ready), Message("Finishing the run"))
+
+    def _begin(self, frame: Frame, prepared: Prepared) -> None:
+        self._sheet = Sheet(LAYOUTS["run"], prepared)
+        self._images = animation.images(self._sheet, frame)
+        self._timer.start()
+        path = self._path
+        self._saving.write(
+            path,
+            lambda task: animation.write(path, self._received(task), frame, task.progress),
+            afterward=self._end,
+        )
+
+    @Slot()
+    def _paint_next(self) -> None:
+        if self._queue.qsize() < _AHEAD:
+            image = next(self._images, None)
+            self._queue.put(image)
+            if image is None:
+                self._timer.stop()
+
+    def _received(self, task: Task) -> Iterator[QImage]:
+        while True:
+            task.poll()
+            with suppress(Empty):
+                if (image := self._queue.get(timeout=0.02)) is None:
+                    return
+                yield image
+
+    def _end(self) -> None:
+        self._timer.stop()
+        self._sheet.close()
+        self.deleteLater()
