@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Slot
+from PySide6.QtCore import QElapsedTimer, QSize, QTimer, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
@@ -30,12 +30,12 @@ class Panel:
 
 
 PANELS = {
-    "points": Panel(
-        Message("Points"),
-        Message("The table of points, and a prediction for any other"),
-        "points",
-        "PointsPanel",
-        200,
+    "landscape": Panel(
+        Message("Landscape"),
+        Message("The loss over two weights, and the path across it"),
+        "landscape",
+        "LandscapePanel",
+        30,
     ),
     "step": Panel(Message("This step"), Message("The arithmetic of the next step"), "step", "StepPanel", 200),
     "scores": Panel(
@@ -48,7 +48,30 @@ PANELS = {
     "compare": Panel(
         Message("Compare"), Message("Several runs side by side"), "compare", "ComparePanel", 100
     ),
+    "points": Panel(
+        Message("Points"),
+        Message("The table of points, and a prediction for any other"),
+        "points",
+        "PointsPanel",
+        200,
+    ),
 }
+
+
+class _Bar(QTabBar):
+    """Titles stay whole: it is the gaps between them that give way."""
+
+    def __init__(self) -> None:
+        super().__init__(expanding=False, usesScrollButtons=False)
+        self.setStyleSheet("QTabBar::tab { margin: 0; padding: 7px 0; }")
+
+    def tabSizeHint(self, index: int) -> QSize:
+        widths = [self.fontMetrics().horizontalAdvance(self.tabText(tab)) for tab in range(self.count())]
+        gap = min(max((self.width() - sum(widths)) // len(widths), 2), 20)
+        return QSize(widths[index] + gap, super().tabSizeHint(index).height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
 
 
 class Tabs(Card):
@@ -56,10 +79,8 @@ class Tabs(Card):
         super().__init__()
         self._workspace = workspace
         self._built: dict[str, Any] = {}
-        self._bar = control(QTabBar(expanding=False), tr("Tabs"), tr("Other views of the same iteration"))
+        self._bar = control(_Bar(), tr("Tabs"), tr("Other views of the same iteration"))
         self._bar.setObjectName("tabs")
-        self._bar.setUsesScrollButtons(False)
-        self._bar.setElideMode(Qt.TextElideMode.ElideRight)
         for panel in PANELS.values():
             self._bar.setTabToolTip(self._bar.addTab(words(panel.title)), as_tip(words(panel.tip)))
         self._bar.currentChanged.connect(lambda index: workspace.update_view(tab=list(PANELS)[index]))

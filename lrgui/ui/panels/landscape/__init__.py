@@ -1,0 +1,7 @@
+"""The Landscape tab: loss contours over two weights, with the path that training takes across them."""
+
+from lrgui.ui.panels.landscape.panel import LandscapePanel
+from lrgui.ui.panels.landscape.plot import LandscapePlot
+from lrgui.ui.panels.landscape.survey import prepared
+
+__all__ = ["LandscapePanel", "LandscapePlot", "prepared"]

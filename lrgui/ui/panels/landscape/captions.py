@@ -1,0 +1,44 @@
+"""The landscape's words."""
+
+from lrgui.model.equation import RICH
+from lrgui.model.landscape import LossSlice
+from lrgui.model.polynomial import term_names
+from lrgui.model.recording import Recording
+from lrgui.ui.plots.plot import name_title
+from lrgui.ui.translation import tr
+
+_LONGEST_NAME = 20
+
+
+def weight_names(run: Recording) -> list[tuple[str, str]]:
+    """Each weight's symbol, and what it multiplies."""
+    terms = term_names(run.dataset.feature_names, run.transform.degree)
+    return [*((f"w{number}", term) for number, term in enumerate(terms, 1)), ("b", tr("intercept"))]
+
+
+def axis_title(run: Recording, index: int) -> str:
+    """In rich text."""
+    symbol, term = weight_names(run)[index]
+    weight = RICH.symbol.format("b") if symbol == "b" else RICH.name(symbol)
+    if term == f"x{index + 1}":
+        return tr("{weight} (standardized)", weight=weight) if run.settings.standardize else weight
+    term = name_title(term if len(term) <= _LONGEST_NAME else term[: _LONGEST_NAME - 1] + "…")
+    if run.settings.standardize:
+        return tr("{weight} ({term}, std.)", weight=weight, term=term)
+    return f"{weight} ({term})"
+
+
+def treatment(surface: LossSlice) -> str:
+    """What the contours are of."""
+    has_others = len(surface.held) > 2
+    if surface.is_optimum:
+        notes = [tr("Other weights held at the optimum ★.") if has_others else tr("★ is the optimum.")]
+    elif has_others:
+        notes = [tr("Separable: no optimum. Other weights held at a lightly penalized fit.")]
+    else:
+        notes = [tr("Separable: no optimum.")]
+    if surface.rows < surface.training_rows:
+        notes.append(
+            tr("Contours from {rows:,} of {total:,} points.", rows=surface.rows, total=surface.training_rows)
+        )
+    return " ".join(notes)

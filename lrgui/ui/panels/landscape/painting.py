@@ -1,0 +1,95 @@
+"""Contours, paths, the star and the arrow."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lrgui.app.frame import Frame
+from lrgui.model.arrays import Floats
+from lrgui.model.recording import Recording
+from lrgui.ui.panels.landscape.framing import axes_of, iterations_to, path, rivals_on_surface
+from lrgui.ui.panels.landscape.survey import LEVELS, Terrain
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.strokes import draw_dot, draw_line, is_raster, polygon, thinned
+from lrgui.ui.theme import Theme
+
+_STAR = np.array([np.exp(1j * np.pi * (tip / 5 - 0.5)) * (0.42 if tip % 2 else 1) for tip in range(10)])
+_BEADED_STEPS = 50
+_MOST_INK = 12_000  # pixels of path; a longer zigzag only paints over itself
+
+
+class Star(Marker):
+    def draw(self, painter: QPainter, x: float, y: float) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.rim))
+        painter.drawPolygon(polygon(np.column_stack([_STAR.real, _STAR.imag]) * self.radius + (x, y)))
+
+
+def star(theme: Theme) -> Star:
+    return Star(8 * theme.scale, theme.ink, theme.ink, 0)
+
+
+def path_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.accent, 2)
+
+
+def arrow_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.ink, 1.5)
+
+
+def ellipse_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.warning, 1.6, (3, 2))
+
+
+def paint_terrain(painter: QPainter, lens: Lens, theme: Theme, terrain: Terrain) -> None:
+    def shade(level: int) -> QColor:
+        return theme.tint(theme.accent, 0.015 + 0.36 * (level / LEVELS) ** 1.2)
+
+    painter.setClipRect(lens.rect, Qt.ClipOperation.IntersectClip)
+    painter.fillRect(lens.rect, shade(LEVELS))
+    painter.setPen(theme.pen(theme.surface, 0.9, alpha=0.85))
+    for contour in terrain.contours:
+        painter.setBrush(shade(contour.level))
+        for outline in contour.outlines:
+            painter.drawPolygon(polygon(lens.pixels(*outline.T)))
+
+
+def paint_paths(painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> None:
+    main, axes = frame.recording, axes_of(frame)
+    assert main is not None
+
+    def trail(run: Recording, last: int, pen: QPen) -> Floats:
+        spots = lens.pixels(*path(run, iterations_to(min(last, run.last)), axes).T)
+        line = thinned(spots, 3)
+        if is_raster(painter):
+            ink = np.abs(np.diff(line[::-1], axis=0)).sum(axis=1).clip(0, lens.width).cumsum()
+            line = line[-2 - ink.searchsorted(_MOST_INK) :]
+        draw_line(painter, line, pen)
+        return spots
+
+    if frame.iteration < main.last:
+        trail(main, main.last, theme.pen(theme.accent, 1.5, alpha=0.25))
+    for index, rival in rivals_on_surface(frame):
+        pen = theme.rival_pen(index)
+        end = trail(rival, frame.cursor, pen)[-1]
+        draw_dot(painter, QPointF(*end), 3.5 * theme.scale, pen.color(), theme.surface)
+    spots = trail(main, frame.iteration, path_pen(theme))
+    bead = Marker(2.1 * theme.scale, theme.accent, theme.accent, 0.1)
+    bead.draw_all(painter, thinned(spots[:_BEADED_STEPS], 5))
+    draw_dot(painter, QPointF(*spots[-1]), 5 * theme.scale, theme.accent, theme.surface)
+
+
+def paint_arrow(painter: QPainter, theme: Theme, start: Floats, end: Floats) -> None:
+    """At its true length, so a step that ends under the dot has none."""
+    length, dot = float(np.hypot(*(end - start))), 5 * theme.scale
+    if length <= dot + 1:
+        return
+    along = (end - start) / length
+    head = min(max(length - dot, dot), 8 * theme.scale)
+    neck, aside = end - head * along, 0.45 * head * along[::-1] * (1, -1)
+    if length > dot + head:
+        draw_line(painter, np.array([start + dot * along, neck]), arrow_pen(theme))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.ink))
+    painter.drawPolygon(polygon(np.array([end, neck + aside, neck - aside])))

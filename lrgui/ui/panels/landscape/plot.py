@@ -1,0 +1,189 @@
+"""The landscape as a plot."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import Latest
+from lrgui.app.workspace import Workspace
+from lrgui.model.arrays import Floats
+from lrgui.model.polling import keep_going
+from lrgui.ui.panels.landscape import captions, painting
+from lrgui.ui.panels.landscape.framing import Square, axes_of, rivals_on_surface, square_for
+from lrgui.ui.panels.landscape.survey import Survey, Surveyor, is_same_surface, needs_solver
+from lrgui.ui.plots.legend import Entry, draw_legend
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.plot import Plot
+from lrgui.ui.plots.strokes import draw_caption, draw_line
+from lrgui.ui.run_names import run_entries
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.manners import hand_keys_back
+
+
+class LandscapePlot(Plot):
+    """Without a workspace it is a figure, and does all of its work at once."""
+
+    described = Signal(str)
+
+    def __init__(self, name: str, workspace: Workspace | None = None) -> None:
+        self._frame: Frame | None = None  # the latest with a recording
+        tip = tr(
+            "The loss over two weights: the deeper the shade, the higher. The path and the next step's "
+            "arrow show how these two move. Click to start from there."
+        )
+        super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
+        self.survey: Survey | None = None
+        self._workspace, self._surveyor = workspace, Surveyor()
+        self._surveying = workspace and Latest(workspace.jobs, self, self._show_survey)
+        self._square: Square | None = None
+        self._ground = self.add_layer(self._paint_ground, cached=True)
+        self._marks = self.add_layer(self._paint_marks)
+        self._subject_changed, self._run_changed, self._request_changed = Watch(), Watch(), Watch()
+        self.getAxis("left").setWidth(58 * self.theme.scale)  # or new ticks would reshape the plot
+        if workspace:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def show_frame(self, frame: Frame, prepared: Survey | None = None) -> None:
+        run = frame.recording
+        is_empty = not frame.dataset.has_both_classes
+        subject = frame.source, frame.dataset.feature_names, frame.settings.model, frame.view.landscape_axes
+        if self._subject_changed(*subject, is_empty):
+            self._forget()  # an edit may show a moment late, but another landscape never
+        if run is None:
+            return
+        if prepared and is_same_surface(prepared.frame, frame):
+            self._frame, self._square = frame, prepared.terrain.square
+            self._surveyor.resume(prepared)
+            self._show_survey(prepared)
+        if self._run_changed(run, frame.rivals, frame.cursor, frame.is_playing, frame.is_live):
+            self._frame, self._square = frame, square_for(frame, self._square)
+            self._request()
+            self._marks.update()
+
+    def lens_changed(self) -> None:
+        if self._frame and self.survey:
+            self.set_extent(self.survey.terrain.square.extent(*self.lens[1:]))
+        self._request()
+
+    def next_spot(self) -> Floats | None:
+        """Where the arrow points."""
+        frame, survey = self._frame, self._present_survey()
+        if frame is None or frame.recording is None or frame.is_live:
+            return None
+        if frame.iteration < frame.recording.last:
+            return frame.recording.weights[frame.iteration + 1, list(axes_of(frame))]
+        return (
+            None if not survey or survey.next_weights is None else survey.next_weights[list(axes_of(frame))]
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        hand_keys_back(self)
+        spot, workspace, survey = self.spot(event), self._workspace, self.survey
+        if (
+            workspace
+            and survey
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.lens.rect.contains(spot)
+        ):
+            pixel = (self.lens.extent.right - self.lens.extent.left) / self.lens.width
+            place = np.array(
+                [round(value, -math.floor(math.log10(pixel))) for value in self.lens.value(spot)]
+            )
+            with workspace.attempt():
+                workspace.update_settings(start=survey.terrain.surface.weights_at(place).tolist())
+                if workspace.runs.is_live:
+                    workspace.runs.set_live(False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def _forget(self) -> None:
+        if self._surveying:
+            self._surveying.cancel()
+        self._frame = self._square = self.survey = None
+        self._run_changed, self._request_changed = Watch(), Watch()
+        self.described.emit("")
+        self._ground.update()
+        self._marks.update()
+
+    def _request(self) -> None:
+        frame, square, shape, surveyor = self._frame, self._square, self.lens[1:], self._surveyor
+        if frame is None or square is None:
+            return
+        step = _step_of(frame) if needs_solver(frame) else None
+        if not self._request_changed(frame.dataset, square, shape, step):
+            return
+        if self._surveying:
+            self._surveying.request(lambda task: surveyor.survey(frame, square, shape, task.poll))
+        else:
+            self._show_survey(surveyor.survey(frame, square, shape, keep_going))
+
+    def _show_survey(self, survey: Survey) -> None:
+        before, self.survey = self.survey, survey
+        if before is None or before.terrain is not survey.terrain:
+            run, surface = survey.frame.recording, survey.terrain.surface
+            assert run is not None
+            self.set_titles(*(captions.axis_title(run, index) for index in surface.axes))
+            self.set_extent(survey.terrain.square.extent(*self.lens[1:]))
+            self.described.emit(captions.treatment(surface))
+            self._ground.update()
+        self._marks.update()
+
+    def _present_survey(self) -> Survey | None:
+        """The survey, if its arrow and ellipse are those of the step on screen."""
+        survey, frame = self.survey, self._frame
+        return survey if survey and frame and _step_of(survey.frame) == _step_of(frame) else None
+
+    def _paint_ground(self, painter: QPainter, lens: Lens) -> None:
+        if self.survey:
+            painting.paint_terrain(painter, lens, self.theme, self.survey.terrain)
+
+    def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
+        frame, theme, present = self._frame, self.theme, self._present_survey()
+        if not (frame and frame.recording and self.survey):
+            if self._workspace and not self._workspace.frame.dataset.has_both_classes:
+                self._paint_note(painter, tr("Add points of both colors to see the landscape."), 0.5)
+            return
+        painter.setClipRect(lens.rect, Qt.ClipOperation.IntersectClip)
+        surface, signs = self.survey.terrain.surface, list[Entry]()
+        if present and present.ellipse is not None:
+            draw_line(painter, lens.pixels(*present.ellipse.T), painting.ellipse_pen(theme))
+            signs.append((painting.ellipse_pen(theme), tr("Newton's model")))
+        painting.paint_paths(painter, lens, theme, frame)
+        if surface.is_optimum:
+            painting.star(theme).draw(painter, *lens.pixels(*surface.center[:, None])[0])
+            signs.append((painting.star(theme), tr("optimum")))
+        if (ahead := self.next_spot()) is not None:
+            here = frame.recording.weights[frame.iteration, surface.axes]
+            painting.paint_arrow(painter, theme, *lens.pixels(*np.column_stack([here, ahead])))
+            signs.append((painting.arrow_pen(theme), tr("next step")))
+        if self.is_figure:
+            draw_legend(painter, lens, theme, [*self._run_entries(frame), *signs])
+            self._paint_note(painter, captions.treatment(surface), 1 - 24 * theme.scale / lens.height)
+        elif present and present.ellipse is not None:
+            draw_legend(painter, lens, theme, signs[:1])
+
+    def _run_entries(self, frame: Frame) -> list[Entry]:
+        entries = run_entries(frame, self.theme) or [(painting.path_pen(self.theme), tr("path"))]
+        return [entries[0], *(entries[index + 1] for index, _ in rivals_on_surface(frame))]
+
+    def _paint_note(self, painter: QPainter, text: str, depth: float) -> None:
+        _, width, height = self.lens
+        painter.setFont(self.theme.font(11.5))
+        place = QPointF(width / 2, depth * height)
+        draw_caption(painter, text, place, self.theme.muted, self.theme.surface, width - 30)
+
+
+def _step_of(frame: Frame) -> tuple[object, ...]:
+    """Equal for frames that have the same next step."""
+    run = frame.recording
+    assert run is not None
+    weights = run.weights[frame.iteration].tobytes()
+    return frame.dataset, run.settings, frame.iteration, weights, frame.iteration == run.last, frame.is_live
