@@ -1,14 +1,18 @@
 """What each of the user's actions does to the recordings (the table in the manual's page on training)."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app.document import Document
 from lrgui.app.playback import Playback
 from lrgui.app.recorder import Recorder
 from lrgui.app.worker import Beginning, Lane
+from lrgui.model import limits
 from lrgui.model.arrays import Floats
+from lrgui.model.polynomial import weight_count
 from lrgui.model.predictor import Predictor
 from lrgui.model.problem import Problem
 from lrgui.model.recording import Recording
@@ -29,6 +33,8 @@ class Runs(QObject):
         self.is_live = False
         self.ghost: Floats | None = None  # the loss of the run before
         self._stand_in: Predictor | None = None  # on screen until the worker has begun the recording
+        self._stand_in_rivals: tuple[Recording, ...] = ()
+        self._waiting_rivals: list[Lane] = []  # during Live fit, and while a color is missing
         self._began_trained = False
         self.playback.changed.connect(self.changed)
         self.recorder.failed.connect(self.pause)
@@ -39,7 +45,18 @@ class Runs(QObject):
 
     @property
     def rivals(self) -> tuple[Recording, ...]:
-        return tuple(lane for lane in self.recorder.lanes[1:] if isinstance(lane, Recording))
+        lanes = self.recorder.lanes[1:]
+        begun = tuple(lane for lane in lanes if isinstance(lane, Recording))
+        return begun if len(begun) == len(lanes) else self._stand_in_rivals
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether a rival takes the very same steps as the user's run."""
+        run = self.recording
+        return run is not None and any(
+            rival.changes == run.changes and np.array_equal(rival.weights[0], run.weights[0])
+            for rival in self.rivals
+        )
 
     @property
     def iteration(self) -> int:
@@ -104,26 +121,28 @@ class Runs(QObject):
 
     def pin(self) -> None:
         """Keep the present run beside those that follow."""
-        if self.recording and not self.is_live and len(self.recorder.lanes) <= MAX_RIVALS:
+        if self.recording and not (self.is_live or self.is_pinned) and len(self.rivals) < MAX_RIVALS:
             self.recorder.set_lanes(*self.recorder.lanes, replace(self.recording, room=None))
             self.changed.emit()
 
     def race(self, rivals: list[Settings]) -> None:
         """Play these beside the user's own settings, all from the start weights."""
         self.is_live, self.ghost = False, None
-        self._begin(rivals=[Beginning(self._document.dataset, settings) for settings in rivals[:MAX_RIVALS]])
+        self._begin(stand_in=self.predictor, rivals=self._beginnings(rivals[:MAX_RIVALS]))
         self.run()
 
-    def keep_rivals(self, rivals: list[Recording]) -> None:
+    def remove_rival(self, index: int) -> None:
+        self.keep_rivals([lane for place, lane in enumerate(self._rival_lanes) if place != index])
+
+    def keep_rivals(self, rivals: Sequence[Lane]) -> None:
         self.recorder.set_lanes(*self.recorder.lanes[:1], *rivals)
-        self.playback.jump(
-            min(self.playback.cursor, max((run.last for run in self.recorder.recordings), default=0))
-        )
+        self._hold_cursor()
         self.changed.emit()
 
     def restore(self, recording: Recording, rivals: tuple[Recording, ...], cursor: int) -> None:
         self.playback.pause()
         self.is_live, self.ghost, self._began_trained = False, None, False
+        self._waiting_rivals = []
         self.recorder.set_lanes(recording, *rivals)
         self.playback.jump(cursor)
         self.changed.emit()
@@ -134,10 +153,13 @@ class Runs(QObject):
         self._begin(rivals=[])
 
     def follow_edit(self) -> None:
+        self.ghost = None
+        if lanes := self._rival_lanes:  # a fair comparison begins at the start weights
+            self._begin(stand_in=self.predictor, rivals=self._beginnings([lane.settings for lane in lanes]))
+            return
         carried = self._main.carried if isinstance(self._main, Beginning) else self.predictor
         # Start weights that nothing has been learned from yet are not softened: the user chose them.
         trained = carried is not None and (self._began_trained or self.iteration > 0)
-        self.ghost = None
         self._begin(carried, self.predictor, softened=trained, rivals=[])
 
     def follow_settings(self, before: Settings) -> None:
@@ -147,27 +169,41 @@ class Runs(QObject):
             for field in fields(Settings)
             if getattr(settings, field.name) != getattr(before, field.name)
         }
+        rivals = [_following(lane, settings, changed) for lane in self._rival_lanes]
         if self.is_live:
-            self._begin(stand_in=self.predictor)
+            self._begin(stand_in=self.predictor, rivals=rivals)
         elif not main or changed - KNOBS - {"iterations"}:
             self.playback.pause()
-            self._start_over()
+            self._start_over(rivals)
+        elif rivals and changed & KNOBS:  # so that each curve is of one setting, as its name says
+            self._start_over(rivals)
         elif isinstance(main, Beginning):
-            self.recorder.set_lanes(replace(main, settings=settings), *self.recorder.lanes[1:])
+            self.recorder.set_lanes(replace(main, settings=settings), *rivals)
         else:
             kept = self.iteration if changed & KNOBS else min(main.last, settings.iterations)
-            self.recorder.set_lanes(main.branched(kept, settings), *self.recorder.lanes[1:])
-            self.playback.jump(min(self.playback.cursor, kept))
+            self.recorder.set_lanes(main.branched(kept, settings), *rivals)
+            self._hold_cursor()
 
     @property
     def _main(self) -> Lane | None:
         return self.recorder.lanes[0] if self.recorder.lanes else None
 
-    def _start_over(self) -> None:
+    @property
+    def _rival_lanes(self) -> list[Lane]:
+        return self._waiting_rivals or list(self.recorder.lanes[1:])
+
+    def _beginnings(self, runs: list[Settings]) -> list[Lane]:
+        return [Beginning(self._document.dataset, settings) for settings in runs]
+
+    def _hold_cursor(self) -> None:
+        longest = max((run.last for run in self.recorder.recordings), default=0)
+        self.playback.jump(min(self.playback.cursor, longest))
+
+    def _start_over(self, rivals: list[Lane] | None = None) -> None:
         if self.recording and self.iteration > 0:
             self.ghost = self.recording.loss[: self.iteration + 1].copy()
         self.is_live = False
-        self._begin(stand_in=self.predictor)
+        self._begin(stand_in=self.predictor, rivals=rivals)
 
     def _begin(
         self,
@@ -179,10 +215,28 @@ class Runs(QObject):
     ) -> None:
         dataset, settings = self._document.dataset, self._document.settings
         self._stand_in, self._began_trained = stand_in, softened
+        self._stand_in_rivals = self.rivals
+        rivals = self._rival_lanes if rivals is None else rivals
+        self._waiting_rivals = rivals if self.is_live or not dataset.has_both_classes else []
         if dataset.has_both_classes:
             main = Beginning(dataset, settings, carried, softened and not self.is_live, self.is_live)
-            self.recorder.set_lanes(main, *(self.recorder.lanes[1:] if rivals is None else rivals))
+            self.recorder.set_lanes(main, *([] if self.is_live else rivals))
         else:
             self.playback.pause()
             self.recorder.set_lanes()
         self.playback.jump(0)
+
+
+def _following(rival: Lane, settings: Settings, changed: set[str]) -> Lane:
+    """Rivals keep their own settings, but for the two that say when to stop."""
+    own = rival.settings
+    if "iterations" in changed:
+        weights = weight_count(rival.dataset.feature_count, own.degree)
+        own = replace(
+            own, iterations=min(settings.iterations, limits.MAX_ITERATIONS_TIMES_WEIGHTS // weights)
+        )
+    if "tolerance" in changed:
+        return Beginning(rival.dataset, replace(own, tolerance=settings.tolerance))
+    if isinstance(rival, Beginning):
+        return replace(rival, settings=own)
+    return rival if own is rival.settings else rival.branched(min(rival.last, own.iterations), own)

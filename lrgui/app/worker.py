@@ -1,6 +1,7 @@
 """The training thread's side: it answers each order with longer recordings."""
 
 from dataclasses import dataclass, replace
+from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal, Slot
 
@@ -84,13 +85,14 @@ class Worker(QObject):
         if any(isinstance(lane, Beginning) for lane in order.lanes):
             return [self._begin(lane) if isinstance(lane, Beginning) else lane for lane in order.lanes]
         recordings = [lane for lane in order.lanes if isinstance(lane, Recording)]
-        behind = [lane for lane in recordings if order.goal.steps_left(lane)]
-        return [
-            self._trainer(lane).advance(order.goal.steps_left(lane), _BATCH_SECONDS / len(behind))
-            if lane in behind
-            else lane
-            for lane in recordings
-        ]
+        # The cursor waits for the run that is furthest behind, so that one goes first.
+        deadline = perf_counter() + _BATCH_SECONDS
+        for place, lane in sorted(enumerate(recordings), key=lambda pair: pair[1].last):
+            if steps := order.goal.steps_left(lane):
+                recordings[place] = self._trainer(lane).advance(steps, deadline - perf_counter())
+                if perf_counter() > deadline:
+                    break
+        return recordings
 
     def _begin(self, beginning: Beginning) -> Recording:
         self._trainers.append(beginning.trainer(self._problem(beginning)))

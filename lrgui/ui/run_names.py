@@ -2,26 +2,31 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QPen
+
 from lrgui.app.frame import Frame
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
-from lrgui.ui.plots.legend import Entry
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import tr, words
 
-_TRAITS: tuple[Callable[[Settings], str], ...] = (
-    lambda settings: words(SOLVERS[settings.solver].title),
+_SOLVER_TRAITS: tuple[Callable[[Settings], str], ...] = (
     lambda settings: (
         tr("rate {rate:g}", rate=settings.learning_rate) if SOLVERS[settings.solver].default_rate else ""
     ),
     lambda settings: (
         tr("batch {size:,}", size=settings.batch_size) if SOLVERS[settings.solver].uses_batches else ""
     ),
+)
+_SHARED_TRAITS: tuple[Callable[[Settings], str], ...] = (
+    lambda settings: words(SOLVERS[settings.solver].title),
     lambda settings: tr("degree {degree}", degree=settings.degree),
     lambda settings: f"L2 {settings.l2:g}",
     lambda settings: f"L1 {settings.l1:g}",
     lambda settings: tr("standardized") if settings.standardize else tr("raw"),
     lambda settings: start_name(settings),
+    lambda settings: tr("test {share:.0%}", share=settings.test_fraction),
+    lambda settings: tr("seed {seed}", seed=settings.seed),
 )
 
 
@@ -31,23 +36,25 @@ def start_name(settings: Settings) -> str:
 
 
 def run_names(runs: list[Settings]) -> list[str]:
-    """Traits are added in turn, for as long as they tell more of the runs apart."""
-    names: list[tuple[str, ...]] = [()] * len(runs)
-    for trait in _TRAITS:
-        longer = [(*name, trait(settings)) for name, settings in zip(names, runs, strict=True)]
-        if len(set(longer)) > len(set(names)):
-            names = longer
-    return [
-        ", ".join(filter(None, name)) or _TRAITS[0](settings)
-        for name, settings in zip(names, runs, strict=True)
-    ]
+    """Everything in which the runs differ, but a solver's knobs only among runs of that solver."""
+    names: list[str] = []
+    for settings in runs:
+        peers = [run for run in runs if run.solver == settings.solver]
+        traits = [trait for trait in _SHARED_TRAITS if len(set(map(trait, runs))) > 1]
+        traits += [trait for trait in _SOLVER_TRAITS if len(set(map(trait, peers))) > 1]
+        name = ", ".join(trait(settings) for trait in traits or _SHARED_TRAITS[:1])
+        names.append(tr("{name} (pinned)", name=name) if name in names else name)
+    return names
 
 
-def run_entries(frame: Frame, theme: Theme) -> list[Entry]:
+def own_entry(frame: Frame, theme: Theme) -> tuple[QPen, str]:
+    return theme.pen(theme.accent, 2.4), run_names([frame.settings])[0]
+
+
+def run_entries(frame: Frame, theme: Theme) -> list[tuple[QPen, str]]:
     """A pen and a name for each run, the user's own first. Empty unless runs are being compared."""
     if not frame.rivals:
         return []
-    pens = [theme.pen(theme.accent, 2.4), *map(theme.rival_pen, range(len(frame.rivals)))]
-    return list(
-        zip(pens, run_names([frame.settings, *(rival.settings for rival in frame.rivals)]), strict=True)
-    )
+    pens = [own_entry(frame, theme)[0], *map(theme.rival_pen, range(len(frame.rivals)))]
+    names = run_names([frame.settings, *(rival.settings for rival in frame.rivals)])
+    return list(zip(pens, names, strict=True))

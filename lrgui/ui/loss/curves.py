@@ -7,7 +7,9 @@ import numpy as np
 from lrgui.app.view_state import ViewState
 from lrgui.model.arrays import Floats, Rows
 
-_BUCKETS = 400
+# Stretches of iterations, each half a percent longer than the last: about a pixel on either kind of axis.
+_STRETCHES = np.unique(np.geomspace(1, 2e6, 2900).astype(np.intp))
+_COLUMN_PIXELS = 2
 _TINY = 1e-300
 
 
@@ -31,17 +33,36 @@ def height_of(loss: Floats, view: ViewState) -> Floats:
     return np.log10(np.maximum(loss, _TINY)) if view.log_loss else loss
 
 
-def telling_iterations(loss: Floats, *, log: bool) -> Rows:
-    """The lowest and the highest of each stretch, so that a spike of one iteration in a million survives."""
-    count = len(loss)
-    if count <= 2 * _BUCKETS:
-        return np.arange(count)
-    size = -(-count // _BUCKETS)
-    whole = count // size * size
-    stretches = loss[:whole].reshape(-1, size)
-    starts = np.arange(0, whole, size)
-    ends = [whole + loss[whole:].argmin(), whole + loss[whole:].argmax()] if whole < count else []
-    # Early iterations take up most of a log axis, and hold most of the fall on any.
-    early = telling_iterations(loss[: size * (50 if log else 2)], log=log)
-    chosen = (early, starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1), ends, [count - 1])
-    return np.unique(np.concatenate(chosen).astype(np.intp))
+class Outline:
+    """The iterations that give a curve its look. As a run grows, only its new iterations are read."""
+
+    def __init__(self) -> None:
+        self._of: object = None
+        self._kept: Rows = np.empty(0, dtype=np.intp)
+
+    def of(self, loss: Floats, identity: object) -> Rows:
+        """`identity` is the same object for as long as the curve only grows."""
+        is_grown = identity is self._of and self._kept[-1] < len(loss)
+        kept = self._kept if is_grown else np.zeros(1, dtype=np.intp)
+        if kept[-1] < len(loss) - 1:
+            kept = np.concatenate([kept, np.arange(kept[-1] + 1, len(loss))])
+            kept = kept[_extremes(loss[kept], kept.searchsorted(_STRETCHES))]
+        self._of, self._kept = identity, kept
+        return kept
+
+
+def by_column(spots: Floats) -> Floats:
+    """Of the pixels of a curve, those that can be seen."""
+    columns = spots[:, 0] // _COLUMN_PIXELS
+    return spots[_extremes(spots[:, 1], np.flatnonzero(np.diff(columns)) + 1)]
+
+
+def _extremes(values: Floats, starts: Rows) -> Rows:
+    """Both ends, and the lowest and highest of each stretch, so that one spike in a million survives."""
+    starts = np.unique(np.append(0, starts[starts < len(values)]))
+    sizes = np.diff(starts, append=len(values))
+    chosen = [np.array([0, len(values) - 1])]
+    for extreme in (np.minimum, np.maximum):
+        hits = np.flatnonzero(values == extreme.reduceat(values, starts).repeat(sizes))
+        chosen.append(hits[hits.searchsorted(starts)])
+    return np.unique(np.concatenate(chosen))

@@ -1,17 +1,19 @@
 """The loss against the iteration, with the cursor."""
 
 import math
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from lrgui.app.frame import Frame
 from lrgui.model.arrays import Floats
 from lrgui.model.plane import Extent
 from lrgui.model.recording import Recording
-from lrgui.ui.loss.curves import Curve, height_of, placed, telling_iterations
+from lrgui.ui.loss.curves import Curve, Outline, by_column, height_of, placed
 from lrgui.ui.plots.legend import Entry, draw_legend
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
@@ -22,6 +24,8 @@ from lrgui.ui.view import Watch
 from lrgui.ui.widgets.manners import hand_keys_back
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+_NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
+_RACE_MILLISECONDS = 100  # between drawings of several growing curves, which take most of a frame
 
 
 class LossPlot(Plot):
@@ -34,16 +38,26 @@ class LossPlot(Plot):
         self._seek = seek
         self._frame: Frame | None = None
         self._curves: list[tuple[Curve, QPen]] = []
+        self._runs: list[Recording] = []  # as drawn, the user's own first
+        self._outlines: dict[object, Outline] = defaultdict(Outline)
+        self._since_drawn = QElapsedTimer()
+        self._since_drawn.start()
         self._curves_layer = self.add_layer(self._paint_curves, cached=True)
         self._cursor_layer = self.add_layer(self._paint_cursor)
-        self._curves_changed, self._cursor_changed = Watch(), Watch()
+        self._curves_changed, self._cursor_changed, self._scene_changed = Watch(), Watch(), Watch()
 
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._frame:
             return  # the next recording is a moment away, and an empty plot would flicker
         self._frame, view = frame, frame.view
         axes = view.log_loss, view.log_iterations, self._is_by_time
-        if self._curves_changed(frame.recording, frame.rivals, frame.ghost, axes):
+        runs = [frame.recording, *frame.rivals] if frame.recording else []
+        has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
+        is_racing = frame.is_playing and frame.rivals and has_only_grown and not self.is_figure
+        can_wait = is_racing and self._since_drawn.elapsed() < _RACE_MILLISECONDS
+        if not can_wait and self._curves_changed(runs, frame.ghost, axes):
+            self._runs = runs
+            self._since_drawn.restart()
             self.set_log(across=view.log_iterations, up=view.log_loss)
             self.getAxis("bottom").least_spacing = 0 if self._is_by_time else 1
             self.set_titles(
@@ -52,7 +66,7 @@ class LossPlot(Plot):
             )
             self._gather_curves(frame)
             self._curves_layer.update()
-        if self._cursor_changed(frame.cursor):
+        if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor_layer.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -66,9 +80,9 @@ class LossPlot(Plot):
         frame = self._frame
         if self._seek and frame and frame.recording and event.buttons() & Qt.MouseButton.LeftButton:
             across = min(self.lens.value(self.spot(event))[0], self.lens.extent.right)
-            across = 10**across - 0.1 if frame.view.log_iterations else across
+            across = 10**across - (0 if self._is_by_time else 0.1) if frame.view.log_iterations else across
             if self._is_by_time:
-                across = int(np.abs(1000 * frame.recording.seconds - across).argmin())
+                across = self._iteration_at(across / 1000)
             self._seek(min(round(across), max(run.last for run in (frame.recording, *frame.rivals))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -78,15 +92,25 @@ class LossPlot(Plot):
     def _is_by_time(self) -> bool:
         return bool(self._frame and self._frame.view.by_time and self._frame.rivals)
 
-    def _curve(self, loss: Floats, run: Recording | None, only: int | None = None) -> Curve:
+    def _iteration_at(self, seconds: float) -> int:
+        """That of the user's own run or, after its end, of the slowest."""
+        slowest = max(self._runs, key=lambda run: run.seconds[-1])
+        run = self._runs[0] if seconds <= self._runs[0].seconds[-1] else slowest
+        return bisect_left(run.seconds, seconds)
+
+    def _curve(self, loss: Floats, run: Recording | None, name: object) -> Curve:
         assert self._frame is not None
-        view = self._frame.view
-        iterations = (
-            telling_iterations(loss, log=view.log_iterations)
-            if only is None
-            else np.array([min(only, len(loss) - 1)])
-        )
-        return placed(iterations, loss, run.seconds if run and self._is_by_time else None, view)
+        iterations = self._outlines[name].of(loss, run.changes if run else loss)
+        return placed(iterations, loss, run.seconds if run and self._is_by_time else None, self._frame.view)
+
+    def _spots(self, places: list[tuple[Recording, int]]) -> list[QPointF]:
+        assert self._frame is not None
+        view, by_time = self._frame.view, self._is_by_time
+        points = [
+            placed(np.array([min(iteration, run.last)]), run.loss, run.seconds if by_time else None, view)
+            for run, iteration in places
+        ]
+        return [QPointF(x, y) for x, y in self.lens.pixels(*np.concatenate(points, axis=1)).tolist()]
 
     def _best_height(self) -> float | None:
         frame = self._frame
@@ -100,18 +124,18 @@ class LossPlot(Plot):
     def _gather_curves(self, frame: Frame) -> None:
         theme, main = self.theme, frame.recording
         runs = [
-            (self._curve(rival.loss, rival), theme.rival_pen(index))
+            (self._curve(rival.loss, rival, index), theme.rival_pen(index))
             for index, rival in enumerate(frame.rivals)
         ]
         own = []
         if main and main.test_loss is not None and not runs:
-            own.append((self._curve(main.test_loss, main), self._test_pen()))
+            own.append((self._curve(main.test_loss, main, "test"), self._test_pen()))
         if main:
-            own.append((self._curve(main.loss, main), theme.pen(theme.accent, 2.4)))
+            own.append((self._curve(main.loss, main, "own"), theme.pen(theme.accent, 2.4)))
         ghost = (
             []
             if frame.ghost is None or runs
-            else [(self._curve(frame.ghost, None), theme.pen(theme.faint, 1.5, alpha=0.8))]
+            else [(self._curve(frame.ghost, None, "ghost"), theme.pen(theme.faint, 1.5, alpha=0.8))]
         )
         self._curves = [*ghost, *runs, *own]
         self.set_extent(self._extent(frame, [curve for curve, _ in own], [curve for curve, _ in runs]))
@@ -135,7 +159,7 @@ class LossPlot(Plot):
         if rivals:  # one that blows up may leave the plot, rather than flatten the others
             start = max(float(curve.up[0]) for curve in curves)
             high = min(
-                max(float(curve.up.max()) for curve in curves), start + 1 if view.log_loss else 1.5 * start
+                max(float(curve.up.max()) for curve in curves), start + 1 if view.log_loss else 1.25 * start
             )
         low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
         span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
@@ -148,16 +172,20 @@ class LossPlot(Plot):
         return self.theme.pen(self.theme.warning, 2, (3, 1.5))
 
     def _paint_curves(self, painter: QPainter, lens: Lens) -> None:
-        for curve, pen in self._curves:
-            draw_line(painter, thinned(lens.pixels(*curve).clip(-50, lens.width + lens.height), 3), pen)
+        for place, (curve, pen) in enumerate(self._curves, 1):
+            spots = thinned(by_column(lens.pixels(*curve).clip(-50, lens.width + lens.height)), 3)
+            climbs = np.abs(np.diff(spots[:, 1])).sum() / lens.height
+            if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
+                is_in_the_way = climbs > 4 * _NOISY_HEIGHTS and place < len(self._curves)
+                pen = self.theme.pen(pen.color(), 1, alpha=0.3 if is_in_the_way else 1)
+            draw_line(painter, spots, pen)
 
     def _paint_cursor(self, painter: QPainter, lens: Lens) -> None:
         frame, theme = self._frame, self.theme
-        if frame is None or (main := frame.recording) is None:
+        if frame is None or not (runs := self._runs):
             return
-        runs = [main, *frame.rivals]
-        spots = [QPointF(*lens.pixels(*self._curve(run.loss, run, frame.cursor))[0]) for run in runs]
-        if frame.cursor < max(run.last for run in runs):
+        main, spots = runs[0], self._spots([(run, frame.cursor) for run in runs])
+        if frame.cursor < max(run.last for run in runs) and not self._is_by_time:
             veil = QColor(theme.surface)  # over what is still to come
             veil.setAlphaF(0.7)
             painter.fillRect(QRectF(max(spot.x() for spot in spots), 0, lens.width, lens.height), veil)
@@ -172,7 +200,7 @@ class LossPlot(Plot):
                 QPointF(14, y + 13 * theme.scale),
             )
         for iteration in main.turned_knobs()[-20:]:
-            x = lens.pixels(*self._curve(main.loss, main, iteration))[0, 0]
+            x = self._spots([(main, iteration)])[0].x()
             is_newest = iteration == main.turned_knobs()[-1]
             text = tr("rate {rate:g}", rate=main.settings_at(iteration).learning_rate) if is_newest else ""
             place = min(x + 4, lens.width - painter.fontMetrics().horizontalAdvance(text))
@@ -186,7 +214,7 @@ class LossPlot(Plot):
 
     def _legend(self, frame: Frame, main: Recording) -> list[Entry]:
         if frame.rivals:
-            return run_entries(frame, self.theme) if self.is_figure or self.theme.scale > 1 else []
+            return [*run_entries(frame, self.theme)] if self.is_figure or self.theme.scale > 1 else []
         if main.test_loss is None:
             return []
         return [(self.theme.pen(self.theme.accent, 2.4), tr("training")), (self._test_pen(), tr("test"))]

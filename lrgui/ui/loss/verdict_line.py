@@ -1,35 +1,131 @@
-"""One quiet line about the run."""
+"""One quiet line about the run: a diagnosis with its fix, or else how the run ended."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QElapsedTimer, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrgui.app.frame import Frame
+from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
-from lrgui.model.messages import Message
+from lrgui.model.diagnosis import Diagnosis, Trials, diagnose
+from lrgui.model.recording import Recording, Status
 from lrgui.model.verdicts import verdict
-from lrgui.ui.translation import words
+from lrgui.ui import theme
+from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
-from lrgui.ui.widgets.layout import label, row
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.layout import STRETCH, row
+from lrgui.ui.widgets.manners import as_tip
+
+_MILLISECONDS = 400  # between diagnoses while a run plays
+
+
+class _Answer(NamedTuple):
+    recording: Recording
+    diagnosis: Diagnosis | None
 
 
 class VerdictLine(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._text = label(role="muted", wrap=True)
+        self.diagnosis: Diagnosis | None = None  # the one on screen
+        self._workspace = workspace
+        self._text = _Sentence()
         self._text.setObjectName("verdict")
-        self.setLayout(row(self._text))
-        self._changed = Watch()
+        self._fix = button(
+            tr("Fix"), tr("Make this change and run again from the start"), self._apply, "link"
+        )
+        self._fix.setObjectName("fix")
+        self._fix.hide()
+        self.setLayout(row(self._text, self._fix, STRETCH))
+        self.setFixedHeight(round(22 * theme.current().scale))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._diagnosing = Latest(workspace.jobs, self, self._take)
+        self._trials: Trials | None = None
+        self._answer: _Answer | None = None
+        self._since_asked = QElapsedTimer()
+        self._since_asked.start()
+        self._run_changed, self._place_changed, self._words_changed = Watch(), Watch(), Watch()
 
     def show_frame(self, frame: Frame) -> None:
         recording = frame.recording
-        if recording is None and frame.is_live:
-            return
-        if self._changed(frame.ending_status and recording, frame.is_live and recording):
-            said = _said(frame)
-            self._text.setText(words(said) if said else "")
+        if self._run_changed(recording and recording.dataset, recording and recording.changes, frame.is_live):
+            self._diagnosing.cancel()
+            self._answer = None
+            self._since_asked.restart()
+        is_due = not frame.is_playing or frame.ending_status or self._since_asked.elapsed() > _MILLISECONDS
+        if recording and not frame.is_live and is_due and self._place_changed(recording, frame.iteration):
+            self._ask(recording, frame.iteration)
+        if recording or not frame.is_live:
+            self._say(frame)
+
+    def _ask(self, recording: Recording, iteration: int) -> None:
+        if self._trials is None or not self._trials.serves(recording):
+            self._trials = Trials(recording)
+        self._since_asked.restart()
+        if iteration or recording.is_finished:
+            self._diagnosing.request(partial(_answer, recording, iteration, self._trials))
+        else:
+            self._diagnosing.cancel()
+            self._answer = None
+
+    def _take(self, answer: _Answer) -> None:
+        frame = self._workspace.frame
+        if frame.recording and frame.recording.changes is answer.recording.changes:
+            self._answer = answer
+            self._say(frame)
+
+    def _say(self, frame: Frame) -> None:
+        self.diagnosis = diagnosis = self._answer.diagnosis if self._answer else None
+        text, title = _sentence(frame, diagnosis), words(diagnosis.fix.title) if diagnosis else ""
+        if self._words_changed(text, title):
+            self._text.show_text(text)
+            self._fix.setText(title)
+            self._fix.setAccessibleName(title or tr("Fix"))
+            self._fix.setVisible(bool(title))
+
+    def _apply(self) -> None:
+        workspace, diagnosis = self._workspace, self.diagnosis
+        if diagnosis:
+            with workspace.attempt():
+                workspace.document.update_settings(**diagnosis.fix.changes)
+                workspace.runs.reset()
+                workspace.runs.run()
 
 
-def _said(frame: Frame) -> Message | None:
-    recording = frame.recording
+class _Sentence(QLabel):
+    """As wide as its text, or cut short where there is no room; the tooltip has all of it."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted")
+        self.setMinimumWidth(1)
+
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.setToolTip(text and as_tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def _answer(recording: Recording, iteration: int, trials: Trials, task: Task) -> _Answer:
+    return _Answer(recording, diagnose(recording, iteration, task.poll, trials))
+
+
+def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
+    recording, status = frame.recording, frame.ending_status
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:
-        return Message("These points are separable, so there is no best fit. This one is lightly penalized.")
-    return verdict(recording, frame.iteration) if recording and frame.ending_status else None
+        return tr("These points are separable, so there is no best fit. This one is lightly penalized.")
+    if diagnosis is None:
+        return words(verdict(recording, frame.iteration)) if recording and status else ""
+    if status is Status.DIVERGED:
+        return tr("Diverged. {diagnosis}", diagnosis=diagnosis.message)
+    if status is Status.CONVERGED:
+        return tr("Converged. {diagnosis}", diagnosis=diagnosis.message)
+    return words(diagnosis.message)
