@@ -71,7 +71,7 @@ class LossSlice:
         bounds = np.reshape(extent, (2, 2))
         steep = int((abs(self._design) @ self._shares).argmax())
         floor = np.empty((_LINES, 2))
-        floor[:, 1 - steep] = np.linspace(*bounds[1 - steep], _LINES)
+        floor[:, 1 - steep] = np.linspace(bounds[1 - steep, 0], bounds[1 - steep, 1], _LINES)
         low, high = (np.full(_LINES, bound) for bound in bounds[steep])
         for _ in range(24):  # the loss is convex, so bisection finds each line's lowest point
             poll()

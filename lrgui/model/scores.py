@@ -53,6 +53,11 @@ class Roc(NamedTuple):
     area: float  # of the whole curve
 
 
+class Scores(NamedTuple):
+    confusion: Confusion
+    roc: Roc | None
+
+
 def is_called_green(z: Floats, threshold: float) -> Flags:
     return z > logit(threshold)
 
@@ -78,6 +83,14 @@ def scores_by_side(
     return (
         [(z, dataset.y)] if is_test is None else [(z[side], dataset.y[side]) for side in (~is_test, is_test)]
     )
+
+
+def scores_at(
+    predictor: Predictor, dataset: Dataset, is_test: Flags | None, threshold: float, poll: Poll = keep_going
+) -> list[Scores]:
+    """Of the training rows and then, if there are any, of the test rows."""
+    sides = scores_by_side(predictor, dataset, is_test, poll)
+    return [Scores(Confusion.of(z, y, threshold), roc(z, y)) for z, y in sides]
 
 
 def _ratio(part: int, rest: int) -> float | None:

@@ -37,32 +37,33 @@ class LandscapePlot(Plot):
         )
         super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
         self.survey: Survey | None = None
+        self._drawn: Frame | None = None  # the latest that lies on the survey's surface
         self._workspace, self._surveyor = workspace, Surveyor()
         self._surveying = workspace and Latest(workspace.jobs, self, self._show_survey)
         self._square: Square | None = None
         self._ground = self.add_layer(self._paint_ground, cached=True)
         self._marks = self.add_layer(self._paint_marks)
-        self._subject_changed, self._run_changed, self._request_changed = Watch(), Watch(), Watch()
+        self._source_changed, self._run_changed, self._request_changed = Watch(), Watch(), Watch()
         self.getAxis("left").setWidth(58 * self.theme.scale)  # or new ticks would reshape the plot
         if workspace:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_frame(self, frame: Frame, prepared: Survey | None = None) -> None:
         run = frame.recording
-        is_empty = not frame.dataset.has_both_classes
-        subject = frame.source, frame.dataset.feature_names, frame.settings.model, frame.view.landscape_axes
-        if self._subject_changed(*subject, is_empty):
-            self._forget()  # an edit may show a moment late, but another landscape never
+        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.has_both_classes):
+            self._forget()  # an edit may show a moment late, but other data never
         if run is None:
             return
         if prepared and is_same_surface(prepared.frame, frame):
             self._frame, self._square = frame, prepared.terrain.square
             self._surveyor.resume(prepared)
             self._show_survey(prepared)
-        if self._run_changed(run, frame.rivals, frame.cursor, frame.is_playing, frame.is_live):
+        if self._run_changed(
+            run, frame.rivals, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
+        ):
             self._frame, self._square = frame, square_for(frame, self._square)
             self._request()
-            self._marks.update()
+            self._update_marks()
 
     def lens_changed(self) -> None:
         if self._frame and self.survey:
@@ -71,7 +72,7 @@ class LandscapePlot(Plot):
 
     def next_spot(self) -> Floats | None:
         """Where the arrow points."""
-        frame, survey = self._frame, self._present_survey()
+        frame, survey = self._drawn, self._present_survey()
         if frame is None or frame.recording is None or frame.is_live:
             return None
         if frame.iteration < frame.recording.last:
@@ -83,12 +84,9 @@ class LandscapePlot(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         hand_keys_back(self)
         spot, workspace, survey = self.spot(event), self._workspace, self.survey
-        if (
-            workspace
-            and survey
-            and event.button() == Qt.MouseButton.LeftButton
-            and self.lens.rect.contains(spot)
-        ):
+        if not (workspace and survey and self._drawn is self._frame):
+            return
+        if event.button() == Qt.MouseButton.LeftButton and self.lens.rect.contains(spot):
             pixel = (self.lens.extent.right - self.lens.extent.left) / self.lens.width
             place = np.array(
                 [round(value, -math.floor(math.log10(pixel))) for value in self.lens.value(spot)]
@@ -107,7 +105,7 @@ class LandscapePlot(Plot):
     def _forget(self) -> None:
         if self._surveying:
             self._surveying.cancel()
-        self._frame = self._square = self.survey = None
+        self._frame = self._drawn = self._square = self.survey = None
         self._run_changed, self._request_changed = Watch(), Watch()
         self.described.emit("")
         self._ground.update()
@@ -118,7 +116,9 @@ class LandscapePlot(Plot):
         if frame is None or square is None:
             return
         step = _step_of(frame) if needs_solver(frame) else None
-        if not self._request_changed(frame.dataset, square, shape, step):
+        if not self._request_changed(
+            frame.dataset, frame.settings.model, axes_of(frame), square, shape, step
+        ):
             return
         if self._surveying:
             self._surveying.request(lambda task: surveyor.survey(frame, square, shape, task.poll))
@@ -134,11 +134,17 @@ class LandscapePlot(Plot):
             self.set_extent(survey.terrain.square.extent(*self.lens[1:]))
             self.described.emit(captions.treatment(surface))
             self._ground.update()
+        self._drawn = survey.frame
+        self._update_marks()
+
+    def _update_marks(self) -> None:
+        if self.survey and self._frame and is_same_surface(self.survey.frame, self._frame):
+            self._drawn = self._frame
         self._marks.update()
 
     def _present_survey(self) -> Survey | None:
         """The survey, if its arrow and ellipse are those of the step on screen."""
-        survey, frame = self.survey, self._frame
+        survey, frame = self.survey, self._drawn
         return survey if survey and frame and _step_of(survey.frame) == _step_of(frame) else None
 
     def _paint_ground(self, painter: QPainter, lens: Lens) -> None:
@@ -146,7 +152,7 @@ class LandscapePlot(Plot):
             painting.paint_terrain(painter, lens, self.theme, self.survey.terrain)
 
     def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
-        frame, theme, present = self._frame, self.theme, self._present_survey()
+        frame, theme, present = self._drawn, self.theme, self._present_survey()
         if not (frame and frame.recording and self.survey):
             if self._workspace and not self._workspace.frame.dataset.has_both_classes:
                 self._paint_note(painter, tr("Add points of both colors to see the landscape."), 0.5)

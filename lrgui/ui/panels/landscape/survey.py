@@ -113,7 +113,7 @@ class Surveyor:
 
 def prepared(frame: Frame, poll: Poll = keep_going) -> Survey | None:
     """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
-    return frame.recording and Surveyor().survey(frame, square_for(frame, None), _FIGURE_SHAPE, poll)
+    return Surveyor().survey(frame, square_for(frame, None), _FIGURE_SHAPE, poll) if frame.recording else None
 
 
 def is_same_surface(old: Frame, new: Frame) -> bool:

@@ -1,0 +1,70 @@
+"""The ROC curve, with a dot at the threshold. It is too small for a plot's axes."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from lrgui.model.plane import Extent
+from lrgui.model.scores import Scores
+from lrgui.ui import theme
+from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.strokes import draw_dot, draw_line, thinned
+from lrgui.ui.translation import tr
+from lrgui.ui.widgets.manners import set_tip
+
+_GUTTER, _RIM = 17, 5
+
+
+class RocCurve(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("roc")
+        self.setAccessibleName(tr("ROC curve"))
+        set_tip(self, tr("Recall against the false positive rate, at every threshold. The dot is at yours."))
+        self.setMinimumSize(130, 120)
+        self._theme = theme.current()
+        self.sides: list[Scores] = []
+
+    def show_scores(self, sides: list[Scores]) -> None:
+        self.sides = sides
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = self._theme
+        lens = Lens(Extent(0, 1, 0, 1), self.width() - _GUTTER - _RIM, self.height() - _GUTTER - _RIM)
+        curves = [
+            (look.pen(look.accent, 2), tr("train")),
+            (look.pen(look.warning, 2, (3, 1.5)), tr("test")),
+        ]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(_GUTTER, _RIM)
+            self._paint_axes(painter, lens)
+            for place, (side, (pen, name)) in enumerate(zip(self.sides, curves, strict=False)):
+                across, up = side.confusion.false_positive_rate, side.confusion.recall
+                if side.roc and across is not None and up is not None:
+                    draw_line(painter, thinned(lens.pixels(*side.roc[:2]), 1), pen)
+                    corner = lens.rect.adjusted(0, 0, -5, -3 - 14 * (len(self.sides) - 1 - place))
+                    text = name if len(self.sides) > 1 else "ROC"
+                    painter.drawText(corner, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, text)
+                    draw_dot(painter, lens.pixel(across, up), 4, pen.color(), look.surface)
+
+    def _paint_axes(self, painter: QPainter, lens: Lens) -> None:
+        look = self._theme
+        painter.setFont(look.font(11))
+        painter.setPen(look.pen(look.border, 1))
+        painter.drawRect(lens.rect)
+        draw_line(painter, np.array([[0, lens.height], [lens.width, 0]]), look.pen(look.border, 1, (4, 3)))
+        painter.setPen(QColor(look.muted))
+        for turn, top, length, name in (
+            (0, 0, lens.width, tr("false pos. rate")),
+            (-90, -_GUTTER, lens.height, tr("true pos. rate")),
+        ):
+            painter.save()
+            painter.translate(QPointF(0, lens.height))
+            painter.rotate(turn)
+            strip = QRectF(0, top, length, _GUTTER)
+            for text, side in (("0", "AlignLeft"), (name, "AlignHCenter"), ("1", "AlignRight")):
+                painter.drawText(strip, Qt.AlignmentFlag[side] | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.restore()

@@ -1,0 +1,135 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QTabBar
+
+from lrgui.model.landscape import LossSlice
+from lrgui.ui.panels.landscape import LandscapePlot, prepared
+from lrgui.ui.panels.landscape.framing import rivals_on_surface
+from tests import oracles
+from tests.driver import wait_until
+
+X, y = oracles.clouds()
+U = oracles.standardized(X)
+
+
+def landscape(ui):
+    wait_until(lambda: ui.find("landscape") and ui.find("landscape").survey and ui.workspace.is_idle)
+    return ui.find("landscape")
+
+
+def is_in_view(plot, spots):
+    low, high = np.transpose(plot.getViewBox().viewRange())
+    return bool(((low < spots) & (spots < high)).all())
+
+
+def test_it_opens_first_and_all_titles_fit(ui):
+    assert landscape(ui).isVisible() and "held at the optimum" in ui.texts()
+    bar = ui.find("tabs", QTabBar)
+    titles = [bar.tabText(index) for index in range(bar.count())]
+    assert titles == ["Landscape", "This step", "Scores", "Compare", "Points"]
+    assert bar.tabRect(4).right() <= bar.width()
+    for index, title in enumerate(titles):
+        assert bar.tabRect(index).width() > bar.fontMetrics().horizontalAdvance(title)
+
+
+def test_it_frames_the_path_and_the_optimum_and_is_computed_off_the_gui_thread(show, monkeypatch):
+    threads, mesh = set(), LossSlice.mesh
+    monkeypatch.setattr(LossSlice, "mesh", lambda *given: threads.add(threading.get_ident()) or mesh(*given))
+    ui = show(X, y, solver="momentum", start=(-6, 9, 1))
+    ui.run_to_end()
+    plot = landscape(ui)
+    assert plot.survey.terrain.surface.center == pytest.approx(oracles.statsmodels_fit(U, y).params[:2])
+    assert is_in_view(plot, ui.frame.recording.weights[:, :2])
+    assert threads and threading.get_ident() not in threads
+    terrain = plot.survey.terrain
+    ui.key(Qt.Key.Key_Left)
+    assert landscape(ui).survey.terrain.surface is terrain.surface
+
+
+@pytest.mark.parametrize("solver", ["gd", "sgd", "adam", "newton"])
+def test_the_arrow_points_where_the_next_step_lands(show, solver):
+    ui = show(X, y, solver=solver, start=(-1, 0.5, 0.3))
+    for _ in range(3):
+        promised = landscape(ui).next_spot()
+        assert (landscape(ui).survey.ellipse is not None) == (solver == "newton")
+        ui.key(Qt.Key.Key_Right)
+        ui.settle()
+        np.testing.assert_array_equal(promised, ui.frame.predictor.weights[:2])
+
+
+def test_a_click_starts_from_there_on_the_chosen_weights(show):
+    ui = show(X, y, solver="gd")
+    landscape(ui)
+    ui.press("Axes")
+    ui.choose("Weight up", "b: intercept")
+    ui.press("Live fit")
+    ui.click((0.9, -0.1), plot=landscape(ui))
+    ui.settle()
+    best = oracles.statsmodels_fit(U, y).params
+    assert ui.frame.predictor.weights == pytest.approx([0.9, best[1], -0.1], abs=0.03)
+    assert ui.frame.iteration == 0 and not ui.frame.is_live
+    ui.choose("Weight across", "b: intercept")
+    assert ui.frame.view.landscape_axes == (2, 0)
+    ui.workspace.update_view(landscape_axes=(7, 1))
+    assert landscape(ui).survey.terrain.surface.axes == [0, 1]
+
+
+def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
+    far = X * [1, 1.7] + [300, -210]
+    plot = landscape(show(far, y, standardize=False))
+    (left, right), (bottom, top) = plot.getViewBox().viewRange()
+    assert (right - left) / (top - bottom) == pytest.approx(plot.lens.width / plot.lens.height)
+    terrain = plot.survey.terrain
+    lowest = terrain.contours[-1]
+    assert len(lowest.outlines) == 1
+    outline = lowest.outlines[0]
+    length, width = np.linalg.svd(outline - outline.mean(axis=0), compute_uv=False)
+    assert length > 30 * width
+    seen = [spot for spot in outline if is_in_view(plot, spot)]
+    losses = [oracles.loss(far, y, terrain.surface.weights_at(spot)) for spot in seen]
+    assert np.array([min(losses), max(losses)]) == pytest.approx(lowest.loss, rel=0.05)
+
+
+def test_it_says_when_there_is_no_optimum_a_sample_or_no_data(show):
+    ui = show(X, X[:, 0] > 3.4)
+    assert not landscape(ui).survey.terrain.surface.is_optimum and "Separable: no optimum" in ui.texts()
+    ui.press("Clear")
+    assert ui.find("landscape").survey is None and "no optimum" not in ui.texts()
+    ui = show(*oracles.clouds(2500))
+    assert landscape(ui) and "2,000 of 2,500 points" in ui.texts()
+
+
+def test_a_run_that_blows_up_stays_in_view(show):
+    ui = show(X, y, solver="gd", l2=100, learning_rate=1e6)
+    ui.run_to_end()
+    weights = ui.frame.predictor.weights[:2]
+    assert abs(weights).max() > 1e90 and is_in_view(landscape(ui), weights)
+    assert not landscape(ui).grab().isNull()
+
+
+def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot, monkeypatch):
+    ui = show(X, y, solver="newton")
+    ui.choose("Speed", "Max")
+    ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
+    ui.settle()
+    assert [index for index, _ in rivals_on_surface(ui.frame)] == [1]
+    ready = prepared(ui.frame, lambda: None)
+    monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
+    figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()
+    qtbot.addWidget(figure)
+    figure.resize(640, 480)
+    figure.show_frame(ui.frame, ready)
+    figure.show()
+    svg.setOutputDevice(drawing)
+    svg.setSize(figure.size())
+    with QPainter(svg) as painter:
+        figure.render(painter)
+    text = bytes(drawing.data()).decode()
+    assert "<image" not in text and "degree 2" not in text
+    for words in ("Gradient descent", "optimum", "standardized"):
+        assert words in text
