@@ -2,6 +2,8 @@
 
     python3 run.py [lrgui arguments]
     python3 run.py test [pytest arguments]
+    python3 run.py benchmark [--only PART] [--points N]
+    python3 run.py screenshots
 
 Python 3.5 can parse this file, so that an old one gets a message and not a syntax error.
 """
@@ -19,18 +21,24 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "lrgui-installed"
 FONT_PACKAGE = "fonts-dejavu-core"
+# For each chore, the extras that it needs and what it runs.
+CHORES = {
+    "test": ("test", ["-m", "pytest"]),
+    "benchmark": ("test,benchmark", ["-m", "tests.benchmarks"]),
+    "screenshots": ("", ["-m", "tests.screenshots"]),
+}
 
 
 def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("lrgui needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
-    is_test = arguments[:1] == ["test"]
+    extras, chore = CHORES.get("".join(arguments[:1]), ("", None))
     if sys.platform == "linux" and shutil.which("apt-get"):
         install_system_packages(missing_system_packages(needs_qt=arguments[:1] != ["fit"]))
-    install_project(is_test)
-    if is_test:
+    install_project(extras)
+    if chore:
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), *chore, *arguments[1:]]
     else:
         command = [str(PYTHON), "-P", "-m", "lrgui", *arguments]
     if os.name == "nt":  # where exec would hand the prompt back at once
@@ -62,17 +70,15 @@ def install_system_packages(packages):
         say("That failed. An administrator can run the command above.")
 
 
-def install_project(is_test):
+def install_project(extras):
     """A stamp holds what was installed, so a later start only compares it."""
-    plain = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()
-    with_tests = plain + b"[test]"
-    wanted = with_tests if is_test else plain
-    if PYTHON.exists() and STAMP.exists() and STAMP.read_bytes() in (wanted, with_tests):
+    wanted = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes() + b"\0" + extras.encode()
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_bytes().startswith(wanted):
         return
     say("Installing lrgui into " + str(VENV) + ". This takes a minute or two, once.")
     if not (PYTHON.exists() and STAMP.exists()) and not succeeds([sys.executable, "-m", "venv", VENV]):
         sys.exit("The virtual environment could not be made; see the message above.")
-    project = str(ROOT) + ("[test]" if is_test else "")
+    project = str(ROOT) + ("[" + extras + "]" if extras else "")
     if not succeeds([PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project]):
         sys.exit("pip could not install lrgui; see its message above. Is the network up?")
     STAMP.write_bytes(wanted)

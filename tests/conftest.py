@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from PySide6.QtCore import QSettings
 
 import lrgui
+from lrgui.ui import appearance
 from tests.driver import drive
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("LRGUI_TEST_PLATFORM", "offscreen")
@@ -35,6 +36,7 @@ def show(qtbot, tmp_path_factory):
     yield open_window
     for driver in drivers:
         driver.close()
+    appearance.use(appearance.Appearance())
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("lrgui")]
 
 

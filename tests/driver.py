@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -138,19 +139,22 @@ class Driver:
         if settle:
             self.settle()
 
-    def name_file(self, path):
+    def name_file(self, path, *, settle=True):
         """Answers the file dialog that is open."""
         dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
-        self.settle()
+        if settle:
+            self.settle()
 
     def color_at(self, spot):
         """Red, green and blue of the canvas there."""
         return np.array(self.canvas.viewport().grab().toImage().pixelColor(self.pixel(spot)).getRgb()[:3])
 
     def close(self):
+        if not isValid(self.window):
+            return
         self.window.close_now()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

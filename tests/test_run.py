@@ -31,7 +31,7 @@ def run(tmp_path, monkeypatch):
 
 def installs(run, is_test):
     run.commands.clear()
-    run.install_project(is_test)
+    run.install_project("test" if is_test else "")
     return [command.rpartition(str(run.ROOT))[2] for command in run.commands if " pip " in command]
 
 

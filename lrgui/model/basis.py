@@ -43,11 +43,12 @@ def decorrelate(
     columns = design[:-1]
     count, rows = columns.shape
     triangle = np.empty((0, count)) if ridge is None else ridge[:, :-1] * np.sqrt(rows)
-    gram = triangle.T @ triangle
+    gram = None if ridge is None else triangle.T @ triangle
     for block in blocks(rows, poll):
-        gram += outer_sums(columns[:, block], columns[:, block])
-    values = np.linalg.eigvalsh(gram)
-    if values[0] > _WELL_CONDITIONED * rows:
+        part = outer_sums(columns[:, block], columns[:, block])
+        gram = part if gram is None else gram + part
+    assert gram is not None
+    if np.linalg.eigvalsh(gram)[0] > _WELL_CONDITIONED * rows:
         return design, None
 
     # QR, because the correlation matrix itself has lost half of the digits.

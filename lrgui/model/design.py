@@ -6,7 +6,7 @@ from lrgui.model import limits, polynomial
 from lrgui.model.arrays import Flags, Floats
 from lrgui.model.dataset import CANVAS_RANGE
 from lrgui.model.messages import InputError
-from lrgui.model.polling import Poll, blocks
+from lrgui.model.polling import BLOCK_ROWS, Poll, blocks, in_parallel, shared
 from lrgui.model.scaling import Scaling, standardize_in_place
 from lrgui.model.settings import Settings
 from lrgui.model.transform import Transform
@@ -14,6 +14,7 @@ from lrgui.model.transform import Transform
 _CANVAS_CENTER = sum(CANVAS_RANGE) / 2
 _CANVAS_SCALE = 2.0
 _SIGNS = np.array([1.0, -1.0])
+_COPIED_CELLS = 60_000  # transposed at a time, so that they stay in the cache
 
 
 def fixed_inputs(features: int, placed: bool, settings: Settings) -> Scaling | None:
@@ -24,30 +25,28 @@ def fixed_inputs(features: int, placed: bool, settings: Settings) -> Scaling | N
 
 
 def design_under(transform: Transform, x: Floats, y: Flags, poll: Poll) -> Floats:
-    design = _unsigned(x, y, transform.weight_count, poll)
+    design = _unsigned(x, y, transform.weight_count, poll, 1)
     for block in blocks(len(y), poll):
         transform.apply_in_place(design[:-1, block])
-    design[:-1] *= design[-1]
+        design[:-1, block] *= design[-1, block]
     return design
 
 
 def standard_design(
-    x: Floats, y: Flags, degree: int, inputs: Scaling | None, poll: Poll
+    x: Floats, y: Flags, degree: int, inputs: Scaling | None, poll: Poll, threads: int
 ) -> tuple[Floats, Transform]:
     """A design whose terms all have mean 0 and standard deviation 1."""
     features = x.shape[1]
-    design = _unsigned(x, y, polynomial.weight_count(features, degree), poll)
-    if degree == 1 or inputs is None:
+    design = _unsigned(x, y, polynomial.weight_count(features, degree), poll, threads)
+    if degree == 1:
+        return design, Transform(_standardize_and_sign(design, poll, threads))
+    if inputs is None:
         inputs = standardize_in_place(design[:features])
     else:
         inputs.apply_in_place(design[:features])
-    terms = None
-    if degree > 1:
-        polynomial.expand_in_place(design, features, degree)
-        poll()
-        terms = standardize_in_place(design[:-1])
-    design[:-1] *= design[-1]
-    return design, Transform(inputs, degree, terms)
+    for block in blocks(len(y), poll):
+        polynomial.expand_in_place(design[:, block], features, degree)
+    return design, Transform(inputs, degree, _standardize_and_sign(design, poll, threads))
 
 
 def check_powers(x: Floats, inputs: Scaling, degree: int) -> None:
@@ -62,10 +61,31 @@ def check_powers(x: Floats, inputs: Scaling, degree: int) -> None:
         )
 
 
-def _unsigned(x: Floats, y: Flags, size: int, poll: Poll) -> Floats:
+def _unsigned(x: Floats, y: Flags, size: int, poll: Poll, threads: int) -> Floats:
     """The features in the first rows, and in the last the signs: +1 for red and -1 for green."""
     design = np.empty((size, len(y)))
-    for block in blocks(len(y), poll):
-        design[: x.shape[1], block] = x[block].T
-        design[-1, block] = _SIGNS.take(y[block])
+
+    def fill(parts: list[slice]) -> None:
+        for part in parts:
+            poll()
+            design[: x.shape[1], part] = x[part].T
+            _SIGNS.take(y[part], out=design[-1, part], mode="clip")
+
+    length = max(_COPIED_CELLS // x.shape[1], 1000)
+    in_parallel(fill, shared(list(blocks(len(y), poll, length)), threads))
     return design
+
+
+def _standardize_and_sign(design: Floats, poll: Poll, threads: int) -> Scaling:
+    def treat(terms: Floats) -> Scaling:
+        poll()
+        scaling = standardize_in_place(terms)
+        terms *= design[-1]
+        return scaling
+
+    if design.shape[1] <= BLOCK_ROWS:
+        return treat(design[:-1])
+    # One long term at a time stays in the cache for all of its passes.
+    terms = [design[index : index + 1] for index in range(len(design) - 1)]
+    shares = in_parallel(lambda share: list(map(treat, share)), shared(terms, threads))
+    return Scaling(*np.concatenate([scaling for share in shares for scaling in share], axis=1))

@@ -61,6 +61,8 @@ def _numbers(X: Any) -> Floats:
 
 def _classes(labels: Any) -> tuple[Flags, tuple[str, str]]:
     """Takes out one distinct value at a time, which for two classes is far quicker than sorting."""
+    if labels.dtype.kind in "iuf" and np.count_nonzero(ones := labels == 1) == np.count_nonzero(labels):
+        return ones, ("0", "1")
     groups: dict[float | str, tuple[str, Flags]] = {}
     left = np.ones(len(labels), dtype=bool)
     while np.count_nonzero(left):

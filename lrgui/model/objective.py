@@ -56,13 +56,19 @@ class Objective:
     """The loss over one design. It owns buffers, so keep it to one thread."""
 
     def __init__(
-        self, design: Floats, penalty: Penalty = NO_PENALTY, *, curved: bool = False, poll: Poll = keep_going
+        self,
+        design: Floats,
+        penalty: Penalty = NO_PENALTY,
+        *,
+        curved: bool = False,
+        poll: Poll = keep_going,
+        threads: int = 1,
     ) -> None:
         self.design = design
         self.penalty = penalty
         self.poll = poll
         self.rows = design.shape[1]
-        self._sums = Sums(design, curved, poll)
+        self._sums = Sums(design, curved, poll, threads)
         self._ridge_hessian = None if penalty.ridge is None or not curved else penalty.ridge.T @ penalty.ridge
 
     def at(self, weights: Floats) -> Point:

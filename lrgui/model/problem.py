@@ -23,10 +23,13 @@ _LIGHT_L2 = 0.1
 class Problem:
     """Holds working copies of the table, and buffers, so it serves one thread at a time."""
 
-    def __init__(self, dataset: Dataset, settings: Settings, poll: Poll = keep_going) -> None:
+    def __init__(
+        self, dataset: Dataset, settings: Settings, poll: Poll = keep_going, threads: int = 1
+    ) -> None:
         dataset.require_both_classes()
         settings.check_fits(len(dataset), dataset.feature_count)
         self.dataset, self.settings, self._poll = dataset, settings, poll
+        self._threads = threads
         self.is_test = held_out(dataset.y, settings.test_fraction, settings.seed)
         training = slice(None) if self.is_test is None else ~self.is_test
         self.x, self.y = dataset.x[training], dataset.y[training]
@@ -37,7 +40,7 @@ class Problem:
             check_powers(dataset.x, inputs, settings.degree)
         # A penalty is tied to the solver's own terms. Without one, any scaling gives the same fit.
         design, standard = standard_design(
-            self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll
+            self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll, threads
         )
         self.transform, basis = standard, None
         if inputs:
@@ -49,7 +52,7 @@ class Problem:
             )
             basis = basis.then(rotation) if basis and rotation else basis or rotation
         self._basis = basis
-        self._conditioned = Objective(design, self._penalty(basis), curved=True, poll=poll)
+        self._conditioned = Objective(design, self._penalty(basis), curved=True, poll=poll, threads=threads)
 
     def serves(self, dataset: Dataset, settings: Settings) -> bool:
         return dataset is self.dataset and settings.model == self.settings.model
@@ -69,7 +72,7 @@ class Problem:
             if self._basis
             else self._conditioned.design
         )
-        return Objective(design, self._penalty(None), poll=self._poll)
+        return Objective(design, self._penalty(None), poll=self._poll, threads=self._threads)
 
     @cached_property
     def test(self) -> Objective | None:

@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import math
+import os
 from collections.abc import Callable
 from time import perf_counter
 
@@ -26,6 +27,7 @@ from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.step import Notes, Step, StepError, soften
 
+_CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit. The window keeps to one.
 _PROGRESS_SECONDS = 0.02
 _HUGE_LOSS = 1e200  # an L2 penalty lets too high a learning rate blow the weights up without bound
 
@@ -116,7 +118,7 @@ def train(
     dataset: Dataset, settings: Settings, progress: Callable[[Recording], object] | None = None
 ) -> Recording:
     """A whole run, from the start weights to its end."""
-    return Trainer.starting(Problem(dataset, settings), settings).finish(progress)
+    return Trainer.starting(Problem(dataset, settings, threads=_CORES), settings).finish(progress)
 
 
 def state_at(problem: Problem, recording: Recording, iteration: int) -> Step:

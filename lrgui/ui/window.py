@@ -128,6 +128,7 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.commands.menu_bar)
         self.setCentralWidget(self.screen_area)
         self.setStatusBar(status)
+        self.screen_area.show()
         for bar in (self.commands.menu_bar, status):
             bar.setVisible(not self._appearance.is_presenting)
         self._views, self._title_changed = (self.commands, self.screen_area, status), Watch()

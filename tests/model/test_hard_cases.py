@@ -114,6 +114,15 @@ def test_the_loss_is_exact_at_any_z(weight):
     )
 
 
+@pytest.mark.parametrize("size", [0.1, 3, 12, 40, 400])
+@pytest.mark.parametrize("rows", [2_003, 120_001])
+def test_the_loss_is_exact_on_many_rows(size, rows):
+    X = oracles.clouds(rows)[0] - 3.4
+    for labels in (X[:, 0] > 0, X[:, 1] > 0):
+        result = lrgui.fit(X, labels, solver="gd", start=[size, 0, 0], iterations=0, standardize=False)
+        assert result.loss == pytest.approx(oracles.loss(X, labels, [size, 0, 0]), rel=1e-14, abs=0)
+
+
 @given(
     st.integers(1, 3).flatmap(
         lambda width: st.lists(

@@ -1,11 +1,12 @@
 """The words on the canvas: the equation, the legend and the hint."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QStaticText
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QTextDocument
 
 from lrgui.app.frame import Frame
 from lrgui.model.dataset import Dataset
 from lrgui.model.equation import RICH, equation, u_definitions
+from lrgui.model.labels import label_key
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
 from lrgui.ui.run_names import run_entries
@@ -56,17 +57,16 @@ def draw_equation(painter: QPainter, rect: QRectF, lines: list[str], theme: Them
     for line, pixels, height, color in zip(
         lines, (16, 11.5), (28, 18), (theme.ink, theme.muted), strict=False
     ):
-        text = QStaticText(f"<nobr>{line}</nobr>")
-        text.setTextFormat(Qt.TextFormat.RichText)
-        font = theme.font(pixels)
-        text.prepare(font=font)
-        if text.size().width() > rect.width():
-            font = theme.font(max(pixels * rect.width() / text.size().width() - 0.5, 6))
-            text.prepare(font=font)
-        painter.setFont(font)
-        painter.setPen(QColor(color))
-        middle = QPointF(rect.center().x(), top + height * theme.scale / 2)
-        painter.drawStaticText(middle - QPointF(text.size().width(), text.size().height()) / 2, text)
+        text = QTextDocument(documentMargin=0, defaultFont=theme.font(pixels))
+        text.setHtml(f'<nobr style="color: {color}">{line}</nobr>')
+        size = text.size()
+        shrink = min(1.0, rect.width() / size.width())
+        painter.save()
+        painter.translate(rect.center().x(), top + height * theme.scale / 2)
+        painter.scale(shrink, shrink)
+        painter.translate(-round(size.width() / 2), -round(size.height() / 2))
+        text.drawContents(painter)
+        painter.restore()
         top += height * theme.scale
 
 
@@ -74,7 +74,11 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
     dataset, radius = frame.dataset, 4.5 * theme.scale
     entries: list[Entry] = []
     if always or has_class_names(dataset):
-        entries += [(point_marker(theme, side, radius), dataset.class_names[side]) for side in (False, True)]
+        names = [
+            f"{dataset.label_name} = {name}" if isinstance(label_key(name), float) else name
+            for name in dataset.class_names
+        ]
+        entries += [(point_marker(theme, side, radius), names[side]) for side in (False, True)]
     if frame.settings.test_fraction:
         entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
     return entries + run_entries(frame, theme) if always else entries

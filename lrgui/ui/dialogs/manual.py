@@ -12,7 +12,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.widgets.layout import row
 from lrgui.ui.widgets.manners import control
 
-_PAGES = (
+PAGES = (
     *("quick-start", "shortcuts", "window", "training", "files", "experiments", "landscape", "this-step"),
     *("scores", "compare", "diagnosis", "lessons", "exports", "scripting", "changelog"),
 )
@@ -30,7 +30,7 @@ class Manual(QDialog):
         super().__init__(window)
         self.setWindowTitle(tr("Manual"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._pages = {name: _shortcuts(window) if name == "shortcuts" else _page(name) for name in _PAGES}
+        self._pages = {name: _shortcuts(window) if name == "shortcuts" else _page(name) for name in PAGES}
         self._titles = control(QListWidget(), tr("Pages"), tr("The manual's pages"))
         self._titles.addItems([text.splitlines()[0].lstrip("# ") for text in self._pages.values()])
         self._titles.setFixedWidth(210)
@@ -45,15 +45,15 @@ class Manual(QDialog):
         self.resize(window.size().boundedTo(QSize(980, 680)))
 
     def turn_to(self, page: str) -> None:
-        self._titles.setCurrentRow(_PAGES.index(page))
+        self._titles.setCurrentRow(PAGES.index(page))
 
     @Slot(int)
     def _show_page(self, index: int) -> None:
-        self._text.setMarkdown(translation.in_palette(self._pages[_PAGES[index]]))
+        self._text.setMarkdown(translation.in_palette(self._pages[PAGES[index]]))
 
     @Slot(QUrl)
     def _follow_link(self, url: QUrl) -> None:
-        if (page := Path(url.path()).name.split(".")[0]) in _PAGES:
+        if (page := Path(url.path()).name.split(".")[0]) in PAGES:
             self.turn_to(page)
         elif url.scheme() == "https":
             QDesktopServices.openUrl(url)

@@ -85,8 +85,9 @@ def _indexed(image: Image.Image) -> Image.Image:
 @cache
 def _palette(paper: theme.Theme) -> Image.Image:
     """One palette for all frames, so that nothing shimmers: each ink, thinned with each background."""
+    # Pillow looks colors up with six bits a channel, so a fainter tint would take the place of white.
     tints = [
-        paper.tint(color, share / 80).name() for color in (paper.red, paper.green) for share in range(1, 21)
+        paper.tint(color, share / 88).name() for color in (paper.red, paper.green) for share in range(3, 23)
     ]
     colors = [QColor(name) for name in (paper.surface, *tints)]
     inks = (paper.ink, paper.red, paper.green, paper.accent, paper.warning)
@@ -99,7 +100,7 @@ def _palette(paper: theme.Theme) -> Image.Image:
         for index in range(7)
         for share in range(1, 8)
     ]
-    colors += [paper.tint(paper.ink, share / 100) for share in (3, 6, 15)]
+    colors += [paper.tint(paper.ink, share / 100) for share in (4, 7, 15)]
     colors += [replace(paper, surface=paper.red).tint(paper.green, share / 12) for share in range(1, 12)]
     palette = Image.new("P", (1, 1))
     palette.putpalette(

@@ -1,0 +1,44 @@
+"""What all benchmarks share."""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Row(NamedTuple):
+    feature: str
+    interface: str
+    points: int
+    ours: float
+    peer_name: str
+    peer: float
+    stall: float | None = None  # the longest that the GUI thread was held
+    unit: str = "ms"
+
+
+def best_of(*jobs, budget=1.0):
+    """The least time of each job. They take turns of 10 ms or more, so that all meet the same machine."""
+    best, rounds, began = [np.inf] * len(jobs), 2, time.perf_counter()
+    while rounds > 0 or time.perf_counter() - began < budget:
+        for index, job in enumerate(jobs):
+            turn = time.perf_counter()
+            while (start := time.perf_counter()) - turn < 0.01:
+                job()
+                best[index] = min(best[index], time.perf_counter() - start)
+        rounds -= 1
+    return best
+
+
+def points(rows, features=2):
+    """Not one of lrgui's generators: correlated features of unequal scales, with logistic noise."""
+    random = np.random.default_rng(features)
+    u = random.normal(size=(rows, features)) + 0.5 * random.normal(size=(rows, 1))
+    direction = random.normal(size=features)
+    y = u @ (2.5 * direction / np.linalg.norm(direction)) + 0.3 + random.logistic(size=rows) > 0
+    return u * random.uniform(0.5, 3, features) + random.normal(size=features), y.astype(int)
+
+
+def write_table(path, rows):
+    np.savetxt(path, np.column_stack(points(rows)), "%.6f,%.6f,%d", header="x1,x2,y", comments="")
+    return path

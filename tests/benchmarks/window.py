@@ -1,0 +1,186 @@
+"""Each feature of the window, through real events."""
+
+import io
+import shutil
+import time
+from itertools import cycle
+
+import numpy as np
+from PIL import Image, ImageSequence
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from sklearn.linear_model import LogisticRegression
+
+import lrgui
+from lrgui.ui.panels.tabs import PANELS
+from tests.benchmarks.timing import Row, best_of, points, write_table
+from tests.benchmarks.watching import frames, matplotlib_redraw, timed
+from tests.driver import LEFT, drive, wait_until
+
+ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
+
+
+def rows(sizes, folder):
+    for size in sorted({*sizes, 1000, 100_000}):
+        X, y = points(size)
+        X[0] = X.max(axis=0)  # a point that stands alone, to drag
+        ui = drive(lrgui.show(X, y, block=False, **ENDLESS))
+        redraw = matplotlib_redraw(X, y)
+        if size != 1000:
+            yield from playing(ui, size, redraw)
+        yield live_fit(ui, X, y, redraw)
+        if size in sizes:
+            for name, (ours, stall) in gestures(ui):
+                yield Row(name, "window", size, ours, "matplotlib redraw", redraw, stall)
+            yield from files(ui, size, folder, redraw)
+        ours, stall = quitting(ui)
+        yield Row("quit mid-run", "window", size, ours, "matplotlib redraw", redraw, stall)
+    yield scrubbing()
+
+
+def play(ui, start=None):
+    ui.press("Reset")
+    ui.choose("Speed", "Max")
+    (start or (lambda: ui.press("Run")))()
+    wait_until(lambda: ui.frame.cursor > 0)
+    result = frames(ui)
+    ui.workspace.runs.pause()
+    ui.settle()
+    return result
+
+
+def playing(ui, size, redraw):
+    tabs = ui.find("tabs").parent()
+    tabs.setUpdatesEnabled(False)
+    tabs.isVisible = lambda: False  # no tab, but the same layout
+    bare, stall = play(ui)
+    yield Row("frame at Max", "window", size, bare, "matplotlib redraw", redraw, stall)
+    ours, stall = play(ui, lambda: ui.workspace.runs.race(rivals(ui)))
+    yield Row("frame, eight runs", "window", size, ours, "frame with no tab", bare, stall)
+    ui.workspace.runs.keep_rivals([])
+    del tabs.isVisible
+    tabs.setUpdatesEnabled(True)
+    for panel in reversed(PANELS.values()):
+        _, opening = timed(ui, lambda panel=panel: ui.tab(str(panel.title)), 1)
+        ours, stall = play(ui)
+        yield Row(
+            f"frame, {panel.title} tab", "window", size, ours, "frame with no tab", bare, max(stall, opening)
+        )
+
+
+def rivals(ui):
+    return [ui.frame.settings.updated(learning_rate=1e-3 / 2**step) for step in range(1, 8)]
+
+
+def live_fit(ui, X, y, redraw):
+    ui.press("Live fit")
+    ui.settle()
+    viewport, spot, shifts = ui.canvas.viewport(), ui.pixel(X[0]), cycle([-20, -40])
+    QTest.mousePress(viewport, LEFT, pos=spot)
+
+    def drag():
+        QTest.mouseMove(viewport, spot + QPoint(next(shifts), 20))
+        wait_until(lambda: ui.frame.recording)
+
+    ours, stall = timed(ui, drag, 9, settle=False)
+    QTest.mouseRelease(viewport, LEFT, pos=spot)
+    ui.press("Live fit")
+    refit = best_of(lambda: LogisticRegression(C=np.inf, solver="newton-cholesky").fit(X, y))[0]
+    return Row("drag with Live fit", "window", len(y), ours, "refit and redraw", refit + redraw, stall)
+
+
+def gestures(ui):
+    viewport, middle, turns = ui.canvas.viewport(), ui.canvas.rect().center(), cycle([1, -1])
+
+    def nudge(button):
+        QTest.mousePress(viewport, button, pos=middle)
+        QTest.mouseMove(viewport, middle + QPoint(20 * next(turns), 0))
+        QTest.mouseRelease(viewport, button, pos=middle)
+
+    yield "click", timed(ui, lambda: QTest.mouseClick(viewport, LEFT, pos=middle))
+    for tool in ("Brush", "Erase"):
+        ui.press(tool)
+        yield tool.lower(), timed(ui, lambda: nudge(LEFT), before=lambda: ui.key(Qt.Key.Key_F))
+    ui.press("Point")
+    yield "undo", timed(ui, lambda: ui.press("Undo"))
+    yield "pan", timed(ui, lambda: nudge(Qt.MouseButton.MiddleButton))
+    yield "zoom", timed(ui, lambda: ui.scroll(viewport, middle, next(turns)))
+    yield "step", timed(ui, lambda: ui.press("Step"))
+    yield "scrub", timed(ui, lambda: ui.find("timeline").setValue(2 + next(turns)))
+
+
+def files(ui, size, folder, redraw):
+    def write(action, name):
+        def ask():
+            (folder / name).unlink(missing_ok=True)
+            ui.action(action).trigger()
+
+        return timed(ui, lambda: ui.name_file(folder / name), 2, ask)
+
+    table = write_table(folder / "points.csv", size)
+    ours, stall = timed(ui, lambda: ui.drop(table), 3)
+    yield Row(
+        "open",
+        "window",
+        size,
+        ours,
+        "numpy.loadtxt",
+        best_of(lambda: np.loadtxt(table, delimiter=",", skiprows=1))[0],
+        stall,
+    )
+    ui.workspace.update_settings(learning_rate=0.5, iterations=100)
+    ui.run_to_end()
+    data, history = np.column_stack(ui.window.data()), ui.window.result().history.weights
+    ours, stall = write("save_as", "work.lrgui")
+    yield Row(
+        "save",
+        "window",
+        size,
+        ours,
+        "numpy.savez",
+        best_of(lambda: np.savez(folder / "peer", data))[0],
+        stall,
+    )
+    shutil.copy(folder / "work.lrgui", folder / "again.lrgui")
+    ours, stall = timed(ui, lambda: ui.drop(folder / "again.lrgui"), 3)
+    yield Row("reopen", "window", size, ours, "matplotlib redraw", redraw, stall)
+    for kind, name, values in (
+        ("points", "out.csv", data),
+        ("history", "out.csv", history),
+        ("script", "out.py", data),
+    ):
+        ours, stall = write(f"export_{kind}", name)
+        peer = best_of(lambda values=values: np.savetxt(folder / "peer.csv", values), budget=0)[0]
+        yield Row(f"export {kind}", "window", size, ours, "numpy.savetxt", peer, stall)
+    for suffix in ("png", "svg", "pdf"):
+        ours, stall = write("export_all", f"out.{suffix}")
+        yield Row(f"export {suffix}", "window", size, ours, "matplotlib redraw", redraw, stall)
+    ours, stall = write("export_animation", "out.gif")
+    with Image.open(folder / "out.gif") as animation:
+        first, *rest = (frame.convert("RGB") for frame in ImageSequence.Iterator(animation))
+    peer = best_of(lambda: first.save(io.BytesIO(), "GIF", save_all=True, append_images=rest), budget=0)[0]
+    yield Row("export gif", "window", size, ours, "Pillow, encoding only", peer, stall)
+
+
+def quitting(ui):
+    ui.workspace.update_settings(**ENDLESS)
+    ui.press("Run")
+    wait_until(lambda: ui.frame.cursor > 0)
+    start = time.perf_counter()
+    ui.window.close_now()
+    seconds = time.perf_counter() - start
+    ui.close()
+    return seconds, seconds
+
+
+def scrubbing():
+    times = []
+    for length in (1_000_000, 100):
+        ui = drive(lrgui.show(*points(100), block=False, **ENDLESS | {"iterations": length}))
+        ui.run_to_end()
+        places = cycle([length // 3, length // 2, length - 1])
+        times.append(timed(ui, lambda ui=ui, places=places: ui.find("timeline").setValue(next(places)), 30))
+        ui.close()
+    return Row(
+        "scrub 1,000,000 iterations", "window", 100, times[0][0], "100 iterations", times[1][0], times[0][1]
+    )

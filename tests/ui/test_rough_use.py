@@ -1,0 +1,255 @@
+"""Every action in any order, mid-run too. LRGUI_ROUGH_RUNS sets how many windows are put through it."""
+
+import os
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from PySide6.QtCore import QCoreApplication, QPoint, Qt, qInstallMessageHandler
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
+
+import lrgui
+from lrgui.app.preferences import Preferences
+from tests import oracles
+from tests.driver import LEFT, RIGHT, wait_until
+
+RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "8"))
+ACTIONS = 60
+OPENS_A_DIALOG = ("open", "columns", "save", "export", "quit", "manual", "shortcuts", "lesson_open")
+TYPED = ["0", "1", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]
+FILES = {
+    "one.txt": "1 0\n2 1\n3 0\n4 1\n",
+    "huge.csv": "a,b,y\n1e9,1e-9,no\n2e9,3e-9,yes\n3e9,2e-9,no\n1.5e9,2e-9,yes\n",
+    "flat.csv": "a,b,c,y\n1,5,2,0\n2,5,4,1\n3,5,6,0\n4,5,8,1\n",
+    "lone.csv": "1,2,1\n",
+    "empty.csv": "",
+}
+picks = st.integers(0, 999)
+shares = st.tuples(st.floats(0.02, 0.98), st.floats(0.02, 0.98))
+
+
+class RoughUse(RuleBasedStateMachine):
+    actions_taken = 0
+
+    def __init__(self, show, folder):
+        super().__init__()
+        Preferences()._store.clear()
+        self.ui, self.folder, self.troubles = show(iterations=300), folder, []
+        for fold in self.ui.window.findChildren(QAbstractButton):
+            if fold.property("role") == "fold":
+                fold.click()
+        self.hooks = (
+            sys.excepthook,
+            qInstallMessageHandler(lambda kind, where, text: self.troubles.append(text)),
+        )
+        sys.excepthook = lambda kind, error, trace: self.troubles.append(error)
+        self.history = {0: self.ui.window.data()}  # the points at each place of the undo stack
+        self.stack_size = 0
+
+    def teardown(self):
+        self.ui.close()
+        sys.excepthook = self.hooks[0]
+        qInstallMessageHandler(self.hooks[1])
+
+    def usable(self, kind, pick):
+        found = [
+            each
+            for each in self.ui.window.centralWidget().findChildren(kind)
+            if each.isVisible() and each.isEnabled()
+        ]
+        return found[pick % len(found)] if found else None
+
+    def place(self, share, widget):
+        return QPoint(round(share[0] * widget.width()), round(share[1] * widget.height()))
+
+    @rule(pick=picks)
+    def use_a_command(self, pick):
+        actions = [
+            each for each in self.ui.window.actions() if not each.objectName().startswith(OPENS_A_DIALOG)
+        ]
+        actions[pick % len(actions)].trigger()
+
+    @rule(name=st.sampled_from(["run", "run", "step", "back", "undo", "redo"]))
+    def use_a_common_command(self, name):
+        self.ui.action(name).trigger()
+
+    @rule(pick=picks)
+    def press_a_button(self, pick):
+        button = self.usable(QAbstractButton, pick)
+        if button and not button.accessibleName().endswith("…"):
+            button.click()
+
+    @rule(
+        share=shares,
+        button=st.sampled_from([LEFT, RIGHT]),
+        plot=st.sampled_from(["canvas", "canvas", "loss_plot", "landscape"]),
+    )
+    def click(self, share, button, plot):
+        if (widget := self.ui.find(plot)) and widget.isVisible():
+            QTest.mouseClick(widget.viewport(), button, pos=self.place(share, widget))
+
+    @rule(share=shares, pick=picks, command=st.sampled_from([None, None, "undo", "clear", "run"]))
+    def drag(self, share, pick, command):
+        viewport, frame = self.ui.canvas.viewport(), self.ui.frame
+        spots = np.column_stack(frame.plane.coordinates())
+        start = self.ui.pixel(spots[pick % len(spots)]) if len(spots) else viewport.rect().center()
+        start = start if viewport.rect().contains(start) else viewport.rect().center()
+        QTest.mousePress(viewport, LEFT, pos=start)
+        QTest.mouseMove(viewport, (start + self.place(share, viewport)) / 2)
+        self.note_points()
+        if command:
+            self.ui.action(command).trigger()
+            self.note_points()
+        QTest.mouseMove(viewport, self.place(share, viewport))
+        QTest.mouseRelease(viewport, LEFT, pos=self.place(share, viewport))
+
+    @rule(share=shares, notches=st.sampled_from([-60, -2, 2, 60]))
+    def zoom(self, share, notches):
+        self.ui.scroll(self.ui.canvas.viewport(), self.place(share, self.ui.canvas), notches)
+
+    @rule(pick=picks, entry=picks)
+    def choose(self, pick, entry):
+        if (choices := self.usable(QComboBox, pick)) and choices.count():
+            choices.setCurrentIndex(entry % choices.count())
+
+    @rule(pick=picks, share=shares)
+    def slide(self, pick, share):
+        if slider := self.usable(QSlider, pick):
+            QTest.mouseClick(slider, LEFT, pos=self.place(share, slider))
+
+    @rule(pick=picks, text=st.sampled_from(TYPED), enter=st.booleans())
+    def type(self, pick, text, enter):
+        field = self.usable(QLineEdit, pick)
+        is_a_long_job = field and text == "1e6" and "," in field.text() + "," * field.text().isdigit()
+        if field and not is_a_long_job:
+            field.setFocus()
+            field.setText(text)
+            if enter:
+                QTest.keyClick(field, Qt.Key.Key_Return)
+
+    @rule(pick=picks)
+    def open_a_tab(self, pick):
+        bar = self.ui.find("tabs")
+        bar.setCurrentIndex(pick % bar.count())
+
+    @rule(name=st.sampled_from(list(FILES)))
+    def drop_a_file(self, name):
+        self.ui.drop(self.folder / name, settle=False)
+
+    @rule(size=st.sampled_from([(1024, 540), (1280, 720), (1440, 900)]))
+    def resize(self, size):
+        if not self.ui.window.isFullScreen():
+            self.ui.window.resize(*size)
+
+    @precondition(lambda self: self.ui.frame.is_playing)
+    @rule()
+    def let_it_play(self):
+        cursor = self.ui.frame.cursor
+        self.ui.workspace.runs.set_speed(np.inf)
+        wait_until(lambda: self.ui.frame.cursor != cursor or not self.ui.frame.is_playing)
+
+    def come_to_rest(self):
+        self.ui.workspace.runs.pause()
+        self.ui.settle()
+        self.note_points()
+        return self.ui.frame
+
+    @rule()
+    def an_unedited_run_agrees_with_fit(self):
+        self.come_to_rest()
+        self.ui.action("reset").trigger()
+        self.ui.workspace.runs.seek(5)
+        frame = self.come_to_rest_after_seeking()
+        if frame.recording and not frame.dataset.placed:
+            expected = lrgui.fit(
+                *self.ui.window.data(), **vars(frame.settings) | {"iterations": frame.iteration}
+            )
+            np.testing.assert_array_equal(self.ui.window.result().history.weights, expected.history.weights)
+
+    def come_to_rest_after_seeking(self):
+        self.ui.settle()
+        return self.come_to_rest()
+
+    @rule()
+    def save_and_reopen_is_exact(self):
+        before, path = self.come_to_rest(), self.folder / "work.lrgui"
+        self.ui.window.files.saving.save(path)
+        self.ui.settle()
+        self.ui.drop(path)
+        after = self.ui.frame
+        assert (after.settings, after.cursor, after.view.to_saved()) == (
+            before.settings,
+            before.cursor,
+            before.view.to_saved(),
+        )
+        np.testing.assert_array_equal(after.dataset.x, before.dataset.x)
+        for new, old in zip(
+            (after.recording, *after.rivals), (before.recording, *before.rivals), strict=True
+        ):
+            assert new is old is None or np.array_equal(new.table, old.table)
+
+    def note_points(self):
+        """Going back or forth in the undo stack must give the points that were there."""
+        stack, points = self.ui.workspace.document.undo_stack, self.ui.window.data()
+        if stack.index() < stack.count() and stack.index() in self.history:
+            for now, then in zip(points, self.history[stack.index()], strict=True):
+                np.testing.assert_array_equal(now, then)
+        self.history = {place: kept for place, kept in self.history.items() if place < stack.count()}
+        self.history[stack.index()] = points
+
+    @invariant()
+    def all_is_well(self):
+        RoughUse.actions_taken += 1
+        self.note_points()
+        QCoreApplication.processEvents()
+        if dialog := self.ui.find("import"):
+            dialog.accept()
+        self.note_points()
+        frame = self.ui.frame
+        assert not [trouble for trouble in self.troubles if "This plugin does not" not in str(trouble)]
+        assert not [notice.details for notice in frame.notices if notice.details]
+        assert self.ui.canvas.frame is frame and frame.dataset is self.ui.workspace.document.dataset
+        assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.rivals) if run)
+        if frame.recording:
+            assert (
+                frame.recording.settings == frame.settings
+                and self.ui.window.result().iterations == frame.iteration
+            )
+            assert self.ui.find("timeline").value() == frame.cursor
+            self.check_loss(frame)
+
+    def check_loss(self, frame):
+        """The loss curve and the canvas tell of the same model."""
+        if (
+            not frame.settings.is_penalized
+            and np.abs(frame.predictor.weights).max() < 1e4
+            and frame.settings.standardize
+        ):
+            training = slice(None) if frame.recording.is_test is None else ~frame.recording.is_test
+            z = frame.predictor.scores(frame.dataset.x[training])
+            expected = oracles.loss(z[:, None], frame.dataset.y[training], [1, 0])
+            assert self.ui.window.result().loss == pytest.approx(expected, rel=1e-4, abs=1e-6)
+
+
+def test_any_actions_in_any_order(show, tmp_path):
+    for name, content in FILES.items():
+        (tmp_path / name).write_text(content)
+    machine = seed(int(os.environ.get("LRGUI_ROUGH_SEED", "0")))(lambda: RoughUse(show, tmp_path))
+    phases = [Phase.generate]  # threads make a failure too unsteady to shrink
+    run_state_machine_as_test(
+        machine,
+        settings=settings(max_examples=RUNS, stateful_step_count=ACTIONS, phases=phases),
+        _min_steps=ACTIONS,
+    )
+    print(f"{RoughUse.actions_taken:,} actions")
+    assert RoughUse.actions_taken >= RUNS * ACTIONS / 2
