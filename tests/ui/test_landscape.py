@@ -125,6 +125,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     figure.resize(640, 480)
     figure.show_frame(ui.frame, ready)
     figure.show()
+    qtbot.waitUntil(lambda: figure.lens.width > 500)
     svg.setOutputDevice(drawing)
     svg.setSize(figure.size())
     with QPainter(svg) as painter:

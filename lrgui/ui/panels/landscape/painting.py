@@ -16,7 +16,8 @@ from lrgui.ui.theme import Theme
 
 _STAR = np.array([np.exp(1j * np.pi * (tip / 5 - 0.5)) * (0.42 if tip % 2 else 1) for tip in range(10)])
 _BEADED_STEPS = 50
-_MOST_INK = 12_000  # pixels of path; a longer zigzag only paints over itself
+_MOST_SMOOTH_PIXELS = 12_000  # a longer zigzag takes too long to antialias
+_FARTHEST = 100  # widths of the plot
 
 
 class Star(Marker):
@@ -42,6 +43,14 @@ def ellipse_pen(theme: Theme) -> QPen:
     return theme.pen(theme.warning, 1.6, (3, 2))
 
 
+def pixels(lens: Lens, spots: Floats) -> Floats:
+    """Spots far out of sight are pulled straight in, so that a line to one keeps its direction."""
+    left, right, bottom, top = lens.extent
+    center, most = np.array([left + right, bottom + top]) / 2, _FARTHEST * (right - left)
+    pull = most / np.abs(spots - center).max(axis=1, keepdims=True).clip(most)
+    return lens.pixels(*(center + (spots - center) * pull).T)
+
+
 def paint_terrain(painter: QPainter, lens: Lens, theme: Theme, terrain: Terrain) -> None:
     def shade(level: int) -> QColor:
         return theme.tint(theme.accent, 0.015 + 0.36 * (level / LEVELS) ** 1.2)
@@ -60,12 +69,12 @@ def paint_paths(painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> No
     assert main is not None
 
     def trail(run: Recording, last: int, pen: QPen) -> Floats:
-        spots = lens.pixels(*path(run, iterations_to(min(last, run.last)), axes).T)
+        spots = pixels(lens, path(run, iterations_to(min(last, run.last)), axes))
         line = thinned(spots, 3)
-        if is_raster(painter):
-            ink = np.abs(np.diff(line[::-1], axis=0)).sum(axis=1).clip(0, lens.width).cumsum()
-            line = line[-2 - ink.searchsorted(_MOST_INK) :]
+        is_smooth = bool(np.abs(np.diff(line, axis=0)).clip(0, lens.width).sum() < _MOST_SMOOTH_PIXELS)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth or not is_raster(painter))
         draw_line(painter, line, pen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         return spots
 
     if frame.iteration < main.last:

@@ -54,7 +54,7 @@ class LandscapePlot(Plot):
             self._forget()  # an edit may show a moment late, but other data never
         if run is None:
             return
-        if prepared and is_same_surface(prepared.frame, frame):
+        if prepared and not self.survey and is_same_surface(prepared.frame, frame):
             self._frame, self._square = frame, prepared.terrain.square
             self._surveyor.resume(prepared)
             self._show_survey(prepared)
@@ -160,7 +160,7 @@ class LandscapePlot(Plot):
         painter.setClipRect(lens.rect, Qt.ClipOperation.IntersectClip)
         surface, signs = self.survey.terrain.surface, list[Entry]()
         if present and present.ellipse is not None:
-            draw_line(painter, lens.pixels(*present.ellipse.T), painting.ellipse_pen(theme))
+            draw_line(painter, painting.pixels(lens, present.ellipse), painting.ellipse_pen(theme))
             signs.append((painting.ellipse_pen(theme), tr("Newton's model")))
         painting.paint_paths(painter, lens, theme, frame)
         if surface.is_optimum:
@@ -168,7 +168,7 @@ class LandscapePlot(Plot):
             signs.append((painting.star(theme), tr("optimum")))
         if (ahead := self.next_spot()) is not None:
             here = frame.recording.weights[frame.iteration, surface.axes]
-            painting.paint_arrow(painter, theme, *lens.pixels(*np.column_stack([here, ahead])))
+            painting.paint_arrow(painter, theme, *painting.pixels(lens, np.array([here, ahead])))
             signs.append((painting.arrow_pen(theme), tr("next step")))
         if self.is_figure:
             draw_legend(painter, lens, theme, [*self._run_entries(frame), *signs])
