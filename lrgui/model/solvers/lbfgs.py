@@ -17,25 +17,27 @@ def lbfgs(objective: Surface, here: Point, memory: Notes, settings: object) -> S
     s, y = memory.get("s", nothing), memory.get("y", nothing)
     if np.linalg.norm(g) < ROUNDING_GRADIENT:
         return here, {"s": s, "y": y, "d": 0 * g, "t": 0.0}
-    d = _two_loops(g, s, y)
+    d, working = _two_loops(g, s, y)
     there, t = line_search(objective, here, d, abs(float(g @ d)))
     step, change = there.weights - here.weights, there.gradient - g
     if step @ change > 1e-10 * np.linalg.norm(step) * np.linalg.norm(change):
         s, y = np.vstack([s, step])[-PAIRS:], np.vstack([y, change])[-PAIRS:]
     else:
         s = y = nothing
-    return there, {"s": s, "y": y, "d": d, "t": t}
+    return there, {"s": s, "y": y, "d": d, "t": t, **working}
 
 
-def _two_loops(g: Floats, s: Floats, y: Floats) -> Floats:
-    """An estimate of the d in Hd = g."""
+def _two_loops(g: Floats, s: Floats, y: Floats) -> tuple[Floats, Notes]:
+    """An estimate of the d in Hd = g, and the values on the way to it."""
     if not len(s):
-        return g / max(1.0, float(np.linalg.norm(g)))
-    d, curvatures, shares = g.copy(), np.vecdot(s, y), np.empty(len(s))
+        return g / max(1.0, float(np.linalg.norm(g))), {}
+    q, curvatures, alpha, beta = g.copy(), np.vecdot(s, y), np.empty(len(s)), np.empty(len(s))
     for i in reversed(range(len(s))):
-        shares[i] = s[i] @ d / curvatures[i]
-        d -= shares[i] * y[i]
-    d *= curvatures[-1] / (y[-1] @ y[-1])
+        alpha[i] = s[i] @ q / curvatures[i]
+        q -= alpha[i] * y[i]
+    gamma = curvatures[-1] / (y[-1] @ y[-1])
+    d = gamma * q
     for i in range(len(s)):
-        d += (shares[i] - y[i] @ d / curvatures[i]) * s[i]
-    return d
+        beta[i] = y[i] @ d / curvatures[i]
+        d += (alpha[i] - beta[i]) * s[i]
+    return d, {"curvatures": curvatures, "alpha": alpha, "q": q, "gamma": gamma, "beta": beta}

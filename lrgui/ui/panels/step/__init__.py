@@ -1,0 +1,3 @@
+from lrgui.ui.panels.step.panel import StepPanel
+
+__all__ = ["StepPanel"]

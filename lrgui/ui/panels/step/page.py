@@ -1,0 +1,101 @@
+"""Shows a worksheet, and keeps its place in it as the numbers change."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, QUrl, Slot
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextCursor, QTextTable
+from PySide6.QtWidgets import QApplication, QTextBrowser
+
+from lrgui.app.view_state import NO_ROWS
+from lrgui.model.arrays import Rows
+from lrgui.model.worksheet.blocks import Block, Table
+from lrgui.ui import theme
+from lrgui.ui.panels.step.rich import RichWriter
+from lrgui.ui.translation import tr
+from lrgui.ui.widgets.manners import control, hand_keys_back
+
+_LABEL_PIXELS = 44
+_GAP_PIXELS = 10
+
+
+class Page(QTextBrowser):
+    def __init__(self, choose: Callable[[int, bool], object]) -> None:
+        """`choose` gets a point's row, and whether Ctrl was held."""
+        super().__init__(openLinks=False)
+        control(self, tr("This step"), tr("Click a point's row to find it on the canvas"))
+        self.setObjectName("step_page")
+        self.setStyleSheet(
+            f"QTextBrowser {{ border: none; font-size: {theme.current().font(12).pixelSize()}px }}"
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByKeyboard)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.document().setDocumentMargin(2)
+        self._choose = choose
+        self._blocks: Sequence[Block] = ()
+        self._selection, self._digits, self._columns = NO_ROWS, 6, 0
+        self._place = 0  # where the reader scrolled to, which a shorter page must not make them lose
+        self._is_writing = False
+        self.verticalScrollBar().valueChanged.connect(self._keep_place)
+        self.anchorClicked.connect(self._follow_link)
+
+    def show_blocks(self, blocks: Sequence[Block], selection: Rows = NO_ROWS, digits: int = 6) -> None:
+        self._blocks, self._selection, self._digits = blocks, selection, digits
+        self._columns = self._columns_that_fit()
+        points = {line.point for block in blocks if isinstance(block, Table) for line in block.lines}
+        shown = np.array([point for point in points if point is not None], dtype=np.intp)
+        is_selected = np.searchsorted(selection, shown, "right") > np.searchsorted(selection, shown)
+        writer = RichWriter(theme.current(), digits, self._columns, set(shown[is_selected].tolist()))
+        self._is_writing = True
+        self.setHtml(writer.page(blocks))
+        self.document().size()  # lays it all out, so that the scroll bar has its range
+        self.verticalScrollBar().setValue(self._place)
+        self._is_writing = False
+
+    def reveal(self, point: int) -> None:
+        """Scroll to the point's prediction, unless one of its rows is in sight."""
+        tops = {}
+        for table in self.document().rootFrame().childFrames():
+            for row in range(table.rows()) if isinstance(table, QTextTable) else ():
+                if isinstance(table, QTextTable) and _point_of(table, row) == point:
+                    is_prediction = table.cellAt(0, 1).firstCursorPosition().block().text() == "y"
+                    tops[self.cursorRect(table.cellAt(row, 0).firstCursorPosition()).top()] = is_prediction
+        height, bar = self.viewport().height(), self.verticalScrollBar()
+        if tops and not any(0 <= top <= height - self.fontMetrics().height() for top in tops):
+            bar.setValue(bar.value() + max(tops, key=tops.__getitem__) - height * 2 // 3)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        hand_keys_back(self)
+        cursor = self.cursorForPosition(event.position().toPoint())
+        table = cursor.currentTable()
+        if table and (point := _point_of(table, table.cellAt(cursor).row())) is not None:
+            self._choose(point, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._columns != self._columns_that_fit() and not self._is_writing:
+            self.show_blocks(self._blocks, self._selection, self._digits)
+
+    def _columns_that_fit(self) -> int:
+        number = self.fontMetrics().horizontalAdvance("−0.000" + "0" * self._digits) + _GAP_PIXELS
+        return min(max((self.viewport().width() - _LABEL_PIXELS) // number, 1), 6)
+
+    @Slot(int)
+    def _keep_place(self, place: int) -> None:
+        if not self._is_writing:
+            self._place = place
+
+    @Slot(QUrl)
+    def _follow_link(self, url: QUrl) -> None:
+        self._choose(
+            int(url.path()), bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)
+        )
+
+
+def _point_of(table: QTextTable, row: int) -> int | None:
+    cursor = table.cellAt(row, 0).firstCursorPosition()
+    cursor.movePosition(QTextCursor.MoveOperation.NextCharacter)
+    link = cursor.charFormat().anchorHref()
+    return int(link) if link else None

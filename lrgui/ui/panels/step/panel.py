@@ -1,0 +1,178 @@
+"""The This step tab: the arithmetic of the step that leaves the iteration on screen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import Latest, Task
+from lrgui.app.workspace import Workspace
+from lrgui.model.messages import Message
+from lrgui.model.problem import Problem
+from lrgui.model.recording import Ending
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.worksheet import worksheet
+from lrgui.model.worksheet.blocks import Block, Heading
+from lrgui.model.worksheet.writing import as_latex, as_text
+from lrgui.ui.panels.step.page import Page
+from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import Check, button
+from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
+
+_PATIENCE_MILLISECONDS = 400  # for so long after an edit the old numbers stay, so that nothing flickers
+_REST_MILLISECONDS = 120  # between sheets while a point is dragged, so that the drag stays smooth
+
+
+class _Sheet(NamedTuple):
+    frame: Frame
+    blocks: list[Block]
+
+
+class _Author:
+    """Writes sheets in the pool, one at a time, and keeps its Problem between them."""
+
+    def __init__(self) -> None:
+        self._problem: Problem | None = None
+        self._task = Task()
+
+    def write(self, frame: Frame, task: Task) -> _Sheet:
+        recording, self._task = frame.recording, task
+        assert recording is not None
+        if not (self._problem and self._problem.serves(recording.dataset, recording.settings)):
+            self._problem = None  # frees its tables first
+            self._problem = Problem(recording.dataset, recording.settings, lambda: self._task.poll())
+        blocks = worksheet(self._problem, recording, frame.iteration, frame.view.selection)
+        return _Sheet(frame, blocks)
+
+
+class StepPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._author = workspace, _Author()
+        self._latest = Latest(workspace.jobs, self, self._take)
+        self._sheet: _Sheet | None = None
+        self._title = Readout()
+        self._title.setObjectName("step_title")
+        self._title.setStyleSheet("font-weight: bold")
+        self._page = Page(self._select)
+        self._more = Check(
+            tr("12 digits"), tr("Show twelve significant digits, not six"), lambda _: self._show()
+        )
+        self._copies = (
+            button(
+                tr("Copy as text"), tr("Copy this step as plain text"), partial(self._copy, as_text), "link"
+            ),
+            button(tr("Copy as LaTeX"), tr("Copy this step as LaTeX"), partial(self._copy, as_latex), "link"),
+        )
+        foot = row(self._more, STRETCH, *self._copies, spacing=0)
+        self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._say_working)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._catch_up)
+        self._step_changed, self._subject_changed, self._selection_changed = Watch(), Watch(), Watch()
+        self._say_working()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._subject_changed(frame.dataset, frame.settings, frame.is_live):
+            self._latest.cancel()
+            self._step_changed = Watch()
+            if not frame.dataset.has_both_classes:
+                self._say(Message("Add red and green points to see the arithmetic of a step."))
+            elif not self._patience.isActive():
+                self._patience.start()
+        is_too_soon = self._rest.isActive() and self._sheet and self._sheet.frame.dataset is not frame.dataset
+        if (
+            frame.recording
+            and not is_too_soon
+            and self._step_changed(
+                frame.predictor,
+                frame.iteration,
+                frame.recording.changes,
+                frame.view.selection,
+                _is_over(frame),
+            )
+        ):
+            self._latest.request(partial(self._author.write, frame))
+
+    @Slot()
+    def _catch_up(self) -> None:
+        if self.isVisible() and not self._workspace.frame.is_playing:
+            self.show_frame(self._workspace.frame)
+
+    def _take(self, sheet: _Sheet) -> None:
+        now, then = self._workspace.frame, sheet.frame
+        if then.dataset is not now.dataset or then.settings != now.settings:
+            self._step_changed = Watch()
+            return
+        self._patience.stop()
+        self._rest.start()
+        self._sheet = sheet
+        self._show()
+        if self._selection_changed(selection := then.view.selection) and len(selection):
+            self._page.reveal(int(selection[0]))
+
+    def _show(self) -> None:
+        if self._sheet:
+            frame = self._sheet.frame
+            self._title.setText(words(_title(frame)))
+            self._page.show_blocks(_with_remarks(self._sheet), frame.view.selection, self._digits)
+        for widget in self._copies:
+            widget.setEnabled(self._sheet is not None)
+
+    @property
+    def _digits(self) -> int:
+        return 12 if self._more.isChecked() else 6
+
+    @Slot()
+    def _say_working(self) -> None:
+        self._say(Message("Working it out…"))
+
+    def _say(self, message: Message) -> None:
+        self._patience.stop()
+        self._sheet = None
+        self._title.setText("")
+        self._page.show_blocks([message])
+        self._show()
+
+    def _select(self, point: int, toggles: bool) -> None:
+        if self._sheet and self._sheet.frame.dataset is self._workspace.frame.dataset:
+            rows = np.array([point], dtype=np.intp)
+            selection = np.setxor1d(self._workspace.view.selection, rows) if toggles else rows
+            self._selection_changed(selection)  # it is under the pointer, so nothing should scroll
+            self._workspace.update_view(selection=selection)
+
+    def _copy(self, write: Callable[[list[Block], Callable[[Message], str], int], str]) -> None:
+        if self._sheet:
+            blocks = [Heading(_title(self._sheet.frame)), *_with_remarks(self._sheet)]
+            QGuiApplication.clipboard().setText(write(blocks, words, self._digits))
+
+
+def _title(frame: Frame) -> Message:
+    solver = SOLVERS[frame.settings.solver].title
+    if frame.is_live:
+        return Message("From the live fit: {solver}", solver=solver)
+    return Message(
+        "{now:,} → {next:,}: {solver}", now=frame.iteration, next=frame.iteration + 1, solver=solver
+    )
+
+
+def _with_remarks(sheet: _Sheet) -> list[Block]:
+    if sheet.frame.is_live:
+        remark = Message("Live fit takes no steps. This is the one that the solver would take from its fit.")
+    elif _is_over(sheet.frame):
+        remark = Message("The run ends here. This is the step that would come next.")
+    else:
+        return sheet.blocks
+    return [remark, *sheet.blocks]
+
+
+def _is_over(frame: Frame) -> bool:
+    run = frame.recording
+    return bool(run and run.is_finished and frame.iteration == run.last and run.ending is not Ending.STUCK)

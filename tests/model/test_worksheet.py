@@ -1,0 +1,203 @@
+"""Reads the worksheet as a student would, and does its arithmetic again."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from lrgui.model.dataset import Dataset
+from lrgui.model.generators import GENERATORS
+from lrgui.model.problem import Problem
+from lrgui.model.settings import Settings
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.training import train
+from lrgui.model.worksheet import worksheet
+from lrgui.model.worksheet.writing import as_latex, as_text
+from tests import oracles
+
+FIVE = GENERATORS["five-points"].make()
+CLOUDS = GENERATORS["two-clouds"].make()
+NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
+
+
+def run(dataset=FIVE, iterations=4, **options):
+    return train(dataset, Settings.of(iterations=iterations, tolerance=0, **options))
+
+
+def blocks(recording, iteration, selection=()):
+    problem = Problem(recording.dataset, recording.settings)
+    return worksheet(problem, recording, iteration, np.array(selection, dtype=np.intp))
+
+
+class Sheet:
+    def __init__(self, recording, iteration, selection=(), digits=6):
+        self.text = as_text(blocks(recording, iteration, selection), digits=digits)
+        self.tables = []
+        for part in self.text.split("\n\n"):
+            head, *lines = (re.split(r" {3,}", line.strip()) for line in part.splitlines())
+            if lines and all(len(line) > 1 and re.fullmatch(NUMBER, line[-1]) for line in lines):
+                self.tables.append((head, {line[0]: np.array(line[1:], float) for line in lines}))
+
+    def __getitem__(self, name):
+        return next(lines[name] for _, lines in self.tables if name in lines)
+
+    def table(self, column):
+        return next(lines for head, lines in self.tables if column in head)
+
+    def points(self, column):
+        return np.array([values for name, values in self.table(column).items() if name.isdigit()])
+
+    def value(self, name):
+        return float(re.search(rf"(?<!\w){re.escape(name)} = (?:.* = )?({NUMBER})", self.text)[1])
+
+
+def same_digits(shown, exact):
+    rounded = [float(f"{value:.6g}") for value in np.ravel(exact)]
+    assert np.ravel(shown) == pytest.approx(rounded, rel=1e-12, abs=1e-14)
+
+
+def close(shown, expected):
+    np.testing.assert_allclose(shown, expected, rtol=1e-8, atol=1e-10)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("solver", ["gd", "newton"])
+def test_a_calculator_gets_the_same_six_digits_from_the_first_page_on(solver, standardize):
+    recording = run(solver=solver, standardize=standardize, start="0.3,-0.2,0.1")
+    first = Sheet(recording, 0)
+    x, y, w = first.points("x1"), first.points("z")[:, 0], first["before"]
+    A = oracles.with_ones(oracles.standardized(x) if standardize else x)
+    for iteration in range(3):
+        sheet, z = Sheet(recording, iteration), A @ w
+        p = expit(z)
+        same_digits(sheet.points("z"), np.column_stack([y, z, p, p - y]))
+        same_digits(sheet.value("z1"), z[0])
+        terms = (p - y)[:, None] * A
+        g = terms.sum(axis=0) / 5
+        same_digits(list(sheet.table(f"(p - y) {'xu'[standardize]}1").values()), [*terms, 5 * g, g])
+        if solver == "newton":
+            terms = (p * (1 - p))[:, None, None] * A[:, :, None] * A[:, None]
+            H = terms.sum(axis=0) / 5
+            entries = np.array([*terms, 5 * H, H])[:, *np.triu_indices(3)]
+            same_digits(list(sheet.table(f"h {'xu'[standardize]}1").values()), entries)
+            same_digits(list(sheet.table("H").values()), H)
+            same_digits(sheet["d"], d := np.linalg.solve(H, g))
+            w = w - sheet.value("t") * d
+        else:
+            same_digits(sheet["η g"], 0.5 * g)
+            w = w - 0.5 * g
+        same_digits(sheet["w'"], w)
+        if standardize:
+            same_digits(sheet.points("u1"), A[:, :2])
+            c = w[:2] / x.std(axis=0)
+            same_digits(sheet.table("c0")["after"], [*c, w[2] - c @ x.mean(axis=0)])
+
+
+def redone_update(solver, sheet, w, g):
+    if solver == "momentum":
+        close(sheet["v'"], 0.9 * sheet["v"] + g)
+        return w - 0.2 * sheet["v'"]
+    if solver == "adam":
+        m, v, k = (
+            0.9 * sheet["m"] + 0.1 * g,
+            0.999 * sheet["v"] + 0.001 * g**2,
+            int(re.search(r"\nk = (\d+)", sheet.text)[1]),
+        )
+        close([sheet["m'"], sheet["v'"], sheet["m̂"]], [m, v, m / (1 - 0.9**k)])
+        return w - 0.1 * m / (1 - 0.9**k) / (np.sqrt(v / (1 - 0.999**k)) + 1e-8)
+    if solver == "lbfgs":
+        inverse = np.eye(3) / max(1, np.linalg.norm(g))
+        if "γ" in sheet.text:
+            pairs = [(sheet[f"s{i}"], sheet[f"r{i}"]) for i in sheet.table("α")]
+            _, alpha, beta = sheet.points("α").T
+            close(sheet["q"], g - alpha @ [r for _, r in pairs])
+            close(sheet["d"], sheet["γ q"] + (alpha - beta) @ [s for s, _ in pairs])
+            inverse = np.eye(3) * sheet.value("γ")
+            for s, r in pairs:  # the dense BFGS update
+                left = np.eye(3) - np.outer(s, r) / (s @ r)
+                inverse = left @ inverse @ left.T + np.outer(s, s) / (s @ r)
+        return w - sheet.value("t") * inverse @ g
+    if solver.startswith("newton"):
+        d = np.linalg.solve(list(sheet.table("H").values()), g)
+        return w - d * (1 if solver == "newton-plain" else sheet.value("t"))
+    return w - SOLVERS[solver].default_rate * g
+
+
+@pytest.mark.parametrize("l2", [0, 2])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_each_line_follows_from_those_above_and_leads_to_the_recorded_weights(solver, l2):
+    options = {"solver": solver, "l2": l2, "batch_size": 3, "start": "0.3,-0.2,0.1"}
+    recording, longer = run(iterations=2, **options), run(**options)
+    for iteration in range(3):
+        sheet = Sheet(recording, iteration, digits=12)
+        w, A = sheet["before"], oracles.with_ones(sheet.points("u1"))
+        g = oracles.gradient(A[:, :2], sheet.points("z")[:, 0], w)
+        close([sheet["Σ"], sheet["Σ / m" if solver == "sgd" else "Σ / n"]], [len(A) * g, g])
+        close(sheet["w'"], redone_update(solver, sheet, w, g + l2 / 5 * w * [1, 1, 0]))
+        close(sheet["after"], longer.weights[iteration + 1])
+        for sums, result in re.findall(rf"^\w\d = ([-+*/() .\de]+) = ({NUMBER})$", sheet.text, re.MULTILINE):
+            close(eval(sums), float(result))
+
+
+def test_l1_is_a_soft_threshold_or_a_lasso_problem():
+    sheet = Sheet(run(solver="gd", l1=1), 0, digits=12)
+    moved, reach = sheet["w - η g"], sheet.value("η λ1 / n") * np.array([1, 1, 0])
+    close(sheet["w'"], np.sign(moved) * np.maximum(abs(moved) - reach, 0))
+    assert sheet["w'"][0] == 0 != sheet["w'"][1]
+    sheet = Sheet(run(solver="newton", l1=1), 0, digits=12)
+    slopes = np.array(list(sheet.table("H").values())) @ sheet["d"] - sheet["g"]
+    close(slopes[1:], [0.2, 0])
+    assert abs(slopes[0]) < sheet.value("λ1 / n") and sheet["w - d"][0] == 0
+
+
+@pytest.mark.parametrize("placed", [False, True])
+def test_polynomial_terms_follow_their_definitions(placed):
+    sheet = Sheet(run(replace(CLOUDS, placed=placed), solver="gd", degree=2), 2, digits=12)
+    known = dict(zip(("x1", "x2"), sheet.points("x1").T, strict=True))
+    for name, formula in re.findall(r"^([ua]\d) = (.*)$", sheet.text, re.MULTILINE):
+        known[name] = eval(formula.replace("^", "**").replace("u1 u2", "u1*u2"), known)
+    terms = np.column_stack([known[f"a{number}"] for number in range(1, 6)])
+    close(sheet.points("a1"), terms)
+    close(sheet.points("z")[:, 1], oracles.with_ones(terms) @ sheet["before"])
+
+
+@pytest.mark.parametrize("solver", ["gd", "sgd"])
+def test_only_training_rows_of_the_batch_are_summed(solver):
+    recording = run(CLOUDS, solver=solver, test_fraction=0.3, standardize=False)
+    rows = recording.batch_at(2) if solver == "sgd" else np.flatnonzero(~recording.is_test)
+    test_row = np.flatnonzero(recording.is_test)[0]
+    sheet = Sheet(recording, 2, sorted([test_row, rows.max()]), digits=12)
+    table = sheet.table("(p - y) x1")
+    close(table["Σ"], len(rows) * oracles.gradient(CLOUDS.x[rows], CLOUDS.y[rows], recording.weights[2]))
+    close(sheet.points("(p - y) x1").sum(axis=0) + table["others"], table["Σ"])
+    assert str(rows.max() + 1) in table and str(test_row + 1) not in table
+    assert str(test_row + 1) in sheet.table("z") and f"Point {test_row + 1} is a test point" in sheet.text
+
+
+def test_many_weights_are_cut_short_and_it_says_so():
+    recording = run(CLOUDS, solver="newton", degree=8, l2=1, iterations=1)
+    sheet = Sheet(recording, 0)
+    same_digits(sheet["after"], recording.weights[1][[0, 1, 2, 3, 4, 44]])
+    assert "Only 6 of the 45 weights" in sheet.text and "the other 95" in sheet.text
+
+
+def test_trouble_is_named():
+    twins = Dataset(FIVE.x[:, [0, 0]], FIVE.y)
+    assert "singular" in Sheet(run(twins), 0).text and "singular" not in Sheet(run(), 0).text
+    shrunk = Sheet(run(start="900,900,900"), 0, digits=12)
+    close(shrunk["w'"], 900 * shrunk.value("f"))
+    for options in ({"solver": "newton-plain", "start": "900,900,900"}, {"solver": "gd", "l2": 1e9}):
+        recording = run(iterations=100, **options)
+        text = Sheet(recording, recording.last).text
+        assert recording.last < 100 and "cannot be taken" in text and "after" not in text
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_latex_is_well_formed_and_escapes_names(solver):
+    latex = as_latex(blocks(run(replace(FIVE, feature_names=("50% a_b#", "$\\x{")), solver=solver, l2=1), 2))
+    assert r"\text{50\% a\_b\#}" in latex and r"\text{\$\textbackslash{}x\{}" in latex and latex.isascii()
+    for paragraph in re.sub(r"\\[\\{}$%#&_]", "", latex.split("\n", 1)[1]).split("\n\n"):
+        assert paragraph.count("{") == paragraph.count("}") and paragraph.count("$") in (0, 2)
+        assert not set("%#") & set(paragraph)
