@@ -183,3 +183,8 @@ def test_it_can_be_cancelled():
 
     with pytest.raises(InterruptedError):
         diagnose(run_of(CLOUDS, learning_rate=300, iterations=50), 50, cancel)
+
+
+def test_values_too_large_for_a_higher_degree_get_no_advice():
+    data = GENERATORS["circles"].make()
+    assert kind_of(run_of(replace(data, x=data.x * 1e60, placed=True), solver="newton")) is None

@@ -9,7 +9,7 @@ from lrgui.model.dataset import Dataset
 from lrgui.model.diagnosis.course import course_of
 from lrgui.model.diagnosis.finding import Diagnosis, Fix
 from lrgui.model.diagnosis.trials import Trials, subset
-from lrgui.model.messages import Message
+from lrgui.model.messages import InputError, Message
 from lrgui.model.polling import Poll
 from lrgui.model.polynomial import weight_count
 from lrgui.model.predictor import Predictor
@@ -54,6 +54,14 @@ def _explains_most(run: Recording) -> bool:
 
 
 def _higher_degree(trials: Trials) -> Fix | None:
+    try:
+        degree = _better_degree(trials)
+    except InputError:  # the values are too large or too small to raise to a power
+        return None
+    return _working_fix(trials, degree) if degree else None
+
+
+def _better_degree(trials: Trials) -> int | None:
     sample, own = trials.sample, trials.settings.degree
     counts = {each: weight_count(sample.feature_count, each) for each in _DEGREES if each > own}
     degrees = [each for each, count in counts.items() if count <= min(_MOST_WEIGHTS, len(sample) // 2)]
@@ -71,7 +79,7 @@ def _higher_degree(trials: Trials) -> Fix | None:
     for degree, (loss, errors) in scores.items():
         is_better = errors <= min(present.errors - _LEAST_GAIN, present.errors / 2) and loss < present.loss
         if is_better and errors <= fewest + _LEAST_GAIN:
-            return _working_fix(trials, degree)
+            return degree
     return None
 
 

@@ -21,7 +21,7 @@ def newton_trouble(run: Recording, iteration: int, trials: Trials) -> Diagnosis 
     if solver not in ("newton-plain", "newton-normalized") or not _has_missed(run, iteration):
         return None
     whole = run if run.is_finished else trials.run()
-    if not (whole and _has_missed(whole, whole.last) and trials.course(solver="newton").is_sound):
+    if not (whole and _has_missed(whole, whole.last)) or trials.course(solver="newton").is_diverged:
         return None
     fix = Fix(Message("Use Newton with a line search"), {"solver": "newton"})
     if solver == "newton-normalized" and whole.ending is not Ending.STUCK:

@@ -36,6 +36,10 @@ class LossPlot(Plot):
             name, tr("Loss curve"), tr("Click or drag to go to an iteration"), figure=seek is None
         )
         self._seek = seek
+        if self.is_figure:  # room for the title of the loss axis
+            self.plotItem.layout.setContentsMargins(
+                6 * self.theme.scale, *self.plotItem.layout.getContentsMargins()[1:]
+            )
         self._frame: Frame | None = None
         self._curves: list[tuple[Curve, QPen]] = []
         self._runs: list[Recording] = []  # as drawn, the user's own first
@@ -158,9 +162,7 @@ class LossPlot(Plot):
         high = max(float(curve.up.max()) for curve in own or curves)
         if rivals:  # one that blows up may leave the plot, rather than flatten the others
             start = max(float(curve.up[0]) for curve in curves)
-            high = min(
-                max(float(curve.up.max()) for curve in curves), start + 1 if view.log_loss else 1.25 * start
-            )
+            high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
         low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
         span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
         margin = 0.025 * (right - left)
