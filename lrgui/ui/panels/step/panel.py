@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 
 _PATIENCE_MILLISECONDS = 400  # for so long after an edit the old numbers stay, so that nothing flickers
 _REST_MILLISECONDS = 120  # between sheets while a point is dragged, so that the drag stays smooth
+_PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long sheet is renewed less often during a run
 
 
 class _Sheet(NamedTuple):
@@ -74,7 +76,7 @@ class StepPanel(QWidget):
         self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(self._say_working)
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
         self._step_changed, self._subject_changed, self._selection_changed = Watch(), Watch(), Watch()
         self._say_working()
@@ -82,12 +84,15 @@ class StepPanel(QWidget):
     def show_frame(self, frame: Frame) -> None:
         if self._subject_changed(frame.dataset, frame.settings, frame.is_live):
             self._latest.cancel()
+            if self._rest.remainingTime() > _REST_MILLISECONDS:
+                self._rest.stop()
             self._step_changed = Watch()
             if not frame.dataset.has_both_classes:
                 self._say(Message("Add red and green points to see the arithmetic of a step."))
             elif not self._patience.isActive():
                 self._patience.start()
-        is_too_soon = self._rest.isActive() and self._sheet and self._sheet.frame.dataset is not frame.dataset
+        is_edited = self._sheet is not None and self._sheet.frame.dataset is not frame.dataset
+        is_too_soon = self._rest.isActive() and (is_edited or frame.is_playing)
         if (
             frame.recording
             and not is_too_soon
@@ -112,9 +117,10 @@ class StepPanel(QWidget):
             self._step_changed = Watch()
             return
         self._patience.stop()
-        self._rest.start()
-        self._sheet = sheet
+        self._sheet, began = sheet, thread_time()
         self._show()
+        milliseconds = 1000 * (thread_time() - began)
+        self._rest.start(round(milliseconds / _PLAYING_SHARE) if now.is_playing else _REST_MILLISECONDS)
         if self._selection_changed(selection := then.view.selection) and len(selection):
             self._page.reveal(int(selection[0]))
 
