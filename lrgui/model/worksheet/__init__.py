@@ -10,7 +10,7 @@ from lrgui.model.problem import Problem
 from lrgui.model.recording import Recording
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.worksheet import derivatives, descent, newton, scales
-from lrgui.model.worksheet.blocks import Block, Formula, Rule, by_weight
+from lrgui.model.worksheet.blocks import Block, Rule, by_weight
 from lrgui.model.worksheet.working import MOST_SELECTED, Working, work_out
 
 # For each solver, its rule and the working that follows the gradient.
@@ -64,9 +64,10 @@ def _summary(working: Working) -> Iterator[Block]:
         yield Message("The learning rate η is {rate:.12g}.", rate=settings.learning_rate)
     if settings.standardize:
         yield Message("These weights are for the standardized numbers below.")
-    if settings.is_penalized:
-        penalties = {name: value for name, value in (("λ_1", settings.l1), ("λ_2", settings.l2)) if value}
-        yield Formula(",   ".join(f"{name} = #" for name in penalties), *penalties.values())
+    if settings.l1:
+        yield Message("The L1 penalty λ₁ is {strength:.12g}.", strength=settings.l1)
+    if settings.l2:
+        yield Message("The L2 penalty λ₂ is {strength:.12g}.", strength=settings.l2)
 
 
 def _left_out(working: Working, selected: int) -> Iterator[Block]:

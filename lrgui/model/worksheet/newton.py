@@ -106,14 +106,14 @@ def _direction(working: Working) -> Iterator[Block]:
             "and 0 for b."
         )
         goal = working.here.weights - d
-        yield by_weight(
-            working, ("g", g), ("H d", product), ("H d − g", product - g), ("w − d", goal), ("d", d)
-        )
+        excess = np.where(np.isclose(product, g, rtol=1e-11, atol=0), 0.0, product - g)  # b's is rounding
+        checks = ("w − d", goal), ("H d", product), ("g", g), ("H d − g", excess)
+        yield by_weight(working, ("d", d), *checks, result=False)
     elif not d.any():
         yield Message("The gradient is 0 but for rounding, so the weights stay.")
     else:
         yield Message("d solves Hd = g. To check it, multiply each row of H by d.")
-        yield by_weight(working, ("g", g), ("H d", product), ("d", d))
+        yield by_weight(working, ("d", d), ("H d", product), ("g", g), result=False)
 
 
 def _line_search(working: Working, d: Floats | None) -> Iterator[Block]:

@@ -15,9 +15,10 @@ _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")
 _LETTERS = re.compile(r"[A-Za-z]{2,}|[A-Za-zαβγεηλ]\u0302?")
 _COMMANDS = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "varepsilon", "η": "eta", "λ": "lambda"}
 _COMMANDS |= {"Σ": "sum", "·": "cdot", "≈": "approx", "←": "leftarrow", "→": "rightarrow"}
-_LATEX_MATHS = str.maketrans({mark: f"\\{name} " for mark, name in _COMMANDS.items()} | {"−": "-", "′": "'"})
+_MARKS = {"−": "-", "′": "'", "₁": "_1", "₂": "_2"}
+_LATEX_MATHS = str.maketrans({mark: f"\\{name} " for mark, name in _COMMANDS.items()} | _MARKS)
 _LATEX_WORDS = str.maketrans(
-    {mark: rf"\ensuremath{{{mark.translate(_LATEX_MATHS)}}}" for mark in [*_COMMANDS, "−"]}
+    {mark: rf"\ensuremath{{{mark.translate(_LATEX_MATHS)}}}" for mark in [*_COMMANDS, *_MARKS]}
 )
 _PLAIN = str.maketrans({"−": "-", "′": "'", "·": "*"})
 _PAGE_COLUMNS = 4
