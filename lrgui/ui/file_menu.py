@@ -1,7 +1,9 @@
 """What the File menu's entries do: ask for a name, then hand over to the app layer."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QMimeData, QObject, Qt, Slot
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -10,7 +12,9 @@ from lrgui.app.opening import Opening
 from lrgui.app.preferences import Preferences
 from lrgui.app.saving import Saving
 from lrgui.app.source import Source
+from lrgui.app.tutor import Tutor
 from lrgui.app.workspace import Workspace
+from lrgui.files import lessons
 from lrgui.files.experiment import SUFFIX
 from lrgui.files.opening import FileRequest
 from lrgui.model.messages import InputError, Message
@@ -21,8 +25,9 @@ _OPENABLE = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.libsvm *
 
 
 class FileMenu(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences, tutor: Tutor) -> None:
         super().__init__(window)
+        self._tutor = tutor
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self.opening = Opening(workspace, preferences)
         self.saving = Saving(workspace, preferences)
@@ -32,8 +37,18 @@ class FileMenu(QObject):
         filters = f"{tr('All files')} (*);;{tr('Tables and experiments')} ({_OPENABLE})"
         ask_to_open(self._window, tr("Open"), filters, self.open_path, self._folder())
 
+    def open_lesson(self) -> None:
+        filters = f"{tr('Lessons')} (*{lessons.SUFFIX});;{tr('All files')} (*)"
+        ask_to_open(self._window, tr("Open a lesson"), filters, self._tutor.open, self._folder())
+
     def open_path(self, path: Path) -> None:
-        self.opening.open(FileRequest(path))
+        self.open_request(FileRequest(path))
+
+    def open_request(self, request: FileRequest, options: dict[str, Any] | None = None) -> None:
+        if lessons.is_lesson(request.path):
+            self._tutor.open(request.path)
+        else:
+            self.opening.open(request, options)
 
     def take_in(self, data: QMimeData | None) -> None:
         """What was dropped or pasted. Of two files, the smaller holds the labels."""
@@ -45,7 +60,7 @@ class FileMenu(QObject):
                 )
             if paths:
                 paths.sort(key=lambda path: -path.stat().st_size if path.exists() else 0)
-                self.opening.open(FileRequest(paths[0], labels=paths[1] if paths[1:] else None))
+                self.open_request(FileRequest(paths[0], labels=paths[1] if paths[1:] else None))
             elif data and data.text().strip():
                 self.opening.paste(data.text())
             else:
@@ -76,11 +91,28 @@ class FileMenu(QObject):
         ask_to_save(self._window, title, kinds, (self._folder() or Path.cwd()) / f"{stem}{ending}", take)
 
     def ask_before_closing(self, close: Callable[[], object]) -> None:
+        """About the points on screen, and then about those that a lesson has set aside."""
+
+        def save_set_aside() -> None:
+            self._tutor.close()
+            self.save(close)
+
+        def ask_about_set_aside() -> None:
+            if self._tutor.holds_unsaved_points:
+                self._ask(tr("Save the points that you had before the lesson?"), save_set_aside, close)
+            else:
+                close()
+
+        if self._workspace.document.has_unsaved_points:
+            save = partial(self.save, ask_about_set_aside)
+            self._ask(tr("Save your points before closing?"), save, ask_about_set_aside)
+        else:
+            ask_about_set_aside()
+
+    def _ask(self, question: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
         if self._window.findChild(QMessageBox, "unsaved"):
             return
-        box = QMessageBox(
-            QMessageBox.Icon.Question, "lrgui", tr("Save your points before closing?"), parent=self._window
-        )
+        box = QMessageBox(QMessageBox.Icon.Question, "lrgui", question, parent=self._window)
         box.setObjectName("unsaved")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         kinds = QMessageBox.StandardButton
@@ -95,9 +127,9 @@ class FileMenu(QObject):
         def follow(answer: int) -> None:
             box.setObjectName("")
             if answer == kinds.Save:
-                self.save(close)
+                save()
             elif answer == kinds.Discard:
-                close()
+                discard()
 
         box.finished.connect(follow)
         box.open()

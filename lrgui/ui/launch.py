@@ -40,7 +40,10 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     _open_windows.append(window)
     window.closed.connect(partial(_forget, window))
     if isinstance(points, FileRequest):
-        window.files.opening.open(points, options)
+        window.files.open_request(points, options)
+    if not window.preferences.get("has_launched", False):
+        window.preferences.set("has_launched", True)
+        window.tutor.offer(points is None)
     window.show()
     if block:
         run_until_closed(window)

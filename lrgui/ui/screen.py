@@ -4,14 +4,18 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from lrgui.app import goals
 from lrgui.app.frame import Frame
 from lrgui.app.opening import Opening
 from lrgui.app.preferences import Preferences
+from lrgui.app.tutor import Tutor
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
 from lrgui.ui.actions import Actions
 from lrgui.ui.banner import Banner
 from lrgui.ui.canvas.card import CanvasCard
+from lrgui.ui.lessons.offer import LessonOffer
+from lrgui.ui.lessons.strip import LessonStrip
 from lrgui.ui.loss.card import LossCard
 from lrgui.ui.loss.verdict_line import VerdictLine
 from lrgui.ui.panels.tabs import Tabs
@@ -25,7 +29,7 @@ _FOLDS_BELOW_PIXELS = 1190
 
 
 class Screen(QWidget):
-    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions, tutor: Tutor) -> None:
         super().__init__()
         self.setObjectName("screen")
         self._is_presenting = theme.current().scale > 1
@@ -36,7 +40,12 @@ class Screen(QWidget):
             VerdictLine(workspace),
             Transport(workspace, actions),
         )
+        strip, offer = LessonStrip(tutor, actions), LessonOffer(tutor, actions)
+        self._sidebar.add_footer(offer)
+        self._tutor, self._tabs = tutor, tabs
         self._views: tuple[View, ...] = (
+            strip,
+            offer,
             self._sidebar,
             banner,
             self.canvas_card,
@@ -51,7 +60,7 @@ class Screen(QWidget):
         self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
-        self.above = column(banner)
+        self.above = column(strip, banner)
         main = box(column(self.above, self._columns, verdict, transport, grow=self._columns))
         layout = row(self._sidebar, main, spacing=4, grow=main)
         layout.setContentsMargins(8, 8, 10, 8)
@@ -59,11 +68,13 @@ class Screen(QWidget):
         for widget in (self._sidebar, tabs, self.canvas_card.tools) if self._is_presenting else ():
             widget.hide()
         self._is_side_wanted: bool | None = None  # None: as the width allows
-        self._narrowness_changed, self._expansion_changed = Watch(), Watch()
+        self._lesson_wants_side = False
+        self._narrowness_changed, self._expansion_changed, self._lesson_changed = Watch(), Watch(), Watch()
 
     def show_frame(self, frame: Frame) -> None:
-        if self._expansion_changed(frame.view.expanded):
-            self.loss_card.setVisible(self._is_presenting or not frame.view.expanded)
+        self._follow_lesson(frame)
+        if self._expansion_changed(is_expanded := frame.view.expanded and not self._tabs.isHidden()):
+            self.loss_card.setVisible(not is_expanded)
         for view in self._views:
             view.show_frame(frame)
 
@@ -91,9 +102,25 @@ class Screen(QWidget):
     def _is_narrow(self) -> bool:
         return self.width() < _FOLDS_BELOW_PIXELS and not self._is_presenting
 
+    def _follow_lesson(self, frame: Frame) -> None:
+        """Brings into sight the controls that a step asks for, and then what it says to watch."""
+        step = self._tutor.step
+        goal = step.goal if step and not self._tutor.is_done else None
+        asked = tuple(goals.settings_to_make(goal, frame)) if goal else ()
+        if not self._lesson_changed(step, asked):
+            return
+        self._sidebar.reveal(asked)
+        if self._is_presenting:
+            self._tabs.setVisible(bool(step and ("tab" in step.view or (step.goal and step.goal.tab))))
+        self._lesson_wants_side = step is not None and not asked
+        if self.isVisible():
+            self._is_side_wanted = None
+            self._arrange()
+
     def _arrange(self) -> None:
         """In a narrow window the right column and the sidebar take turns."""
-        has_side = not self._is_narrow if self._is_side_wanted is None else self._is_side_wanted
+        by_default = self._lesson_wants_side or not self._is_narrow
+        has_side = by_default if self._is_side_wanted is None else self._is_side_wanted
         self._side.setVisible(has_side)
         self._sidebar.setVisible(not self._is_presenting and not (has_side and self._is_narrow))
         self._unfold.setVisible(self._is_narrow or not has_side)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from lrgui.app.frame import Frame
 from lrgui.app.preferences import Preferences
 from lrgui.app.recovery import Recovery
+from lrgui.app.tutor import Tutor
 from lrgui.app.view_state import NO_ROWS
 from lrgui.app.workspace import Workspace
 from lrgui.model.arrays import Floats, Rows
@@ -30,6 +31,7 @@ _LEAST_SIZE = QSize(940, 480)
 class MainWindow(QMainWindow):
     closed = Signal()
     workspace: Workspace
+    tutor: Tutor
     files: FileMenu
     exports: Exports
     screen_area: Screen
@@ -38,7 +40,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = workspace
         self.preferences = Preferences()
-        self.files = FileMenu(self, workspace, self.preferences)
+        self.tutor = Tutor(workspace)
+        self.files = FileMenu(self, workspace, self.preferences, self.tutor)
         self.exports = Exports(workspace, self.files)
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
@@ -80,12 +83,15 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.document.has_unsaved_points and not self._is_done:
+        is_unsaved = self.workspace.document.has_unsaved_points or self.tutor.holds_unsaved_points
+        if is_unsaved and not self._is_done:
             event.ignore()
             self.files.ask_before_closing(self.close_now)
             return
         self._is_done = True
         self._save_layout()
+        if self._keeps_copy and self.tutor.holds_unsaved_points:
+            self.tutor.close()
         self.workspace.close()
         self._recovery.close(keep_copy=self._keeps_copy)
         self.closed.emit()
@@ -110,7 +116,8 @@ class MainWindow(QMainWindow):
         for action in self.commands.all():
             self.removeAction(action)
         self.commands.deleteLater()
-        self.takeCentralWidget().deleteLater()  # before the new style sheet, which would restyle all of it
+        self.takeCentralWidget()  # before the new style sheet, which would restyle all of it
+        self.screen_area.deleteLater()
         self._build()
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(
@@ -122,7 +129,7 @@ class MainWindow(QMainWindow):
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         self.commands = Actions(self)
-        self.screen_area = Screen(self.workspace, self.files.opening, self.commands)
+        self.screen_area = Screen(self.workspace, self.files.opening, self.commands, self.tutor)
         self.screen_area.restore_layout(self.preferences)
         status = StatusBar(self.workspace)
         self.setMenuBar(self.commands.menu_bar)

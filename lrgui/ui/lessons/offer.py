@@ -1,0 +1,28 @@
+"""The first launch's invitation to lesson 1. It sits in the sidebar's spare room, and moves nothing."""
+
+from PySide6.QtWidgets import QFrame
+
+from lrgui.app.frame import Frame
+from lrgui.app.tutor import Tutor
+from lrgui.ui.actions import Actions
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.layout import STRETCH, label, row
+
+
+class LessonOffer(QFrame):
+    def __init__(self, tutor: Tutor, actions: Actions) -> None:
+        super().__init__()
+        self._tutor, self._changed = tutor, Watch()
+        self.setObjectName("lesson_offer")
+        first = actions["lesson_1"]
+        start = button(tr("Try lesson 1"), first.whatsThis(), first.trigger, "link")
+        tip = tr("The lessons stay in the Lessons menu")
+        decline = button(tr("No, thanks"), tip, lambda: tutor.offer(False), "quiet", icon="close")
+        self.setLayout(row(label(tr("New here?"), "muted"), start, STRETCH, decline, spacing=2))
+        self.hide()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self._changed(self._tutor.is_offering):
+            self.setVisible(self._tutor.is_offering)

@@ -1,0 +1,88 @@
+"""The open lesson's step, above the canvas: what to try and, once that is done, what happened."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout
+
+from lrgui.app import goals
+from lrgui.app.frame import Frame
+from lrgui.app.tutor import Tutor
+from lrgui.files.lessons.lesson import Text
+from lrgui.ui import theme, translation
+from lrgui.ui.actions import Actions
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Watch
+from lrgui.ui.widgets.controls import action_button, button
+from lrgui.ui.widgets.layout import Readout, box, column, label, row
+from lrgui.ui.widgets.manners import set_tip
+
+
+class LessonStrip(QFrame):
+    def __init__(self, tutor: Tutor, actions: Actions) -> None:
+        super().__init__()
+        self._tutor, self._actions = tutor, actions
+        self.setObjectName("lesson")
+        self.setProperty("role", "notice")
+        self._title = Readout("heading")
+        self._say, self._then = label(wrap=True), label(wrap=True)
+        tick = label("✓", "heading")
+        tick.setAccessibleName(tr("Done"))
+        tick.setStyleSheet(f"color: {theme.current().accent_ink};")
+        self._pages = QStackedLayout()  # as tall as the taller text, so that the tick moves nothing
+        for page in (self._say, box(row(tick, self._then, grow=self._then))):
+            self._pages.addWidget(page)
+        for text in (self._say, self._then, tick):
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._change = button(
+            tr("Set it for me"), tr("Make the change that the lesson asks for"), tutor.make_the_change, "link"
+        )
+        self._again = button(
+            tr("Set the scene again"),
+            tr("The points or settings are no longer those that the lesson speaks of"),
+            lambda: tutor.go_to(tutor.place),
+            "link",
+        )
+        back, self._next = self._link("lesson_back"), self._link("lesson_next")
+        back.setText(tr("‹ Back"))
+        close = action_button(actions["lesson_close"], "quiet", icon="close")
+        head = row(self._title, self._change, self._again, 12, back, self._next, close, grow=self._title)
+        layout = column(head, self._pages, spacing=0)
+        layout.setContentsMargins(12, 3, 6, 6)
+        self.setLayout(layout)
+        self.hide()
+        self._step_changed, self._state_changed = Watch(), Watch()
+
+    def show_frame(self, frame: Frame) -> None:
+        tutor, step = self._tutor, self._tutor.step
+        if self._step_changed(step):
+            self._show_step()
+        if step is None:
+            return
+        goal = None if tutor.is_done else step.goal
+        is_astray = goal is not None and goals.is_astray(step, frame)
+        has_change = bool(goal and (goals.settings_to_make(goal, frame) or goals.view_to_make(goal, frame)))
+        if self._state_changed(tutor.is_done, is_astray, has_change):
+            self._pages.setCurrentIndex(tutor.is_done)
+            self._again.setVisible(is_astray)
+            self._change.setVisible(has_change and not is_astray)
+
+    def _link(self, name: str) -> QPushButton:
+        return action_button(self._actions[name], "link")
+
+    def _show_step(self) -> None:
+        lesson, place = self._tutor.lesson, self._tutor.place
+        self._actions["lesson_back"].setEnabled(lesson is not None and place > 0)
+        for name in ("lesson_next", "lesson_close"):
+            self._actions[name].setEnabled(lesson is not None)
+        if lesson:
+            step, count = lesson.steps[place], len(lesson.steps)
+            self._title.setText(f"{_spoken(lesson.title)}  ·  {place + 1}/{count}")
+            self._say.setText(_spoken(step.say))
+            self._then.setText(_spoken(step.then) if step.then else "")
+            set_tip(self._then, self._say.text())
+            ending = tr("Next lesson ›") if self._tutor.sequel else tr("Finish")
+            self._next.setText(tr("Next ›") if place + 1 < count else ending)
+        self.setVisible(lesson is not None)
+
+
+def _spoken(text: Text) -> str:
+    return translation.in_palette(text.get(translation.language()) or next(iter(text.values())))

@@ -1,0 +1,173 @@
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+
+from lrgui.files import experiment
+from lrgui.files.resources import ASSETS
+from tests import oracles
+from tests.driver import RIGHT, wait_until
+
+ANSWER = QMessageBox.StandardButton
+
+
+def start(ui, number):
+    ui.action(f"lesson_{number}").trigger()
+    ui.settle()
+    return ui.window.tutor
+
+
+def scribble(ui):
+    ui.click((2, 2), RIGHT)
+    ui.click((8, 8))
+    ui.settle()
+
+
+def spare_copies(ui):
+    return [len(experiment.load(path).dataset) for path in ui.window.preferences.folder.glob("*/*.lrgui")]
+
+
+def restyle(ui, **changes):
+    before = ui.window.screen_area
+    ui.window.change_appearance(**changes)
+    wait_until(lambda: ui.window.screen_area is not before)
+    ui.settle()
+
+
+def test_only_the_first_plain_launch_offers_lesson_1(show):
+    first, second = show(), show()
+    assert not second.find("lesson_offer").isVisible() and not first.frame.notices
+    first.press("Try lesson 1")
+    assert "Place points and fit a line" in first.texts() and not first.find("lesson_offer").isVisible()
+
+
+def test_there_is_no_offer_beside_the_users_data(show):
+    assert not show(*oracles.clouds()).find("lesson_offer").isVisible()
+
+
+@pytest.mark.parametrize("way_out", ["lesson_close", "undo"])
+def test_the_users_work_comes_back_as_it_was(ui, way_out):
+    ui.click((5, 5))
+    ui.type("Learning rate", "0.2")
+    ui.run_to_end()
+    before = ui.frame
+    tutor = start(ui, 1)
+    scribble(ui)
+    start(ui, 7)
+    ui.press("Clear")
+    scribble(ui)
+    assert spare_copies(ui) == [101] and not ui.frame.is_modified
+    for _ in range(7):
+        ui.action(way_out).trigger() if tutor.lesson else None
+    ui.settle()
+    after = ui.frame
+    for name in ("dataset", "source", "settings", "recording", "cursor", "speed", "is_modified"):
+        assert getattr(after, name) == getattr(before, name), name
+    assert after.is_modified and after.view.to_saved() == before.view.to_saved()
+    assert spare_copies(ui) == [101] and not ui.find("lesson").isVisible()
+    ui.action("undo").trigger()
+    assert len(ui.frame.dataset) == 100
+
+
+def test_saved_work_is_still_saved_and_quitting_asks_nothing(ui, tmp_path):
+    ui.click((5, 5))
+    ui.window.files.saving.save(tmp_path / "mine.lrgui")
+    ui.settle()
+    start(ui, 1)
+    scribble(ui)
+    ui.press("Close the lesson")
+    ui.settle()
+    assert not ui.frame.is_modified and ui.frame.source.experiment == tmp_path / "mine.lrgui"
+    start(ui, 1)
+    scribble(ui)
+    assert ui.window.close()
+
+
+def test_quitting_asks_about_the_points_that_were_set_aside(ui, tmp_path):
+    ui.click((5, 5))
+    mine = ui.window.data()[0]
+    tutor = start(ui, 1)
+    scribble(ui)
+    assert not ui.window.close()
+    ui.find("unsaved").button(ANSWER.Cancel).click()
+    assert tutor.lesson and not ui.window.close()
+    ui.find("unsaved").button(ANSWER.Save).click()
+    ui.name_file(tmp_path / "mine.lrgui")
+    np.testing.assert_array_equal(experiment.load(tmp_path / "mine.lrgui").dataset.x, mine)
+    assert not ui.window.isVisible()
+
+
+def test_an_interrupt_keeps_the_users_points_and_not_the_lessons(ui):
+    ui.click((5, 5))
+    start(ui, 1)
+    scribble(ui)
+    ui.window.close_now(keep_copy=True)
+    assert spare_copies(ui) == [101]
+
+
+def test_numbers_are_not_claimed_of_another_scene(ui):
+    tutor = start(ui, 3)
+    ui.key(Qt.Key.Key_N)
+    ui.press("Step")
+    ui.settle()
+    ui.type("Learning rate", "3")  # one step late
+    ui.run_to_end()
+    assert ui.frame.ending_status == "converged" and not tutor.is_done
+    ui.press("Set the scene again")
+    ui.press("Set it for me")
+    ui.run_to_end()
+    assert tutor.is_done and tutor.place == 1
+    ui.press("Previous part of the lesson")
+    ui.settle()
+    assert (tutor.place, tutor.is_done, ui.frame.settings.learning_rate) == (0, False, 0.01)
+    ui.click((5, 5))
+    ui.run_to_end()
+    assert not tutor.is_done
+
+
+def test_the_strip_survives_a_new_look(ui):
+    tutor = start(ui, 1)
+    restyle(ui, is_blue_orange=True)
+    assert "three or more blue points" in ui.texts()
+    start(ui, 2)
+    ui.press("Step")
+    ui.settle()
+    restyle(ui, language="zh_CN", theme="dark", is_presenting=True)
+    assert tutor.step.then["zh_CN"] in ui.texts() and ui.find("tabs").isVisible()
+
+
+def test_a_small_window_shows_the_control_and_then_the_loss(ui):
+    ui.window.resize(1024, 540)
+    start(ui, 6).go_to(2)
+    ui.settle()
+    wait_until(lambda: not ui.control("L2 penalty").visibleRegion().isEmpty())
+    ui.type("L2 penalty", "1")
+    ui.settle()
+    assert ui.find("loss_plot").isVisible() and ui.window.height() == 540
+
+
+def test_the_manuals_example_can_be_dropped_and_played(ui, tmp_path):
+    manual = (ASSETS / "manual" / "lessons.md").read_text(encoding="utf-8")
+    (path := tmp_path / "xor.toml").write_text(re.search("```toml\n(.*?)```", manual, re.S)[1], "utf-8")
+    ui.drop(path)
+    ui.run_to_end()
+    assert "No line can." in ui.texts()
+    ui.press("Next part of the lesson")
+    ui.choose("Degree", "2")
+    ui.run_to_end()
+    assert "tells the corners apart" in ui.texts()
+
+
+def test_a_teachers_own_points_and_a_bad_file(ui, tmp_path):
+    path = tmp_path / "mine.toml"
+    good = "title = '<b>{课}'\n[[step]]\npoints = { red = [[1, 2]], green = [[3, 4.5]] }\nsay.zh_CN = '看'\n"
+    path.write_text(good, "utf-8")
+    ui.action("lesson_open").trigger()
+    ui.name_file(path)
+    assert "<b>{课}" in ui.texts() and "看" in ui.texts()
+    path.write_text(good + "tab = 'nope'", "utf-8")
+    ui.drop(path)
+    assert "mine.toml, step 1: tab must be one of" in ui.texts() and "看" in ui.texts()
+    assert [each.tolist() for each in ui.window.data()] == [[[1, 2], [3, 4.5]], [0, 1]]
