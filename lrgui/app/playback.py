@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal, Slot
 
-from lrgui.app import pacing
+from lrgui.app import pacing, right_of_way
 from lrgui.app.recorder import REST, Recorder
 from lrgui.app.worker import Goal
 from lrgui.model import limits
@@ -105,4 +105,5 @@ class Playback(QObject):
         self.cursor = min(int(self._position), reachable)
         if self.is_at_the_end:
             self.pause()
+        right_of_way.claim_until_painted()
         self.changed.emit()

@@ -1,6 +1,7 @@
 """What each of the user's actions does to the recordings (the table in the manual's page on training)."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from lrgui.app.recorder import Recorder
 from lrgui.app.worker import Beginning, Lane
 from lrgui.model import limits
 from lrgui.model.arrays import Floats
+from lrgui.model.messages import InputError
 from lrgui.model.polynomial import weight_count
 from lrgui.model.predictor import Predictor
 from lrgui.model.problem import Problem
@@ -219,7 +221,10 @@ class Runs(QObject):
         rivals = self._rival_lanes if rivals is None else rivals
         self._waiting_rivals = rivals if self.is_live or not dataset.has_both_classes else []
         if dataset.has_both_classes:
-            main = Beginning(dataset, settings, carried, softened and not self.is_live, self.is_live)
+            main: Lane = Beginning(dataset, settings, carried, softened and not self.is_live, self.is_live)
+            if isinstance(main, Beginning) and main.is_instant:
+                with suppress(InputError):  # the worker will report it
+                    main = main.trainer(Problem(dataset, settings)).recording
             self.recorder.set_lanes(main, *([] if self.is_live else rivals))
         else:
             self.playback.pause()

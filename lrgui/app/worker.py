@@ -13,6 +13,7 @@ from lrgui.model.recording import Ending, Recording
 from lrgui.model.settings import Settings
 from lrgui.model.training import Trainer
 
+_INSTANT_CELLS = 10_000
 _BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stands aside for painting
 
 
@@ -25,6 +26,12 @@ class Beginning:
     carried: Predictor | None = None  # start from this boundary, not from the start weights
     softened: bool = False
     live: bool = False  # start from the best fit
+
+    @property
+    def is_instant(self) -> bool:
+        """A live fit that takes less time than the trip to the worker, which would show it a frame late."""
+        is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
+        return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
 
     def trainer(self, problem: Problem) -> Trainer:
         weights = self.carried.weights_under(problem.transform) if self.carried else None

@@ -10,7 +10,7 @@ import numpy as np
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
 from lrgui.files.runs import finished_run
-from lrgui.model.inference import Estimate, estimates
+from lrgui.model.inference import Estimate, table_at
 from lrgui.model.recording import Recording, Status
 from lrgui.model.result import Result
 from lrgui.model.scores import Confusion, scores_by_side
@@ -35,7 +35,7 @@ def run_fit(command: Command) -> int:
             "",
             *_figures(report),
             "",
-            *_weights(result),
+            *_weights(recording, result),
             sep="\n",
         )
     return int(report["status"] == Status.DIVERGED)
@@ -80,14 +80,16 @@ def _figures(report: dict[str, Any]) -> list[str]:
     ]
 
 
-def _weights(result: Result) -> list[str]:
+def _weights(recording: Recording, result: Result) -> list[str]:
     """Names come last, where their width cannot upset the columns."""
     weights = np.append(result.coefficients, result.intercept)
     rows = [["estimate"], *([f"{weight:.9g}"] for weight in weights)]
-    if result.standard_errors is not None:
-        rows[0] += ["std. error", "z", "p", "odds ratio", "95% from", "to"]
-        for row, estimate in zip(rows[1:], estimates(weights, result.standard_errors), strict=True):
-            row += _inference_cells(estimate)
+    if isinstance(table := table_at(recording, recording.last), list):
+        # Descent stops a little short of the optimum, which is what the rest of the table is about.
+        is_short = any(row[0] != f"{each.estimate:.9g}" for row, each in zip(rows[1:], table, strict=True))
+        rows[0] += ["optimum"] * is_short + ["std. error", "z", "p", "odds ratio", "95% from", "to"]
+        for row, estimate in zip(rows[1:], table, strict=True):
+            row += [f"{estimate.estimate:.9g}"] * is_short + _inference_cells(estimate)
     widths = [2 + max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         "".join(map(str.rjust, row, widths)) + (name and f"  {name}")

@@ -28,7 +28,7 @@ def run_render(command: Command) -> int:
     start_qt(needs_display=False)
 
     from lrgui.ui.figures import animation, stills
-    from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet
+    from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet, at_once
 
     frame, layout = (
         _frame(command),
@@ -40,8 +40,7 @@ def run_render(command: Command) -> int:
         if suffix == ".gif":
             animation.write(path, animation.images(sheet, frame), frame, no_progress)
         else:
-            sheet.show_frame(frame)
-            stills.write(path, stills.drawn(sheet, suffix))
+            stills.write(path, at_once(stills.drawn(sheet, frame, suffix)))
     return int(frame.ending_status == Status.DIVERGED)
 
 

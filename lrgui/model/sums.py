@@ -25,7 +25,7 @@ def outer_sums(left: Floats, right: Floats) -> Floats:
         return left.dot(right.T)
     is_narrow = len(right) <= _FEW_WEIGHTS  # then some BLAS builds take five times as long as dot products
     if rows % _STRIP or (is_narrow and rows <= BLOCK_ROWS):
-        return np.vecdot(left[:, None], right) if is_narrow else left @ right.T
+        return np.asarray(np.vecdot(left[:, None], right) if is_narrow else left @ right.T)
     # In strips, BLAS starts no threads of its own and NumPy lets go of the GIL.
     left, right = left.reshape(len(left), -1, _STRIP), right.reshape(len(right), -1, _STRIP)
     if is_narrow:

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter, thread_time
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.step import Notes, Step, StepError, soften
 
 _CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit. The window keeps to one.
+# Waiting for the window is no compute time. On Windows a thread's own clock is too coarse to tell.
+_work_clock = perf_counter if os.name == "nt" else thread_time
 _PROGRESS_SECONDS = 0.02
 _HUGE_LOSS = 1e200  # an L2 penalty lets too high a learning rate blow the weights up without bound
 
@@ -73,13 +75,12 @@ class Trainer:
         step, should_stop = solver.step, _stopping_rule(problem, settings)
         weights, losses, times = [], [], []
         ending = None if steps else recording.ending
-        began = perf_counter()
+        began, worked_before = perf_counter(), _work_clock()
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(steps):
                 try:
                     there, notes = step(objective, here, memory, settings)
-                    if not there.loss < _HUGE_LOSS and not there.loss <= here.loss:
-                        raise StepError
+                    check_step(here, there)
                 except StepError:
                     ending = Ending.STUCK
                     break
@@ -92,9 +93,9 @@ class Trainer:
                     break
                 if elapsed > seconds:
                     break
+        working_share = (_work_clock() - worked_before) / (perf_counter() - began or 1.0)
         rows = _rows(problem, weights, losses, times)
-        if recording.last:
-            rows[:, SECONDS] += recording.seconds[-1]
+        rows[:, SECONDS] = rows[:, SECONDS] * working_share + recording.seconds[-1]
         # Found last where possible: Newton's method then has already done the search.
         is_done = ending is not None or len(rows) == steps
         optimum = recording.optimum or (problem.optimum() if is_done else None)
@@ -112,6 +113,11 @@ class Trainer:
             if progress:
                 progress(self.recording)
         return self.recording if self.recording.optimum else self.advance(0, 0)
+
+
+def check_step(here: Point, there: Point) -> None:
+    if not (there.loss < _HUGE_LOSS or there.loss <= here.loss):  # written so that NaN fails too
+        raise StepError
 
 
 def train(

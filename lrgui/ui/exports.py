@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.jobs import Task
 from lrgui.app.workspace import Workspace
@@ -16,9 +15,6 @@ from lrgui.model.recording import Recording
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import tr
-
-if TYPE_CHECKING:
-    from lrgui.ui.figures.sheet import Sheet
 
 _COPIED_DIGITS = 6
 
@@ -60,8 +56,7 @@ class Exports:
         from lrgui.ui.figures import background, stills
 
         def take(path: Path) -> None:
-            def write(sheet: "Sheet") -> None:
-                picture = stills.drawn(sheet, path.suffix.lower())
+            def write(picture: QImage | bytes) -> None:
                 self._files.saving.write(path, lambda task: stills.write(path, picture))
 
             with self._workspace.attempt():
@@ -69,7 +64,7 @@ class Exports:
                     raise InputError(
                         "A picture's name must end in {suffixes}.", suffixes=", ".join(stills.SUFFIXES)
                     )
-                background.with_sheet(self._workspace, view, write)
+                background.draw(self._workspace, view, path.suffix.lower(), write)
 
         kinds = {suffix: suffix[1:].upper() for suffix in stills.SUFFIXES}
         self._files.ask_for_name(tr("Export picture"), kinds, f"-{view}", take)
@@ -84,12 +79,9 @@ class Exports:
         self._files.ask_for_name(tr("Export animation…"), {".gif": "GIF"}, "-run", take)
 
     def copy_picture(self, view: str) -> None:
-        from lrgui.ui.figures import background, stills
+        from lrgui.ui.figures import background
 
-        clipboard = QGuiApplication.clipboard()
-        background.with_sheet(
-            self._workspace, view, lambda sheet: clipboard.setImage(sheet.image(stills.PNG_DENSITY))
-        )
+        background.draw(self._workspace, view, ".png", QGuiApplication.clipboard().setImage)
 
     def copy_equation(self, notation: Notation) -> None:
         frame = self._workspace.frame

@@ -219,8 +219,8 @@ class RoughUse(RuleBasedStateMachine):
         assert not [trouble for trouble in self.troubles if "This plugin does not" not in str(trouble)]
         assert not [notice.details for notice in frame.notices if notice.details]
         assert self.ui.canvas.frame is frame and frame.dataset is self.ui.workspace.document.dataset
-        assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.rivals) if run)
         if frame.recording:
+            assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.rivals))
             assert (
                 frame.recording.settings == frame.settings
                 and self.ui.window.result().iterations == frame.iteration

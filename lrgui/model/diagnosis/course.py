@@ -39,7 +39,7 @@ def course_of(run: Recording, iteration: int | None = None) -> Course:
     solver = SOLVERS[run.settings.solver]
     if solver.remembers:
         gap = float(gaps.mean() if rises.any() else gaps[-1])
-        is_bouncing = gap > _NOISE and rises.mean() > 0.15
+        is_bouncing = gap > _NOISE and rises.sum() > 0.15 * len(rises)
     else:
         # Jumping from wall to wall of a valley can leave the loss level, but it turns each step around.
         moves = np.sign(np.diff(run.weights[latest][-3:], axis=0))

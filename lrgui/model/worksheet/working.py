@@ -13,7 +13,7 @@ from lrgui.model.recording import Recording
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.step import Notes, StepError
-from lrgui.model.training import _HUGE_LOSS, state_at
+from lrgui.model.training import check_step, state_at
 
 MOST_WEIGHTS = 6
 MOST_SELECTED = 6
@@ -106,8 +106,7 @@ def work_out(problem: Problem, recording: Recording, iteration: int, selection: 
     there: Point | None
     try:
         there, notes = solver.step(problem.objective(settings), here, memory, settings)
-        if not there.loss < _HUGE_LOSS and not there.loss <= here.loss:
-            there = None
+        check_step(here, there)
     except StepError:
         there, notes = None, {}
 

@@ -9,6 +9,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.canvas import captions, tools
 from lrgui.ui.canvas.picture import Picture
+from lrgui.ui.canvas.points_painting import Points
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.manners import hand_keys_back
@@ -34,9 +35,9 @@ class Canvas(Picture):
         self.viewport().setAcceptDrops(False)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
-    def show_frame(self, frame: Frame) -> None:
+    def show_frame(self, frame: Frame, points: Points | None = None) -> None:
         self.hint = captions.hint(frame)
-        super().show_frame(frame)
+        super().show_frame(frame, points)
         if self._tool_changed(frame.view.tool):
             self._show_cursor(None)
 

@@ -27,7 +27,9 @@ class ModelPainter:
         theme, plane, predictor = self._theme, frame.plane, frame.predictor
         field = field_of(predictor, plane, lens) if predictor and not predictor.is_undecided else None
         if field:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             field.shade(painter, theme)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_others(painter, lens, frame)
         if field:
             for probability in () if plane.is_curve or frame.rivals else (0.1, 0.9):

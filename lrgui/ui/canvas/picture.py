@@ -85,8 +85,10 @@ class Picture(Plot):
         self._points.update()
 
     def _show_equation(self, frame: Frame) -> None:
-        self._equation = captions.equation_lines(frame)
-        self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
+        before, self._equation = self._equation, captions.equation_lines(frame)
+        if self._equation != before:
+            self._footer.update()
+            self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
         settings = frame.settings
         has_notes = frame.plane.is_slice or (settings.degree > 1 and settings.standardize)
         if self._footer_changed(has_notes):
@@ -95,11 +97,10 @@ class Picture(Plot):
                 left, top, right, (48 if has_notes else 30) * self.theme.scale
             )
             self._place_footer()
-        self._footer.update()
 
     def _place_footer(self) -> None:
         height, whole = self.plotItem.layout.getContentsMargins()[3], self.plotItem.rect()
-        self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
+        self._footer.setRect(QRectF(0, whole.height() - height + 2, whole.width(), height - 2))
 
     def _paint_model(self, painter: QPainter, lens: Lens) -> None:
         if self.frame:

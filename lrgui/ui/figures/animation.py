@@ -17,7 +17,7 @@ from lrgui.model.problem import Problem
 from lrgui.model.recording import Recording
 from lrgui.model.training import Trainer
 from lrgui.ui import theme
-from lrgui.ui.figures.sheet import Sheet
+from lrgui.ui.figures.sheet import Sheet, at_once
 from lrgui.ui.figures.stills import as_pillow
 
 _TICK_MILLISECONDS = 60
@@ -57,10 +57,8 @@ def images(sheet: Sheet, frame: Frame) -> Iterator[QImage]:
     assert run is not None
     for cursor in schedule(frame):
         iteration = min(cursor, run.last)
-        sheet.show_frame(
-            replace(frame, cursor=cursor, iteration=iteration, predictor=run.predictor_at(iteration))
-        )
-        yield sheet.image(1)
+        moment = replace(frame, cursor=cursor, iteration=iteration, predictor=run.predictor_at(iteration))
+        yield at_once(sheet.image(moment, 1))
 
 
 def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Queue
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
@@ -13,21 +14,26 @@ from lrgui.app.jobs import Task
 from lrgui.app.saving import Saving
 from lrgui.app.workspace import Workspace
 from lrgui.model.messages import Message
-from lrgui.ui.figures import animation
-from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet
+from lrgui.ui.figures import animation, stills
+from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet, Turns
 
 _AHEAD = 4  # pictures that wait for the encoder
 
 
-def with_sheet(workspace: Workspace, view: str, use: Callable[[Sheet], object]) -> None:
-    frame, layout = workspace.frame, LAYOUTS[view]
+def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], object]) -> None:
+    """The present frame, as `stills.drawn` gives it."""
+    frame, layout, title = workspace.frame, LAYOUTS[view], Message("Drawing")
 
-    def draw(prepared: Prepared) -> None:
+    def turns(prepared: Prepared) -> Turns[None]:
         with Sheet(layout, prepared) as sheet:
-            sheet.show_frame(frame)
-            use(sheet)
+            use((yield from stills.drawn(sheet, frame, suffix)))
 
-    workspace.jobs.start(lambda task: Prepared.of(frame, layout, task.poll), draw, Message("Drawing"))
+    def take_turn(work: Turns[None]) -> None:
+        with suppress(StopIteration):
+            next(work)
+            workspace.jobs.start(lambda task: work, take_turn)  # back through the event loop
+
+    workspace.jobs.start(lambda task: turns(Prepared.of(frame, layout, task.poll)), take_turn, title)
 
 
 class Filming(QObject):

@@ -1,7 +1,9 @@
 """Plots laid out on a sheet of paper. They are the window's own, built again off screen."""
 
+from collections.abc import Generator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -20,6 +22,8 @@ from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.translation import tr
 
+T = TypeVar("T")
+Turns = Generator[None, None, T]  # work for the GUI thread, which yields wherever the window may go first
 Layout = dict[str, QRectF]
 
 _TOP, _MARGIN = 28, 8
@@ -56,22 +60,9 @@ class Sheet:
 
     def __init__(self, layout: Layout, prepared: Prepared) -> None:
         self._layout, self._prepared = layout, prepared
-        self._caption = ""
-        kinds = {"canvas": Picture, "loss": LossPlot, "landscape": landscape.LandscapePlot}
-        with theme.on_paper():
-            self._plots: dict[str, Plot] = {name: kinds[name](f"{name}_figure") for name in layout}
-        for name, plot in self._plots.items():
-            plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-            plot.setUpdatesEnabled(False)
-            plot.resize(layout[name].size().toSize())
-            plot.show()
-        self.size = QSize(
-            *(
-                round(max(edge(rect) for rect in layout.values())) + _MARGIN
-                for edge in (QRectF.right, QRectF.bottom)
-            )
-        )
+        self._plots: dict[str, Plot] = {}
+        whole = reduce(QRectF.united, layout.values())
+        self.size = QSize(round(whole.right()) + _MARGIN, round(whole.bottom()) + _MARGIN)
 
     def __enter__(self) -> "Sheet":
         return self
@@ -83,33 +74,50 @@ class Sheet:
         while self._plots:
             self._plots.popitem()[1].deleteLater()
 
-    def show_frame(self, frame: Frame) -> None:
-        frame = replace(frame, view=replace(frame.view, selection=NO_ROWS))
-        extras = {"canvas": (self._prepared.points,), "landscape": (self._prepared.landscape,)}
-        is_first, self._caption = not self._caption, _caption(frame) or " "
-        with theme.on_paper():
-            for name, plot in self._plots.items():
-                plot.show_frame(frame, *extras.get(name, ()))
-                if is_first:
-                    plot.settle_layout()
-
-    def paint(self, painter: QPainter) -> None:
-        paper = theme.for_paper()
+    def paint(self, painter: QPainter, frame: Frame) -> Turns[None]:
+        frame, paper = replace(frame, view=replace(frame.view, selection=NO_ROWS)), theme.for_paper()
         painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(paper.surface))
         painter.setFont(paper.font(13))
         painter.setPen(QColor(paper.ink))
-        painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, self._caption)
-        with theme.on_paper():
-            for name, plot in self._plots.items():
-                rect = self._layout[name]
+        painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
+        extras = {"canvas": (self._prepared.points,), "landscape": (self._prepared.landscape,)}
+        for name, rect in self._layout.items():
+            is_new = name not in self._plots
+            with theme.on_paper():
+                plot = self._plots[name] = _off_screen(name, rect) if is_new else self._plots[name]
+                plot.show_frame(frame, *extras.get(name, ()))
+            if is_new:
+                plot.settle_layout()
+                yield
+            with theme.on_paper():
                 plot.scene().render(painter, rect, QRectF(0, 0, rect.width(), rect.height()))
+            yield
 
-    def image(self, density: float) -> QImage:
+    def image(self, frame: Frame, density: float) -> Turns[QImage]:
         image = QImage(self.size * density, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             painter.scale(density, density)
-            self.paint(painter)
+            yield from self.paint(painter, frame)
         return image
+
+
+def at_once(turns: Turns[T]) -> T:
+    while True:
+        try:
+            next(turns)
+        except StopIteration as end:
+            return cast(T, end.value)
+
+
+def _off_screen(name: str, rect: QRectF) -> Plot:
+    kind = {"canvas": Picture, "loss": LossPlot, "landscape": landscape.LandscapePlot}[name]
+    plot: Plot = kind(f"{name}_figure")
+    plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    plot.setUpdatesEnabled(False)
+    plot.resize(rect.size().toSize())
+    plot.show()
+    return plot
 
 
 def _caption(frame: Frame) -> str:

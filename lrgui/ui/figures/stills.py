@@ -8,15 +8,16 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from lrgui.app.frame import Frame
 from lrgui.files.atomic import replacing
-from lrgui.ui.figures.sheet import Sheet
+from lrgui.ui.figures.sheet import Sheet, Turns
 
 PNG_DENSITY = 2.5
 
 
-def drawn(sheet: Sheet, suffix: str) -> QImage | bytes:
+def drawn(sheet: Sheet, frame: Frame, suffix: str) -> Turns[QImage | bytes]:
     """Call it on the GUI thread, and `write` on any."""
-    return _KINDS[suffix](sheet)
+    return _KINDS[suffix](sheet, frame)
 
 
 def write(path: Path, picture: QImage | bytes) -> None:
@@ -31,7 +32,7 @@ def as_pillow(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
-def _svg(sheet: Sheet) -> bytes:
+def _svg(sheet: Sheet, frame: Frame) -> Turns[bytes]:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     generator.setOutputDevice(buffer)
@@ -41,11 +42,11 @@ def _svg(sheet: Sheet) -> bytes:
     generator.setTitle("lrgui")
     generator.setDescription("")
     with QPainter(generator) as painter:
-        sheet.paint(painter)
+        yield from sheet.paint(painter, frame)
     return bytes(buffer.data().data())
 
 
-def _pdf(sheet: Sheet) -> bytes:
+def _pdf(sheet: Sheet, frame: Frame) -> Turns[bytes]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -57,7 +58,7 @@ def _pdf(sheet: Sheet) -> bytes:
     )
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        sheet.paint(painter)
+        yield from sheet.paint(painter, frame)
     return bytes(buffer.data().data())
 
 
@@ -66,8 +67,8 @@ def _dots_per_inch() -> int:
     return round(QGuiApplication.primaryScreen().logicalDotsPerInch())
 
 
-_KINDS: dict[str, Callable[[Sheet], QImage | bytes]] = {
-    ".png": lambda sheet: sheet.image(PNG_DENSITY),
+_KINDS: dict[str, Callable[[Sheet, Frame], Turns[QImage | bytes]]] = {
+    ".png": lambda sheet, frame: sheet.image(frame, PNG_DENSITY),
     ".svg": _svg,
     ".pdf": _pdf,
 }

@@ -25,7 +25,7 @@ from lrgui.ui.widgets.manners import hand_keys_back
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
-_RACE_MILLISECONDS = 100  # between drawings of several growing curves, which take most of a frame
+_GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
 
 
 class LossPlot(Plot):
@@ -57,8 +57,10 @@ class LossPlot(Plot):
         axes = view.log_loss, view.log_iterations, self._is_by_time
         runs = [frame.recording, *frame.rivals] if frame.recording else []
         has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
-        is_racing = frame.is_playing and frame.rivals and has_only_grown and not self.is_figure
-        can_wait = is_racing and self._since_drawn.elapsed() < _RACE_MILLISECONDS
+        is_growing = frame.is_playing and has_only_grown and not self.is_figure
+        can_wait = is_growing and self._since_drawn.elapsed() < _GROWTH_MILLISECONDS * (
+            1 + bool(frame.rivals)
+        )
         if not can_wait and self._curves_changed(runs, frame.ghost, axes):
             self._runs = runs
             self._since_drawn.restart()

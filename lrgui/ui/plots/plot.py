@@ -46,8 +46,13 @@ class Plot(pg.PlotWidget):
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAttribute(
+            Qt.WidgetAttribute.WA_OpaquePaintEvent
+        )  # spares painting the card beneath
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, 8 * look.scale, 12 * look.scale, 0)
+        for axis in () if figure else axes.values():
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box = self.plotItem.vb
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()

@@ -110,8 +110,10 @@ class Slider(QSlider):
         control(self, name, tip)
         self.setRange(lowest, highest)
         self.valueChanged.connect(slide)
+        self._shown: tuple[int, int | None] = lowest, None
 
     def show_value(self, value: int, highest: int | None = None) -> None:
+        self._shown = value, highest
         if not self.isSliderDown():
             with silenced(self):
                 self.setMaximum(self.maximum() if highest is None else highest)
@@ -132,3 +134,4 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+        self.show_value(*self._shown)
