@@ -21,6 +21,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "lrgui-installed"
 FONT_PACKAGE = "fonts-dejavu-core"
+CHINESE_FONT_PACKAGE = "fonts-wqy-microhei"  # under 2 MB, where Noto takes 56
 # For each chore, the extras that it needs and what it runs.
 CHORES = {
     "test": ("test", ["-m", "pytest"]),
@@ -55,7 +56,18 @@ def missing_system_packages(needs_qt):
         packages += preflight["missing_libraries"]("xcb").values()
         if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
             packages.append(FONT_PACKAGE)
+        if lacks_chinese_font():
+            packages.append(CHINESE_FONT_PACKAGE)
     return packages
+
+
+def lacks_chinese_font():
+    locales = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    if not any(locale.startswith("zh") for locale in locales):
+        return False
+    if shutil.which("fc-list"):
+        return not subprocess.run(["fc-list", ":lang=zh-cn"], capture_output=True).stdout
+    return not any(Path("/usr/share/fonts").rglob("*.ttc"))  # the usual Chinese fonts are collections
 
 
 def install_system_packages(packages):

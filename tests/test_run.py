@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,3 +69,21 @@ def test_an_old_python_is_told_so(run, monkeypatch):
         patch.setattr(sys, "version_info", (3, 10, 9))
         run.main([])
     assert not run.commands
+
+
+@pytest.mark.parametrize(
+    ("variable", "locale", "fonts", "is_installed"),
+    [
+        ("LANG", "zh_CN.UTF-8", b"", True),
+        ("LANGUAGE", "zh_CN:en", b"", True),
+        ("LANG", "zh_CN.UTF-8", b"NotoSansCJK-Regular.ttc", False),
+        ("LANG", "en_US.UTF-8", b"", False),
+    ],
+)
+def test_a_chinese_locale_gets_a_font_if_it_has_none(run, monkeypatch, variable, locale, fonts, is_installed):
+    monkeypatch.setattr(os, "environ", {variable: locale})
+    monkeypatch.setattr(run.runpy, "run_path", lambda path: {"missing_libraries": lambda platform: {}})
+    monkeypatch.setattr(shutil, "which", lambda program: program)
+    monkeypatch.setattr(run.subprocess, "run", lambda *_, **__: SimpleNamespace(stdout=fonts))
+    assert ("fonts-wqy-microhei" in run.missing_system_packages(needs_qt=True)) == is_installed
+    assert "fonts-wqy-microhei" not in run.missing_system_packages(needs_qt=False)

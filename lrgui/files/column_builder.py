@@ -10,7 +10,7 @@ from lrgui.files.cells import is_missing, write_number
 from lrgui.files.number_style import NumberStyle
 from lrgui.files.spreadsheet_text import unescape
 from lrgui.files.table import Column
-from lrgui.files.wording import shortened
+from lrgui.files.wording import shortened, unnamed_column
 from lrgui.model.arrays import Floats
 from lrgui.model.messages import Message
 
@@ -52,7 +52,7 @@ class ColumnBuilder:
         self.add_numbers(numbers)
 
     def finish(self, header: str, position: int) -> Column:
-        name = header or f"column {position + 1}"
+        name = header or unnamed_column(position)
         numbers = np.frombuffer(self._numbers)
         if self._codes:
             self._pad_codes()

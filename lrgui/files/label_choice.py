@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lrgui.files.column_names import is_identifier
 from lrgui.files.table import MAX_CLASSES, Column, Table
-from lrgui.files.wording import listing, shortened
+from lrgui.files.wording import columns_with_values, listing
 from lrgui.model.labels import class_names, is_yes_or_no, label_key
 from lrgui.model.messages import InputError
 
@@ -56,7 +56,7 @@ def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
     most = max(3, table.row_count // 2)  # in a short table, every column has few values
     few = [table.columns[index] for index in candidates]
     few = few or [column for column in table.columns if 0 < len(column.classes) <= most]
-    described = "; ".join(f"{shortened(column.name)} ({listing(column.classes)})" for column in few[-10:])
+    described = columns_with_values(few[-10:])
     if candidates:
         return InputError("Several columns could be the label: {columns}. Choose one.", columns=described)
     if few:

@@ -23,7 +23,7 @@ _OTHER = {
     rb"\$FL[23]@": "SPSS",
     rb"<stata_dta>": "Stata",
     rb"%PDF-": "PDF",
-    rb"\{\\rtf": "rich text (RTF)",
+    rb"\{\\rtf": "RTF",
     rb"\x89PNG": "PNG",
     rb"\xff\xd8\xff": "JPEG",
     _TEXT_START + rb'(\{\s*"|\[\s*[\[{])': "JSON",

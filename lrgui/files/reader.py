@@ -13,6 +13,7 @@ from lrgui.files.line_source import LineSource
 from lrgui.files.other_formats import refuse_other_format
 from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.table import Table
+from lrgui.files.wording import unnamed_column
 from lrgui.files.workbook import is_workbook, read_workbook
 from lrgui.model import limits
 from lrgui.model.messages import InputError, Message
@@ -138,7 +139,7 @@ def _with_labels(table: Table, labels: Table, file_name: str) -> Table:
         )
     label = labels.columns[-1]
     if not label.is_named:
-        label = replace(label, name=f"column {len(table.columns) + 1}")
+        label = replace(label, name=unnamed_column(len(table.columns)))
     notes = table.notes + tuple(Message("{file}: {note}", file=file_name, note=note) for note in labels.notes)
     if len(labels.columns) > 1:
         notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)

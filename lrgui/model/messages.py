@@ -15,6 +15,18 @@ class Message:
         return f"Message({str(self)!r})"
 
 
+class Phrase(str):
+    """Words that serve as data too, such as "column 3": English to the program, translated on screen."""
+
+    message: Message
+
+    @classmethod
+    def of(cls, message: Message) -> "Phrase":
+        phrase = cls(message)
+        phrase.message = message
+        return phrase
+
+
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause."""
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from lrgui.files.resources import ASSETS
-from lrgui.model.messages import Message
+from lrgui.model.messages import Message, Phrase
 from lrgui.ui import theme
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -28,13 +28,14 @@ def use(code: str) -> None:
 def tr(template: str, /, **arguments: object) -> str:
     """Give it a literal, so that the test for missing translations can find it."""
     translated = in_palette(catalog(_language).get(template, template))
-    return translated.format(
-        **{name: words(value) if isinstance(value, Message) else value for name, value in arguments.items()}
-    )
+    nested = {name: words(value) for name, value in arguments.items() if isinstance(value, Message | Phrase)}
+    return translated.format(**arguments | nested)
 
 
 def words(text: Message | str) -> str:
-    """A str is the user's own text, and stays as it is."""
+    """A plain str is the user's own text, and stays as it is."""
+    if isinstance(text, Phrase):
+        text = text.message
     return tr(text.template, **text.arguments) if isinstance(text, Message) else text
 
 

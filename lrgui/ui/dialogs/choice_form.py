@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from lrgui.files.choice import Choice, best_guess, column_index, column_reference
 from lrgui.files.table import Table
 from lrgui.model.labels import label_key
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices, silenced
 from lrgui.ui.widgets.layout import column, label, labeled
 from lrgui.ui.widgets.manners import control
@@ -45,7 +45,7 @@ class ChoiceForm(QWidget):
 
     def show_table(self, table: Table, choice: Choice) -> None:
         self._table = table
-        self._label.set_entries((each.name, index) for index, each in enumerate(table.columns))
+        self._label.set_entries((words(each.name), index) for index, each in enumerate(table.columns))
         self._show(best_guess(table, choice))
 
     def _show(self, choice: Choice) -> None:
@@ -64,7 +64,7 @@ class ChoiceForm(QWidget):
             self._features.clear()
             for index, each in enumerate(table.columns):
                 if index != label_index and each.number_count:
-                    item = QListWidgetItem(each.name, self._features)
+                    item = QListWidgetItem(words(each.name), self._features)
                     item.setData(Qt.ItemDataRole.UserRole, column_reference(table, index))
                     item.setCheckState(Qt.CheckState.Checked if index in chosen else Qt.CheckState.Unchecked)
         self._changed()

@@ -64,7 +64,7 @@ class ImportDialog(QDialog):
         labels = button(
             tr("Labels in another file…"), tr("A file with one label for each row"), self._ask_for_labels
         )
-        labels.setVisible(source.request is not None)
+        labels.setEnabled(source.request is not None)
         self._cells = control(QTableWidget(), tr("Preview"), tr("The first rows, as they were understood"))
         self._cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self._cells.setTabKeyNavigation(False)
@@ -142,7 +142,7 @@ class ImportDialog(QDialog):
         rows = table.preview(_PREVIEW_ROWS)
         self._cells.setRowCount(len(rows))
         self._cells.setColumnCount(min(len(table.columns), _PREVIEW_COLUMNS))
-        self._cells.setHorizontalHeaderLabels([each.name for each in table.columns[:_PREVIEW_COLUMNS]])
+        self._cells.setHorizontalHeaderLabels([words(each.name) for each in table.columns[:_PREVIEW_COLUMNS]])
         self._cells.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
         for place, cells in enumerate(rows):
             for index, text in enumerate(cells[:_PREVIEW_COLUMNS]):

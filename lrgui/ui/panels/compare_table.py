@@ -36,7 +36,8 @@ class RunTable(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setIconSize(_SWATCH)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -72,7 +73,7 @@ class RunTable(QTableWidget):
             self._cell(place, STATUS).setToolTip(as_tip(words(verdict(run, iteration))) if is_over else "")
 
     def _fill(self, remove: Callable[[int], object]) -> None:
-        for field, title in enumerate((tr("Run"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), "")):
+        for field, title in enumerate((tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), "")):
             side = Qt.AlignmentFlag.AlignLeft if field in (NAME, STATUS) else Qt.AlignmentFlag.AlignRight
             cells = [QTableWidgetItem(title), *(QTableWidgetItem() for _ in range(self.rowCount()))]
             for cell in cells:
