@@ -14,6 +14,9 @@ class SetAside:
         self._frame, self._place = workspace.frame, document.undo_stack.index()
         self.is_unsaved = document.has_unsaved_points
         self._saved_revision = None if self.is_unsaved else document.revision
+        if self._frame.is_live:
+            workspace.runs.set_live(False)  # brings out the compared runs, which no frame shows meanwhile
+        self._rivals = workspace.runs.recorder.lanes[1:]
 
     @property
     def is_back(self) -> bool:
@@ -42,6 +45,8 @@ class SetAside:
         if frame.recording and not frame.is_live:
             runs.restore(frame.recording, frame.rivals, frame.cursor)
         else:
+            runs.set_live(False)
+            runs.keep_rivals(self._rivals)
             runs.set_live(frame.is_live)
         runs.ghost = frame.ghost
 

@@ -26,6 +26,7 @@ from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import box, column, row
 
 _FOLDS_BELOW_PIXELS = 1190
+_SIDE_PIXELS = 330
 
 
 class Screen(QWidget):
@@ -56,7 +57,7 @@ class Screen(QWidget):
         )
 
         self._side = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
-        self._side.setMinimumWidth(330)
+        self._side.setMinimumWidth(_SIDE_PIXELS)
         self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
@@ -111,7 +112,9 @@ class Screen(QWidget):
             return
         self._sidebar.reveal(asked)
         if self._is_presenting:
-            self._tabs.setVisible(bool(step and ("tab" in step.view or (step.goal and step.goal.tab))))
+            has_tab = bool(step and ("tab" in step.view or (step.goal and step.goal.tab)))
+            self._tabs.setVisible(has_tab)
+            self._side.setMinimumWidth(round(350 * theme.current().scale) if has_tab else _SIDE_PIXELS)
         self._lesson_wants_side = step is not None and not asked
         if self.isVisible():
             self._is_side_wanted = None

@@ -113,7 +113,7 @@ def one_step(s):
     (w1, w2, b), (x1, x2) = path[1], X[4]
     z = w1 * x1 + w2 * x2 + b
     assert np.linalg.norm(path[2] - path[1]) < np.linalg.norm(path[1])
-    s.reads(x1, x2, w1, x1, w2, x2, b, z, 1, 1, expit(z), *path[2])
+    s.reads(5, x1, x2, w1, x1, w2, x2, b, z, 1, 1, expit(z), *path[2])
     run = s.presses("Run")
     assert run.iterations == steps_to_converge(X, y, 0.5)
     assert np.abs(oracles.gradient(X, y, oracles.weights_of(run))).max() < 1e-3

@@ -71,6 +71,20 @@ def test_the_users_work_comes_back_as_it_was(ui, way_out):
     assert len(ui.frame.dataset) == 100
 
 
+def test_live_fit_and_the_runs_that_wait_behind_it_come_back(ui):
+    ui.run_to_end()
+    ui.tab("Compare")
+    ui.press("Pin this run")
+    pinned = ui.frame.rivals
+    ui.press("Live fit")
+    start(ui, 4).close()
+    ui.settle()
+    assert ui.frame.is_live and ui.frame.view.tab == "compare"
+    ui.press("Live fit")
+    ui.settle()
+    assert len(pinned) == 1 and ui.frame.rivals == pinned
+
+
 def test_saved_work_is_still_saved_and_quitting_asks_nothing(ui, tmp_path):
     ui.click((5, 5))
     ui.window.files.saving.save(tmp_path / "mine.lrgui")

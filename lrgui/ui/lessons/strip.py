@@ -28,6 +28,7 @@ class LessonStrip(QFrame):
         tick.setAccessibleName(tr("Done"))
         tick.setStyleSheet(f"color: {theme.current().accent_ink};")
         self._pages = QStackedLayout()  # as tall as the taller text, so that the tick moves nothing
+        texts = box(self._pages)  # first, or a page would open as a window of its own
         for page in (self._say, box(row(tick, self._then, grow=self._then))):
             self._pages.addWidget(page)
         for text in (self._say, self._then, tick):
@@ -45,7 +46,7 @@ class LessonStrip(QFrame):
         back.setText(tr("‹ Back"))
         close = action_button(actions["lesson_close"], "quiet", icon="close")
         head = row(self._title, self._change, self._again, 12, back, self._next, close, grow=self._title)
-        layout = column(head, self._pages, spacing=0)
+        layout = column(head, texts, spacing=0)
         layout.setContentsMargins(12, 3, 6, 6)
         self.setLayout(layout)
         self.hide()
