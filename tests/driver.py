@@ -145,6 +145,7 @@ class Driver:
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
+        self.window.activateWindow()  # as a window manager would
         if settle:
             self.settle()
 

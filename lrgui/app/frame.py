@@ -29,6 +29,7 @@ class Frame:
     notices: tuple[Notice, ...] = ()
     speed: float = 0.0
     is_playing: bool = False
+    is_heading: bool = False  # the cursor waits for iterations that a step or a seek has asked for
     is_live: bool = False
     can_undo: bool = False
     can_redo: bool = False

@@ -31,6 +31,11 @@ class Playback(QObject):
         return self._timer.isActive()
 
     @property
+    def is_heading(self) -> bool:
+        """A step or a seek is waiting for the worker."""
+        return self._goal is not None
+
+    @property
     def horizon(self) -> int:
         """The last iteration if that is known, and otherwise the limit."""
         runs = self._recorder.recordings

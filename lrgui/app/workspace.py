@@ -154,28 +154,28 @@ class Workspace(QObject):
         predictor, shown = runs.predictor, self.frame.predictor
         if predictor and shown and predictor.transform is shown.transform:
             predictor = shown if np.array_equal(predictor.weights, shown.weights) else predictor
+        has_begun = document.dataset is not self.frame.dataset or playback.cursor > 0 or runs.is_live
         self.frame = Frame(
             document.dataset,
             document.source,
             document.settings,
             self.view,
-            runs.recording,
-            predictor,
-            runs.iteration,
-            playback.cursor,
-            playback.horizon,
-            runs.rivals,
-            runs.ghost,
-            tuple(self._notices.values()),
-            playback.speed,
-            playback.is_playing,
-            runs.is_live,
-            document.undo_stack.canUndo(),
-            document.undo_stack.canRedo(),
-            document.has_unsaved_points or self._differs_from_saved(),
-            self.frame.is_untouched
-            and document.dataset is self.frame.dataset
-            and not (playback.cursor or runs.is_live),
+            recording=runs.recording,
+            predictor=predictor,
+            iteration=runs.iteration,
+            cursor=playback.cursor,
+            horizon=playback.horizon,
+            rivals=runs.rivals,
+            ghost=runs.ghost,
+            notices=tuple(self._notices.values()),
+            speed=playback.speed,
+            is_playing=playback.is_playing,
+            is_heading=playback.is_heading,
+            is_live=runs.is_live,
+            can_undo=document.undo_stack.canUndo(),
+            can_redo=document.undo_stack.canRedo(),
+            is_modified=document.has_unsaved_points or self._differs_from_saved(),
+            is_untouched=self.frame.is_untouched and not has_begun,
         )
         self.frame_changed.emit(self.frame)
 

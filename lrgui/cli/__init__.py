@@ -1,6 +1,7 @@
 """The `lrgui` command."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -30,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"lrgui: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0

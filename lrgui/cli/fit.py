@@ -37,6 +37,7 @@ def run_fit(command: Command) -> int:
             "",
             *_weights(recording, result),
             sep="\n",
+            flush=True,
         )
     return int(report["status"] == Status.DIVERGED)
 

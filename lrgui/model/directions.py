@@ -1,5 +1,7 @@
 """Newton's direction: the way to the bottom of the loss's quadratic model."""
 
+import math
+
 import numpy as np
 
 from lrgui.model import limits
@@ -15,8 +17,10 @@ def is_in_range(weights: Floats) -> bool:
 
 def newton_direction(hessian: Floats, gradient: Floats) -> tuple[Floats | None, float]:
     """d in Hd = g, with the least damping that makes it point downhill, and the slope g'd."""
-    if gradient.dot(gradient) < ROUNDING_GRADIENT**2:
+    if math.hypot(*gradient.tolist()) < ROUNDING_GRADIENT:
         return np.zeros_like(gradient), 0.0
+    if len(gradient) == 3 and (solved := _solve_three(hessian, gradient)):
+        return solved
     for damping in _DAMPINGS:
         damped = hessian + damping * hessian.trace() * np.eye(len(gradient)) if damping else hessian
         try:
@@ -26,6 +30,20 @@ def newton_direction(hessian: Floats, gradient: Floats) -> tuple[Floats | None, 
         if is_in_range(direction) and (slope := float(gradient.dot(direction))) > 0:
             return direction, slope
     return None, np.inf
+
+
+def _solve_three(hessian: Floats, gradient: Floats) -> tuple[Floats, float] | None:
+    """Elimination, for three well-conditioned weights. Calling LAPACK would be a fifth of a small fit."""
+    (a, b, c), (_, e, f), (_, _, i) = hessian.tolist()
+    g1, g2, g3 = gradient.tolist()
+    least = 1e-6 * (a + e + i) + 1e-30
+    if a > least and (e := e - b * b / a) > least:
+        f, g2 = f - b * c / a, g2 - b * g1 / a
+        if (i := i - c * c / a - f * f / e) > least:
+            g3 -= c * g1 / a + f * g2 / e
+            d2 = (g2 - f * (d3 := g3 / i)) / e
+            return np.array([(g1 - b * d2 - c * d3) / a, d2, d3]), g1 * g1 / a + g2 * g2 / e + g3 * d3
+    return None
 
 
 def lasso_direction(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats) -> tuple[Floats, float]:

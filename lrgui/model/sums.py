@@ -22,7 +22,8 @@ def outer_sums(left: Floats, right: Floats) -> Floats:
     """left @ right.T, for a few long rows."""
     rows = right.shape[1]
     if rows <= _STRIP:
-        return left.dot(right.T)
+        product: Floats = left.dot(right.T)
+        return product
     is_narrow = len(right) <= _FEW_WEIGHTS  # then some BLAS builds take five times as long as dot products
     if rows % _STRIP or (is_narrow and rows <= BLOCK_ROWS):
         return np.asarray(np.vecdot(left[:, None], right) if is_narrow else left @ right.T)

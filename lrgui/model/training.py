@@ -94,8 +94,8 @@ class Trainer:
                 if elapsed > seconds:
                     break
         working_share = (_work_clock() - worked_before) / (perf_counter() - began or 1.0)
-        rows = _rows(problem, weights, losses, times)
-        rows[:, SECONDS] = rows[:, SECONDS] * working_share + recording.seconds[-1]
+        earlier = float(recording.table[-1, SECONDS])
+        rows = _rows(problem, weights, losses, [earlier + working_share * time for time in times])
         # Found last where possible: Newton's method then has already done the search.
         is_done = ending is not None or len(rows) == steps
         optimum = recording.optimum or (problem.optimum() if is_done else None)

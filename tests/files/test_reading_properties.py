@@ -53,8 +53,8 @@ def test_any_dialect_reads_back(path, table, data):
     text = io.StringIO()
     ending = pick("", delimiter) + pick("\n", "\r\n", "\r")
     quoting = pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
-    csv.writer(text, delimiter=delimiter, lineterminator=ending, quoting=quoting).writerows(rows)
-    path.write_bytes(text.getvalue().encode(pick("utf-8", "utf-8-sig", "utf-16")))
+    csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(rows)
+    path.write_bytes(text.getvalue().replace("\n", ending).encode(pick("utf-8", "utf-8-sig", "utf-16")))
     with patch.object(line_source, "BLOCK_CHARACTERS", pick(600, 100_000)):
         selection = select(read_table(path))
     assert (selection.dataset.x.tolist(), selection.dataset.y.tolist(), selection.skipped_rows) == (x, y, 0)

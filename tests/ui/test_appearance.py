@@ -108,7 +108,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(ui, panel):
         each for each in controls(ui) if not (each.accessibleName() and re.sub("<.*?>", "", each.toolTip()))
     ] == []
     reached = set()
-    for _ in range(len(controls(ui)) + 5):
+    for _ in range(150):
         ui.key(Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
     assert [each.accessibleName() for each in controls(ui) if each.isEnabled() and each not in reached] == []

@@ -1,5 +1,7 @@
 """The model on the canvas: shading, boundary, the 0.1 and 0.9 lines, earlier and compared boundaries."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -32,10 +34,8 @@ class ModelPainter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_others(painter, lens, frame)
         if field:
-            for probability in () if plane.is_curve or frame.rivals else (0.1, 0.9):
-                lines = field.lines(logit(probability))
-                _draw_all(painter, lines, theme.pen(theme.muted, 1, (4, 3), 0.9))
-                self._name_line(painter, lens, lines, str(probability))
+            if not (plane.is_curve or frame.rivals):
+                self._paint_margins(painter, lens, {p: field.lines(logit(p)) for p in (0.1, 0.9)})
             pen = theme.pen(theme.accent if frame.rivals else theme.ink, 1.2 if plane.is_curve else 2.8)
             _draw_all(painter, field.lines(logit(frame.view.threshold)), pen)
         if predictor and plane.is_curve:
@@ -70,13 +70,20 @@ class ModelPainter:
             self._traced[key] = known[key] if key in known else _trace(predictor, frame, lens)
             _draw_all(painter, self._traced[key], pen)
 
-    def _name_line(self, painter: QPainter, lens: Lens, lines: list[Floats], text: str) -> None:
-        if lines:
-            line = max(lines, key=len)
-            x, y = line[0] + 0.88 * (line[1] - line[0]) if len(line) == 2 else line[len(line) // 3]
-            painter.setFont(self._theme.font(11))
-            painter.setPen(QColor(self._theme.muted))
-            painter.drawText(QPointF(min(x + 4, lens.width - 24), max(y - 4, 14)), text)
+    def _paint_margins(self, painter: QPainter, lens: Lens, margins: dict[float, list[Floats]]) -> None:
+        theme, places = self._theme, {}
+        for probability, lines in margins.items():
+            _draw_all(painter, lines, theme.pen(theme.muted, 1, (4, 3), 0.9))
+            if lines:
+                line = max(lines, key=len)
+                x, y = line[0] + 0.88 * (line[1] - line[0]) if len(line) == 2 else line[len(line) // 3]
+                places[probability] = min(x + 4, lens.width - 24), max(y - 4, 14)
+        if len(places) == 2 and math.dist(*places.values()) < 20:
+            return  # the names would overlap
+        painter.setFont(theme.font(11))
+        painter.setPen(QColor(theme.muted))
+        for probability, place in places.items():
+            painter.drawText(QPointF(*place), str(probability))
 
 
 def _trace(predictor: Predictor, frame: Frame, lens: Lens) -> list[Floats]:

@@ -196,12 +196,13 @@ class LossPlot(Plot):
         painter.setFont(theme.font(11))
         if (best := self._best_height()) is not None:
             y = lens.pixel(0, best).y()
+            below = y + 13 * theme.scale
             self._rule(
                 painter,
                 QPointF(0, y),
                 QPointF(lens.width, y),
                 tr("best possible"),
-                QPointF(14, y + 13 * theme.scale),
+                QPointF(14, below if below < lens.height else y - 4),
             )
         for iteration in main.turned_knobs()[-20:]:
             x = self._spots([(main, iteration)])[0].x()

@@ -43,7 +43,7 @@ class DataSection(QWidget):
         ]
         self._axes_box = box(column(*(labeled(axis.accessibleName(), axis, 160) for axis in self._axes)))
 
-        self._count = Field(tr("Points"), tr("How many points to make"), self._set_count)
+        self._count = Field(tr("Count"), tr("How many points to make"), self._set_count)
         self._noise = Slider(
             tr("Noise"),
             tr("How much the points scatter"),
@@ -56,7 +56,7 @@ class DataSection(QWidget):
             tr("Other random points of the same kind"),
             lambda: self._vary(seed=self._generated.seed + 1),
         )
-        knobs = column(labeled(tr("Points"), self._count), labeled(tr("Noise"), self._noise, 150), again)
+        knobs = column(labeled(tr("Count"), self._count), labeled(tr("Noise"), self._noise, 150), again)
         self._knobs = Fold(tr("Size and noise"), tr("Change the made-up points"), knobs)
 
         choice = row(self._source, action_button(actions["open"]), grow=self._source)

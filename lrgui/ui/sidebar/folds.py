@@ -60,7 +60,7 @@ class ModelFold(QWidget):
         penalties = [
             f"{name} {value:g}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value
         ]
-        self._fold.summary.setText(", ".join([shape, *(penalties or [tr("no penalty")])]))
+        self._fold.summary.setText(tr(", ").join([shape, *(penalties or [tr("no penalty")])]))
 
 
 class StartFold(QWidget):

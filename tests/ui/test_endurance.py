@@ -1,0 +1,155 @@
+"""Closing at any moment, unexpected errors, Ctrl+C and leaks. LRGUI_LAUNCHES and LRGUI_CYCLES add more."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from lrgui.model.training import Trainer
+from lrgui.ui.event_loop import run_until_closed
+from tests import oracles
+
+CLOSING = """
+import random, sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from lrgui.files.opening import FileRequest
+from lrgui.ui.event_loop import run_until_closed
+from lrgui.ui.launch import launch
+
+table, seed = Path(sys.argv[1]), int(sys.argv[2])
+window = launch(FileRequest(table), {"iterations": 400, "tolerance": 0}, block=False)
+workspace = window.workspace
+
+def begin(frame):
+    if frame.recording:
+        workspace.frame_changed.disconnect(begin)
+        workspace.runs.run()
+        files, exports = window.files, window.exports
+        files.ask_for_name = lambda title, kinds, ending, take: take(table.parent / f"out{[*kinds][0]}")
+        (exports.animation, exports.points, lambda: exports.picture("all"), files.save_as, int)[seed % 5]()
+
+workspace.frame_changed.connect(begin)
+QTimer.singleShot(int(1500 * random.Random(seed).random() ** 2), window.close)
+run_until_closed(window)
+"""
+WAITING = """
+import lrgui
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+application = QApplication([])
+QTimer.singleShot(0, lambda: print("ready", flush=True))
+lrgui.show()
+"""
+
+
+@pytest.fixture
+def alone(tmp_path):
+    return os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    path = tmp_path_factory.mktemp("endurance") / "points.csv"
+    np.savetxt(path, np.column_stack(oracles.clouds(150_000)), "%.5f,%.5f,%d")
+    return path
+
+
+@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("LRGUI_LAUNCHES", "3"))))
+def test_closing_at_any_moment_exits_cleanly(table, alone, seed):
+    done = subprocess.run(
+        [sys.executable, "-c", CLOSING, table, str(seed)],
+        env=alone,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.returncode, [line for line in done.stderr.splitlines() if "This plugin" not in line]) == (
+        0,
+        [],
+    )
+    assert not list(table.parent.glob(".*"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl+C to the whole console")
+def test_ctrl_c_quits(alone):
+    with subprocess.Popen([sys.executable, "-c", WAITING], env=alone, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"ready\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+
+
+def test_an_error_on_the_worker_is_shown_and_the_points_are_safe(ui, monkeypatch):
+    ui.click((5, 5))
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "advance", lambda *given: 1 / 0)
+        ui.run_to_end()
+    ui.press("Copy details")
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text() and len(ui.window.data()[1]) == 101
+    ui.run_to_end()
+    assert ui.window.result().status == "converged"
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_error_on_the_gui_thread_is_shown(ui, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", lambda *given: None)
+    said = []
+    QTimer.singleShot(0, lambda: 1 / 0)
+    QTimer.singleShot(0, lambda: said.append(ui.texts()) or ui.window.close())
+    run_until_closed(ui.window)
+    assert "ZeroDivisionError" in said[0]
+
+
+def test_an_idle_window_has_no_timer_running(ui):
+    ui.run_to_end()
+    assert ui.workspace.is_idle
+    assert not [
+        timer for timer in ui.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()
+    ]
+
+
+def test_no_stray_window_flashes_up(show, tmp_path):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    (tmp_path / "wide.csv").write_text("1,2,3,0\n4,5,7,1\n")
+    QApplication.instance().installEventFilter(watcher := Watcher())
+    ui = show()
+    for title in ("This step", "Scores", "Compare", "Points"):
+        ui.tab(title)
+    ui.drop(tmp_path / "wide.csv")
+    QApplication.instance().removeEventFilter(watcher)
+    assert shown == ["MainWindow", "ImportDialog"]
+
+
+def test_memory_is_flat_over_run_and_reset_cycles(ui):
+    def cycles(count):
+        for _ in range(count):
+            ui.run_to_end()
+            ui.press("Reset")
+        ui.settle()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0], len(ui.window.findChildren(QObject))
+
+    ui.choose("Solver", "Newton")
+    cycles(2)
+    tracemalloc.start()
+    (bytes_before, objects_before), (bytes_after, objects_after) = (
+        cycles(3),
+        cycles(int(os.environ.get("LRGUI_CYCLES", "8"))),
+    )
+    tracemalloc.stop()
+    assert objects_after == objects_before and bytes_after - bytes_before < 300_000
