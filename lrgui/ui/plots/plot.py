@@ -135,6 +135,12 @@ class _Axis(pg.AxisItem):
         self.label.setFont(look.font(12.5))
         self.least_spacing = 0.0  # 1 for an axis that counts
 
+    def _updateMaxTextSize(self, pixels: float) -> None:
+        """Room for three characters at least, so that the plot stays put as ordinary ticks come and go."""
+        super()._updateMaxTextSize(
+            max(pixels, 26 * self._theme.scale) if self.orientation == "left" else pixels
+        )
+
     def set_title(self, title: str) -> None:
         self.setLabel(title, color=self._theme.ink)
 
