@@ -34,6 +34,7 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self._tag = _Tag(source, None)
         self._saved_revision: object | None = None
+        self._saved_source: Source | None = None
         self._top: _Command | None = None
 
     @property
@@ -46,10 +47,12 @@ class Document(QObject):
 
     @property
     def has_unsaved_points(self) -> bool:
-        return len(self.dataset) > 0 and self.revision not in (None, self._saved_revision)
+        is_reproducible = self.revision is None and self.source is not self._saved_source
+        return len(self.dataset) > 0 and self.revision is not self._saved_revision and not is_reproducible
 
     def mark_saved(self, revision: object | None, source: Source, saved_source: Source) -> None:
         self._saved_revision = revision
+        self._saved_source = saved_source if saved_source.experiment else None
         if self.source is source:
             self._tag = self._tag._replace(source=saved_source)
         self.saved.emit()

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -151,7 +150,6 @@ class RoughUse(RuleBasedStateMachine):
         if not self.ui.window.isFullScreen():
             self.ui.window.resize(*size)
 
-    @precondition(lambda self: self.ui.frame.is_playing)
     @rule()
     def let_it_play(self):
         cursor = self.ui.frame.cursor
