@@ -12,6 +12,7 @@ LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _BLUE_ORANGE = {"red": "orange", "Red": "Orange", "green": "blue", "Green": "Blue", "红": "橙", "绿": "蓝"}
 _COLOR_WORDS = re.compile(r"(?<!\{)\b(?:[Rr]ed|[Gg]reen)\b|红|绿")
+_A_BEFORE_RED = re.compile(r"\b([Aa])(?= \**[Rr]ed\b)")  # but "an orange"
 
 _language = "en"
 
@@ -40,9 +41,9 @@ def words(text: Message | str) -> str:
 
 
 def in_palette(text: str) -> str:
-    return (
-        _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], text) if theme.current().is_blue_orange else text
-    )
+    if not theme.current().is_blue_orange:
+        return text
+    return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", text))
 
 
 @cache

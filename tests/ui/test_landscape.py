@@ -8,7 +8,8 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QTabBar
 
 from lrgui.model.landscape import LossSlice
-from lrgui.ui.panels.landscape import LandscapePlot, prepared
+from lrgui.ui.figures.sheet import LAYOUTS, Prepared
+from lrgui.ui.panels.landscape import LandscapePlot
 from lrgui.ui.panels.landscape.framing import rivals_on_surface
 from tests import oracles
 from tests.driver import wait_until
@@ -118,7 +119,8 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
     assert [index for index, _ in rivals_on_surface(ui.frame)] == [1]
-    ready = prepared(ui.frame, lambda: None)
+    _, ready, runs = Prepared.of(ui.frame, LAYOUTS["landscape"], lambda: None)
+    assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
     monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
     figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()
     qtbot.addWidget(figure)
@@ -131,6 +133,6 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     with QPainter(svg) as painter:
         figure.render(painter)
     text = bytes(drawing.data()).decode()
-    assert "<image" not in text and "degree 2" not in text
-    for words in ("Gradient descent", "optimum", "standardized"):
+    assert "<image" not in text
+    for words in ("optimum", "standardized"):
         assert words in text

@@ -1,19 +1,24 @@
 """The words on the canvas: the equation, the legend and the hint."""
 
+from itertools import compress
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextDocument
 
 from lrgui.app.frame import Frame
 from lrgui.model.dataset import Dataset
-from lrgui.model.equation import RICH, equation, u_definitions
+from lrgui.model.equation import RICH, equation, u_definitions, u_names
 from lrgui.model.labels import label_key
+from lrgui.model.polynomial import powers
+from lrgui.model.transform import Transform
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
-from lrgui.ui.run_names import run_entries
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import tr
 
-_MOST_TERMS = 5
+_FEWEST_TERMS, _MOST_TERMS = 2, 5
+_LETTER_PIXELS = 6.2  # of the smallest type that an equation should shrink to
+_LETTERS_OF_A_WEIGHT, _LETTERS_AROUND_TERMS = 9, 20
 
 
 def has_class_names(dataset: Dataset) -> bool:
@@ -36,13 +41,17 @@ def point_counts(dataset: Dataset) -> str:
     )
 
 
-def equation_lines(frame: Frame) -> list[str]:
-    """In rich text: the equation, and under it any small print."""
+def equation_lines(frame: Frame, width: float) -> list[str]:
+    """In rich text: as much of the equation as is legible in this width, and under it any small print."""
     dataset, predictor = frame.dataset, frame.predictor
     if predictor is None:
         return []
     names = tuple(_short(name) for name in dataset.feature_names)
-    formula = equation(predictor, names, _short(class_word(dataset, True)), RICH, most_terms=_MOST_TERMS)
+    green = _short(class_word(dataset, True))
+    terms = _terms_within(
+        width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(green), predictor.transform, names
+    )
+    formula = equation(predictor, names, green, RICH, most_terms=terms)
     notes = u_definitions(predictor, names, RICH)[:3]
     if frame.plane.is_slice:
         notes.append(
@@ -81,7 +90,10 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
         entries += [(point_marker(theme, side, radius), names[side]) for side in (False, True)]
     if frame.settings.test_fraction:
         entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
-    return entries + run_entries(frame, theme) if always else entries
+    if frame.view.threshold != 0.5:  # or the boundary would look misplaced
+        pen = theme.pen(theme.accent if frame.rivals else theme.ink, 1.2 if frame.plane.is_curve else 2.8)
+        entries.append((pen, tr("threshold {value:g}", value=frame.view.threshold)))
+    return entries
 
 
 def hint(frame: Frame) -> str:
@@ -97,6 +109,16 @@ def hint(frame: Frame) -> str:
             "Press Run to watch the line learn.\nClick to add a point, right-click for the other color."
         )
     return ""
+
+
+def _terms_within(letters: float, transform: Transform, features: tuple[str, ...]) -> int:
+    """Judged by the names alone, so that no term comes and goes as the weights change."""
+    names = u_names(features) if transform.is_written_in_u else features
+    for count, exponents in enumerate(powers(len(names), transform.degree)[:-1][:_MOST_TERMS].tolist()):
+        letters -= _LETTERS_OF_A_WEIGHT + sum(len(name) for name in compress(names, exponents))
+        if letters < 0:
+            return max(count, _FEWEST_TERMS)
+    return _MOST_TERMS
 
 
 def _short(name: str) -> str:

@@ -4,9 +4,11 @@ import re
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsItem
 
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Jobs, Latest
+from lrgui.model.arrays import Floats
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.model_painting import ModelPainter
 from lrgui.ui.canvas.points_painting import Points
@@ -28,6 +30,7 @@ class Picture(Plot):
         self.frame: Frame | None = None
         super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
         self.points: Points | None = None
+        self._spots: Floats | None = None  # of the points, as last painted
         self.hint = ""
         self._preparing = jobs and Latest(jobs, self, self._show_points)
         self._model_painter = ModelPainter(self.theme)
@@ -36,6 +39,8 @@ class Picture(Plot):
         self._points = self.add_layer(self._paint_points, cached=True)
         self._marks = self.add_layer(self._paint_marks)
         self._footer = Layer(self, self._paint_equation, self.plotItem)
+        if self.is_figure:  # or an SVG keeps the plot's clip, and hides the equation
+            self._footer.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
         self._source_changed, self._plane_changed, self._sides_changed = Watch(), Watch(), Watch()
         self._model_changed, self._equation_changed, self._footer_changed = Watch(), Watch(), Watch()
 
@@ -60,11 +65,11 @@ class Picture(Plot):
             frame.predictor, frame.cursor, frame.rivals, frame.settings, view, plane, self.hint
         ):
             self._model.update()
-        if self._equation_changed(frame.predictor, frame.dataset) and not self._is_bare:
-            self._show_equation(frame)
+        self._show_equation(frame)
 
     def lens_changed(self) -> None:
         if self.frame:
+            self._show_equation(self.frame)
             self._place_footer()
             if self.points is None or (self.points.crowd.extent and not self.is_figure):
                 self._prepare_points()
@@ -85,7 +90,10 @@ class Picture(Plot):
         self._points.update()
 
     def _show_equation(self, frame: Frame) -> None:
-        before, self._equation = self._equation, captions.equation_lines(frame)
+        width = self.width() / self.theme.scale
+        if self._is_bare or not self._equation_changed(frame.predictor, frame.dataset, width):
+            return
+        before, self._equation = self._equation, captions.equation_lines(frame, width)
         if self._equation != before:
             self._footer.update()
             self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
@@ -111,6 +119,7 @@ class Picture(Plot):
             recording, shown = self.frame.recording, self.points.crowd.plane.dataset
             is_test = recording.is_test if recording and len(recording.dataset) == len(shown) else None
             self.points.paint(painter, lens, self.theme, is_test)
+            self._spots = self.points.spots(lens)
 
     def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
         if self.frame is None:
@@ -118,7 +127,8 @@ class Picture(Plot):
         theme = self.theme
         if self.points:
             self.points.paint_marks(painter, lens, theme, self.frame)
-        draw_legend(painter, lens, theme, captions.legend_entries(self.frame, theme, always=self.is_figure))
+        entries = captions.legend_entries(self.frame, theme, always=self.is_figure)
+        draw_legend(painter, lens, theme, entries, avoid=self._spots)
         if self.hint:
             painter.setFont(theme.font(13))
             center = QPointF(lens.width / 2, 32 * theme.scale if len(self.frame.dataset) else lens.height / 2)

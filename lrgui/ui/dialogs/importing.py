@@ -34,6 +34,7 @@ from lrgui.ui.widgets.manners import control
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 60
 _INLINE_CELLS = 100_000
+_CHECK = Message("Check that these are the columns you want.")
 
 
 class ImportDialog(QDialog):
@@ -85,10 +86,8 @@ class ImportDialog(QDialog):
         buttons = row(
             STRETCH, button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport"), self._ok
         )
-        asking = label(
-            words(question) if question else tr("Check that these are the columns you want."), wrap=True
-        )
-        whole = column(asking, row(form, previews, spacing=12), buttons, spacing=10)
+        self._asking = label(words(question or _CHECK), wrap=True)
+        whole = column(self._asking, row(form, previews, spacing=12), buttons, spacing=10)
         whole.setStretch(1, 1)
         whole.setContentsMargins(14, 14, 14, 12)
         self.setLayout(whole)
@@ -117,6 +116,7 @@ class ImportDialog(QDialog):
             except InputError as error:
                 return error.message
 
+        self._asking.setText(words(_CHECK))  # the first question was about another table
         self._selecting.cancel()
         self._show_selection(Message("Reading {file}", file=request.path.name))
         self._reading.cancel()

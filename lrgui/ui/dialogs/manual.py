@@ -3,11 +3,19 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl, Slot
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QDesktopServices,
+    QKeySequence,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from lrgui.files.resources import ASSETS
-from lrgui.ui import translation
+from lrgui.ui import theme, translation
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.layout import row
 from lrgui.ui.widgets.manners import control
@@ -33,7 +41,8 @@ class Manual(QDialog):
         self._pages = {name: _shortcuts(window) if name == "shortcuts" else _page(name) for name in PAGES}
         self._titles = control(QListWidget(), tr("Pages"), tr("The manual's pages"))
         self._titles.addItems([text.splitlines()[0].lstrip("# ") for text in self._pages.values()])
-        self._titles.setFixedWidth(210)
+        self._titles.ensurePolished()
+        self._titles.setFixedWidth(max(self._titles.sizeHintForColumn(0) + 24, 210))
         self._titles.setSpacing(2)
         self._titles.currentRowChanged.connect(self._show_page)
         self._text = control(QTextBrowser(openLinks=False), tr("Manual"), tr("How to use lrgui"))
@@ -50,6 +59,7 @@ class Manual(QDialog):
     @Slot(int)
     def _show_page(self, index: int) -> None:
         self._text.setMarkdown(translation.in_palette(self._pages[PAGES[index]]))
+        _color_links(self._text.document())
 
     @Slot(QUrl)
     def _follow_link(self, url: QUrl) -> None:
@@ -57,6 +67,22 @@ class Manual(QDialog):
             self.turn_to(page)
         elif url.scheme() == "https":
             QDesktopServices.openUrl(url)
+
+
+def _color_links(document: QTextDocument) -> None:
+    """Markdown takes its link color from the application's palette, which is not ours to set."""
+    links, block = [], document.begin()
+    while block.isValid():
+        links += [
+            (block.position() + run.start, run.length) for run in block.textFormats() if run.format.isAnchor()
+        ]
+        block = block.next()
+    colored, cursor = QTextCharFormat(), QTextCursor(document)
+    colored.setForeground(QColor(theme.current().accent_ink))
+    for start, length in links:
+        cursor.setPosition(start)
+        cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
+        cursor.mergeCharFormat(colored)
 
 
 def _page(name: str) -> str:
@@ -68,8 +94,9 @@ def _page(name: str) -> str:
 
 def _shortcuts(window: QWidget) -> str:
     def keys(action: QAction) -> str:
-        names = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()[:2])
-        return ", ".join(names)
+        # Qt's standard lists also hold keys that few keyboards have, such as F14 and Save.
+        usual = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
+        return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in usual[:2])
 
     rows = [(keys(action), action.whatsThis()) for action in window.actions() if action.shortcuts()]
     rows += [

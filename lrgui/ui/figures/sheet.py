@@ -1,6 +1,6 @@
 """Plots laid out on a sheet of paper. They are the window's own, built again off screen."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar, cast
@@ -18,8 +18,11 @@ from lrgui.ui.canvas.picture import Picture
 from lrgui.ui.canvas.points_painting import Points
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels import landscape
+from lrgui.ui.panels.landscape.framing import rivals_on_surface
+from lrgui.ui.plots.legend import Entry, Key
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
+from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
 
 T = TypeVar("T")
@@ -45,6 +48,7 @@ class Prepared(NamedTuple):
 
     points: Points | None
     landscape: Any
+    runs: Sequence[Entry]
 
     @classmethod
     def of(cls, frame: Frame, layout: Layout, poll: Poll) -> "Prepared":
@@ -52,7 +56,10 @@ class Prepared(NamedTuple):
         if "canvas" in layout:
             lens = Lens(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
             points = Points.prepare(frame.plane, lens, theme.for_paper(), poll)
-        return cls(points, landscape.prepared(frame, poll) if "landscape" in layout else None)
+        runs = run_entries(frame, theme.for_paper())
+        if runs and set(layout) == {"landscape"}:
+            runs = [runs[0], *(runs[index + 1] for index, _ in rivals_on_surface(frame))]
+        return cls(points, landscape.prepared(frame, poll) if "landscape" in layout else None, runs)
 
 
 class Sheet:
@@ -62,7 +69,9 @@ class Sheet:
         self._layout, self._prepared = layout, prepared
         self._plots: dict[str, Plot] = {}
         whole = reduce(QRectF.united, layout.values())
-        self.size = QSize(round(whole.right()) + _MARGIN, round(whole.bottom()) + _MARGIN)
+        width = round(whole.right()) + _MARGIN
+        self._key = Key(prepared.runs, theme.for_paper(), width)
+        self.size = QSize(width, round(whole.bottom()) + self._key.height + _MARGIN)
 
     def __enter__(self) -> "Sheet":
         return self
@@ -80,6 +89,7 @@ class Sheet:
         painter.setFont(paper.font(13))
         painter.setPen(QColor(paper.ink))
         painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
+        self._key.draw(painter, self.size.height() - self._key.height - _MARGIN / 2)
         extras = {"canvas": (self._prepared.points,), "landscape": (self._prepared.landscape,)}
         for name, rect in self._layout.items():
             is_new = name not in self._plots

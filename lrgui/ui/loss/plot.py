@@ -25,6 +25,7 @@ from lrgui.ui.widgets.manners import hand_keys_back
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
+_LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for the cursor above
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
 
 
@@ -32,6 +33,7 @@ class LossPlot(Plot):
     """Without `seek` it is a figure."""
 
     def __init__(self, name: str, seek: Callable[[int], object] | None = None) -> None:
+        self._frame: Frame | None = None
         super().__init__(
             name, tr("Loss curve"), tr("Click or drag to go to an iteration"), figure=seek is None
         )
@@ -40,7 +42,8 @@ class LossPlot(Plot):
             self.plotItem.layout.setContentsMargins(
                 6 * self.theme.scale, *self.plotItem.layout.getContentsMargins()[1:]
             )
-        self._frame: Frame | None = None
+        self._painted: Floats | None = None  # the curves' pixels, for the legend to keep off
+        self._height_changed = Watch()
         self._curves: list[tuple[Curve, QPen]] = []
         self._runs: list[Recording] = []  # as drawn, the user's own first
         self._outlines: dict[object, Outline] = defaultdict(Outline)
@@ -74,6 +77,10 @@ class LossPlot(Plot):
             self._curves_layer.update()
         if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor_layer.update()
+
+    def lens_changed(self) -> None:
+        if self._frame and self._height_changed(self.lens.height):
+            self._gather_curves(self._frame)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         hand_keys_back(self)
@@ -168,14 +175,16 @@ class LossPlot(Plot):
         low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
         span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
         margin = 0.025 * (right - left)
-        return Extent(
-            left - margin, right + margin, low - (0.04 if best is None else 0.13) * span, low + 1.06 * span
-        )
+        inner = max(self.lens.height / self.theme.scale - _LABEL_PIXELS - _DOT_PIXELS, _LABEL_PIXELS)
+        below = 0.04 if best is None else max(0.13, _LABEL_PIXELS / inner)
+        above = max(0.06, _DOT_PIXELS / inner)
+        return Extent(left - margin, right + margin, low - below * span, low + (1 + above) * span)
 
     def _test_pen(self) -> QPen:
         return self.theme.pen(self.theme.warning, 2, (3, 1.5))
 
     def _paint_curves(self, painter: QPainter, lens: Lens) -> None:
+        painted = []
         for place, (curve, pen) in enumerate(self._curves, 1):
             spots = thinned(by_column(lens.pixels(*curve).clip(-50, lens.width + lens.height)), 3)
             climbs = np.abs(np.diff(spots[:, 1])).sum() / lens.height
@@ -183,6 +192,8 @@ class LossPlot(Plot):
                 is_in_the_way = climbs > 4 * _NOISY_HEIGHTS and place < len(self._curves)
                 pen = self.theme.pen(pen.color(), 1, alpha=0.3 if is_in_the_way else 1)
             draw_line(painter, spots, pen)
+            painted.append(spots)
+        self._painted = np.concatenate(painted) if painted else None
 
     def _paint_cursor(self, painter: QPainter, lens: Lens) -> None:
         frame, theme = self._frame, self.theme
@@ -196,14 +207,8 @@ class LossPlot(Plot):
         painter.setFont(theme.font(11))
         if (best := self._best_height()) is not None:
             y = lens.pixel(0, best).y()
-            below = y + 13 * theme.scale
-            self._rule(
-                painter,
-                QPointF(0, y),
-                QPointF(lens.width, y),
-                tr("best possible"),
-                QPointF(14, below if below < lens.height else y - 4),
-            )
+            below = QPointF(14, y + 13 * theme.scale)
+            self._rule(painter, QPointF(0, y), QPointF(lens.width, y), tr("best possible"), below)
         for iteration in main.turned_knobs()[-20:]:
             x = self._spots([(main, iteration)])[0].x()
             is_newest = iteration == main.turned_knobs()[-1]
@@ -215,11 +220,11 @@ class LossPlot(Plot):
         for index, spot in enumerate(spots[1:]):
             draw_dot(painter, spot, 3.5 * theme.scale, theme.rival_pen(index).color(), theme.surface)
         draw_dot(painter, spots[0], 5 * theme.scale, theme.accent, theme.surface)
-        draw_legend(painter, lens, theme, self._legend(frame, main), right=True)
+        draw_legend(painter, lens, theme, self._legend(frame, main), right=True, avoid=self._painted)
 
     def _legend(self, frame: Frame, main: Recording) -> list[Entry]:
         if frame.rivals:
-            return [*run_entries(frame, self.theme)] if self.is_figure or self.theme.scale > 1 else []
+            return [*run_entries(frame, self.theme)] if self.theme.scale > 1 else []
         if main.test_loss is None:
             return []
         return [(self.theme.pen(self.theme.accent, 2.4), tr("training")), (self._test_pen(), tr("test"))]

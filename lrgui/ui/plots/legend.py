@@ -1,44 +1,102 @@
-"""A small key in a plot's corner."""
+"""What the markers and lines mean: a legend in a plot's corner, or a key under a figure."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
+from lrgui.model.arrays import Floats
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.theme import Theme
 
 Entry = tuple[Marker | QPen, str]
 
+_FONT_PIXELS, _INSET = 11.5, 6
+_LINE_SWATCH, _MARKER_SWATCH = 36, 24
+
 
 def draw_legend(
-    painter: QPainter, lens: Lens, theme: Theme, entries: Sequence[Entry], *, right: bool = False
+    painter: QPainter,
+    lens: Lens,
+    theme: Theme,
+    entries: Sequence[Entry],
+    *,
+    right: bool = False,
+    avoid: Floats | None = None,
 ) -> None:
+    """At the top, unless another corner hides fewer of the pixels to `avoid`."""
     if not entries:
         return
-    painter.setFont(theme.font(11.5))
+    painter.setFont(theme.font(_FONT_PIXELS))
     metrics = painter.fontMetrics()
     texts = [
         metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(lens.width * 0.55)) for _, text in entries
     ]
     line = metrics.height() + 2
-    swatch = theme.scale * (36 if any(isinstance(sign, QPen) for sign, _ in entries) else 24)
+    has_lines = any(isinstance(sign, QPen) for sign, _ in entries)
+    swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
     width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
-    patch = QRectF(lens.width - width - 6 if right else 6, 6, width, line * len(entries) + 6)
+    patch = _emptiest_corner(lens, QSizeF(width, line * len(entries) + 6), right, avoid)
     paper = QColor(theme.surface)
     paper.setAlphaF(0.8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(paper)
     painter.drawRoundedRect(patch, 5, 5)
     for index, ((sign, _), text) in enumerate(zip(entries, texts, strict=True)):
-        middle = patch.top() + 3 + line * (index + 0.5)
-        if isinstance(sign, QPen):
-            painter.setPen(sign)
-            painter.drawLine(QPointF(patch.left() + 5, middle), QPointF(patch.left() + swatch - 5, middle))
-        else:
-            sign.draw(painter, patch.left() + swatch / 2, middle)
-        painter.setPen(QColor(theme.ink))
-        painter.drawText(
-            QRectF(patch.left() + swatch, middle - line / 2, width, line), Qt.AlignmentFlag.AlignVCenter, text
-        )
+        place = QRectF(patch.left(), patch.top() + 3 + line * index, width, line)
+        _draw_entry(painter, theme, (sign, text), place, swatch)
+
+
+class Key:
+    """Entries in centered rows, for when there are too many to lie on a plot."""
+
+    def __init__(self, entries: Sequence[Entry], theme: Theme, width: float) -> None:
+        self._theme, self._width = theme, width
+        metrics = QFontMetrics(theme.font(_FONT_PIXELS))
+        self._line = metrics.height() + 4
+        self._rows: list[list[tuple[Entry, int]]] = []
+        room = 0.0
+        for sign, name in entries:
+            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width) - 2 * _LINE_SWATCH)
+            length = _LINE_SWATCH + metrics.horizontalAdvance(text) + 12
+            if length > room:
+                self._rows.append([])
+                room = width
+            self._rows[-1].append(((sign, text), length))
+            room -= length
+        self.height = self._line * len(self._rows)
+
+    def draw(self, painter: QPainter, top: float) -> None:
+        painter.setFont(self._theme.font(_FONT_PIXELS))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for index, row in enumerate(self._rows):
+            left = (self._width - sum(length for _, length in row)) / 2
+            for entry, length in row:
+                place = QRectF(left, top + index * self._line, length, self._line)
+                _draw_entry(painter, self._theme, entry, place, _LINE_SWATCH)
+                left += length
+
+
+def _emptiest_corner(lens: Lens, size: QSizeF, right: bool, avoid: Floats | None) -> QRectF:
+    lefts = (_INSET, lens.width - size.width() - _INSET)[:: -1 if right else 1]
+    tops = (_INSET, lens.height - size.height() - _INSET)
+    corners = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
+    if avoid is None:
+        return corners[0]
+    x, y = avoid.T
+    columns = [abs(x - left - size.width() / 2) < size.width() / 2 + 4 for left in lefts]
+    rows = [abs(y - top - size.height() / 2) < size.height() / 2 + 4 for top in tops]
+    hidden = [(row & column).sum() for row in rows for column in columns]
+    return corners[hidden.index(min(hidden))]
+
+
+def _draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swatch: float) -> None:
+    (sign, text), left, middle = entry, place.left(), place.center().y()
+    if isinstance(sign, QPen):
+        painter.setPen(sign)
+        painter.drawLine(QPointF(left + 5, middle), QPointF(left + swatch - 5, middle))
+    else:
+        sign.draw(painter, left + swatch / 2, middle)
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(place.translated(swatch, 0), Qt.AlignmentFlag.AlignVCenter, text)

@@ -18,6 +18,8 @@ from lrgui.ui.widgets.manners import control
 
 Painting = Callable[[QPainter, Lens], None]
 
+_RIGHT_MARGIN = 15  # a tick's number that would pass it is left out, rather than cut
+
 
 class Layer(QGraphicsRectItem):
     def __init__(self, plot: "Plot", painting: Painting, parent: QGraphicsItem) -> None:
@@ -50,7 +52,7 @@ class Plot(pg.PlotWidget):
             Qt.WidgetAttribute.WA_OpaquePaintEvent
         )  # spares painting the card beneath
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, 8 * look.scale, 12 * look.scale, 0)
+        self.plotItem.layout.setContentsMargins(0, 8 * look.scale, _RIGHT_MARGIN * look.scale, 2)
         for axis in () if figure else axes.values():
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box = self.plotItem.vb
@@ -129,7 +131,7 @@ class _Axis(pg.AxisItem):
             maxTickLevel=0,
             maxTextLevel=0,
             tickTextOffset=5,
-            hideOverlappingLabels=20,
+            hideOverlappingLabels=round(_RIGHT_MARGIN * look.scale),
         )
         self.enableAutoSIPrefix(False)
         self.label.setFont(look.font(12.5))
@@ -148,9 +150,9 @@ class _Axis(pg.AxisItem):
         room = (85 if self.orientation == "bottom" else 42) * self._theme.scale
         if max(abs(low), abs(high)) > 1e4 * (high - low):
             room *= 1.6  # for the many digits
-        wanted = max(
-            abs(high - low) / min(max(pixels / room, 3), 10), self.least_spacing, float(self.logMode), 1e-300
-        )
+        fewest = 3 if self.orientation == "bottom" else 4  # with four parts, there are two ticks at least
+        parts = min(max(pixels / room, fewest), 10)
+        wanted = max(abs(high - low) / parts, self.least_spacing, float(self.logMode), 1e-300)
         unit = 10.0 ** math.floor(math.log10(wanted))
         return [(unit * next(step for step in (1, 2, 5, 10) if unit * step * 1.25 >= wanted), 0)]
 

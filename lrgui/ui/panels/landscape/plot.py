@@ -12,13 +12,12 @@ from lrgui.app.workspace import Workspace
 from lrgui.model.arrays import Floats
 from lrgui.model.polling import keep_going
 from lrgui.ui.panels.landscape import captions, painting
-from lrgui.ui.panels.landscape.framing import Square, axes_of, rivals_on_surface, square_for
+from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
 from lrgui.ui.panels.landscape.survey import Survey, Surveyor, is_same_surface, needs_solver
 from lrgui.ui.plots.legend import Entry, draw_legend
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.strokes import draw_caption, draw_line
-from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.manners import hand_keys_back
@@ -171,14 +170,11 @@ class LandscapePlot(Plot):
             painting.paint_arrow(painter, theme, *painting.pixels(lens, np.array([here, ahead])))
             signs.append((painting.arrow_pen(theme), tr("next step")))
         if self.is_figure:
-            draw_legend(painter, lens, theme, [*self._run_entries(frame), *signs])
+            path: list[Entry] = [] if frame.rivals else [(painting.path_pen(theme), tr("path"))]
+            draw_legend(painter, lens, theme, path + signs)
             self._paint_note(painter, captions.treatment(surface), 1 - 24 * theme.scale / lens.height)
         elif present and present.ellipse is not None:
             draw_legend(painter, lens, theme, signs[:1])
-
-    def _run_entries(self, frame: Frame) -> list[Entry]:
-        entries = run_entries(frame, self.theme) or [(painting.path_pen(self.theme), tr("path"))]
-        return [entries[0], *(entries[index + 1] for index, _ in rivals_on_surface(frame))]
 
     def _paint_note(self, painter: QPainter, text: str, depth: float) -> None:
         _, width, height = self.lens

@@ -24,6 +24,7 @@ class RocCurve(QWidget):
         set_tip(self, tr("Recall against the false positive rate, at every threshold. The dot is at yours."))
         self.setMinimumSize(130, 120)
         self._theme = theme.current()
+        self._gutter = round(_GUTTER * self._theme.scale)
         self.sides: list[Scores] = []
 
     def show_scores(self, sides: list[Scores]) -> None:
@@ -31,40 +32,46 @@ class RocCurve(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = self._theme
-        lens = Lens(Extent(0, 1, 0, 1), self.width() - _GUTTER - _RIM, self.height() - _GUTTER - _RIM)
+        look, gutter = self._theme, self._gutter
+        lens = Lens(Extent(0, 1, 0, 1), self.width() - gutter - _RIM, self.height() - gutter - _RIM)
         curves = [
             (look.pen(look.accent, 2), tr("train")),
             (look.pen(look.warning, 2, (3, 1.5)), tr("test")),
         ]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(_GUTTER, _RIM)
+            painter.translate(gutter, _RIM)
             self._paint_axes(painter, lens)
             for place, (side, (pen, name)) in enumerate(zip(self.sides, curves, strict=False)):
                 across, up = side.confusion.false_positive_rate, side.confusion.recall
                 if side.roc and across is not None and up is not None:
                     draw_line(painter, thinned(lens.pixels(*side.roc[:2]), 1), pen)
-                    corner = lens.rect.adjusted(0, 0, -5, -3 - 14 * (len(self.sides) - 1 - place))
+                    corner = lens.rect.adjusted(
+                        0, 0, -5, -3 - 14 * look.scale * (len(self.sides) - 1 - place)
+                    )
                     text = name if len(self.sides) > 1 else "ROC"
                     painter.drawText(corner, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, text)
                     draw_dot(painter, lens.pixel(across, up), 4, pen.color(), look.surface)
 
     def _paint_axes(self, painter: QPainter, lens: Lens) -> None:
         look = self._theme
+        across, up = tr("false pos. rate"), tr("true pos. rate")
         painter.setFont(look.font(11))
+        measure = painter.fontMetrics().horizontalAdvance
+        shrink = min(1, lens.width / measure(f"0 {across} 1"), lens.height / measure(f"0 {up} 1"))
+        painter.setFont(look.font(11 * shrink))
         painter.setPen(look.pen(look.border, 1))
         painter.drawRect(lens.rect)
         draw_line(painter, np.array([[0, lens.height], [lens.width, 0]]), look.pen(look.border, 1, (4, 3)))
         painter.setPen(QColor(look.muted))
         for turn, top, length, name in (
-            (0, 0, lens.width, tr("false pos. rate")),
-            (-90, -_GUTTER, lens.height, tr("true pos. rate")),
+            (0, 0, lens.width, across),
+            (-90, -self._gutter, lens.height, up),
         ):
             painter.save()
             painter.translate(QPointF(0, lens.height))
             painter.rotate(turn)
-            strip = QRectF(0, top, length, _GUTTER)
+            strip = QRectF(0, top, length, self._gutter)
             for text, side in (("0", "AlignLeft"), (name, "AlignHCenter"), ("1", "AlignRight")):
                 painter.drawText(strip, Qt.AlignmentFlag[side] | Qt.AlignmentFlag.AlignVCenter, text)
             painter.restore()
