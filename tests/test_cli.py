@@ -103,9 +103,14 @@ def test_a_saved_run_goes_on_from_its_own_start_and_changes(report):
     assert weights_in(report("work.lrgui")) == descended(SMALL, [0.5, -1, 0], [0.1] * 2 + [0.3] * 4)
 
 
-def test_options_override_the_saved_settings_and_train_afresh(report, fit):
+def test_options_override_the_saved_settings_and_train_afresh(report):
     assert weights_in(report("work.lrgui --iterations 3")) == descended(SMALL, [1, 1, 1], [0.3] * 3)
-    assert "starts from zeros" in fit("work.lrgui --degree 2 --solver newton").out
+    assert weights_in(report("work.lrgui --degree 2 --iterations 0")) == [1, 1, 0, 0, 0, 1]
+
+
+def test_running_out_of_memory_is_said_plainly(fit, monkeypatch):
+    monkeypatch.setattr("lrgui.files.runs.train", lambda *_: np.empty(2**58))
+    assert "not enough memory" in fit("a.csv", 2).err
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,8 @@ from lrgui.model.messages import InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a column's name may not fit the terminal's encoding
+        # A column's name may not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command = parse(sys.argv[1:] if argv is None else list(argv))
         if command.name == "fit":
@@ -30,6 +29,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         launch(command.source, command.training, block=True)
     except InputError as error:
         print(f"lrgui: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(
+            "lrgui: There is not enough memory. Use fewer rows or features, or a lower degree.",
+            file=sys.stderr,
+        )
         return 2
     except BrokenPipeError:  # a reader such as `head` has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

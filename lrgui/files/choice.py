@@ -7,7 +7,13 @@ import numpy as np
 
 from lrgui.files.column_names import column_index, column_reference, dataset_name
 from lrgui.files.feature_choice import choose_features, default_features, left_out_notes
-from lrgui.files.label_choice import choose_classes, label_candidates, likeliest_label, unclear_label
+from lrgui.files.label_choice import (
+    choose_classes,
+    label_candidates,
+    likeliest_label,
+    passed_over,
+    unclear_label,
+)
 from lrgui.files.table import Table
 from lrgui.files.usable_rows import usable_rows
 from lrgui.files.wording import listing
@@ -91,7 +97,8 @@ def select(table: Table, choice: Choice = _OPEN) -> Selection:
     if table.encoding and not table.encoding.lower().startswith("utf"):
         notes.append(Message("The text was read as {encoding}.", encoding=table.encoding))
     readings = [note for index in features for note in table.columns[index].notes]
-    warnings = (*table.notes, *readings, *skips)
+    doubts = passed_over(table, label) if choice.label is None and not choice.class_values else []
+    warnings = (*table.notes, *doubts, *readings, *skips)
     notes += [*left_out_notes(table, label, features), *warnings]
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
     return Selection(dataset, table.row_count - rows, tuple(notes), warnings, is_simple and not warnings)

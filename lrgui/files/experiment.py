@@ -8,16 +8,17 @@ from zipfile import BadZipFile, ZipFile
 
 from lrgui.files.archive import check_members, read_with_arrays, write_arrays, write_json
 from lrgui.files.atomic import replacing
+from lrgui.files.disk import checked_size, reading
 from lrgui.files.progress import Progress, no_progress
 from lrgui.files.saved_forms import dataset_form, dataset_from, recording_form, recording_from, require
 from lrgui.model.dataset import Dataset
-from lrgui.model.messages import InputError, Message
+from lrgui.model.messages import InputError
 from lrgui.model.recording import Recording
+from lrgui.model.rivals import MAX_RIVALS
 from lrgui.model.settings import Settings
 
 SUFFIX = ".lrgui"
 VERSION = 1
-MAX_RIVALS = 7
 MAX_BYTES = 4_000_000_000  # the largest dataset and eight of the longest runs fit
 
 _MARK, _CONTENT, _WINDOW = "lrgui.json", "experiment.json", "window.json"
@@ -75,8 +76,8 @@ def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -
 
 
 def load(path: Path, progress: Progress = no_progress) -> Experiment:
-    try:
-        size = _checked_size(path)
+    with reading(path):
+        size = checked_size(path, MAX_BYTES)
         with path.open("rb") as file:
             try:
                 with ZipFile(file) as archive:
@@ -85,27 +86,9 @@ def load(path: Path, progress: Progress = no_progress) -> Experiment:
                     require(type(version) is int and version >= 1)
                     if version <= VERSION:
                         return _read(archive, progress)
-                problem = Message("It was saved by a newer lrgui. Update lrgui to open it.")
             except _DAMAGE:
-                problem = Message("It is damaged, or it is not an lrgui experiment.")
-    except InputError as error:
-        problem = error.message
-    except FileNotFoundError:
-        problem = Message("There is no such file.")
-    except OSError as error:
-        problem = Message("It cannot be read: {reason}.", reason=error.strerror)
-    except MemoryError:
-        problem = Message("There is not enough memory to read it.")
-    raise InputError("{file}: {problem}", file=path.name, problem=problem)
-
-
-def _checked_size(path: Path) -> int:
-    size = path.stat().st_size
-    if not path.is_file():
-        raise InputError("It is a folder or a device, not an experiment.")
-    if size > MAX_BYTES:
-        raise InputError("The file has {size:,} bytes; the limit is {limit:,}.", size=size, limit=MAX_BYTES)
-    return size
+                raise InputError("It is damaged, or it is not an lrgui experiment.") from None
+        raise InputError("It was saved by a newer lrgui. Update lrgui to open it.")
 
 
 def _read(archive: ZipFile, progress: Progress) -> Experiment:

@@ -12,6 +12,8 @@ from lrgui.files.spreadsheet_text import unescape
 from lrgui.model.labels import label_key
 from lrgui.model.messages import InputError
 
+_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
+
 
 def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, delimiter: str) -> Row | None:
     """The row with the most distinct names: titles, group names and units have fewer."""
@@ -32,15 +34,21 @@ def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, deli
 
     header = max(filter(fits, wide), key=rank, default=None)
     short = [row for row in wide if not is_comment(row.cells)]
-    if header is None and short and delimiter == "," and not any("." in "".join(row.cells) for row in data):
+    if header is None and short and delimiter == "," and _may_be_split_numbers(data):
         raise InputError(
             "The header on line {line} has {names} names, but the rows have {cells} cells. Name every "
-            "column; if the numbers have decimal commas, put semicolons between the cells.",
+            "column; if the numbers have commas in them, put semicolons between the cells.",
             line=short[-1].line,
             names=len(short[-1].cells),
             cells=filled,
         )
     return header
+
+
+def _may_be_split_numbers(data: Sequence[Row]) -> bool:
+    """Whether decimal commas, or commas between thousands, may have been taken for separators."""
+    lines = [",".join(row.cells) for row in data]
+    return not any("." in line for line in lines) or all(map(_THOUSANDS.search, lines))
 
 
 def is_numbered_header(row: Row, below: Sequence[Row]) -> bool:

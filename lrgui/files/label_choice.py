@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from lrgui.files.column_names import is_identifier
 from lrgui.files.table import MAX_CLASSES, Column, Table
-from lrgui.files.wording import columns_with_values, listing
+from lrgui.files.wording import columns_with_values, line_numbers, listing, shortened
 from lrgui.model.labels import class_names, is_yes_or_no, label_key
-from lrgui.model.messages import InputError
+from lrgui.model.messages import InputError, Message
 
 
 class Classes(NamedTuple):
@@ -44,6 +46,25 @@ def label_candidates(table: Table, values: Sequence[str]) -> list[int]:
     # A constant beside a column of several classes is more likely the intercept's column of ones.
     has_several = any(2 < len(column.classes) < table.row_count / 2 for column in columns.values())
     return [] if has_several else [index for index in single if is_yes_or_no(columns[index].classes[0])]
+
+
+def passed_over(table: Table, label: int) -> list[Message]:
+    """A warning if a few typos may be all that kept the last column from being the label."""
+    last = table.columns[-1]
+    if label == table.label_index or not 2 < len(last.classes) <= 5:
+        return []
+    *rare, _, _ = sorted(map(last.holding, last.classes), key=np.count_nonzero)
+    strays = table.lines[np.any(rare, axis=0)]
+    if len(strays) > max(1, table.row_count // 50):
+        return []
+    return [
+        Message(
+            "{label} was taken as the label, because {column} has more than two values. Check {lines}.",
+            label=shortened(table.columns[label].name),
+            column=shortened(last.name),
+            lines=line_numbers(strays),
+        )
+    ]
 
 
 def likeliest_label(table: Table, candidates: Sequence[int]) -> int:

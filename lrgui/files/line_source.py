@@ -1,9 +1,10 @@
 """The lines of a text, in blocks small enough for progress to show and for other threads to run."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TextIO
 
+from lrgui.files.progress import Progress
 from lrgui.files.table import check_size
 from lrgui.model.messages import InputError
 
@@ -13,7 +14,7 @@ _NOT_DATA_LINES = 1_000  # allowance for titles and comments, when rows are coun
 
 
 class LineSource:
-    def __init__(self, stream: TextIO, size: int, progress: Callable[[float], None]) -> None:
+    def __init__(self, stream: TextIO, size: int, progress: Progress) -> None:
         """`stream` leaves line ends as they are, and holds at most `size` characters."""
         self._stream = stream
         self._size = size

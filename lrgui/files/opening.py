@@ -1,10 +1,10 @@
 """A file with the user's choices for it: what the command line and the window both open."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lrgui.files.choice import Choice
+from lrgui.files.progress import Progress, no_progress
 from lrgui.files.reader import read_table
 from lrgui.files.table import Table
 from lrgui.model.messages import InputError
@@ -18,7 +18,7 @@ class FileRequest:
     encoding: str | None = None
     labels: Path | None = None
 
-    def read(self, progress: Callable[[float], None] = lambda fraction: None) -> Table:
+    def read(self, progress: Progress = no_progress) -> Table:
         return read_table(
             self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
         )

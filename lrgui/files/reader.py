@@ -1,16 +1,16 @@
 """Opens a table of any format that lrgui reads. The format is known by content, not by extension."""
 
 import io
-import stat
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from lrgui.files.arff import is_arff, read_arff
 from lrgui.files.delimited import read_delimited
+from lrgui.files.disk import checked_size, reading
 from lrgui.files.libsvm import is_libsvm, read_libsvm
 from lrgui.files.line_source import LineSource
 from lrgui.files.other_formats import refuse_other_format
+from lrgui.files.progress import Progress, no_progress
 from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.table import Table
 from lrgui.files.wording import unnamed_column
@@ -28,17 +28,13 @@ class EncodingError(InputError):
     """Another encoding may yet read the file."""
 
 
-def _no_progress(fraction: float) -> None:
-    """For callers that show none."""
-
-
 def read_table(
     path: Path,
     *,
     sheet: str | None = None,
     encoding: str | None = None,
     labels: Path | None = None,
-    progress: Callable[[float], None] = _no_progress,
+    progress: Progress = no_progress,
 ) -> Table:
     """`labels` is a second file with one label for each row. `progress` may raise to cancel."""
     if labels is None:
@@ -49,14 +45,12 @@ def read_table(
 
 
 def read_pasted(text: str) -> Table:
-    return _read_text(LineSource(io.StringIO(text, newline=""), len(text), _no_progress))
+    return _read_text(LineSource(io.StringIO(text, newline=""), len(text), no_progress))
 
 
-def _read_file(
-    path: Path, sheet: str | None, encoding: str | None, progress: Callable[[float], None]
-) -> Table:
-    try:
-        size = _checked_size(path)
+def _read_file(path: Path, sheet: str | None, encoding: str | None, progress: Progress) -> Table:
+    with reading(path):
+        size = checked_size(path, limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
             start = file.read(_DETECTION_BYTES)
         if is_workbook(start):
@@ -65,39 +59,13 @@ def _read_file(
         if sheet is not None:
             raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
         encoding = encoding or _detect_encoding(start)
-        with _open_text(path, encoding) as stream:
-            return replace(_read_text(LineSource(stream, size, progress)), encoding=encoding)
-    except InputError as error:
-        problem = error.message
-    except FileNotFoundError:
-        problem = Message("There is no such file.")
-    except OSError as error:
-        problem = Message("It cannot be read: {reason}.", reason=error.strerror)
-    except UnicodeError:
-        problem = Message(
-            "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
-        )
-        raise EncodingError("{file}: {problem}", file=path.name, problem=problem) from None
-    except MemoryError:
-        problem = Message("There is not enough memory to read it.")
-    raise InputError("{file}: {problem}", file=path.name or str(path), problem=problem)
-
-
-def _checked_size(path: Path) -> int:
-    status = path.stat()
-    if stat.S_ISDIR(status.st_mode):
-        raise InputError("It is a folder. Choose a file inside it.")
-    if not stat.S_ISREG(status.st_mode):
-        raise InputError("It is a pipe or a device. Save the table to a file first.")
-    if not status.st_size:
-        raise InputError("The file is empty.")
-    if status.st_size > limits.MAX_FILE_BYTES:
-        raise InputError(
-            "The file has {size:,} bytes; the limit is {limit:,}.",
-            size=status.st_size,
-            limit=limits.MAX_FILE_BYTES,
-        )
-    return status.st_size
+        try:
+            with _open_text(path, encoding) as stream:
+                return replace(_read_text(LineSource(stream, size, progress)), encoding=encoding)
+        except UnicodeError:
+            raise EncodingError(
+                "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
+            ) from None
 
 
 def _detect_encoding(start: bytes) -> str:

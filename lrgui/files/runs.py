@@ -56,10 +56,6 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
         recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
         return Run(recording, (note,))
-    warnings: tuple[Message, ...] = ()
-    updated = settings.updated(**given)
-    if updated.degree != settings.degree and "start" not in given and not isinstance(settings.start, str):
-        updated = updated.updated(start="zeros")
-        warnings = (Message("The saved start weights are for another degree, so it starts from zeros."),)
+    updated = settings.updated_for(dataset.feature_count, **given)
     note = Message("A new run on the saved points.")
-    return Run(train(dataset, updated, progress), (note, *warnings), warnings)
+    return Run(train(dataset, updated, progress), (note,))

@@ -36,11 +36,6 @@ def polynomial(x, degree):
 '''
 
 
-def script_for(recording: Recording, iteration: int) -> str:
-    """With the points inside it, however many they are."""
-    return _script(recording, iteration, None)
-
-
 def export_script(path: Path, recording: Recording, iteration: int, progress: Progress = no_progress) -> None:
     """Many points go into a new file beside the script."""
     is_large = recording.dataset.x.size > MAX_INLINE_NUMBERS

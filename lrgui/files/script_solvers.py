@@ -15,11 +15,15 @@ class SolverText(NamedTuple):
 _LINE_SEARCH = '''
 def line_search(w, d, slope):
     """The share of the step d that lowers the loss enough."""
-    before, t = loss(w), 1.0
+    before, t, too_long = loss(w), 1.0, 1.0
     for _ in range(30):
         after = loss(w - t * d)
         if after <= before - 1e-4 * t * slope + 1e-15 * before:
+            while too_long > 2 * t > 0:  # t was cut by more than half, perhaps too much
+                middle = np.sqrt(t) * np.sqrt(too_long)
+                t, too_long = (middle, too_long) if loss(w - middle * d) < loss(w - t * d) else (t, middle)
             return t
+        too_long = t
         t *= min(0.5, 4 * (1 + before) / after) if after > 0 else 0.5
     return 0.0
 '''

@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lrgui.files.cells import is_number, write_number
 from lrgui.files.layout import find_layout
+from lrgui.files.progress import Progress
 from lrgui.files.rows import SAMPLE_ROWS, Row
 from lrgui.files.table import Table, check_size
 from lrgui.files.table_builder import TableBuilder
@@ -26,7 +27,7 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(path: Path, name: str | None, progress: Callable[[float], None]) -> Table:
+def read_workbook(path: Path, name: str | None, progress: Progress) -> Table:
     """The named sheet, or else the first that holds rows of numbers."""
     from python_calamine import CalamineWorkbook
 
@@ -57,7 +58,7 @@ def read_workbook(path: Path, name: str | None, progress: Callable[[float], None
     return replace(table, sheets=sheets, sheet=sheet.name, notes=notes)
 
 
-def _read_sheet(sheet: "CalamineSheet", progress: Callable[[float], None]) -> Table:
+def _read_sheet(sheet: "CalamineSheet", progress: Progress) -> Table:
     check_size(sheet.height, sheet.width)
     rows = _rows(sheet)
     block = list(islice(rows, 2 * SAMPLE_ROWS))

@@ -2,10 +2,11 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lrgui.files.progress import Progress
 from lrgui.files.table import MAX_CELLS
 from lrgui.model import limits
 from lrgui.model.messages import InputError
@@ -13,7 +14,7 @@ from lrgui.model.messages import InputError
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
-def refuse_if_too_large(path: Path, progress: Callable[[float], None]) -> None:
+def refuse_if_too_large(path: Path, progress: Progress) -> None:
     with library_errors():
         if not zipfile.is_zipfile(path):
             return

@@ -13,6 +13,7 @@ from lrgui.model.transform import Transform
 
 _CANVAS_CENTER = sum(CANVAS_RANGE) / 2
 _CANVAS_SCALE = 2.0
+_MOST_OFFSET = 1e11  # in spreads; rounding then moves the loss by up to 1e-7
 _SIGNS = np.array([1.0, -1.0])
 _COPIED_CELLS = 60_000  # transposed at a time, so that they stay in the cache
 
@@ -57,6 +58,18 @@ def check_powers(x: Floats, inputs: Scaling, degree: int) -> None:
         raise InputError(
             "A value of {value:.3g} is too large to raise to the power {degree}. Turn on Standardize.",
             value=largest,
+            degree=degree,
+        )
+
+
+def check_offsets(x: Floats, degree: int) -> None:
+    """A penalty ties the fit to the raw powers, so those must keep the digits in which the points differ."""
+    offsets = np.abs(x.mean(axis=0))
+    ratios = offsets / np.maximum(x.std(axis=0), 1)
+    if ratios.max() > _MOST_OFFSET ** (1 / degree):
+        raise InputError(
+            "Values near {value:.3g} lose too many digits at degree {degree}. Turn on Standardize.",
+            value=float(offsets[ratios.argmax()]),
             degree=degree,
         )
 

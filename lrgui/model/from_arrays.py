@@ -20,7 +20,11 @@ def dataset_from_arrays(X: Any, y: Any) -> Dataset:
             "X must have a row for each point and a column for each feature, not shape {shape}.",
             shape=x.shape,
         )
+    if _has_masked(y):
+        raise InputError("A label is missing.")
     labels = np.asarray(y)
+    if labels.dtype.kind == "S":
+        labels = np.char.decode(labels, "utf-8")
     if labels.shape not in ((len(x),), (len(x), 1)):
         raise InputError(
             "y must hold one label for each of the {rows:,} rows of X, not shape {shape}.",
@@ -49,12 +53,26 @@ def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
     return x
 
 
+def _has_masked(values: Any) -> bool:
+    return hasattr(values, "filled") and np.ma.is_masked(values)  # numpy.ma is slow to import
+
+
 def _numbers(X: Any) -> Floats:
+    """A missing value becomes NaN, so that it is refused by its row and column."""
     try:
+        if hasattr(X, "toarray"):
+            raise TypeError("it is sparse; pass X.toarray()")
         array = np.asarray(X)
         if array.dtype.kind in "cMm":
             raise TypeError(f"it holds {array.dtype}")
-        return array.astype(np.float64, copy=False)
+        if array.dtype.kind == "O" and hasattr(X, "isna"):
+            array = np.where(X.isna(), np.nan, array)
+        if _has_masked(X):
+            array = np.where(X.mask, np.nan, array)
+        if array.dtype == np.float64:
+            return array
+        with np.errstate(over="ignore"):
+            return array.astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError("X must be a table of real numbers: {reason}", reason=error) from None
 

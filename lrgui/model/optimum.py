@@ -7,11 +7,13 @@ import numpy as np
 
 from lrgui.model.arrays import Floats
 from lrgui.model.objective import Objective, Point
+from lrgui.model.refining import refined
 from lrgui.model.separation import TIE, is_separable
 from lrgui.model.solvers.newton import newton
 from lrgui.model.solvers.step import LN2
 
 _MAX_STEPS = 500
+_BLURRED = 1e-13  # a curvature this far below the largest is mostly rounding
 _WORTH_SAMPLING = 50_000  # rows
 _SAMPLE_STRIDE = 17  # a prime, so that labels which alternate are still both sampled
 
@@ -50,7 +52,7 @@ def minimize(objective: Objective, resting: Point | None = None) -> tuple[Point,
         previous, (here, _notes) = here, newton(objective, here, {}, None)
         if is_at_rest(previous.loss, here):
             break
-    return here, unpenalized and _has_no_minimum(objective, here)
+    return _judged(objective, here) if unpenalized else (here, False)
 
 
 def _first_guess(objective: Objective) -> Floats:
@@ -61,11 +63,14 @@ def _first_guess(objective: Objective) -> Floats:
     return np.zeros(len(objective.design))
 
 
-def _has_no_minimum(objective: Objective, lowest: Point) -> bool:
+def _judged(objective: Objective, lowest: Point) -> tuple[Point, bool]:
     if lowest.loss * objective.rows < LN2:  # one point on the wrong side would cost ln 2 by itself
-        return True
+        return lowest, True
     # Along a separating direction the curvature is at most TIE times the farthest point's distance.
     assert lowest.hessian is not None
-    if np.linalg.eigvalsh(lowest.hessian)[0] > TIE * math.sqrt(objective.design.size):
-        return False
-    return is_separable(objective.design, objective.poll)
+    curvatures = np.linalg.eigvalsh(lowest.hessian)
+    if curvatures[0] > TIE * math.sqrt(objective.design.size):
+        return lowest, False
+    if is_separable(objective.design, objective.poll):
+        return lowest, True
+    return refined(objective, lowest) if curvatures[0] < _BLURRED * curvatures[-1] else lowest, False

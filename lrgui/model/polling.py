@@ -29,9 +29,8 @@ def in_parallel(work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(len(parts) - 1) as pool:
-        others = [
-            pool.submit(copy_context().run, work, part) for part in parts[1:]
-        ]  # with NumPy's error state
+        # The context carries NumPy's error state.
+        others = [pool.submit(copy_context().run, work, part) for part in parts[1:]]
         return [work(parts[0]), *(other.result() for other in others)]
 
 

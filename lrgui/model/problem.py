@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.model.arrays import Floats
 from lrgui.model.basis import Basis, Rebased, decorrelate
 from lrgui.model.dataset import Dataset
-from lrgui.model.design import check_powers, design_under, fixed_inputs, standard_design
+from lrgui.model.design import check_offsets, check_powers, design_under, fixed_inputs, standard_design
 from lrgui.model.objective import NO_PENALTY, Objective, Penalty, Point, Surface
 from lrgui.model.optimum import Optimum, minimize
 from lrgui.model.polling import Poll, keep_going
@@ -38,6 +38,8 @@ class Problem:
         inputs = fixed_inputs(dataset.feature_count, dataset.placed, settings)
         if inputs and settings.degree > 1:
             check_powers(dataset.x, inputs, settings.degree)
+            if settings.is_penalized and not settings.standardize:
+                check_offsets(self.x, settings.degree)
         # A penalty is tied to the solver's own terms. Without one, any scaling gives the same fit.
         design, standard = standard_design(
             self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll, threads

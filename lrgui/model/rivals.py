@@ -6,6 +6,7 @@ from lrgui.model import limits
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
 
+MAX_RIVALS = 7
 _RATE_FACTORS = (0.01, 0.1, 0.3, 3, 10, 100)
 
 

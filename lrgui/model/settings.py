@@ -1,6 +1,5 @@
 """Every choice that shapes a run. The window, the command line and `lrgui.fit` share this record."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -72,6 +71,15 @@ class Settings:
             changes = {"learning_rate": new.default_rate, **changes}
         return replace(self, **changes)
 
+    def updated_for(self, features: int, **changes: Any) -> "Settings":
+        """Like `updated`, but typed start weights follow a new degree: higher terms come at 0, or go."""
+        settings = self.updated(**changes)
+        if "start" in changes or isinstance(self.start, str) or settings.degree == self.degree:
+            return settings
+        *terms, intercept = self.start
+        count = min(weight_count(features, settings.degree), limits.MAX_WEIGHTS) - 1
+        return replace(settings, start=(*(terms + [0.0] * count)[:count], intercept))
+
     @property
     def is_penalized(self) -> bool:
         return bool(self.l2 or self.l1)
@@ -139,7 +147,7 @@ def _start(start: Any) -> Start:
             return start
         parts = start.translate(_SEPARATORS).split()
     else:
-        parts = list(start) if isinstance(start, Iterable) else []
+        parts = list(start) if np.iterable(start) else []
     if len(parts) < 2:
         raise InputError(
             "The start must be zeros, ones, random or weights such as 1, -2, 0.5, not {value!r}.", value=start

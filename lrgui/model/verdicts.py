@@ -2,6 +2,19 @@
 
 from lrgui.model.messages import Message
 from lrgui.model.recording import Ending, Recording, Status
+from lrgui.model.solvers.step import LN2
+
+
+def partial_split(recording: Recording) -> Message | None:
+    """For separable points. Those that stay on the boundary keep the loss up, which is no good news."""
+    assert recording.optimum is not None
+    rows = len(recording.dataset) - (0 if recording.is_test is None else int(recording.is_test.sum()))
+    if recording.optimum.loss * rows < LN2:
+        return None
+    return Message(
+        "A boundary can split off some points, while the rest lie on it or too near to tell, as beside a far "
+        "outlier. So there is no single best fit."
+    )
 
 
 def verdict(recording: Recording, iteration: int) -> Message:
@@ -9,7 +22,7 @@ def verdict(recording: Recording, iteration: int) -> Message:
         case Status.CONVERGED:
             return Message("Converged at iteration {iteration:,}: this is the best fit.", iteration=iteration)
         case Status.SEPARABLE:
-            return Message(
+            return partial_split(recording) or Message(
                 "Good news: a boundary can split these points with none on its wrong side. "
                 "The loss falls for as long as the weights grow, so there is no single best fit."
             )

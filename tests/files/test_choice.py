@@ -109,3 +109,17 @@ def test_every_column_has_a_reference_of_its_own():
 def test_a_header_like_an_export_is_not_enough():
     dataset = select(read_pasted("a,b,P(x)\n1.5,2,0\n3.5,4,1\n5,6,1")).dataset
     assert (dataset.feature_names, dataset.label_name) == (("a", "b"), "P(x)")
+
+
+def test_a_typo_that_makes_a_feature_the_label_is_pointed_out():
+    table = read_pasted("age,male,y\n31,0,no\n42,1,yes\n53,1,no\n64,0,yes\n25,1,yse")
+    selection = select(table)
+    assert not selection.is_clean
+    assert "male was taken" in str(selection.warnings[0]) and "line 6" in str(selection.warnings[0])
+    assert not select(table, Choice("male")).warnings
+    assert select(read_pasted("y,a,rank\n0,1,1\n1,2,2\n0,3,3\n1,4,1\n0,5,2\n1,6,3")).is_clean
+
+
+def test_unquoted_thousands_do_not_become_columns():
+    with pytest.raises(InputError, match="3 names, but the rows have 4"):
+        read_pasted("age,salary,y\n31.5,20,000,0\n42.5,43,500,1\n53.5,76,000,0")

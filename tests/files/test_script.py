@@ -2,12 +2,14 @@ import ast
 import runpy
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from lrgui.files.script import export_script, script_for
+from lrgui.files.script import export_script
 from lrgui.model.generators import GENERATORS
 from lrgui.model.problem import Problem
 from lrgui.model.settings import Settings
@@ -31,6 +33,12 @@ MODELS = {
 def assert_same_weights(variables, recording, iteration):
     weights = [*variables["coefficients"], variables["intercept"]]
     np.testing.assert_allclose(weights, recording.predictor_at(iteration).written(), rtol=1e-7, atol=1e-9)
+
+
+def script_for(recording, iteration):
+    with tempfile.TemporaryDirectory() as folder:
+        export_script(path := Path(folder, "run.py"), recording, iteration)
+        return path.read_text("utf-8")
 
 
 def executed(recording, iteration):
@@ -60,6 +68,11 @@ def test_newton_recovers_from_saturated_weights(l1):
     recording = train(GENERATORS["badly-scaled"].make(), Settings(start="ones", standardize=False, l1=l1))
     for iteration in (1, 3, recording.last):
         assert_same_weights(executed(recording, iteration), recording, iteration)
+
+
+def test_a_step_that_was_cut_too_much_is_regained():
+    recording = train(CLOUDS, Settings("newton", start=(40, 5, 5), iterations=3))
+    assert_same_weights(executed(recording, 3), recording, 3)
 
 
 def test_it_holds_only_what_the_run_needs():

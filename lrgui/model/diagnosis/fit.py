@@ -7,6 +7,7 @@ from lrgui.model.diagnosis.finding import Diagnosis, Fix
 from lrgui.model.diagnosis.trials import Trials, rounded
 from lrgui.model.messages import Message
 from lrgui.model.recording import Recording, Status
+from lrgui.model.verdicts import partial_split
 
 _UNEXPLAINED = 1e-4  # of a redundant feature's variance, once the others are known
 _ROWS_PER_WEIGHT = 10  # with more, a line cannot learn the noise; a bad test loss is bad luck
@@ -20,7 +21,7 @@ def separable(run: Recording, iteration: int, trials: Trials) -> Diagnosis | Non
         is_right = (run.predictor_at(iteration).scores(run.dataset.x, trials.poll) > 0) == run.dataset.y
         if not is_right[trials.training_rows].all():
             return None
-    message = Message(
+    message = partial_split(run) or Message(
         "Good news: a boundary can split these points. With no penalty the weights grow forever."
     )
     return Diagnosis("separable", message, trials.once(_settling_penalty))

@@ -86,9 +86,8 @@ def _better_degree(trials: Trials) -> int | None:
 def _working_fix(trials: Trials, degree: int) -> Fix | None:
     """The user's solver may be too slow for the higher degree, and their penalty may forbid the bend."""
     changes: dict[str, Any] = {"degree": degree}
-    if not isinstance(start := trials.settings.start, str):
-        added = weight_count(trials.dataset.feature_count, degree) - len(start)
-        changes["start"] = (*start[:-1], *[0.0] * added, start[-1])
+    if not isinstance(trials.settings.start, str):
+        changes["start"] = trials.settings.updated_for(trials.dataset.feature_count, degree=degree).start
     before = trials.run(solver="newton")
     for fix in (
         Fix(Message("Use degree {degree}", degree=degree), changes),

@@ -22,14 +22,31 @@ class StepError(ArithmeticError):
 def line_search(objective: Surface, here: Point, direction: Floats, slope: float) -> tuple[Point, float]:
     """Backtrack until the loss falls enough (Nocedal and Wright, Numerical Optimization, algorithm 3.1)."""
     rounding = 1e-15 * here.loss
-    t = 1.0
+    t = too_long = 1.0
     for _ in range(30):
         there = objective.at(here.weights - (direction if t == 1 else t * direction))
         if there.loss <= here.loss - 1e-4 * t * slope + rounding:
-            return there, t
+            return (
+                (there, t) if too_long <= 2 * t else _regain(objective, here, direction, there, t, too_long)
+            )
+        too_long = t
         # Far out the loss grows in proportion to t, so a wild overshoot is undone in one go.
         t *= min(0.5, 4 * (1 + here.loss) / there.loss) if there.loss > 0 else 0.5
     return here, 0.0
+
+
+def _regain(
+    objective: Surface, here: Point, direction: Floats, there: Point, t: float, too_long: float
+) -> tuple[Point, float]:
+    """One far point that changes sides looks like a wild overshoot too, and then t was cut too much."""
+    while too_long > 2 * t > 0:
+        middle = math.sqrt(t) * math.sqrt(too_long)
+        farther = objective.at(here.weights - middle * direction)
+        if farther.loss < there.loss:
+            there, t = farther, middle
+        else:
+            too_long = middle
+    return there, t
 
 
 def soften(objective: Surface, here: Point) -> tuple[Point, float]:
