@@ -10,7 +10,6 @@ from lrgui.app.source import Source
 from lrgui.model.dataset import Dataset
 from lrgui.model.edits import Edit, Replace
 from lrgui.model.messages import InputError
-from lrgui.model.polynomial import weight_count
 from lrgui.model.settings import Settings
 
 
@@ -74,16 +73,7 @@ class Document(QObject):
             self._push(dataset, Replace(self.dataset), tag)
 
     def update_settings(self, **changes: Any) -> None:
-        settings = self.settings.updated(**changes)
-        if (
-            "start" not in changes
-            and not isinstance(settings.start, str)
-            and settings.degree != self.settings.degree
-        ):
-            *terms, intercept = settings.start  # the lower terms keep their weights
-            count = min(weight_count(self.dataset.feature_count, settings.degree), 10_000) - 1
-            settings = replace(settings, start=(*(terms + [0.0] * count)[:count], intercept))
-        self.set_settings(settings)
+        self.set_settings(self.settings.updated_for(self.dataset.feature_count, **changes))
 
     def set_settings(self, settings: Settings) -> None:
         settings.check_fits(len(self.dataset), self.dataset.feature_count)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from lrgui.app import collector
 from lrgui.app.jobs import Task
-from lrgui.app.worker import Beginning, Goal, Lane, Order, Worker
+from lrgui.app.lanes import Beginning, Lane
+from lrgui.app.worker import Goal, Order, Worker
 from lrgui.model.recording import Recording
 
 REST = Goal(0)

@@ -8,20 +8,17 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app.document import Document
+from lrgui.app.lanes import Beginning, Lane, following
 from lrgui.app.playback import Playback
 from lrgui.app.recorder import Recorder
-from lrgui.app.worker import Beginning, Lane
-from lrgui.model import limits
 from lrgui.model.arrays import Floats
 from lrgui.model.messages import InputError
-from lrgui.model.polynomial import weight_count
 from lrgui.model.predictor import Predictor
 from lrgui.model.problem import Problem
 from lrgui.model.recording import Recording
 from lrgui.model.result import Result
+from lrgui.model.rivals import MAX_RIVALS
 from lrgui.model.settings import KNOBS, Settings
-
-MAX_RIVALS = 7
 
 
 class Runs(QObject):
@@ -171,7 +168,7 @@ class Runs(QObject):
             for field in fields(Settings)
             if getattr(settings, field.name) != getattr(before, field.name)
         }
-        rivals = [_following(lane, settings, changed) for lane in self._rival_lanes]
+        rivals = [following(lane, settings, changed) for lane in self._rival_lanes]
         if self.is_live:
             self._begin(stand_in=self.predictor, rivals=rivals)
         elif not main or changed - KNOBS - {"iterations"}:
@@ -230,18 +227,3 @@ class Runs(QObject):
             self.playback.pause()
             self.recorder.set_lanes()
         self.playback.jump(0)
-
-
-def _following(rival: Lane, settings: Settings, changed: set[str]) -> Lane:
-    """Rivals keep their own settings, but for the two that say when to stop."""
-    own = rival.settings
-    if "iterations" in changed:
-        weights = weight_count(rival.dataset.feature_count, own.degree)
-        own = replace(
-            own, iterations=min(settings.iterations, limits.MAX_ITERATIONS_TIMES_WEIGHTS // weights)
-        )
-    if "tolerance" in changed:
-        return Beginning(rival.dataset, replace(own, tolerance=settings.tolerance))
-    if isinstance(rival, Beginning):
-        return replace(rival, settings=own)
-    return rival if own is rival.settings else rival.branched(min(rival.last, own.iterations), own)

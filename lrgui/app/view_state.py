@@ -11,6 +11,7 @@ from lrgui.model.plane import Extent, Plane
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 TOOLS = ("point", "brush", "erase")
+_FEW_VALUES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class ViewState:
 
 def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[str, Any]:
     """The fields that show all of these points."""
-    axes = axes or (0, 1)[: dataset.feature_count]
+    axes = axes or _first_axes(dataset)
     return {"axes": axes, "extent": Plane(dataset, axes).fitted_extent()}
 
 
@@ -56,6 +57,12 @@ def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
             case [float(left), float(right), float(bottom), float(top)] if left < right and bottom < top:
                 view["extent"] = Extent(left, right, bottom, top)
     return view
+
+
+def _first_axes(dataset: Dataset) -> tuple[int, ...]:
+    """Features with many values if there are any, since two yes-or-no features draw just four dots."""
+    has_few = [len(set(column)) <= _FEW_VALUES for column in dataset.x[:500].T.tolist()]
+    return tuple(sorted(sorted(range(dataset.feature_count), key=has_few.__getitem__)[:2]))
 
 
 def _are_indexes(values: Any, count: int, below: int) -> bool:

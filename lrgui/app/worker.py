@@ -1,47 +1,17 @@
 """The training thread's side: it answers each order with longer recordings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app.jobs import Task
-from lrgui.model.dataset import Dataset
-from lrgui.model.predictor import Predictor
+from lrgui.app.lanes import Beginning, Lane
 from lrgui.model.problem import Problem
 from lrgui.model.recording import Ending, Recording
-from lrgui.model.settings import Settings
 from lrgui.model.training import Trainer
 
-_INSTANT_CELLS = 10_000
 _BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stands aside for painting
-
-
-@dataclass(frozen=True, eq=False)
-class Beginning:
-    """A recording that the worker has yet to make."""
-
-    dataset: Dataset
-    settings: Settings
-    carried: Predictor | None = None  # start from this boundary, not from the start weights
-    softened: bool = False
-    live: bool = False  # start from the best fit
-
-    @property
-    def is_instant(self) -> bool:
-        """A live fit that takes less time than the trip to the worker, which would show it a frame late."""
-        is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
-        return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
-
-    def trainer(self, problem: Problem) -> Trainer:
-        weights = self.carried.weights_under(problem.transform) if self.carried else None
-        weights = problem.best_weights() if self.live else weights
-        trainer = Trainer.starting(problem, self.settings, weights, softened=self.softened)
-        trainer.recording = replace(trainer.recording, optimum=problem.optimum())
-        return trainer
-
-
-Lane = Beginning | Recording
 
 
 @dataclass(frozen=True)

@@ -200,7 +200,7 @@ class Workspace(QObject):
     @Slot()
     def _follow_new_points(self) -> None:
         self._notices.pop("news", None)
-        self.view = replace(self.view, selection=NO_ROWS, **fitted_view(self.document.dataset))
+        self.view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(self.document.dataset))
         self.runs.follow_new_points()
         self.publish()
 

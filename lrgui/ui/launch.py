@@ -38,7 +38,8 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
         workspace = Workspace(dataset, source, settings)
     window = MainWindow(workspace)
     _open_windows.append(window)
-    window.closed.connect(partial(_forget, window))
+    for signal in (window.closed, window.destroyed):  # a program may delete it without closing it
+        signal.connect(partial(_forget, window))
     if isinstance(points, FileRequest):
         window.files.open_request(points, options)
     if not window.preferences.get("has_launched", False):
@@ -50,5 +51,6 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     return window
 
 
-def _forget(window: "MainWindow") -> None:
+def _forget(window: "MainWindow", *_: object) -> None:
+    window.workspace.close()
     _open_windows[:] = [each for each in _open_windows if each is not window]

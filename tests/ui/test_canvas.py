@@ -170,3 +170,13 @@ def test_in_a_crowd_a_lone_outlier_is_seen_and_zooming_in_gives_markers_to_drag(
     left, right, bottom, top = view_range(ui)
     ui.drag(X[5], (0.9 * left + 0.1 * right, 0.9 * bottom + 0.1 * top))
     assert (ui.window.data()[0] != X).any(axis=1).sum() == 1
+
+
+def test_the_first_axes_are_features_with_many_values(show):
+    ui = show(np.column_stack([y[::-1], X[:, 0], X[:, 0] > 3, X[:, 1]]), y)
+    assert [ui.control(name).currentText() for name in ("Across", "Up")] == ["x2", "x4"]
+
+
+def test_the_boundary_lies_over_a_crowd(show):
+    ui = show(*oracles.clouds(150_000), start=[1, 0, -3.4], standardize=False)
+    assert ui.color_at((3.4, 3.4)).max() < 90

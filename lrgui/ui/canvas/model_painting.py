@@ -10,7 +10,7 @@ from lrgui.app.frame import Frame
 from lrgui.model.arrays import Floats
 from lrgui.model.plane import Plane
 from lrgui.model.predictor import Predictor, logit, sigmoid
-from lrgui.ui.canvas.fields import field_of
+from lrgui.ui.canvas.fields import CurvedField, FlatField, field_of
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.strokes import draw_line, thinned
 from lrgui.ui.theme import Theme
@@ -23,15 +23,22 @@ class ModelPainter:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._scene_changed = Watch()
+        self._field: FlatField | CurvedField | None = None
         self._traced: dict[bytes, list[Floats]] = {}
 
-    def paint(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
-        theme, plane, predictor = self._theme, frame.plane, frame.predictor
-        field = field_of(predictor, plane, lens) if predictor and not predictor.is_undecided else None
-        if field:
+    def shade(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+        predictor = frame.predictor
+        self._field = (
+            field_of(predictor, frame.plane, lens) if predictor and not predictor.is_undecided else None
+        )
+        if self._field:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            field.shade(painter, theme)
+            self._field.shade(painter, self._theme)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def draw_lines(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+        """Call it after `shade`."""
+        theme, plane, predictor, field = self._theme, frame.plane, frame.predictor, self._field
         self._paint_others(painter, lens, frame)
         if field:
             if not (plane.is_curve or frame.rivals):

@@ -112,7 +112,9 @@ class Picture(Plot):
 
     def _paint_model(self, painter: QPainter, lens: Lens) -> None:
         if self.frame:
-            self._model_painter.paint(painter, lens, self.frame)
+            self._model_painter.shade(painter, lens, self.frame)
+            if not (self.points and self.points.density):
+                self._model_painter.draw_lines(painter, lens, self.frame)
 
     def _paint_points(self, painter: QPainter, lens: Lens) -> None:
         if self.points and self.frame:
@@ -125,6 +127,8 @@ class Picture(Plot):
         if self.frame is None:
             return
         theme = self.theme
+        if self.points and self.points.density:  # lines go beneath markers, but a crowd would hide them
+            self._model_painter.draw_lines(painter, lens, self.frame)
         if self.points:
             self.points.paint_marks(painter, lens, theme, self.frame)
         entries = captions.legend_entries(self.frame, theme, always=self.is_figure)

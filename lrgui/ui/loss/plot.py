@@ -1,6 +1,5 @@
 """The loss against the iteration, with the cursor."""
 
-import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,9 +10,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from lrgui.app.frame import Frame
 from lrgui.model.arrays import Floats
-from lrgui.model.plane import Extent
 from lrgui.model.recording import Recording
 from lrgui.ui.loss.curves import Curve, Outline, by_column, height_of, placed
+from lrgui.ui.loss.framing import extent_of
 from lrgui.ui.plots.legend import Entry, draw_legend
 from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
@@ -23,9 +22,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.manners import hand_keys_back
 
-_ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
-_LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for the cursor above
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
 
 
@@ -151,34 +148,11 @@ class LossPlot(Plot):
             else [(self._curve(frame.ghost, None, "ghost"), theme.pen(theme.faint, 1.5, alpha=0.8))]
         )
         self._curves = [*ghost, *runs, *own]
-        self.set_extent(self._extent(frame, [curve for curve, _ in own], [curve for curve, _ in runs]))
-
-    def _extent(self, frame: Frame, own: list[Curve], rivals: list[Curve]) -> Extent:
-        """It ends on round numbers, so that the axes stay put for most frames of a growing run."""
-        view, best = frame.view, self._best_height()
-        curves = own + rivals or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
-        left, right = (
-            min(float(curve.across[0]) for curve in curves),
-            max(float(curve.across[-1]) for curve in curves),
+        own_curves, rival_curves = ([curve for curve, _ in each] for each in (own, runs))
+        pixels = self.lens.height / theme.scale
+        self.set_extent(
+            extent_of(own_curves, rival_curves, self._best_height(), frame.view, self._is_by_time, pixels)
         )
-        if view.log_iterations:
-            right = max(math.ceil(4 * right) / 4, left + 1)
-        else:
-            right = max(right, 1e-3 if self._is_by_time else 5)
-            unit = 10.0 ** math.floor(math.log10(right))
-            right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
-        low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
-        high = max(float(curve.up.max()) for curve in own or curves)
-        if rivals:  # one that blows up may leave the plot, rather than flatten the others
-            start = max(float(curve.up[0]) for curve in curves)
-            high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
-        low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
-        span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
-        margin = 0.025 * (right - left)
-        inner = max(self.lens.height / self.theme.scale - _LABEL_PIXELS - _DOT_PIXELS, _LABEL_PIXELS)
-        below = 0.04 if best is None else max(0.13, _LABEL_PIXELS / inner)
-        above = max(0.06, _DOT_PIXELS / inner)
-        return Extent(left - margin, right + margin, low - below * span, low + (1 + above) * span)
 
     def _test_pen(self) -> QPen:
         return self.theme.pen(self.theme.warning, 2, (3, 1.5))

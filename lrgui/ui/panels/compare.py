@@ -5,9 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from lrgui.app.frame import Frame
-from lrgui.app.runs import MAX_RIVALS
 from lrgui.app.workspace import Workspace
-from lrgui.model.rivals import other_rates, other_solvers
+from lrgui.model.rivals import MAX_RIVALS, other_rates, other_solvers
 from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.panels.compare_table import RunTable

@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from lrgui.app.frame import Frame
-from lrgui.app.runs import MAX_RIVALS
 from lrgui.model.recording import Recording, Status
+from lrgui.model.rivals import MAX_RIVALS
 from lrgui.model.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.run_names import own_entry, run_entries

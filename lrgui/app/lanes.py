@@ -1,0 +1,56 @@
+"""A lane holds one run: its recording, or what that will be made from."""
+
+from dataclasses import dataclass, replace
+
+from lrgui.model import limits
+from lrgui.model.dataset import Dataset
+from lrgui.model.polynomial import weight_count
+from lrgui.model.predictor import Predictor
+from lrgui.model.problem import Problem
+from lrgui.model.recording import Recording
+from lrgui.model.settings import Settings
+from lrgui.model.training import Trainer
+
+_INSTANT_CELLS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Beginning:
+    """A recording that the worker has yet to make."""
+
+    dataset: Dataset
+    settings: Settings
+    carried: Predictor | None = None  # start from this boundary, not from the start weights
+    softened: bool = False
+    live: bool = False  # start from the best fit
+
+    @property
+    def is_instant(self) -> bool:
+        """A live fit that takes less time than the trip to the worker, which would show it a frame late."""
+        is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
+        return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
+
+    def trainer(self, problem: Problem) -> Trainer:
+        weights = self.carried.weights_under(problem.transform) if self.carried else None
+        weights = problem.best_weights() if self.live else weights
+        trainer = Trainer.starting(problem, self.settings, weights, softened=self.softened)
+        trainer.recording = replace(trainer.recording, optimum=problem.optimum())
+        return trainer
+
+
+Lane = Beginning | Recording
+
+
+def following(rival: Lane, settings: Settings, changed: set[str]) -> Lane:
+    """Rivals keep their own settings, but for the two that say when to stop."""
+    own = rival.settings
+    if "iterations" in changed:
+        weights = weight_count(rival.dataset.feature_count, own.degree)
+        own = replace(
+            own, iterations=min(settings.iterations, limits.MAX_ITERATIONS_TIMES_WEIGHTS // weights)
+        )
+    if "tolerance" in changed:
+        return Beginning(rival.dataset, replace(own, tolerance=settings.tolerance))
+    if isinstance(rival, Beginning):
+        return replace(rival, settings=own)
+    return rival if own is rival.settings else rival.branched(min(rival.last, own.iterations), own)

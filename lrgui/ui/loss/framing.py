@@ -1,0 +1,41 @@
+"""What part of the loss curves is in view."""
+
+import math
+
+import numpy as np
+
+from lrgui.app.view_state import ViewState
+from lrgui.model.plane import Extent
+from lrgui.ui.loss.curves import Curve, placed
+
+_ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+_LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for the cursor above
+
+
+def extent_of(
+    own: list[Curve], rivals: list[Curve], best: float | None, view: ViewState, by_time: bool, pixels: float
+) -> Extent:
+    """It ends on round numbers, so that the axes stay put for most frames of a growing run."""
+    curves = own + rivals or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
+    left, right = (
+        min(float(curve.across[0]) for curve in curves),
+        max(float(curve.across[-1]) for curve in curves),
+    )
+    if view.log_iterations:
+        right = max(math.ceil(4 * right) / 4, left + 1)
+    else:
+        right = max(right, 1e-3 if by_time else 5)
+        unit = 10.0 ** math.floor(math.log10(right))
+        right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
+    low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
+    high = max(float(curve.up.max()) for curve in own or curves)
+    if rivals:  # one that blows up may leave the plot, rather than flatten the others
+        start = max(float(curve.up[0]) for curve in curves)
+        high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
+    low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
+    span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
+    margin = 0.025 * (right - left)
+    inner = max(pixels - _LABEL_PIXELS - _DOT_PIXELS, _LABEL_PIXELS)
+    below = 0.04 if best is None else max(0.13, _LABEL_PIXELS / inner)
+    above = max(0.06, _DOT_PIXELS / inner)
+    return Extent(left - margin, right + margin, low - below * span, low + (1 + above) * span)
