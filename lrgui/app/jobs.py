@@ -88,6 +88,7 @@ class Jobs(QObject):
 
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
         try:
+            task.poll()
             outcome = work(task)
         except Exception as error:
             outcome = error

@@ -11,7 +11,7 @@ from lrgui.model.recording import Recording
 from lrgui.model.settings import Settings
 from lrgui.model.training import Trainer
 
-_INSTANT_CELLS = 10_000
+_INSTANT_CELLS = 250_000  # about 5 ms
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Beginning:
 
     @property
     def is_instant(self) -> bool:
-        """A live fit that takes less time than the trip to the worker, which would show it a frame late."""
+        """A live fit that takes part of a frame. The worker would show it a whole frame late."""
         is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
         return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
 

@@ -16,8 +16,7 @@ from lrgui.app.source import Source
 from lrgui.app.workspace import Workspace
 from lrgui.files import experiment
 from lrgui.files.choice import Choice, Selection, best_guess, select
-from lrgui.files.opening import FileRequest
-from lrgui.files.reader import EncodingError, read_pasted
+from lrgui.files.opening import EncodingError, FileRequest
 from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
 from lrgui.files.table import Table
@@ -87,6 +86,8 @@ class Opening(QObject):
         self._start(lambda task: reading_of(source, FileRequest(sample.path).read(task.progress)), take, None)
 
     def paste(self, text: str) -> None:
+        from lrgui.files.reader import read_pasted
+
         source = Source(Message("Pasted cells"))
         self._start(
             lambda task: reading_of(source, read_pasted(text)),

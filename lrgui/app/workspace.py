@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
+from lrgui.app import right_of_way
 from lrgui.app.document import Document
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import INLINE_ROWS, Jobs, Task
@@ -195,6 +196,8 @@ class Workspace(QObject):
         if len(self.document.dataset) != len(self.frame.dataset):
             self.view = replace(self.view, selection=NO_ROWS)
         self.runs.follow_edit()
+        if self.runs.recording:  # the new boundary is ready, so nothing is more urgent than to show it
+            right_of_way.claim_until_painted()
         self.publish()
 
     @Slot()

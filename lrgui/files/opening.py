@@ -5,9 +5,12 @@ from pathlib import Path
 
 from lrgui.files.choice import Choice
 from lrgui.files.progress import Progress, no_progress
-from lrgui.files.reader import read_table
 from lrgui.files.table import Table
 from lrgui.model.messages import InputError
+
+
+class EncodingError(InputError):
+    """Another encoding may yet read the file."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class FileRequest:
     labels: Path | None = None
 
     def read(self, progress: Progress = no_progress) -> Table:
+        from lrgui.files.reader import read_table
+
         return read_table(
             self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
         )

@@ -9,6 +9,7 @@ from lrgui.files.delimited import read_delimited
 from lrgui.files.disk import checked_size, reading
 from lrgui.files.libsvm import is_libsvm, read_libsvm
 from lrgui.files.line_source import LineSource
+from lrgui.files.opening import EncodingError
 from lrgui.files.other_formats import refuse_other_format
 from lrgui.files.progress import Progress, no_progress
 from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS
@@ -22,10 +23,6 @@ from lrgui.model.messages import InputError, Message
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 ENCODINGS = (*_DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251", "mac-roman")
 _DETECTION_BYTES = 200_000
-
-
-class EncodingError(InputError):
-    """Another encoding may yet read the file."""
 
 
 def read_table(

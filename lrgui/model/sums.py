@@ -82,7 +82,9 @@ class Sums:
             np.minimum(m, _EXP_LIMIT, out=m)
         e = np.exp(m, miss)
         one_plus_e = np.add(e, ones if len(e) <= _STRIP else 1.0, work)
-        loss = _log_of_product(one_plus_e) if len(e) > 4 * _STRIP and top < _EXP_LIMIT / _FACTORS else 0.0
+        loss = (
+            _log_of_product(one_plus_e, ones) if len(e) > 4 * _STRIP and top < _EXP_LIMIT / _FACTORS else 0.0
+        )
         if loss < _COARSE_LOSS * len(e):
             loss = clipped + (np.log1p(e).dot(ones) if len(e) <= BLOCK_ROWS else np.log1p(e).sum())
         np.divide(e, one_plus_e, miss)
@@ -92,11 +94,13 @@ class Sums:
         return loss, outer_sums(both, design)
 
 
-def _log_of_product(values: Floats) -> float:
+def _log_of_product(values: Floats, ones: Floats) -> float:
     """The sum of their logs, with one log for every few of them: logs are a third of a pass."""
     whole = len(values) - len(values) % _FACTORS
     products = np.multiply.reduce(values[:whole].reshape(_FACTORS, -1))
-    return float(np.add.reduce(np.log(products, products))) + sum(map(math.log, values[whole:].tolist()))
+    return sum(
+        map(math.log, values[whole:].tolist()), float(np.log(products, products).dot(ones[: len(products)]))
+    )
 
 
 def _with_buffers(parts: list[Floats], curved: bool) -> list[_Block]:

@@ -52,5 +52,8 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
 
 
 def _forget(window: "MainWindow", *_: object) -> None:
-    window.workspace.close()
+    from shiboken6 import isValid
+
+    if isValid(window.workspace.runs.playback):  # it is not, once Python is shutting down
+        window.workspace.close()
     _open_windows[:] = [each for each in _open_windows if each is not window]

@@ -10,8 +10,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import lrgui
+from lrgui.files.choice import select
+from lrgui.files.reader import read_table
 from tests import oracles
-from tests.benchmarks.timing import Row, best_of, points
+from tests.benchmarks.timing import Row, best_of, points, write_table
 
 EQUAL_LOSS = 1e-6
 DEFAULT_TOLERANCES = {"statsmodels": 1e-8}  # the others have 1e-4
@@ -21,6 +23,7 @@ def rows(sizes, folder):
     for size in sizes:
         yield to_the_optimum(size, 2)
         yield descent(size)
+        yield reading(size, folder)
     yield polynomial()
     if 1_000_000 in sizes:
         yield to_the_optimum(1_000_000, 20)
@@ -111,6 +114,14 @@ def descent(size):
     }
     ours, peer = best_of(lambda: lrgui.fit(X, y, **options).history, plain_loop)
     return Row(f"descent, {steps:,} steps", "Python", size, ours, "plain NumPy loop", peer)
+
+
+def reading(size, folder):
+    table = write_table(folder / "points.csv", size)
+    ours, peer = best_of(
+        lambda: select(read_table(table)), lambda: np.loadtxt(table, delimiter=",", skiprows=1)
+    )
+    return Row("read a CSV", "reader", size, ours, "numpy.loadtxt", peer)
 
 
 def memory():

@@ -1,5 +1,6 @@
 """Whole processes: the command line, the launch, and the window's memory."""
 
+import compileall
 import subprocess
 import sys
 
@@ -34,10 +35,10 @@ pg.mkQApp(); canvas = pg.PlotWidget(); canvas.plot([1, 2]); canvas.resize(1440, 
 """
 OURS = "import lrgui.cli, lrgui; canvas = lrgui.show(block=False).screen_area.canvas_card.canvas"
 MEMORY = """
-import os, resource, sys, time, lrgui
+import os, sys, lrgui
 from tests.driver import drive
 ui = drive(lrgui.show(block=False))
-peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
 ui.press("Clear"); ui.settle()
 empty = peak()
 ui.drop(sys.argv[1]); ui.run_to_end(); ui.click((0, 0)); ui.run_to_end(); ui.press("Undo"); ui.settle()
@@ -51,6 +52,7 @@ def python(*words):
 
 
 def rows(sizes, folder):
+    compileall.compile_dir("lrgui", quiet=1)  # as installing does, and has done for the peers
     ours, bare = best_of(python("-c", OURS + UNTIL_PAINTED), python("-c", BARE + UNTIL_PAINTED), budget=5)
     yield Row("launch", "window", 100, ours, "bare pyqtgraph window", bare)
     for size in sizes:

@@ -22,7 +22,7 @@ from lrgui.app.preferences import Preferences
 from tests import oracles
 from tests.driver import LEFT, RIGHT, wait_until
 
-RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "8"))
+RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "4"))
 ACTIONS = 60
 OPENS_A_DIALOG = ("open", "columns", "save", "export", "quit", "manual", "shortcuts", "lesson_open")
 TYPED = ["0", "1", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]

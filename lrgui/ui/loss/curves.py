@@ -8,7 +8,7 @@ from lrgui.app.view_state import ViewState
 from lrgui.model.arrays import Floats, Rows
 
 # Stretches of iterations, each half a percent longer than the last: about a pixel on either kind of axis.
-_STRETCHES = np.unique(np.geomspace(1, 2e6, 2900).astype(np.intp))
+_STRETCHES = np.geomspace(1, 2e6, 2900).astype(np.intp)
 _COLUMN_PIXELS = 2
 _TINY = 1e-300
 
@@ -59,10 +59,16 @@ def by_column(spots: Floats) -> Floats:
 
 def _extremes(values: Floats, starts: Rows) -> Rows:
     """Both ends, and the lowest and highest of each stretch, so that one spike in a million survives."""
-    starts = np.unique(np.append(0, starts[starts < len(values)]))
+    starts = _distinct(np.append(0, starts[starts < len(values)]))
     sizes = np.diff(starts, append=len(values))
     chosen = [np.array([0, len(values) - 1])]
     for extreme in (np.minimum, np.maximum):
         hits = np.flatnonzero(values == extreme.reduceat(values, starts).repeat(sizes))
         chosen.append(hits[hits.searchsorted(starts)])
-    return np.unique(np.concatenate(chosen))
+    return _distinct(np.concatenate(chosen))
+
+
+def _distinct(values: Rows) -> Rows:
+    """np.unique is slower on these, and its first call imports for longer than a frame."""
+    ordered = np.sort(values)
+    return ordered.compress(np.append(True, ordered[1:] > ordered[:-1]))

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QElapsedTimer, QSize, QTimer, Slot
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from lrgui.app.frame import Frame
@@ -78,6 +78,7 @@ class Tabs(Card):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self._workspace = workspace
+        self._is_painted = False
         self._built: dict[str, Any] = {}
         self._bar = control(_Bar(), tr("Tabs"), tr("Other views of the same iteration"))
         self._bar.setObjectName("tabs")
@@ -106,11 +107,17 @@ class Tabs(Card):
             self._later.start(wait)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._later.start(0)  # after the first picture, which should not wait for a tab
+        self._is_painted = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._is_painted:
+            self._is_painted = True
+            self._later.start(1)  # the first picture should not wait for a tab
 
     @Slot()
     def _show_latest(self) -> None:
-        if not self.isVisible():
+        if not (self.isVisible() and self._is_painted):
             return
         self._later.stop()
         frame = self._workspace.frame
