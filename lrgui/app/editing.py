@@ -12,4 +12,4 @@ def delete_selected(workspace: Workspace) -> None:
 def flip_selected(workspace: Workspace) -> None:
     rows, dataset = workspace.view.selection, workspace.document.dataset
     if len(rows):
-        workspace.edit(Update(rows, dataset.x[rows], ~dataset.y[rows]))
+        workspace.edit(Update(rows, dataset.x.take(rows, axis=0), ~dataset.y[rows]))

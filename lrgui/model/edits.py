@@ -24,7 +24,7 @@ class Insert:
         rows = np.arange(len(dataset), count) if self.rows is None else self.rows
         x, y = np.empty((count, dataset.feature_count)), np.empty(count, dtype=bool)
         old = slice(len(dataset)) if self.rows is None else _all_but(rows, count)
-        x[rows], y[rows], y[old] = self.x, self.y, dataset.y
+        _whole_rows(x)[rows], y[rows], y[old] = _whole_rows(self.x), self.y, dataset.y
         _whole_rows(x)[old] = _whole_rows(dataset.x)
         return replace(dataset, x=x, y=y), Remove(rows)
 
@@ -36,7 +36,7 @@ class Remove:
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         kept = _all_but(self.rows, len(dataset))
         x = _whole_rows(dataset.x)[kept].view(np.float64).reshape(-1, dataset.feature_count)
-        inverse = Insert(dataset.x[self.rows], dataset.y[self.rows], self.rows)
+        inverse = Insert(dataset.x.take(self.rows, axis=0), dataset.y[self.rows], self.rows)
         return replace(dataset, x=x, y=dataset.y[kept]), inverse
 
 
@@ -48,8 +48,10 @@ class Update:
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         x, y = dataset.x.copy(), dataset.y.copy()
-        x[self.rows], y[self.rows] = self.x, self.y
-        return replace(dataset, x=x, y=y), Update(self.rows, dataset.x[self.rows], dataset.y[self.rows])
+        _whole_rows(x)[self.rows], y[self.rows] = _whole_rows(self.x), self.y
+        return replace(dataset, x=x, y=y), Update(
+            self.rows, dataset.x.take(self.rows, axis=0), dataset.y[self.rows]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,4 +70,4 @@ def _all_but(rows: Rows, count: int) -> Flags:
 
 def _whole_rows(x: Floats) -> Floats:
     """Each row as one item, which NumPy masks five times faster."""
-    return np.ascontiguousarray(x).view(f"V{x.shape[1] * x.itemsize}")[:, 0]
+    return np.ascontiguousarray(x, dtype=np.float64).view(f"V{8 * x.shape[1]}")[:, 0]
