@@ -43,6 +43,7 @@ class Task:
 class Jobs(QObject):
     failed = Signal(Exception)
     changed = Signal()  # `shown` gained or lost a task
+    closed = Signal()  # no result will come any more
     _ended = Signal(object, object)
 
     def __init__(self) -> None:
@@ -85,6 +86,7 @@ class Jobs(QObject):
         for task in self._callbacks:
             collector.release(task)
         self._callbacks.clear()
+        self.closed.emit()
 
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
         try:

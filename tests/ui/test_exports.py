@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from lrgui.cli import main
 from lrgui.files.resources import DATA
@@ -128,3 +129,15 @@ def test_render_draws_an_experiment_as_it_was_saved(trained, tmp_path):
 def test_render_names_a_bad_target(qapp, tmp_path, capsys, name, words):
     assert main(["render", TABLE, "-o", str(tmp_path / name)]) == 2
     assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("action", "name"), [("export_all", "figure.pdf"), ("export_animation", "run.gif")])
+def test_closing_in_the_middle_of_an_export_frees_its_plots(trained, tmp_path, action, name):
+    def figures():
+        return [each for each in QApplication.topLevelWidgets() if each.objectName().endswith("_figure")]
+
+    trained.action(action).trigger()
+    trained.name_file(tmp_path / name, settle=False)
+    wait_until(figures)
+    trained.close()
+    assert not figures() and not list(tmp_path.iterdir())

@@ -33,13 +33,18 @@ def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], obje
             next(work)
             workspace.jobs.start(lambda task: work, take_turn)  # back through the event loop
 
-    workspace.jobs.start(lambda task: turns(Prepared.of(frame, layout, task.poll)), take_turn, title)
+    def begin(prepared: Prepared) -> None:
+        work = turns(prepared)
+        workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
+        take_turn(work)
+
+    workspace.jobs.start(lambda task: Prepared.of(frame, layout, task.poll), begin, title)
 
 
 class Filming(QObject):
     def __init__(self, workspace: Workspace, saving: Saving, frame: Frame, path: Path) -> None:
         super().__init__(workspace)
-        self._saving, self._path = saving, path
+        self._jobs, self._saving, self._path = workspace.jobs, saving, path
         self._queue: Queue[QImage | None] = Queue()
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._paint_next)
@@ -53,6 +58,7 @@ class Filming(QObject):
         self._sheet = Sheet(LAYOUTS["run"], prepared)
         self._images = animation.images(self._sheet, frame)
         self._timer.start()
+        self._jobs.closed.connect(self._end)
         path = self._path
         self._saving.write(
             path,
@@ -76,6 +82,7 @@ class Filming(QObject):
                     return
                 yield image
 
+    @Slot()
     def _end(self) -> None:
         self._timer.stop()
         self._sheet.close()
