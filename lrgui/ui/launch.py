@@ -1,5 +1,6 @@
 """Opens a window: for the command line and for `lrgui.show`."""
 
+import atexit
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +46,8 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     if not window.preferences.get("has_launched", False):
         window.preferences.set("has_launched", True)
         window.tutor.offer(points is None)
+    atexit.unregister(_forget_all)
+    atexit.register(_forget_all)  # runs before Qt's own handler deletes everything, in no fixed order
     window.show()
     if block:
         run_until_closed(window)
@@ -52,8 +55,11 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
 
 
 def _forget(window: "MainWindow", *_: object) -> None:
-    from shiboken6 import isValid
-
-    if isValid(window.workspace.runs.playback):  # it is not, once Python is shutting down
+    if any(each is window for each in _open_windows):
+        _open_windows[:] = [each for each in _open_windows if each is not window]
         window.workspace.close()
-    _open_windows[:] = [each for each in _open_windows if each is not window]
+
+
+def _forget_all() -> None:
+    for window in list(_open_windows):
+        _forget(window)
