@@ -26,7 +26,7 @@ def main():
                 ours, peer = (figure(value, row.unit) for value in (row.ours, row.peer))
                 hold = "" if row.stall is None else figure(row.stall, "ms")
                 cells = row.feature, row.interface, f"{row.points:,}", ours, row.peer_name, peer
-                print("|", " | ".join([*cells, f"{row.peer / row.ours:.2f}", hold]), "|", flush=True)
+                print("|", " | ".join([*cells, f"{row.peer / row.ours:.3g}", hold]), "|", flush=True)
 
 
 def figure(value, unit):

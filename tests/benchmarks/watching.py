@@ -40,7 +40,7 @@ def timed(ui, action, repeats=5, before=lambda: None, settle=True):
     return np.median(times), stall
 
 
-def frames(ui, seconds=2.0):
+def frames(ui, seconds=1.0):
     """While a run plays: the GUI thread's mean time for each frame that moved the cursor, and its longest."""
     times, began = [], time.perf_counter()
     while time.perf_counter() - began < seconds and ui.frame.is_playing:

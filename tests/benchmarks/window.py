@@ -3,6 +3,7 @@
 import io
 import shutil
 import time
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -49,22 +50,32 @@ def play(ui, start=None):
     return result
 
 
-def playing(ui, size, redraw):
+def play_with_no_tab(ui, start=None):
     tabs = ui.find("tabs").parent()
-    tabs.setUpdatesEnabled(False)
-    tabs.isVisible = lambda: False  # no tab, but the same layout
-    bare, stall = play(ui)
-    yield Row("frame at Max", "window", size, bare, "matplotlib redraw", redraw, stall)
-    ours, stall = play(ui, lambda: ui.workspace.runs.race(rivals(ui)))
-    yield Row("frame, eight runs", "window", size, ours, "frame with no tab", bare, stall)
-    ui.workspace.runs.keep_rivals([])
-    del tabs.isVisible
-    tabs.setUpdatesEnabled(True)
+    tabs.isVisible = lambda: False  # it gets no frames, but the layout stays
+    try:
+        return play(ui, start)
+    finally:
+        del tabs.isVisible
+        ui.workspace.runs.keep_rivals([])
+
+
+def in_turns(ours, baseline):
+    """The better of two tries of each, since a shared machine's speed drifts."""
+    own, other = zip(*((ours(), baseline()) for _ in range(2)), strict=True)
+    return min(own)[0], min(other)[0], max(stall for _, stall in own)
+
+
+def playing(ui, size, redraw):
+    bare = partial(play_with_no_tab, ui)
+    own, plain, stall = in_turns(partial(bare, lambda: ui.workspace.runs.race(rivals(ui))), bare)
+    yield Row("frame at Max", "window", size, plain, "matplotlib redraw", redraw)
+    yield Row("frame, eight runs", "window", size, own, "frame at Max", plain, stall)
     for panel in reversed(PANELS.values()):
         _, opening = timed(ui, lambda panel=panel: ui.tab(str(panel.title)), 1)
-        ours, stall = play(ui)
+        own, plain, stall = in_turns(partial(play, ui), bare)
         yield Row(
-            f"frame, {panel.title} tab", "window", size, ours, "frame with no tab", bare, max(stall, opening)
+            f"frame, {panel.title} tab", "window", size, own, "frame at Max", plain, max(stall, opening)
         )
 
 

@@ -35,7 +35,7 @@ PANELS = {
         Message("The loss over two weights, and the path across it"),
         "landscape",
         "LandscapePanel",
-        30,
+        45,
     ),
     "step": Panel(Message("This step"), Message("The arithmetic of the next step"), "step", "StepPanel", 200),
     "scores": Panel(
