@@ -18,12 +18,15 @@ class Row(NamedTuple):
 
 
 def best_of(*jobs, budget=1.0):
-    """The least time of each job. They take turns of 10 ms or more, so that all meet the same machine."""
+    """The least time of each job. They take turns, so that all meet the same machine.
+
+    A turn holds several calls, since the job before may leave BLAS threads spinning for 100 ms.
+    """
     best, rounds, began = [np.inf] * len(jobs), 2, time.perf_counter()
     while rounds > 0 or time.perf_counter() - began < budget:
         for index, job in enumerate(jobs):
             turn = time.perf_counter()
-            while (start := time.perf_counter()) - turn < 0.01:
+            while (start := time.perf_counter()) - turn < np.clip(20 * best[index], 0.01, 0.4):
                 job()
                 best[index] = min(best[index], time.perf_counter() - start)
         rounds -= 1

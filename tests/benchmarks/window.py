@@ -61,9 +61,9 @@ def play_with_no_tab(ui, start=None):
 
 
 def in_turns(ours, baseline):
-    """The better of two tries of each, since a shared machine's speed drifts."""
-    own, other = zip(*((ours(), baseline()) for _ in range(2)), strict=True)
-    return min(own)[0], min(other)[0], max(stall for _, stall in own)
+    """The medians of three turns, since a shared machine's speed drifts, and our longest frame."""
+    own, other = np.array([(ours(), baseline()) for _ in range(3)]).transpose(1, 2, 0)
+    return np.median(own[0]), np.median(other[0]), own[1].max()
 
 
 def playing(ui, size, redraw):
@@ -109,9 +109,10 @@ def gestures(ui):
         QTest.mouseRelease(viewport, button, pos=middle)
 
     yield "click", timed(ui, lambda: QTest.mouseClick(viewport, LEFT, pos=middle))
-    for tool in ("Brush", "Erase"):
-        ui.press(tool)
-        yield tool.lower(), timed(ui, lambda: nudge(LEFT), before=lambda: ui.key(Qt.Key.Key_F))
+    ui.press("Brush")
+    yield "brush", timed(ui, lambda: nudge(LEFT))
+    ui.press("Erase")
+    yield "erase", timed(ui, lambda: nudge(LEFT), before=lambda: ui.press("Undo"))
     ui.press("Point")
     yield "undo", timed(ui, lambda: ui.press("Undo"))
     yield "pan", timed(ui, lambda: nudge(Qt.MouseButton.MiddleButton))
