@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.model.arrays import Floats
-from lrgui.model.directions import is_in_range
+from lrgui.model.directions import has_eigenvalues_above, is_in_range
 from lrgui.model.objective import Objective, Point
 from lrgui.model.polling import Poll, blocks
 from lrgui.model.scaling import Scaling
@@ -48,7 +48,7 @@ def decorrelate(
         part = outer_sums(columns[:, block], columns[:, block])
         gram = part if gram is None else gram + part
     assert gram is not None
-    if np.linalg.eigvalsh(gram)[0] > _WELL_CONDITIONED * rows:
+    if has_eigenvalues_above(gram, _WELL_CONDITIONED * rows):
         return design, None
 
     # QR, because the correlation matrix itself has lost half of the digits.

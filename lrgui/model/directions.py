@@ -15,6 +15,12 @@ def is_in_range(weights: Floats) -> bool:
     return sum(map(abs, weights.tolist())) < limits.MAX_WEIGHT
 
 
+def has_eigenvalues_above(matrix: Floats, least: float) -> bool:
+    """Gershgorin's circles often settle it, and spare a small fit the call to LAPACK."""
+    circles = (2 * row[index] - sum(map(abs, row)) for index, row in enumerate(matrix.tolist()))
+    return all(edge > least for edge in circles) or bool(np.linalg.eigvalsh(matrix)[0] > least)
+
+
 def newton_direction(hessian: Floats, gradient: Floats) -> tuple[Floats | None, float]:
     """d in Hd = g, with the least damping that makes it point downhill, and the slope g'd."""
     if math.hypot(*gradient.tolist()) < ROUNDING_GRADIENT:

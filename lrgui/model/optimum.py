@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.model.arrays import Floats
+from lrgui.model.directions import has_eigenvalues_above
 from lrgui.model.objective import Objective, Point
 from lrgui.model.refining import refined
 from lrgui.model.separation import TIE, is_separable
@@ -68,9 +69,9 @@ def _judged(objective: Objective, lowest: Point) -> tuple[Point, bool]:
         return lowest, True
     # Along a separating direction the curvature is at most TIE times the farthest point's distance.
     assert lowest.hessian is not None
-    curvatures = np.linalg.eigvalsh(lowest.hessian)
-    if curvatures[0] > TIE * math.sqrt(objective.design.size):
+    if has_eigenvalues_above(lowest.hessian, TIE * math.sqrt(objective.design.size)):
         return lowest, False
     if is_separable(objective.design, objective.poll):
         return lowest, True
+    curvatures = np.linalg.eigvalsh(lowest.hessian)
     return refined(objective, lowest) if curvatures[0] < _BLURRED * curvatures[-1] else lowest, False

@@ -48,7 +48,7 @@ class Sums:
         size, rows = design.shape
         self._rows, self._curved, self._poll = float(rows), curved, poll
         # Longer blocks give threads longer turns without the GIL.
-        length = 3 * BLOCK_ROWS if size <= _FEW_WEIGHTS else BLOCK_ROWS
+        length = BLOCK_ROWS * (1 if size > _FEW_WEIGHTS else 3 if rows < 50 * BLOCK_ROWS else 5)
         parts = [design] if rows <= length else [design[:, part] for part in blocks(rows, poll, length)]
         self._reach = float(abs(design).max()) * math.sqrt(size) if len(parts) == 1 else math.inf
         self._shares = [
