@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 import lrgui
 from lrgui.ui.panels.tabs import PANELS
 from tests.benchmarks.timing import Row, best_of, points, write_table
-from tests.benchmarks.watching import frames, matplotlib_redraw, timed
+from tests.benchmarks.watching import frames, matplotlib_redraw, painted, timed
 from tests.driver import LEFT, drive, wait_until
 
 ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
@@ -105,6 +105,7 @@ def gestures(ui):
 
     def nudge(button):
         QTest.mousePress(viewport, button, pos=middle)
+        painted()  # a hand's press and move never arrive in one turn of the event loop
         QTest.mouseMove(viewport, middle + QPoint(20 * next(turns), 0))
         QTest.mouseRelease(viewport, button, pos=middle)
 
