@@ -49,6 +49,15 @@ class Document(QObject):
         is_reproducible = self.revision is None and self.source is not self._saved_source
         return len(self.dataset) > 0 and self.revision is not self._saved_revision and not is_reproducible
 
+    @property
+    def replaced_unsaved_place(self) -> int | None:
+        """Where in the undo stack the last unsaved points lie that other points took the place of."""
+        for place in reversed(range(self.undo_stack.index())):
+            command = self.undo_stack.command(place)
+            if isinstance(command, _Command) and command.hides_unsaved_points:
+                return place
+        return None
+
     def mark_saved(self, revision: object | None, source: Source, saved_source: Source) -> None:
         self._saved_revision = revision
         self._saved_source = saved_source if saved_source.experiment else None
@@ -92,6 +101,7 @@ class Document(QObject):
 
     def _push(self, dataset: Dataset, inverse: Edit, tag: _Tag) -> None:
         command = _Command(self, inverse, self._tag)
+        command.note_what_gives_way_to(dataset)
         self.undo_stack.push(command)
         self._top = command
         self.take(dataset, tag, replaced=isinstance(inverse, Replace))
@@ -131,6 +141,16 @@ class _Command(QUndoCommand):
         super().__init__()
         self._document, self.edit, self._tag = document, edit, tag
         self._is_new = True  # pushing calls redo, but the document has the result already
+        self._replaced_unsaved = False
+
+    @property
+    def hides_unsaved_points(self) -> bool:
+        is_hidden = isinstance(self.edit, Replace) and self.edit.dataset is not self._document.dataset
+        return is_hidden and self._replaced_unsaved
+
+    def note_what_gives_way_to(self, dataset: Dataset) -> None:
+        """Points that were cleared were given up on purpose."""
+        self._replaced_unsaved = self._document.has_unsaved_points and len(dataset) > 0
 
     def redo(self) -> None:
         if not self._is_new:
@@ -140,6 +160,7 @@ class _Command(QUndoCommand):
     def undo(self) -> None:
         self._document._top = None
         dataset, self.edit = self.edit.apply(self._document.dataset)
+        self.note_what_gives_way_to(dataset)
         self._tag = self._document.take(dataset, self._tag, replaced=isinstance(self.edit, Replace))
 
 

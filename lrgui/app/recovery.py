@@ -52,9 +52,10 @@ class Recovery(QObject):
     def close(self, *, keep_copy: bool) -> None:
         """Call it after the jobs have ended."""
         self._delay.stop()
-        if keep_copy and self._workspace.document.has_unsaved_points and self._hold_lock():
+        document = self._workspace.document
+        if keep_copy and document.has_unsaved_points and self._hold_lock():
             _write(self._path, self._copy(), self._superseded, Task())
-        elif self._lock.isLocked():
+        elif self._lock.isLocked() and not (keep_copy and document.replaced_unsaved_place is not None):
             for path in (self._path, *self._superseded):
                 path.unlink(missing_ok=True)
         for lock in (self._lock, *(lock for _, lock in self._claimed)):

@@ -91,23 +91,30 @@ class FileMenu(QObject):
         ask_to_save(self._window, title, kinds, (self._folder() or Path.cwd()) / f"{stem}{ending}", take)
 
     def ask_before_closing(self, close: Callable[[], object]) -> None:
-        """About the points on screen, and then about those that a lesson has set aside."""
+        """About the points on screen, and then about those that a lesson or other data took the place of."""
+        document = self._workspace.document
 
-        def save_set_aside() -> None:
-            self._tutor.close()
-            self.save(close)
+        def save_earlier(bring_back: Callable[[], object]) -> None:
+            with self._workspace.attempt():
+                bring_back()
+            self.save(ask_about_earlier)
 
-        def ask_about_set_aside() -> None:
+        def ask_about_earlier() -> None:
+            place = document.replaced_unsaved_place
             if self._tutor.holds_unsaved_points:
-                self._ask(tr("Save the points that you had before the lesson?"), save_set_aside, close)
+                save = partial(save_earlier, self._tutor.close)
+                self._ask(tr("Save the points that you had before the lesson?"), save, close)
+            elif place is not None:
+                save = partial(save_earlier, partial(document.undo_stack.setIndex, place))
+                self._ask(tr("Save the points that you placed before switching to other data?"), save, close)
             else:
                 close()
 
-        if self._workspace.document.has_unsaved_points:
-            save = partial(self.save, ask_about_set_aside)
-            self._ask(tr("Save your points before closing?"), save, ask_about_set_aside)
+        if document.has_unsaved_points:
+            save = partial(self.save, ask_about_earlier)
+            self._ask(tr("Save your points before closing?"), save, ask_about_earlier)
         else:
-            ask_about_set_aside()
+            ask_about_earlier()
 
     def _ask(self, question: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
         if self._window.findChild(QMessageBox, "unsaved"):

@@ -83,8 +83,9 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        is_unsaved = self.workspace.document.has_unsaved_points or self.tutor.holds_unsaved_points
-        if is_unsaved and not self._is_done:
+        document = self.workspace.document
+        has_earlier = self.tutor.holds_unsaved_points or document.replaced_unsaved_place is not None
+        if (document.has_unsaved_points or has_earlier) and not self._is_done:
             event.ignore()
             self.files.ask_before_closing(self.close_now)
             return

@@ -209,6 +209,46 @@ def test_closing_with_unsaved_points_asks(ui, tmp_path):
     assert (tmp_path / "kept.lrgui").exists() and not ui.window.isVisible()
 
 
+def test_closing_asks_about_unsaved_points_that_other_data_replaced(ui, write, show, tmp_path):
+    ui.click((5, 5))
+    placed = table(ui)
+    ui.drop(write("a.csv", "1,2,0\n3,4,1\n"))
+    ui.drop(write("b.csv", "5,6,0\n7,8,1\n"))
+    assert not ui.window.close()
+    answer(ui, QMessageBox.StandardButton.Save)
+    ui.name_file(tmp_path / "kept.lrgui")
+    assert not ui.window.isVisible()
+    other = show()
+    other.drop(tmp_path / "kept.lrgui")
+    assert table(other) == placed
+
+
+@pytest.mark.parametrize("fate", ["cleared", "saved later"])
+def test_closing_does_not_ask_about_points_that_were_dealt_with(ui, write, tmp_path, fate):
+    ui.click((5, 5))
+    if fate == "cleared":
+        ui.press("Clear")
+    ui.drop(write("a.csv", "1,2,0\n3,4,1\n"))
+    if fate == "saved later":
+        ui.press("Undo")
+        ui.action("save_as").trigger()
+        ui.name_file(tmp_path / "kept.lrgui")
+        ui.action("redo").trigger()
+    assert len(table(ui)) == 2 and ui.window.close()
+
+
+def test_an_interrupt_keeps_points_that_other_data_replaced(ui, write, show):
+    ui.click((5, 5))
+    ui.settle()
+    placed = table(ui)
+    ui.drop(write("a.csv", "1,2,0\n3,4,1\n"))
+    ui.window.close_now(keep_copy=True)
+    other = show()
+    other.press("Restore them")
+    other.settle()
+    assert table(other) == placed
+
+
 def test_after_a_kill_the_points_of_both_windows_are_offered_back(show):
     folder = str(Preferences().folder.parent)
     program = f"""
