@@ -18,6 +18,7 @@ from lrgui.model.sums import outer_sums
 
 _WELL_CONDITIONED = 1e-6  # the correlation matrix's smallest eigenvalue
 _LEAST_REAL_SPREAD = 1e-10
+_STIFF = 10.0  # an L2 penalty's root, where a standardized term's own is at most 1/2
 
 
 class Basis(NamedTuple):
@@ -31,6 +32,15 @@ class Basis(NamedTuple):
 
     def then(self, other: "Basis") -> "Basis":
         return Basis(other.into @ self.into, self.back @ other.back)
+
+
+def even_out(design: Floats, ridge: Floats | None) -> Basis | None:
+    """Shrinks (in place) the terms whose penalty would drown the curvature of all others in rounding."""
+    if ridge is None or (stiffness := np.abs(ridge).max(axis=0)).max() < _STIFF:
+        return None
+    factors = np.maximum(stiffness, 1.0)
+    design /= factors[:, None]
+    return Basis(np.diag(factors), np.diag(1 / factors))
 
 
 def decorrelate(

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lrgui.model.arrays import Floats
-from lrgui.model.basis import Basis, Rebased, decorrelate
+from lrgui.model.basis import Basis, Rebased, decorrelate, even_out
 from lrgui.model.dataset import Dataset
 from lrgui.model.design import check_offsets, check_powers, design_under, fixed_inputs, standard_design
 from lrgui.model.objective import NO_PENALTY, Objective, Penalty, Point, Surface
@@ -48,11 +48,13 @@ class Problem:
         if inputs:
             self.transform = self._transform_with(inputs)
             basis = Basis(self.transform.conversion_to(standard), standard.conversion_to(self.transform))
+        if settings.l2:
+            basis = _chained(basis, even_out(design, self._penalty(basis).ridge))
         if not settings.l1:  # L1 acts on each weight, so it cannot be rotated
             design, rotation = decorrelate(
                 design, self._penalty(basis).ridge, standard.terms or standard.inputs, poll
             )
-            basis = basis.then(rotation) if basis and rotation else basis or rotation
+            basis = _chained(basis, rotation)
         self._basis = basis
         self._conditioned = Objective(design, self._penalty(basis), curved=True, poll=poll, threads=threads)
 
@@ -126,3 +128,7 @@ class Problem:
         l2, l1 = self.settings.l2 / len(self.y), self.settings.l1 / len(self.y)
         penalized = (basis.back if basis else np.eye(self.transform.weight_count))[:-1]
         return Penalty(np.sqrt(l2) * penalized if l2 else None, l1 * penalized.sum(axis=0) if l1 else None)
+
+
+def _chained(first: Basis | None, second: Basis | None) -> Basis | None:
+    return first.then(second) if first and second else first or second

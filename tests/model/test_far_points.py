@@ -8,6 +8,7 @@ from lrgui.model.from_arrays import dataset_from_arrays
 from lrgui.model.settings import Settings
 from lrgui.model.training import train
 from lrgui.model.verdicts import verdict
+from tests import oracles
 
 
 def skewed(seed):
@@ -37,3 +38,12 @@ def test_splitting_off_one_outlier_is_not_called_good_news():
     X[0, 0] = 1e12
     recording = train(dataset_from_arrays(X, y), Settings())
     assert "outlier" in str(verdict(recording, recording.last))
+
+
+@pytest.mark.parametrize("l1", [0, 1])
+def test_a_tiny_penalized_feature_does_not_stall_the_others(l1):
+    """Its weight would have to be 1e9 to matter, so the fit is that of the other feature alone."""
+    X, y = oracles.clouds()
+    options = {"degree": 3, "l2": 1, "l1": l1, "standardize": False}
+    alone, beside = (lrgui.fit(each, y, **options) for each in (X[:, :1], X * [1, 1e-9]))
+    assert (beside.status, beside.loss) == ("converged", pytest.approx(alone.loss, abs=1e-9))
