@@ -41,6 +41,8 @@ def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
         columns = {str(column): column for column in X.columns}
         if len(columns) == len(X.columns) and columns.keys() >= set(features):
             X = X[[columns[name] for name in features]]
+        elif columns.keys() & set(features) and (absent := [f for f in features if f not in columns]):
+            raise InputError("X has no column named {names}.", names=", ".join(absent))
     x = _numbers(X)
     if x.ndim < 2:
         x = x.reshape(-1, 1) if len(features) == 1 else x.reshape(1, -1)
@@ -90,9 +92,11 @@ def _classes(labels: Any) -> tuple[Flags, tuple[str, str]]:
         if name in ("", "nan", "inf", "-inf", "None", "<NA>", "NaT") and not (name == "None" and value):
             raise InputError("The label in row {row:,} is missing.", row=row + 1)
         try:
-            members = labels == value
+            members = labels == value if np.ndim(value) == 0 else ~left
         except TypeError:  # pandas' NA refuses to be compared
             raise InputError("A label is missing.") from None
+        if not members[row]:
+            raise InputError("The label in row {row:,} is not a single value.", row=row + 1)
         left ^= members
         first_name, earlier = groups.get(label_key(name), (name, None))
         groups[label_key(name)] = first_name, members if earlier is None else members | earlier

@@ -58,6 +58,12 @@ class Settings:
     @classmethod
     def of(cls, **choices: Any) -> "Settings":
         """The defaults, among them the solver's own learning rate, with these choices."""
+        if unknown := choices.keys() - vars(_DEFAULTS).keys():
+            raise InputError(
+                "There is no option {name!r}. Choose from {names}.",
+                name=min(unknown),
+                names=", ".join(vars(_DEFAULTS)),
+            )
         return _DEFAULTS.updated(**choices) if choices else _DEFAULTS
 
     def updated(self, **changes: Any) -> "Settings":

@@ -16,6 +16,7 @@ FRAME = pd.DataFrame(X, columns=["a", "b"]).convert_dtypes()
         (X, np.ma.array(y, mask=[1, 0, 0, 0, 0, 0]), "missing"),
         (FRAME.mask(FRAME == 5), y, "Row 5 of b"),
         (sparse.csr_matrix(X), y, "toarray"),
+        (X, pd.Series([[label] for label in y]), "row 1 is not a single value"),
     ],
 )
 def test_what_cannot_be_used_is_named(X, y, words):
@@ -27,3 +28,13 @@ def test_what_cannot_be_used_is_named(X, y, words):
 def test_other_containers_give_the_same_fit(same):
     result = lrgui.fit(same, np.array([b"no", b"yes"])[y])
     assert (result.loss, result.classes) == (lrgui.fit(X, y).loss, ("no", "yes"))
+
+
+def test_an_unknown_option_is_named():
+    with pytest.raises(ValueError, match=r"'lr'.*learning_rate"):
+        lrgui.fit(X, y, lr=1)
+
+
+def test_columns_that_match_only_in_part_are_not_taken_by_position():
+    with pytest.raises(ValueError, match="no column named a"):
+        lrgui.fit(FRAME, y).predict_proba(pd.DataFrame(X, columns=["b", "A"]))
