@@ -11,6 +11,7 @@ from lrgui.files.runs import finished_run, refuse_data_options
 from lrgui.model.messages import InputError
 from lrgui.model.polling import keep_going
 from lrgui.model.recording import Status
+from lrgui.model.verdicts import verdict
 from lrgui.ui.application import start_qt
 
 if TYPE_CHECKING:
@@ -41,7 +42,10 @@ def run_render(command: Command) -> int:
             animation.write(path, animation.images(sheet, frame), frame, no_progress)
         else:
             stills.write(path, at_once(stills.drawn(sheet, frame, suffix)))
-    return int(frame.ending_status == Status.DIVERGED)
+    if frame.recording and frame.ending_status is Status.DIVERGED:
+        print(verdict(frame.recording, frame.iteration), file=sys.stderr)
+        return 1
+    return 0
 
 
 def _frame(command: Command) -> "Frame":

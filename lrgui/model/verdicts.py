@@ -4,6 +4,8 @@ from lrgui.model.messages import Message
 from lrgui.model.recording import Ending, Recording, Status
 from lrgui.model.solvers.step import LN2
 
+_EXACT = 1e-11  # above this gap in the loss, the weights can differ from the best in a digit that is shown
+
 
 def partial_split(recording: Recording) -> Message | None:
     """For separable points. Those that stay on the boundary keep the loss up, which is no good news."""
@@ -19,6 +21,12 @@ def partial_split(recording: Recording) -> Message | None:
 
 def verdict(recording: Recording, iteration: int) -> Message:
     match recording.status_at(iteration):
+        case Status.CONVERGED if (gap := _gap(recording, iteration)) > _EXACT:
+            return Message(
+                "Converged at iteration {iteration:,}: the loss is only {gap:.0e} above the best possible.",
+                iteration=iteration,
+                gap=gap,
+            )
         case Status.CONVERGED:
             return Message("Converged at iteration {iteration:,}: this is the best fit.", iteration=iteration)
         case Status.SEPARABLE:
@@ -37,9 +45,13 @@ def verdict(recording: Recording, iteration: int) -> Message:
                 loss=recording.loss[iteration],
             )
         case Status.ITERATION_LIMIT:
-            assert recording.optimum is not None
             return Message(
                 "Stopped at iteration {iteration:,}, with the loss still {gap:.2g} above the best possible.",
                 iteration=iteration,
-                gap=recording.loss[iteration] - recording.optimum.loss,
+                gap=_gap(recording, iteration),
             )
+
+
+def _gap(recording: Recording, iteration: int) -> float:
+    assert recording.optimum is not None
+    return float(recording.loss[iteration] - recording.optimum.loss)

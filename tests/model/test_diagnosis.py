@@ -188,3 +188,10 @@ def test_it_can_be_cancelled():
 def test_values_too_large_for_a_higher_degree_get_no_advice():
     data = GENERATORS["circles"].make()
     assert kind_of(run_of(replace(data, x=data.x * 1e60, placed=True), solver="newton")) is None
+
+
+def test_normalized_newton_that_starts_too_far_away():
+    scores = replace(CLOUDS, x=12 * CLOUDS.x)
+    run = run_of(scores, solver="newton-normalized", start="ones", iterations=20, standardize=False)
+    assert (np.diff(run.loss) < 0).all()
+    assert gap(fixed(run, "hovering")) < 1e-9

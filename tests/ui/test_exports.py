@@ -141,3 +141,9 @@ def test_closing_in_the_middle_of_an_export_frees_its_plots(trained, tmp_path, a
     wait_until(figures)
     trained.close()
     assert not figures() and not list(tmp_path.iterdir())
+
+
+def test_render_says_that_a_run_diverged(qapp, tmp_path, capsys):
+    options = ["--solver", "gd", "--learning-rate", "1e6", "--iterations", "5"]
+    assert main(["render", TABLE, "-o", str(tmp_path / "figure.svg"), *options]) == 1
+    assert "Diverged" in capsys.readouterr().err and "diverged" in (tmp_path / "figure.svg").read_text()

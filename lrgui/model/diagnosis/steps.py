@@ -10,6 +10,7 @@ from lrgui.model.messages import Message
 from lrgui.model.recording import Ending, Recording
 from lrgui.model.settings import DEFAULT_TOLERANCE
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.step import LN2
 
 _PATIENCE = 20  # steps, before a run is called slow
 _MEMORY = 1_000  # steps
@@ -18,17 +19,26 @@ _LOPSIDED = 30.0  # the largest term's size over the smallest's
 
 def newton_trouble(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
     solver = run.settings.solver
+    fix = Fix(Message("Use Newton with a line search"), {"solver": "newton"})
+    if solver == "newton-normalized" and _has_crept(run, iteration):
+        message = Message("Normalized steps stay short, so they did not get there from this far away.")
+        return Diagnosis("hovering", message, fix)
     if solver not in ("newton-plain", "newton-normalized") or not _has_missed(run, iteration):
         return None
     whole = run if run.is_finished else trials.run()
     if not (whole and _has_missed(whole, whole.last)) or trials.course(solver="newton").is_diverged:
         return None
-    fix = Fix(Message("Use Newton with a line search"), {"solver": "newton"})
     if solver == "newton-normalized" and whole.ending is not Ending.STUCK:
         message = Message("Normalized steps never get small, so the run hops around and does not settle.")
         return Diagnosis("hovering", message, fix)
     message = Message("Newton's step overshoots: where the loss is nearly flat, it jumps much too far.")
     return Diagnosis("newton-overshoot", message, fix)
+
+
+def _has_crept(run: Recording, iteration: int) -> bool:
+    """It ran out of iterations, all downhill, and still does worse than zero weights would."""
+    is_far = is_over(run, iteration) and iteration >= _PATIENCE and run.loss[iteration] > 2 * LN2
+    return bool(is_far and not _has_missed(run, iteration))
 
 
 def _has_missed(run: Recording, iteration: int) -> bool:

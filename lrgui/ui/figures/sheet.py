@@ -12,6 +12,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.view_state import NO_ROWS
 from lrgui.model.equation import TEXT
 from lrgui.model.polling import Poll
+from lrgui.model.recording import Status
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui import theme
 from lrgui.ui.canvas.picture import Picture
@@ -137,6 +138,7 @@ def _caption(frame: Frame) -> str:
     if frame.is_live:
         return tr("Live fit: loss {loss}", loss=loss)
     solver = SOLVERS[frame.settings.solver].title
-    return tr(
+    caption = tr(
         "{solver}, iteration {iteration:,}: loss {loss}", solver=solver, iteration=frame.iteration, loss=loss
     )
+    return tr("{name} (diverged)", name=caption) if frame.ending_status is Status.DIVERGED else caption

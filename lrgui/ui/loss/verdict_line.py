@@ -122,6 +122,8 @@ def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
     recording, status = frame.recording, frame.ending_status
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:
         return tr("These points are separable, so there is no best fit. This one is lightly penalized.")
+    if diagnosis is None and recording and status is Status.ITERATION_LIMIT:
+        return tr("{verdict} Raise Iterations to go on.", verdict=verdict(recording, frame.iteration))
     if diagnosis is None:
         return words(verdict(recording, frame.iteration)) if recording and status else ""
     if status is Status.DIVERGED:
