@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from lrgui.app.source import Source
+from lrgui.app.source import WRONG_LINE, Source
 from lrgui.model.dataset import Dataset
 from lrgui.model.edits import Edit, Replace
 from lrgui.model.messages import InputError
@@ -95,7 +95,7 @@ class Document(QObject):
         before = self._tag
         self.dataset, self._tag = dataset, tag if replaced else tag._replace(source=before.source)
         if replaced:
-            self.settings = _fitted(self.settings, dataset)
+            self.settings = fitted_settings(self.settings, dataset, tag.source)
         (self.points_replaced if replaced else self.points_edited).emit()
         return before
 
@@ -164,8 +164,10 @@ class _Command(QUndoCommand):
         self._tag = self._document.take(dataset, self._tag, replaced=isinstance(self.edit, Replace))
 
 
-def _fitted(settings: Settings, dataset: Dataset) -> Settings:
+def fitted_settings(settings: Settings, dataset: Dataset, source: Source) -> Settings:
     """Typed weights or a degree that suited other points give way to the defaults."""
+    if settings.start[:3] == WRONG_LINE and not any(settings.start[3:]) and not source.generated:
+        settings = replace(settings, start="zeros")  # the user never chose it, and their book starts at 0
     for attempt in (settings, replace(settings, start="zeros"), replace(settings, start="zeros", degree=1)):
         try:
             attempt.check_fits(len(dataset), dataset.feature_count)

@@ -25,6 +25,7 @@ class Saving:
             document.mark_saved(
                 revision, frame.source, replace(frame.source, title=path.name, experiment=path)
             )
+            workspace.drop_notice("news")  # such as why the last try failed
             workspace.mark_saved(frame)
             self._preferences.remember_file(path)
             if then:
@@ -47,7 +48,7 @@ class Saving:
                 request.refuse_overwriting(path)
             work(task)
 
-        written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=path.name),))))
+        written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=str(path)),))))
         workspace.jobs.start(
             checked, lambda _: written(), Message("Writing {file}", file=path.name), afterward
         )

@@ -19,6 +19,7 @@ def restore(workspace: Workspace, experiment: Experiment, source: Source, *, uns
     """The points before it stay one undo away."""
     window, runs = experiment.window, workspace.runs
     with workspace.attempt():
+        workspace.drop_notice("recipe")
         workspace.document.replace_points(experiment.dataset, source, unsaved=unsaved)
         workspace.update_view(**saved_view(window.get("view"), experiment.dataset))
         workspace.document.set_settings(experiment.settings)

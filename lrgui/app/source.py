@@ -10,6 +10,8 @@ from lrgui.model.dataset import Dataset
 from lrgui.model.generators import GENERATORS
 from lrgui.model.messages import Message
 
+WRONG_LINE = (-1.0, 1.5, 0.0)  # the first start; from zeros, one step would already be nearly right
+
 
 @dataclass(frozen=True)
 class Generated:

@@ -86,7 +86,8 @@ class Tutor(QObject):
         workspace, document, runs = self._workspace, self._workspace.document, self._workspace.runs
         dataset, generated = step.points
         workspace.stop_loading()
-        workspace.drop_notice("news")
+        for topic in ("news", "recipe"):
+            workspace.drop_notice(topic)
         if document.dataset is not dataset and not (step.keeps_points and self._laid is step.points):
             document.replace_points(dataset, Generated(**generated).source() if generated else LESSON_POINTS)
         self._laid, self._opening_points = step.points, document.dataset

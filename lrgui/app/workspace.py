@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app import right_of_way
-from lrgui.app.document import Document
+from lrgui.app.document import Document, fitted_settings
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import INLINE_ROWS, Jobs, Task
 from lrgui.app.notice import Notice
@@ -23,6 +23,8 @@ from lrgui.model.edits import Edit
 from lrgui.model.messages import InputError, Message
 from lrgui.model.recipes import Recipe
 from lrgui.model.settings import Settings
+
+_RECIPE_CHANGED = (Message("You have changed the recipe's settings."),)
 
 
 class Workspace(QObject):
@@ -188,8 +190,9 @@ class Workspace(QObject):
         return saved.dataset is not document.dataset or saved.settings != document.settings or not is_same_run
 
     def _restore_settings(self, settings: Settings) -> None:
+        document = self.document
         with self.attempt():
-            self.document.set_settings(settings)
+            document.set_settings(fitted_settings(settings, document.dataset, document.source))
 
     @Slot()
     def _follow_edit(self) -> None:
@@ -203,6 +206,8 @@ class Workspace(QObject):
     @Slot()
     def _follow_new_points(self) -> None:
         self._notices.pop("news", None)
+        if self.frame.rivals:  # these axes were for the runs that now go
+            self.view = replace(self.view, log_iterations=False, by_time=False)
         self.view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(self.document.dataset))
         self.runs.follow_new_points()
         self.publish()
@@ -211,5 +216,7 @@ class Workspace(QObject):
     def _follow_settings(self, before: Settings) -> None:
         if (news := self._notices.get("news")) and news.is_error:
             del self._notices["news"]
+        if (recipe := self._notices.get("recipe")) and recipe.lines is not _RECIPE_CHANGED:
+            self._notices["recipe"] = replace(recipe, lines=_RECIPE_CHANGED)
         self.runs.follow_settings(before)
         self.publish()

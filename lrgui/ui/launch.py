@@ -13,7 +13,6 @@ from lrgui.ui.application import start_qt
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow
 
-_WRONG_LINE = (-1.0, 1.5, 0.0)  # from zeros, the first step would already be nearly right
 _open_windows: list["MainWindow"] = []  # they must outlive a caller who drops them
 
 
@@ -22,7 +21,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     settings = Settings.of(**{"solver": "gd", **options})
     start_qt(needs_display=True)
 
-    from lrgui.app.source import OWN_POINTS, Generated, Source
+    from lrgui.app.source import OWN_POINTS, WRONG_LINE, Generated, Source
     from lrgui.app.workspace import Workspace
     from lrgui.ui.event_loop import run_until_closed
     from lrgui.ui.window import MainWindow
@@ -33,7 +32,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     else:
         source = Source(Message("Your data")) if points is not None else Generated().source()
         if points is None and "start" not in options and settings.degree == 1:
-            settings = settings.updated(start=_WRONG_LINE)
+            settings = settings.updated(start=WRONG_LINE)
         dataset = Generated().make() if points is None else points
         settings.check_fits(len(dataset), dataset.feature_count)
         workspace = Workspace(dataset, source, settings)

@@ -249,3 +249,21 @@ def test_auto_takes_about_six_seconds_and_begins_slowly(length):
     while positions[-1] < length:
         positions.append(pacing.moved(positions[-1], 1 / 60, pacing.AUTO, length))
     assert 5 < len(positions) / 60 < 7 and positions[30] < 10
+
+
+def test_a_recipes_line_stops_describing_settings_that_have_changed(show):
+    ui = show(X, y)
+    ui.action("recipe_descent").trigger()
+    ui.type("Iterations", "50")
+    assert "10,000 iterations" not in ui.texts()
+    ui.press("Restore my settings")
+    assert ui.control("Iterations", QLineEdit).text() == "1,000"
+
+
+def test_the_users_own_points_start_from_zeros_and_not_from_the_first_wrong_line(ui):
+    assert weights_of(ui.window.result()).any()
+    ui.press("Clear")
+    ui.click((2, 2))
+    ui.click((7, 7), RIGHT)
+    ui.settle()
+    assert not weights_of(ui.window.result()).any()
