@@ -28,6 +28,7 @@ class FileMenu(QObject):
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences, tutor: Tutor) -> None:
         super().__init__(window)
         self._tutor = tutor
+        self._written_folder: Path | None = None
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self.opening = Opening(workspace, preferences)
         self.saving = Saving(workspace, preferences)
@@ -88,7 +89,13 @@ class FileMenu(QObject):
     ) -> None:
         source = self._workspace.document.source
         stem = Path(source.title).stem if isinstance(source.title, str) else "lrgui"
-        ask_to_save(self._window, title, kinds, (self._folder() or Path.cwd()) / f"{stem}{ending}", take)
+
+        def take_and_remember(path: Path) -> None:
+            self._written_folder = path.parent
+            take(path)
+
+        folder = self._written_folder or self._folder() or Path.cwd()
+        ask_to_save(self._window, title, kinds, folder / f"{stem}{ending}", take_and_remember)
 
     def ask_before_closing(self, close: Callable[[], object]) -> None:
         """About the points on screen, and then about those that a lesson or other data took the place of."""

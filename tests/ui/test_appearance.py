@@ -124,3 +124,11 @@ def test_help_shows_every_page_and_the_shortcuts(ui):
     assert {path.name.split(".")[0] for path in (ASSETS / "manual").iterdir()} | {"shortcuts"} == set(PAGES)
     ui.action("shortcuts").trigger()
     assert re.search(r"Space\s+Run or pause", ui.control("Manual", QTextBrowser).toPlainText())
+
+
+def test_tab_goes_from_the_tabs_into_their_panel(ui):
+    ui.tab("Compare")
+    ui.find("tabs").setFocus(Qt.FocusReason.TabFocusReason)
+    for _ in range(2):
+        ui.key(Qt.Key.Key_Tab)
+    assert QApplication.focusWidget().accessibleName() == "Pin this run"

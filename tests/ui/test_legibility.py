@@ -129,3 +129,18 @@ def test_the_question_about_labels_goes_once_they_are_given(ui, tmp_path):
     ui.control("Labels in another file…", QAbstractButton).click()
     ui.name_file(tmp_path / "y.dat")
     assert "No column holds" not in ui.texts() and "Check that" in ui.texts()
+
+
+def test_a_log_axis_calls_the_start_0(show):
+    ui = show(X, y, solver="newton")
+    ui.press("log x")
+    ui.run_to_end()
+    assert list(ticks(ui.find("loss_plot"), "bottom"))[:2] == ["0", "1"]
+
+
+def test_huge_weights_leave_the_landscapes_title_clear(show):
+    ui = show(X, y, learning_rate=1e6, iterations=50)
+    ui.run_to_end()
+    axis = (plot := ui.find("landscape")).getAxis("left")
+    title = axis.label.mapRectToParent(axis.label.boundingRect().adjusted(4, 4, -4, -4))
+    assert min(rect.left() for rect in ticks(plot, "left").values()) >= title.right()

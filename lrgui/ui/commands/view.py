@@ -67,7 +67,7 @@ VIEW = Menu(
         Command(
             "side",
             Message("Fold or unfold the right column"),
-            Message("The loss curve and the tabs"),
+            Message("Hide or show the loss curve and the tabs"),
             lambda window: window.screen_area.toggle_side(),
             ("T",),
         ),

@@ -35,6 +35,7 @@ class ChoiceForm(QWidget):
         self._features = control(QListWidget(), tr("Features"), tr("The columns that the model learns from"))
         self._features.itemChanged.connect(self._choose_features)
         self._features.setMinimumHeight(60)
+        self._features.setSpacing(2)
         self._features.setObjectName("features")
         for name, choices in (("label", self._label), ("negative", self._red), ("positive", self._green)):
             choices.setObjectName(name)

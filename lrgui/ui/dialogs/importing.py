@@ -69,6 +69,7 @@ class ImportDialog(QDialog):
         self._cells = control(QTableWidget(), tr("Preview"), tr("The first rows, as they were understood"))
         self._cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self._cells.setTabKeyNavigation(False)
+        self._cells.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._cells.verticalHeader().setDefaultSectionSize(22)
         self._picture = Picture("preview", jobs, bare=True)
         self._notes = control(QTextBrowser(), tr("Notes"), tr("What is used, and what is left out"))
@@ -103,7 +104,8 @@ class ImportDialog(QDialog):
         def take(path: Path) -> None:
             self._read_again(labels=path)
 
-        ask_to_open(self, tr("Labels in another file…"), "", take)
+        folder = self._source.request.path.parent if self._source.request else None
+        ask_to_open(self, tr("Labels in another file…"), f"{tr('All files')} (*)", take, folder)
 
     def _read_again(self, **changes: Any) -> None:
         assert self._source.request is not None
@@ -176,5 +178,8 @@ class ImportDialog(QDialog):
             self._notes.setPlainText(words(outcome))
             return
         dataset = outcome.dataset
-        self._notes.setPlainText("\n".join([point_counts(dataset), *map(words, outcome.notes)]))
+        notes = [point_counts(dataset), *map(words, outcome.notes)]
+        if (request := self._source.request) and request.labels:
+            notes.insert(1, tr("The labels are from {file}.", file=request.labels.name))
+        self._notes.setPlainText("\n".join(notes))
         self._picture.show_frame(Frame(dataset, Source(""), Settings(), ViewState(**fitted_view(dataset))))

@@ -50,10 +50,12 @@ class LossCard(Card):
         if frame.predictor is None:
             self._figures.setText("")
         elif frame.recording:
-            parts = [TEXT.number(frame.recording.loss[frame.iteration])]
+            text = short = loss = TEXT.number(frame.recording.loss[frame.iteration])
             if self._accuracy and self._accuracy[0] is frame.dataset and not frame.predictor.is_undecided:
-                parts.append(tr("accuracy {share}", share=percent(self._accuracy[1])))
-            self._figures.setText("    ".join(parts))
+                share = percent(self._accuracy[1])
+                text = f"{loss}    {tr('accuracy {share}', share=share)}"
+                short = f"{loss}    {share}"
+            self._figures.setText(text, short)
 
 
 def percent(share: float) -> str:

@@ -39,7 +39,7 @@ class PointsPanel(QWidget):
         table.setWordWrap(False)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().setDefaultSectionSize(22)
-        table.horizontalHeader().setMinimumSectionSize(62)
+        table.horizontalHeader().setMinimumSectionSize(58)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (table.horizontalHeader(), table.verticalHeader()):

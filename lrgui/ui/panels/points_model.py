@@ -14,6 +14,7 @@ from lrgui.model.ranges import Range
 from lrgui.ui import theme
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.widgets.field import number_text, plain_number
+from lrgui.ui.widgets.manners import as_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -23,6 +24,7 @@ _ROOT = QModelIndex()
 _DISPLAY, _EDIT, _ICON, _ALIGN = (
     role.value for role in (Role.DisplayRole, Role.EditRole, Role.DecorationRole, Role.TextAlignmentRole)
 )
+_TIP = Role.ToolTipRole.value
 _PAGE = 64
 
 
@@ -62,12 +64,13 @@ class PointsModel(QAbstractTableModel):
         return self.label_column + 2
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role != _DISPLAY:
+        if role not in (_DISPLAY, _TIP):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1)
         dataset = self._frame.dataset
-        return (*dataset.feature_names, dataset.label_name, f"P({class_word(dataset, True)})")[section]
+        name = (*dataset.feature_names, dataset.label_name, f"P({class_word(dataset, True)})")[section]
+        return as_tip(name) if role == _TIP else name
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

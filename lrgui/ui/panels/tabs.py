@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, QSize, QTimer, Slot
+from PySide6.QtCore import QElapsedTimer, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
@@ -87,9 +88,8 @@ class Tabs(Card):
         self._bar.currentChanged.connect(lambda index: workspace.update_view(tab=list(PANELS)[index]))
         self._stack = QStackedLayout()
         pages = box(self._stack)
-        head = row(
-            self._bar, action_button(actions["expand"], "quiet", icon="expand"), spacing=0, grow=self._bar
-        )
+        self._expand = action_button(actions["expand"], "quiet", icon="expand")
+        head = row(self._bar, self._expand, spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(150)
         self._since_shown = QElapsedTimer()
@@ -128,11 +128,22 @@ class Tabs(Card):
                 self._workspace
             )
             self._stack.addWidget(self._built[name])
+            _put_next_in_tab_order(self._built[name], self._expand)
         self._stack.setCurrentWidget(self._built[name])
         with silenced(self._bar):
             self._bar.setCurrentIndex(list(PANELS).index(name))
         self._since_shown.restart()
         self._built[name].show_frame(frame)
+
+
+def _put_next_in_tab_order(panel: QWidget, after: QWidget) -> None:
+    """A panel that is built late would come after the transport."""
+    stops, widget = [after], panel
+    while (following := widget.nextInFocusChain()) and following is not panel:
+        if panel.isAncestorOf(widget := following) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            stops.append(widget)
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
 
 
 def _name(frame: Frame) -> str:

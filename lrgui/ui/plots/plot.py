@@ -136,6 +136,7 @@ class _Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.label.setFont(look.font(12.5))
         self.least_spacing = 0.0  # 1 for an axis that counts
+        self.most_letters = 99  # of a tick, on an axis of fixed width
 
     def _updateMaxTextSize(self, pixels: float) -> None:
         """Room for three characters at least, so that the plot stays put as ordinary ticks come and go."""
@@ -167,16 +168,25 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
-            return [_tick_text(10.0**value, 10.0 ** math.floor(value + 1e-9)) for value in values]
-        return [_tick_text(value, spacing) for value in values]
+            texts = [_tick_text(10.0**value, 10.0 ** math.floor(value + 1e-9)) for value in values]
+            # On an axis that counts, 0 stands just left of 1.
+            return ["0" if self.least_spacing and text == "0.5" else text for text in texts]
+        texts = [_tick_text(value, spacing) for value in values]
+        if _longest(texts) <= self.most_letters:
+            return texts
+        return min(texts, [_tick_text(value, spacing, as_power=True) for value in values], key=_longest)
 
 
-def _tick_text(value: float, spacing: float) -> str:
+def _longest(texts: list[str]) -> int:
+    return max(map(len, texts), default=0)
+
+
+def _tick_text(value: float, spacing: float, *, as_power: bool = False) -> str:
     """With as many digits as it takes to tell neighbors apart."""
     if abs(value) < spacing / 2:
         return "0"
     last_digit = math.floor(math.log10(spacing) + 1e-9)
-    if -5 < last_digit < 6:
+    if -5 < last_digit < 6 and not as_power:
         return f"{value:{',' if abs(value) >= 1e4 or spacing >= 1e3 else ''}.{max(-last_digit, 0)}f}".replace(
             "-", "−"
         )

@@ -56,7 +56,7 @@ class TrainingSection(QWidget):
         self.setLayout(
             column(
                 label(tr("Training"), "heading"),
-                labeled(tr("Solver"), self._solver, 170),
+                labeled(tr("Solver"), self._solver, 184),
                 self._rate_row,
                 self._rate_slider,
                 self._batch_row,

@@ -38,14 +38,15 @@ class Readout(QLabel):
             | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._text = ""
+        self._text = self._short = ""
 
     def text(self) -> str:
         return self._text
 
-    def setText(self, text: str) -> None:
+    def setText(self, text: str, short: str = "") -> None:
+        """`short` is shown where the text does not fit."""
         if text != self._text:
-            self._text = text
+            self._text, self._short = text, short
             self.setAccessibleName(text)
             self.update()
 
@@ -57,6 +58,8 @@ class Readout(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        if self._short and shown != self._text:
+            shown = self._short
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
 

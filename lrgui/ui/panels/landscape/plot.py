@@ -44,6 +44,7 @@ class LandscapePlot(Plot):
         self._marks = self.add_layer(self._paint_marks)
         self._source_changed, self._run_changed, self._request_changed = Watch(), Watch(), Watch()
         self.getAxis("left").setWidth(58 * self.theme.scale)  # or new ticks would reshape the plot
+        self.getAxis("left").most_letters = 5
         if workspace:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
