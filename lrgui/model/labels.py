@@ -1,11 +1,23 @@
 """Which labels name the same class, and which class is green."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 
-_AFFIRMATIVE = {"true", "t", "yes", "y", "positive", "pos", "+", "green", "是", "真", "正", "正例", "有"}
-_NEGATIVE = {"false", "f", "no", "n", "negative", "neg", "-", "red", "否", "假", "负", "反例", "无"}
+_AFFIRMATIVE = {
+    *("true", "t", "yes", "y", "positive", "pos", "+", "green", "✓", "✔", "√", "✅"),
+    *("pass", "passed", "success", "admit", "admitted", "accept", "accepted", "approved"),
+    *("是", "真", "正", "正例", "有", "对", "阳", "阳性", "ja", "oui", "sí", "sim", "да"),
+}
+_NEGATIVE = {
+    *("false", "f", "no", "n", "negative", "neg", "-", "red", "✗", "✘", "×", "❌"),
+    *("fail", "failed", "failure", "reject", "rejected", "denied", "declined"),
+    *("否", "假", "负", "反例", "无", "错", "阴", "阴性", "nein", "nee", "nej", "non", "não", "нет"),
+}
+_DENIAL = re.compile(r"(not|no|non)[ _-]|[不未]")
+# These also start ordinary words, so they deny only the other label: unsuccessful, but not union.
+_PREFIX = r"(not|non?|un|in|im|ir|il|dis|did ?not|[非无没])[ _-]?"
 
 
 def label_key(label: str) -> float | str:
@@ -31,10 +43,11 @@ def class_names(labels: Sequence[str]) -> tuple[str, str]:
         absent = "rest" if key == "other" else "other"
         return (labels[0], absent) if key == -1 or key in _NEGATIVE else (absent, labels[0])
     negative, positive = sorted(labels, key=_rank)
-    return negative, positive
+    is_denial = re.fullmatch(_PREFIX + re.escape(str(label_key(negative))), str(label_key(positive)))
+    return (positive, negative) if is_denial else (negative, positive)
 
 
 def _rank(label: str) -> tuple[int, bool, float | str]:
     key = label_key(label)
-    is_negative = key in _NEGATIVE or str(key).startswith(("not ", "no ", "non-", "不", "未"))
+    is_negative = key in _NEGATIVE or bool(_DENIAL.match(str(key)))
     return (key in _AFFIRMATIVE) - is_negative, isinstance(key, str), key
