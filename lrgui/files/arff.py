@@ -28,4 +28,4 @@ def read_arff(head: list[str], source: LineSource) -> Table:
     delimiter = next((mark for mark in ",\t" if mark in text), " ")
     dialect = Dialect(delimiter, quote='"' if text.count('"') > text.count("'") else "'", escape="\\")
     rows = list(dialect.split(head[start:], start + 1, source.following()))
-    return read_rows(rows, source, dialect, Layout(names, start + 1))
+    return read_rows(rows, source, dialect, Layout(names, start + 1, start))

@@ -8,6 +8,7 @@ _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!
 _PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
 _LOOKALIKES = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
+_KEPT_AS_TEXT = re.compile("'([^']+)|=\"(.+)\"")  # how a number is shielded from a spreadsheet
 _OTHER_MARK = {".": ",", ",": "."}
 # Thousands never start with 0 and come in threes (in India, twos before the last three).
 _WRITTEN_WITH = {
@@ -26,6 +27,8 @@ def number_with(decimal: str, cell: str) -> float:
     number = _finite(cell) if decimal == "." else math.nan
     if math.isnan(number):
         text = cell.strip() if cell.isascii() else cell.translate(_LOOKALIKES).strip()
+        if shielded := _KEPT_AS_TEXT.fullmatch(text):
+            text = shielded[1] or shielded[2]
         if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
             text = f"-{negative[1] or negative[2]}"
         if _WRITTEN_WITH[decimal].fullmatch(text):

@@ -12,6 +12,7 @@ from lrgui.files.label_choice import (
     label_candidates,
     likeliest_label,
     passed_over,
+    refuse_stray_values,
     unclear_label,
 )
 from lrgui.files.table import Table
@@ -44,7 +45,7 @@ class Selection:
     dataset: Dataset
     skipped_rows: int
     notes: tuple[Message, ...]  # all that was used, left out or guessed
-    warnings: tuple[Message, ...]  # those of the notes that tell of lines left out or of a guess
+    warnings: tuple[Message, ...]  # those of the notes that tell of a guess, or of anything left out unasked
     is_clean: bool  # nothing to ask the user
 
 
@@ -71,6 +72,8 @@ def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
 
 def select(table: Table, choice: Choice = _OPEN) -> Selection:
     label = _label(table, choice)
+    if not choice.class_values:
+        refuse_stray_values(table, table.columns[label])
     classes = choose_classes(table.columns[label], *_given_classes(table, label, choice))
     features = choose_features(table, label, choice.features)
     keep, y, skips = usable_rows(table, label, classes, features)
@@ -87,21 +90,24 @@ def select(table: Table, choice: Choice = _OPEN) -> Selection:
 
     notes = [
         Message(
-            "Label: {label}. {green} is green and {red} is red.",
+            "Label: {label} ({green} is green and {red} is red).",
             label=table.columns[label].name,
             green=green,
             red=red,
         ),
         Message("Features: {features}.", features=listing(table.columns[index].name for index in features)),
     ]
+    encoding = []
     if table.encoding and not table.encoding.lower().startswith("utf"):
-        notes.append(Message("The text was read as {encoding}.", encoding=table.encoding))
+        encoding = [Message("The text was read as {encoding}.", encoding=table.encoding)]
+    left_out = left_out_notes(table, label, features)
     readings = [note for index in features for note in table.columns[index].notes]
-    doubts = passed_over(table, label) if choice.label is None and not choice.class_values else []
-    warnings = (*table.notes, *doubts, *readings, *skips)
-    notes += [*left_out_notes(table, label, features), *warnings]
+    rivals = passed_over(table, label) if choice.label is None and not choice.class_values else []
+    doubts = (*table.notes, *rivals, *readings, *skips)
+    notes += [*encoding, *left_out, *doubts]
+    warnings = (*encoding * table.is_encoding_guessed, *left_out * (choice.features is None), *doubts)
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
-    return Selection(dataset, table.row_count - rows, tuple(notes), warnings, is_simple and not warnings)
+    return Selection(dataset, table.row_count - rows, tuple(notes), warnings, is_simple and not doubts)
 
 
 def _label(table: Table, choice: Choice) -> int:
@@ -111,6 +117,8 @@ def _label(table: Table, choice: Choice) -> int:
     if len(candidates) > 1 and choice.features:
         features = {column_index(table, reference) for reference in choice.features}
         candidates = [index for index in candidates if index not in features] or candidates
+    if not candidates:
+        refuse_stray_values(table, table.columns[likeliest_label(table, candidates)])
     if len(candidates) != 1:
         raise unclear_label(table, candidates)
     return candidates[0]

@@ -9,6 +9,10 @@ from lrgui.model.messages import InputError
 
 _ID_WORDS = {"id", "index", "idx"}
 _ID_HEADER = re.compile(r"#|no\.|rownames|row ?(number|no)|unnamed: \d+|.*(编号|序号|学号)", re.IGNORECASE)
+_LABEL_NAMES = {
+    *("label", "class", "target", "y", "outcome", "result", "response", "diagnosis"),
+    *("标签", "类别", "分类", "结果"),
+}
 
 
 def column_index(table: Table, reference: str) -> int:
@@ -57,6 +61,10 @@ def is_identifier(table: Table, index: int) -> bool:
         return any(other.is_named for other in others)
     words = re.findall(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-zß-ÿ])", column.name)  # splits PassengerId too
     return bool(_ID_WORDS.intersection(map(str.lower, words)) or _ID_HEADER.fullmatch(column.name))
+
+
+def is_label_name(name: str) -> bool:
+    return name.strip().casefold() in _LABEL_NAMES
 
 
 def _places(names: list[str], reference: str) -> list[int]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lrgui.files.dialect import Dialect, guess_dialect
+from lrgui.files.dialect import Dialect
+from lrgui.files.dialect_guess import guess_dialect
 from lrgui.files.layout import Layout, find_layout
 from lrgui.files.line_source import LineSource
 from lrgui.files.rows import COMMENT_MARKS, Row
@@ -26,7 +27,7 @@ def read_rows(head: list[Row], source: LineSource, dialect: Dialect, layout: Lay
             builder.add_lines(first_line, len(lines))
         else:
             builder.add_rows(dialect.split(lines, first_line, source.following()))
-    return builder.finish()
+    return builder.finish(source.line_count)
 
 
 def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect) -> bool:

@@ -1,22 +1,19 @@
-"""Which mark separates the cells of a text table, and splitting lines by it."""
+"""How a text table separates its cells, and splitting lines that way."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
-from statistics import mode
-from typing import NamedTuple
+from itertools import chain, pairwise
 
-from lrgui.files.cells import is_number
-from lrgui.files.layout import exported_layout
-from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
+from lrgui.files.cells import is_number, is_word
+from lrgui.files.rows import Row
 from lrgui.model.messages import InputError
 
-_DELIMITERS = "\t;|,，"  # a tie goes to the earlier, as commas also stand inside numbers
-_WIDE_GAP = re.compile(r"\s{2,}|\t")
-_SAMPLE_CHARACTERS = 30_000
+WIDE_GAP = re.compile(r"\s{2,}|\t")
+# A Chinese keyboard types either form of a mark, depending on its mode.
+_SAME_KEY = (",，、", ";；")
+_NBSP = "\N{NO-BREAK SPACE}"
 
 
 @dataclass(frozen=True)
@@ -25,83 +22,104 @@ class Dialect:
     quote: str = '"'
     escape: str | None = None
     skips_spaces: bool = True  # after a delimiter
+    width: int = 0  # the usual number of cells; a row of another width is mended if that gives this one
     aligned_columns: int = 0  # a line with this many cells between wide gaps may have spaces inside them
+    column_ends: tuple[int, ...] = ()  # of a table printed flush right
 
     def split(self, lines: Sequence[str], first_line: int, following: Iterable[str] = ()) -> Iterator[Row]:
         """The rows that are not blank. A quoted cell may run on into the `following` lines."""
-        source: Iterator[str] = chain(lines, following, _past_the_end())
+        beyond: list[str] = []
         reader = csv.reader(
-            map(self._single_spaced, source) if self.delimiter == " " else source,
+            self._prepared(chain(lines, _past_the_end(following, beyond))),
             delimiter=self.delimiter,
             quotechar=self.quote,
             escapechar=self.escape,
             skipinitialspace=self.skips_spaces,
         )
-        while reader.line_num < len(lines):
-            line = first_line + reader.line_num
+        while (start := reader.line_num) < len(lines):
+            line = first_line + start
             try:
                 cells = next(reader)
             except csv.Error:
                 raise InputError(
                     "A cell on line {line} never ends. Is a closing quotation mark missing?", line=line
                 ) from None
+            if reader.line_num > start + 1:
+                spanned = self._prepared([*lines[start : reader.line_num], *beyond])
+                rows = [Row(number, self._cells_of(text)) for number, text in enumerate(spanned, line)]
+                rows = [row for row in rows if "".join(row.cells).strip()]
+                if any(
+                    _are_whole_rows(a.cells, b.cells, self.width or len(cells)) for a, b in pairwise(rows)
+                ):
+                    yield from rows
+                    continue
             if "".join(cells).strip():
-                yield Row(line, cells)
+                yield Row(line, cells if self.width in (0, len(cells)) else self._mended(cells))
+
+    def split_again(self, cells: list[str]) -> list[str]:
+        """For a whole line in quotes, and for one with the delimiter's other forms in it."""
+        if len(cells) == 1:
+            cells = self._cells_of(cells[0])
+        forms = next((marks for marks in _SAME_KEY if self.delimiter in marks), "").replace(
+            self.delimiter, ""
+        )
+        return [part for cell in cells for part in re.split(f"[{forms}]", cell)] if forms else cells
+
+    def _mended(self, cells: list[str]) -> list[str]:
+        if len(cells) < self.width:
+            again = self.split_again(cells)
+            return again if len(again) == self.width else cells
+        start, end = cells[: self.width - 1], cells[self.width - 1 :]
+        is_phrase = self.delimiter == " " and all(map(is_word, end)) and any(map(is_number, start))
+        return [*start, " ".join(end)] if is_phrase else cells
+
+    def _cells_of(self, line: str) -> list[str]:
+        """Of one line by itself, where a quote that is left open is ordinary text."""
+        try:
+            reader = csv.reader(
+                [line], delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True, strict=True
+            )
+            return next(reader)
+        except csv.Error:
+            return line.rstrip("\r\n").split(None if self.delimiter == " " else self.delimiter)
+
+    def _prepared(self, lines: Iterable[str]) -> Iterable[str]:
+        return map(self._single_spaced, lines) if self.delimiter == " " else lines
 
     def _single_spaced(self, line: str) -> str:
+        cells = self._cut_at_column_ends(line)
+        line = line.strip()
+        if not line.isascii():
+            line = line.replace("\N{IDEOGRAPHIC SPACE}", "\t")
+            # Beside ordinary spaces, one that does not break may be setting off thousands.
+            line = re.sub(rf"(?<!\d){_NBSP}|{_NBSP}(?!\d)" if re.search("[ \t]", line) else _NBSP, " ", line)
         # A comment mark stays with its first word, so that a header in a comment keeps its width.
-        line = re.sub(r"^(#|%|//)\s+", "\\1\N{NO-BREAK SPACE}", line.strip())
-        cells = _WIDE_GAP.split(line)
-        if len(cells) == self.aligned_columns and self.quote not in line:
+        line = re.sub(r"^(#|%|//)\s+", rf"\1{_NBSP}", line)
+        if not cells and len(aligned := WIDE_GAP.split(line)) == self.aligned_columns:
+            cells = aligned
+        if cells and self.quote not in line:
             return " ".join(f"{self.quote}{cell}{self.quote}" for cell in cells)
         return line.replace("\t", " ")
 
-
-class _Fit(NamedTuple):
-    dialect: Dialect
-    digits: int  # characters that end up in numbers, in rows of the usual width
-    leftovers: tuple[int, int]  # other cells in such a row, and rows of another width
-    width: int
-
-
-def guess_dialect(lines: Sequence[str]) -> Dialect:
-    """The dialect that makes the most numbers of the first lines, in rows of one width."""
-    exact = Dialect(",", skips_spaces=False)
-    if exported_layout(_leading_rows(exact, lines[:SAMPLE_ROWS])):
-        return exact
-    sample = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)] or lines
-    sample = sample[: min(SAMPLE_ROWS, max(5, _SAMPLE_CHARACTERS // len(sample[-1])))]
-    text = "".join(sample)
-    fits = [_fit(Dialect(mark), sample) for mark in _DELIMITERS if mark in text]
-    best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 0, (0, 0), 1))
-    aligned = mode(len(_WIDE_GAP.split(line.strip())) for line in sample)
-    for dialect in [Dialect(" ", aligned_columns=aligned)] * (aligned > 1) + [Dialect(" ")]:
-        # Spaces also stand inside dates and names, so they must explain the lines better on both counts.
-        fit = _fit(dialect, sample)
-        if fit.digits > best.digits and (not best.digits or fit.leftovers < best.leftovers):
-            best = fit
-    return best.dialect if best.width > 1 else Dialect("\t")
+    def _cut_at_column_ends(self, line: str) -> list[str]:
+        """Only their places tell the names that pandas prints, with none above the row numbers."""
+        ends = self.column_ends
+        if not ends or not line[: ends[0]].isspace() or len(line.rstrip()) != ends[-1]:
+            return []
+        if not {word.end() for word in re.finditer(r"\S+", line)}.issuperset(ends[1:]):
+            return []
+        return [line[start:end].strip() for start, end in pairwise((0, *ends))]
 
 
-def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
-    rows = [row.cells for row in _leading_rows(dialect, lines)]
-    width = mode(map(len, reversed(rows))) if rows else 0
-    usual = [cells for cells in rows if len(cells) == width]
-    if width < 2:
-        return _Fit(dialect, 0, (0, 0), width)
-    numbers = [[cell.strip() for cell in cells if is_number(cell)] for cells in usual]
-    leftovers = width - mode(map(len, reversed(numbers))), len(rows) - len(usual)
-    return _Fit(dialect, sum(map(len, chain(*numbers))), leftovers, width)
+def _are_whole_rows(upper: Sequence[str], lower: Sequence[str], width: int) -> bool:
+    """True between stray quotes. The lines of one real cell do not have numbers in the same column."""
+    is_wide = min(len(upper), len(lower)) >= width
+    return is_wide and any(is_number(a) and is_number(b) for a, b in zip(upper, lower, strict=False))
 
 
-def _leading_rows(dialect: Dialect, lines: Sequence[str]) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(InputError):  # a sample can end inside a quoted cell
-        rows.extend(dialect.split(lines, 1))
-    return rows
-
-
-def _past_the_end() -> Iterator[str]:
-    """Only a quote left open reads this far. The csv module would take all the rest for one cell."""
-    yield from ()
+def _past_the_end(following: Iterable[str], taken: list[str]) -> Iterator[str]:
+    """Only a quote left open reads all of this. The csv module would take all the rest for one cell."""
+    for line in following:
+        taken.append(line)
+        yield line
     raise csv.Error

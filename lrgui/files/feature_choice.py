@@ -43,6 +43,8 @@ def _unfit(table: Table, index: int) -> Message | None:
     """Why the column is no feature by default."""
     if table.columns[index].is_empty:
         return Message("empty")
+    if table.is_mostly_empty(index):
+        return Message("mostly empty")
     if table.green_name is None and is_identifier(table, index):
         return Message("row numbers or IDs, by the header")
     return None if table.columns[index].is_numeric else Message("not numbers")

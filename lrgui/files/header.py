@@ -3,20 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import mode
 
 from lrgui.files.cells import is_missing, is_word
+from lrgui.files.column_names import is_label_name
 from lrgui.files.rows import Row, columns_of, filled_length, is_comment
 from lrgui.files.spreadsheet_text import unescape
 from lrgui.model.labels import label_key
 from lrgui.model.messages import InputError
 
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
+_DETAIL = re.compile(r".*[:：]|(author|source|course|title|created|作者|来源|课程)( by)?", re.IGNORECASE)
 
 
 def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, delimiter: str) -> Row | None:
     """The row with the most distinct names: titles, group names and units have fewer."""
+    candidates = [*candidates, *filter(None, map(_stacked, candidates, candidates[1:]))]
     used = sum(any(cell.strip() for cell in cells) for cells in columns_of(data))
     filled = mode(filled_length(row.cells) for row in data)
     wide = [row for row in candidates if 2 * sum(bool(cell.strip()) for cell in row.cells) > used]
@@ -27,10 +30,18 @@ def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, deli
             return len(row.cells) == width
         return len(row.cells) >= filled or _lacks_row_names(row, data)
 
-    def rank(row: Row) -> tuple[bool, int, bool, bool]:
+    def rank(row: Row) -> tuple[int, ...]:
         names = {cell.strip() for cell in row.cells} - {""}
-        is_last_block = lines.issuperset(range(row.line, candidates[-1].line))
-        return filled_length(row.cells) <= width, len(names), not is_comment(row.cells), is_last_block
+        is_last_block = lines.issuperset(range(row.line, max(lines)))
+        # Of two rows alike the first wins, as units come second, unless their words tell otherwise.
+        wording = any(map(is_label_name, names)) - bool(_DETAIL.fullmatch(row.cells[0].strip()))
+        return (
+            filled_length(row.cells) <= width,
+            len(names),
+            not is_comment(row.cells),
+            is_last_block,
+            wording,
+        )
 
     header = max(filter(fits, wide), key=rank, default=None)
     short = [row for row in wide if not is_comment(row.cells)]
@@ -43,6 +54,17 @@ def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, deli
             cells=filled,
         )
     return header
+
+
+def _stacked(upper: Row, lower: Row) -> Row | None:
+    """One header from two rows that fill each other's gaps, as merged cells leave them."""
+    tops, bottoms = (
+        {index for index, cell in enumerate(row.cells) if cell.strip()} for row in (upper, lower)
+    )
+    if lower.line > upper.line + 1 or min(len(tops), len(bottoms)) < 2 or tops <= bottoms or bottoms <= tops:
+        return None
+    pairs = zip_longest(upper.cells, lower.cells, fillvalue="")
+    return Row(lower.line, [bottom.strip() or top for top, bottom in pairs])
 
 
 def _may_be_split_numbers(data: Sequence[Row]) -> bool:

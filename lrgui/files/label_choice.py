@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.files.column_names import is_identifier
-from lrgui.files.table import MAX_CLASSES, Column, Table
+from lrgui.files.column_names import is_identifier, is_label_name
+from lrgui.files.table import MAX_CLASSES, Column, Lines, Table
 from lrgui.files.wording import columns_with_values, line_numbers, listing, shortened
 from lrgui.model.labels import class_names, is_yes_or_no, label_key
 from lrgui.model.messages import InputError, Message
@@ -24,16 +24,18 @@ def label_candidates(table: Table, values: Sequence[str]) -> list[int]:
     if table.label_index is not None:
         return [table.label_index]
     columns = dict(enumerate(table.columns))
-    last = max((index for index, column in columns.items() if not column.is_empty), default=0)
+    last = max((index for index in columns if not table.is_mostly_empty(index)), default=0)
     if values:
         holders = [index for index, column in columns.items() if all(column.holding(v).any() for v in values)]
         found = [index for index in holders if columns[index].classes] or holders
         if found:
             return [last] if last in found else found
     found = [index for index, column in columns.items() if len(column.classes) == 2]
-    if last in found:
+    found = [index for index in found if index == last or not is_identifier(table, index)]
+    found = [index for index in found if not table.is_mostly_empty(index)]
+    # With many gaps beside a complete rival, the last column may be remarks.
+    if last in found and all(columns[last].filled_count >= 0.75 * columns[i].filled_count for i in found):
         return [last]
-    found = [index for index in found if not is_identifier(table, index)]
     # With a single class so far, a feature that happens to have two values is not the label.
     ends_in_one_class = len(columns[last].classes) == 1 and (
         _looks_like_label(columns[last]) or table.row_count == 1
@@ -51,11 +53,8 @@ def label_candidates(table: Table, values: Sequence[str]) -> list[int]:
 def passed_over(table: Table, label: int) -> list[Message]:
     """A warning if a few typos may be all that kept the last column from being the label."""
     last = table.columns[-1]
-    if label == table.label_index or not 2 < len(last.classes) <= 5:
-        return []
-    *rare, _, _ = sorted(map(last.holding, last.classes), key=np.count_nonzero)
-    strays = table.lines[np.any(rare, axis=0)]
-    if len(strays) > max(1, table.row_count // 50):
+    strays = _stray_lines(table, last)
+    if label == table.label_index or not len(strays):
         return []
     return [
         Message(
@@ -68,9 +67,22 @@ def passed_over(table: Table, label: int) -> list[Message]:
 
 
 def likeliest_label(table: Table, candidates: Sequence[int]) -> int:
-    """The last of the candidates; with none, the last of the columns with the fewest classes."""
+    """The candidate named like a label, else the first; with none, the last column of the fewest classes."""
+    if candidates:
+        return max(candidates, key=lambda index: is_label_name(table.columns[index].name))
     counts = [len(column.classes) if len(column.classes) > 1 else MAX_CLASSES + 1 for column in table.columns]
-    return candidates[-1] if candidates else min(reversed(range(len(counts))), key=counts.__getitem__)
+    return min(reversed(range(len(counts))), key=lambda index: (table.is_mostly_empty(index), counts[index]))
+
+
+def refuse_stray_values(table: Table, column: Column) -> None:
+    """For a column that would be a label but for a typo or a footnote."""
+    if len(strays := _stray_lines(table, column)):
+        raise InputError(
+            "{column} has more than two values: {values}. Check {lines}, or choose a label and classes.",
+            column=shortened(column.name),
+            values=_values(column),
+            lines=line_numbers(strays),
+        )
 
 
 def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
@@ -121,6 +133,16 @@ def choose_classes(column: Column, negative: str | None, positive: str | None) -
             values=_values(column),
         )
     return Classes(*class_names(column.classes))
+
+
+def _stray_lines(table: Table, column: Column) -> Lines:
+    """Where the column has other values than its two commonest, if that is rare."""
+    if not 2 < len(column.classes) <= 5:
+        return table.lines[:0]
+    *rare, second, _ = sorted(map(column.holding, column.classes), key=np.count_nonzero)
+    strays: Lines = table.lines[np.any(rare, axis=0)]
+    most = max(1, min(3, table.row_count // 10), table.row_count // 50)
+    return strays if len(strays) <= min(most, int(second.sum()) - 1) else strays[:0]
 
 
 def _absent_class(present: str) -> str:

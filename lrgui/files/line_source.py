@@ -22,6 +22,11 @@ class LineSource:
         self._characters_read = 0
         self._next_line = 1
 
+    @property
+    def line_count(self) -> int:
+        """Of the lines read so far."""
+        return self._next_line - 1
+
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
         """Each block's first line number and its lines. A new loop goes on where the last one stopped."""
         while text := self._stream.read(BLOCK_CHARACTERS):

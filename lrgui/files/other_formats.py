@@ -26,7 +26,7 @@ _OTHER = {
     rb"\{\\rtf": "RTF",
     rb"\x89PNG": "PNG",
     rb"\xff\xd8\xff": "JPEG",
-    _TEXT_START + rb'(\{\s*"|\[\s*[\[{])': "JSON",
+    _TEXT_START + rb'(\{\s*"|\[\s*(\{|\[[ \r]*\n))': "JSON",
     _TEXT_START + rb"(?i:<!doctype html|<html\b|<table\b)": "HTML",
     _TEXT_START + rb"<\?xml": "XML",
 }

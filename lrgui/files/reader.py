@@ -7,17 +7,18 @@ from pathlib import Path
 from lrgui.files.arff import is_arff, read_arff
 from lrgui.files.delimited import read_delimited
 from lrgui.files.disk import checked_size, reading
+from lrgui.files.labels_file import with_labels
 from lrgui.files.libsvm import is_libsvm, read_libsvm
 from lrgui.files.line_source import LineSource
+from lrgui.files.lists import is_list, read_list
 from lrgui.files.opening import EncodingError
 from lrgui.files.other_formats import refuse_other_format
 from lrgui.files.progress import Progress, no_progress
 from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.table import Table
-from lrgui.files.wording import unnamed_column
 from lrgui.files.workbook import is_workbook, read_workbook
 from lrgui.model import limits
-from lrgui.model.messages import InputError, Message
+from lrgui.model.messages import InputError
 
 # Detection chooses among a few, as it misjudges short headers when given more.
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
@@ -38,7 +39,7 @@ def read_table(
         return _read_file(path, sheet, encoding, progress)
     table = _read_file(path, sheet, encoding, lambda fraction: progress(0.8 * fraction))
     label_table = _read_file(labels, None, encoding, lambda fraction: progress(0.8 + 0.2 * fraction))
-    return _with_labels(table, label_table, labels.name)
+    return with_labels(table, label_table, labels.name)
 
 
 def read_pasted(text: str) -> Table:
@@ -55,10 +56,12 @@ def _read_file(path: Path, sheet: str | None, encoding: str | None, progress: Pr
         refuse_other_format(start, path.suffix)
         if sheet is not None:
             raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
+        is_guess = not encoding
         encoding = encoding or _detect_encoding(start)
         try:
             with _open_text(path, encoding) as stream:
-                return replace(_read_text(LineSource(stream, size, progress)), encoding=encoding)
+                table = _read_text(LineSource(stream, size, progress))
+            return replace(table, encoding=encoding, is_encoding_guessed=is_guess)
         except UnicodeError:
             raise EncodingError(
                 "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
@@ -91,22 +94,6 @@ def _read_text(source: LineSource) -> Table:
         raise InputError("There are no rows of data.")
     if is_arff(statements[0]):
         return read_arff(head, source)
+    if is_list(statements):
+        return read_list(head, source)
     return read_libsvm(head, source) if is_libsvm(statements) else read_delimited(head, source)
-
-
-def _with_labels(table: Table, labels: Table, file_name: str) -> Table:
-    if labels.row_count != table.row_count:
-        raise InputError(
-            "The table has {rows:,} rows, but {file} has {labels:,} labels. It needs one label a line.",
-            rows=table.row_count,
-            file=file_name,
-            labels=labels.row_count,
-        )
-    label = labels.columns[-1]
-    if not label.is_named:
-        label = replace(label, name=unnamed_column(len(table.columns)))
-    notes = table.notes + tuple(Message("{file}: {note}", file=file_name, note=note) for note in labels.notes)
-    if len(labels.columns) > 1:
-        notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)
-    columns = (*table.columns, label)
-    return replace(table, columns=columns, notes=notes, label_index=len(columns) - 1, green_name=None)

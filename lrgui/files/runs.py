@@ -29,6 +29,11 @@ def finished_run(source: FileRequest, given: Mapping[str, Any], progress: Watche
         return _experiment_run(source, given, progress)
     settings = Settings.of(**given)
     selection = select(source.read(), source.choice)
+    if selection.skipped_rows and 0 in selection.dataset.class_counts:
+        raise InputError(
+            "The rows that can be used are all of one class; training needs two. {reasons}",
+            reasons=" ".join(map(str, selection.warnings)),
+        )
     recording = train(selection.dataset, settings, progress)
     return Run(recording, selection.notes, selection.warnings, selection.skipped_rows)
 

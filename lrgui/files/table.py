@@ -1,5 +1,6 @@
 """A table as read, before a label and features are chosen. It never changes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,8 +40,12 @@ class Column:
         return self.number_count > strays and strays <= max(2, self.number_count // 4)
 
     @property
+    def filled_count(self) -> int:
+        return self.number_count + sum(self._word_counts.values())
+
+    @property
     def is_empty(self) -> bool:
-        return not self.number_count and not self._word_counts
+        return not self.filled_count
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
@@ -84,10 +89,22 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
+    is_encoding_guessed: bool = False
+    text_lines: Sequence[int] = ()  # the header, titles and comments; other lines with no row are empty
+    line_count: int = 0  # with the empty lines at the end, where the format shows them
 
     @property
     def row_count(self) -> int:
         return len(self.lines)
+
+    def is_mostly_empty(self, index: int) -> bool:
+        """True for a column such as notes beside a few rows."""
+        return 4 * self.columns[index].filled_count < self._labeled_rows
+
+    @cached_property
+    def _labeled_rows(self) -> int:
+        """As far as can be told with no label chosen. Row numbers may run on far below the data."""
+        return max((column.filled_count for column in self.columns if len(column.classes) > 1), default=1)
 
     def preview(self, rows: int) -> list[list[str]]:
         """The first rows as they were understood: plain numbers, and nothing for a missing value."""

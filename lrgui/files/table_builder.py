@@ -10,12 +10,11 @@ from lrgui.files.column_builder import ColumnBuilder
 from lrgui.files.layout import Layout
 from lrgui.files.number_style import NumberStyle, guess_styles
 from lrgui.files.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
+from lrgui.files.summary_rows import summary_rows
 from lrgui.files.table import Column, Table, check_size
 from lrgui.files.wording import line_numbers
 from lrgui.model.arrays import Rows
 from lrgui.model.messages import InputError, Message
-
-_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "合计", "总计", "平均"}
 
 
 class TableBuilder:
@@ -55,7 +54,7 @@ class TableBuilder:
         self._lines.frombytes(np.arange(first, first + count, dtype=np.intc).tobytes())
         check_size(len(self._lines), self._width)
 
-    def finish(self) -> Table:
+    def finish(self, line_count: int = 0) -> Table:
         if not self._lines:
             raise InputError("There are no rows of data below the header.")
         columns = [
@@ -72,6 +71,8 @@ class TableBuilder:
             lines = line_numbers(self._other_lines)
             notes.append(Message("Left out as titles, comments or units: {lines}.", lines=lines))
         table = Table(_without_margins(columns), np.frombuffer(self._lines, np.intc), faults, tuple(notes))
+        text_lines = sorted([self._layout.header_line, *self._other_lines])
+        table = replace(table, text_lines=text_lines, line_count=line_count)
         return _marked_as_exported(table, self._layout.green_name)
 
     def _fitted(self, cells: list[str]) -> list[str]:
@@ -89,20 +90,14 @@ class TableBuilder:
         if no_numbers.all() or len(columns) == 1:  # a file of labels
             no_numbers[:] = False
         no_numbers[misshapen] = False
-        last = len(self._lines) - 1
-        is_total = not no_numbers[last] and self._layout.green_name is None and _ends_in_total(columns)
+        faulty = np.append(misshapen, np.flatnonzero(no_numbers))
+        summaries = summary_rows(columns, faulty) if self._layout.green_name is None else faulty[:0]
         faults = (
             (Message("the number of cells is not {width}", width=self._width), misshapen),
             (Message("no numbers"), np.flatnonzero(no_numbers)),
-            (Message("a row of totals"), np.array([last] * is_total, dtype=np.intp)),
+            (Message("totals or other summaries"), summaries),
         )
         return tuple((reason, rows) for reason, rows in faults if len(rows))
-
-
-def _ends_in_total(columns: Sequence[Column]) -> bool:
-    first = next((column for column in columns if column.text(-1)), columns[0])
-    word = first.text(-1)
-    return word.casefold().rstrip(":：") in _TOTALS and int(first.holding(word).sum()) == 1
 
 
 def _without_margins(columns: Sequence[Column]) -> tuple[Column, ...]:

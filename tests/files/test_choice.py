@@ -23,6 +23,13 @@ TWO_LABELS = read_pasted("default,student,balance\nNo,No,1\nYes,No,2\nNo,Yes,3")
         ("cat", "Dog", None),
         ("None", "Severe", None),
         ("not admitted", "admitted", None),
+        ("not_hired", "hired", None),
+        ("Unsuccessful", "Successful", None),
+        ("Rejected", "Admitted", None),
+        ("Nein", "Ja", None),
+        ("阴性", "阳性", None),
+        ("✗", "✓", None),
+        ("company", "union", None),
     ],
 )
 def test_which_class_is_green(red, green, names):
@@ -76,7 +83,9 @@ def test_two_of_several_classes_or_one_against_the_rest(choice, y, names, skippe
     ("table", "choice", "words"),
     [
         (TWO_LABELS, Choice(), r"default \(No, Yes\); student \(No, Yes\)"),
-        (FLOWERS, Choice(), r"kind \(rose, iris, lily\)"),
+        (FLOWERS, Choice(), "kind has more than two values: rose, iris, lily. Check line 4"),
+        (read_pasted("a,y\n1,p\n2,q\n3,r\n4,p\n5,q\n6,r"), Choice(), r"y \(p, q, r\)"),
+        (read_pasted("a,y,notes\n1,0,\n2,1,late\n3,1,ill\n4,0,"), Choice(), r"Several.* y \(0, 1\); notes"),
         (FLOWERS, Choice("kind"), "more than two values: rose, iris, lily"),
         (FLOWERS, Choice("kind", positive="tulip"), "no value tulip.*rose"),
         (FLOWERS, Choice("kind", None, "rose", "Rose"), "Both classes"),
@@ -95,8 +104,8 @@ def test_questions_name_the_columns_and_values(table, choice, words):
 
 def test_the_best_guess_settles_what_select_would_ask():
     assert best_guess(FLOWERS) == Choice("kind", ("a", "b"), "iris", "rose")
-    assert best_guess(TWO_LABELS) == Choice("student", ("balance",), "No", "Yes")
-    assert best_guess(TWO_LABELS, Choice("1", negative="yes")) == Choice("default", ("balance",), "Yes", "No")
+    assert best_guess(TWO_LABELS) == Choice("default", ("balance",), "No", "Yes")
+    assert best_guess(TWO_LABELS, Choice("2", negative="yes")) == Choice("student", ("balance",), "Yes", "No")
 
 
 def test_every_column_has_a_reference_of_its_own():
@@ -115,11 +124,47 @@ def test_a_typo_that_makes_a_feature_the_label_is_pointed_out():
     table = read_pasted("age,male,y\n31,0,no\n42,1,yes\n53,1,no\n64,0,yes\n25,1,yse")
     selection = select(table)
     assert not selection.is_clean
-    assert "male was taken" in str(selection.warnings[0]) and "line 6" in str(selection.warnings[0])
-    assert not select(table, Choice("male")).warnings
+    assert "male was taken" in str(selection.warnings[-1]) and "line 6" in str(selection.warnings[-1])
+    assert not select(table, Choice("male", ("age",))).warnings
     assert select(read_pasted("y,a,rank\n0,1,1\n1,2,2\n0,3,3\n1,4,1\n0,5,2\n1,6,3")).is_clean
 
 
 def test_unquoted_thousands_do_not_become_columns():
     with pytest.raises(InputError, match="3 names, but the rows have 4"):
         read_pasted("age,salary,y\n31.5,20,000,0\n42.5,43,500,1\n53.5,76,000,0")
+
+
+def rows(form, count=12):
+    return "".join(
+        form.format(n=n, a=n * 1.5, y=n % 2, kind="pqr"[n % 3]) + "\n" for n in range(1, count + 1)
+    )
+
+
+@pytest.mark.parametrize("notes", [("late", "ill"), (5.1, 2.2)])
+def test_a_nearly_empty_last_column_is_neither_label_nor_feature(notes):
+    remarks = "20,0,{}\n21,1,{}\n".format(*notes)
+    selection = select(read_pasted("a,y,notes\n" + remarks + rows("{a},{y},")))
+    assert (selection.dataset.label_name, len(selection.dataset)) == ("y", 14)
+    assert list(map(str, selection.warnings)) == ["Columns left out (mostly empty): notes."]
+    with pytest.raises(InputError, match="No column has exactly two"):
+        select(read_pasted("a,y,notes\n" + remarks + rows("{a},{kind},")))
+
+
+def test_row_numbers_far_below_the_data_leave_its_columns_in_use():
+    table = read_pasted("id,a,y\n" + rows("{n},{a},{y}") + rows("1{n}0,,", 90))
+    assert select(table).dataset.feature_names == ("a",)
+
+
+@pytest.mark.parametrize("choice", [Choice(), Choice("y")])
+@pytest.mark.parametrize("stray", ["Source: Survey, 2020", "4,0 # check"])
+def test_a_rare_third_value_is_named_by_its_line(stray, choice):
+    with pytest.raises(InputError, match=r"y has more than two values.*Check line 14"):
+        select(read_pasted("a,y\n" + rows("{a},{y}") + stray), choice)
+
+
+def test_the_dialog_prefers_a_column_named_like_a_label():
+    assert best_guess(read_pasted("male,Target,smokes,a\n" + rows("{y},{y},{y},{a}"))).label == "Target"
+
+
+def test_the_note_on_the_label_keeps_its_numbers_apart():
+    assert str(select(read_pasted(rows("{a},{y}"))).notes[0]) == "Label: column 2 (1 is green and 0 is red)."
