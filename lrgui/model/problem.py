@@ -48,8 +48,7 @@ class Problem:
         if inputs:
             self.transform = self._transform_with(inputs)
             basis = Basis(self.transform.conversion_to(standard), standard.conversion_to(self.transform))
-        if settings.l2:
-            basis = _chained(basis, even_out(design, self._penalty(basis).ridge))
+        basis = _chained(basis, even_out(design, self._penalty(basis).ridge))
         if not settings.l1:  # L1 acts on each weight, so it cannot be rotated
             design, rotation = decorrelate(
                 design, self._penalty(basis).ridge, standard.terms or standard.inputs, poll

@@ -36,7 +36,7 @@ def newton_trouble(run: Recording, iteration: int, trials: Trials) -> Diagnosis 
 
 
 def _has_crept(run: Recording, iteration: int) -> bool:
-    """It ran out of iterations, all downhill, and still does worse than zero weights would."""
+    """It ran out of iterations, all downhill, and still does far worse than zero weights would."""
     is_far = is_over(run, iteration) and iteration >= _PATIENCE and run.loss[iteration] > 2 * LN2
     return bool(is_far and not _has_missed(run, iteration))
 
