@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from lrgui.model.from_arrays import dataset_from_arrays
-from lrgui.model.result import Result
-from lrgui.model.settings import Settings
-from lrgui.model.training import train
+from lrgui.model.data.from_arrays import dataset_from_arrays
+from lrgui.model.results.result import Result
+from lrgui.model.training.loop import train
+from lrgui.model.training.settings import Settings
 
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow

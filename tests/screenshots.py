@@ -12,8 +12,8 @@ FOLDER = ASSETS / "screenshots"
 def main():
     from PySide6.QtCore import QSettings
 
-    from lrgui.app.preferences import Preferences
-    from lrgui.ui.figures.background import Filming
+    from lrgui.app.persistence.preferences import Preferences
+    from lrgui.ui.figures.background import AnimationExport
     from tests.driver import drive
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
@@ -25,7 +25,7 @@ def main():
     ui.find("timeline").setValue(12)
     ui.settle()
     ui.window.grab().save(str(FOLDER / "window.png"))
-    Filming(ui.workspace, ui.window.files.saving, ui.frame, FOLDER / "run.gif")
+    AnimationExport(ui.workspace, ui.window.files.saving, ui.frame, FOLDER / "run.gif")
     ui.settle()
     ui.close()
 

@@ -10,12 +10,12 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from lrgui.cli import main
-from lrgui.files.experiment import Experiment, save
-from lrgui.model.dataset import empty_canvas
-from lrgui.model.generators import GENERATORS
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
-from lrgui.model.training import Trainer
+from lrgui.files.experiment.saved import Experiment, save
+from lrgui.model.data.dataset import empty_canvas
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.training.loop import Trainer
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 from tests import oracles
 
 DATA = GENERATORS["badly-scaled"].make(noise=1)
@@ -139,5 +139,5 @@ def test_bad_input_exits_with_2_and_one_line(fit, line, words):
 def test_fitting_loads_no_qt(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "lrgui", "fit", tmp_path / "a.csv"]
     done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True)
-    assert "lrgui.model.training" in done.stderr
+    assert "lrgui.model.training.loop" in done.stderr
     assert "PySide6" not in done.stderr

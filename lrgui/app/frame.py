@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from lrgui.app.document.source import Source
+from lrgui.app.document.view_state import ViewState
 from lrgui.app.notice import Notice
-from lrgui.app.source import Source
-from lrgui.app.view_state import ViewState
-from lrgui.model.arrays import Floats
-from lrgui.model.dataset import Dataset
-from lrgui.model.plane import Plane
-from lrgui.model.predictor import Predictor
-from lrgui.model.recording import Recording, Status
-from lrgui.model.settings import Settings
+from lrgui.common.arrays import Floats
+from lrgui.explain.plane import Plane
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Frame:
     iteration: int = 0  # of the recording
     cursor: int = 0  # past `iteration` only while longer rivals play on
     horizon: int = 0
-    rivals: tuple[Recording, ...] = ()  # the runs compared with the recording
+    compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
     ghost: Floats | None = None
     notices: tuple[Notice, ...] = ()
     speed: float = 0.0

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from lrgui.app import collector, right_of_way
-from lrgui.model.messages import Message
+from lrgui.app import collector, paint_priority
+from lrgui.common.messages import Message
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class Task:
         self.is_cancelled = True
 
     def poll(self) -> None:
-        right_of_way.give_way()
+        paint_priority.give_way()
         if self.is_cancelled:
             raise Cancelled
 

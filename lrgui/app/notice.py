@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lrgui.model.messages import InputError, Message
+from lrgui.common.messages import InputError, Message
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app import right_of_way
-from lrgui.app.document import Document, fitted_settings
+from lrgui.app import paint_priority
+from lrgui.app.document.document import Document, fitted_settings
+from lrgui.app.document.source import OWN_POINTS, Generated, Source
+from lrgui.app.document.view_state import NO_ROWS, ViewState, fitted_view
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import INLINE_ROWS, Jobs, Task
 from lrgui.app.notice import Notice
-from lrgui.app.runs import Runs
-from lrgui.app.source import OWN_POINTS, Generated, Source
-from lrgui.app.view_state import NO_ROWS, ViewState, fitted_view
-from lrgui.model import limits
-from lrgui.model.dataset import Dataset, empty_canvas
-from lrgui.model.edits import Edit
-from lrgui.model.messages import InputError, Message
-from lrgui.model.recipes import Recipe
-from lrgui.model.settings import Settings
+from lrgui.app.training.runs import Runs
+from lrgui.common import limits
+from lrgui.common.messages import InputError, Message
+from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.data.edits import Edit
+from lrgui.model.training.recipes import Recipe
+from lrgui.model.training.settings import Settings
 
 _RECIPE_CHANGED = (Message("You have changed the recipe's settings."),)
 
@@ -168,7 +168,7 @@ class Workspace(QObject):
             iteration=runs.iteration,
             cursor=playback.cursor,
             horizon=playback.horizon,
-            rivals=runs.rivals,
+            compared_runs=runs.compared_runs,
             ghost=runs.ghost,
             notices=tuple(self._notices.values()),
             speed=playback.speed,
@@ -200,13 +200,13 @@ class Workspace(QObject):
             self.view = replace(self.view, selection=NO_ROWS)
         self.runs.follow_edit()
         if self.runs.recording:  # the new boundary is ready, so nothing is more urgent than to show it
-            right_of_way.claim_until_painted()
+            paint_priority.claim_until_painted()
         self.publish()
 
     @Slot()
     def _follow_new_points(self) -> None:
         self._notices.pop("news", None)
-        if self.frame.rivals:  # these axes were for the runs that now go
+        if self.frame.compared_runs:  # these axes were for the runs that now go
             self.view = replace(self.view, log_iterations=False, by_time=False)
         self.view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(self.document.dataset))
         self.runs.follow_new_points()

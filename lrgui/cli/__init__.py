@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from lrgui.cli.arguments import parse
-from lrgui.model.messages import InputError
+from lrgui.common.messages import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:

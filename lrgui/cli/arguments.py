@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NoReturn
 
-from lrgui.files.choice import Choice
-from lrgui.files.opening import FileRequest
-from lrgui.model.messages import InputError
-from lrgui.model.settings import Settings
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import Choice
+from lrgui.files.request import FileRequest
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import Settings
 from lrgui.ui.figures.views import VIEWS
 
 _DESCRIPTIONS = {

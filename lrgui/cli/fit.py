@@ -10,11 +10,11 @@ import numpy as np
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
 from lrgui.files.runs import finished_run
-from lrgui.model.inference import Estimate, table_at
-from lrgui.model.recording import Recording, Status
-from lrgui.model.result import Result
-from lrgui.model.scores import Confusion, scores_by_side
-from lrgui.model.verdicts import verdict
+from lrgui.model.results.inference import Estimate, table_at
+from lrgui.model.results.result import Result
+from lrgui.model.results.scores import Confusion, scores_by_side
+from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.verdicts import verdict
 
 
 def run_fit(command: Command) -> int:

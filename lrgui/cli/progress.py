@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from lrgui.model.recording import Recording
+from lrgui.model.training.recording import Recording
 
 
 def progress_line() -> Callable[[Recording], None] | None:

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
-from lrgui.files.experiment import is_experiment, load
-from lrgui.files.progress import no_progress
+from lrgui.common.cancellation import keep_going, no_progress
+from lrgui.common.messages import InputError
+from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.runs import finished_run, refuse_data_options
-from lrgui.model.messages import InputError
-from lrgui.model.polling import keep_going
-from lrgui.model.recording import Status
-from lrgui.model.verdicts import verdict
+from lrgui.model.training.recording import Status
+from lrgui.model.training.verdicts import verdict
 from lrgui.ui.application import start_qt
 
 if TYPE_CHECKING:
@@ -50,23 +49,31 @@ def run_render(command: Command) -> int:
 
 def _frame(command: Command) -> "Frame":
     """An experiment is drawn as it was saved, unless options ask for another run."""
+    from lrgui.app.document.source import Source
+    from lrgui.app.document.view_state import ViewState, fitted_view, saved_view
     from lrgui.app.frame import Frame
-    from lrgui.app.source import Source
-    from lrgui.app.view_state import ViewState, fitted_view, saved_view
 
     assert command.source is not None
     saved = load(command.source.path) if is_experiment(command.source.path) else None
     if saved and saved.recording and not command.training:
         refuse_data_options(command.source)
-        recording, cursor, rivals = saved.recording, saved.cursor, saved.rivals
+        recording, cursor, compared_runs = saved.recording, saved.cursor, saved.compared_runs
     else:
         run = finished_run(command.source, command.training, progress_line())
-        recording, cursor, rivals = run.recording, run.recording.last, ()
+        recording, cursor, compared_runs = run.recording, run.recording.last, ()
         for warning in run.warnings:
             print(warning, file=sys.stderr)
     dataset, iteration = recording.dataset, min(cursor, recording.last)
     view = ViewState(**fitted_view(dataset) | saved_view(saved and saved.window.get("view"), dataset))
     predictor = recording.predictor_at(iteration)
     return Frame(
-        dataset, Source(""), recording.settings, view, recording, predictor, iteration, cursor, rivals=rivals
+        dataset,
+        Source(""),
+        recording.settings,
+        view,
+        recording,
+        predictor,
+        iteration,
+        cursor,
+        compared_runs=compared_runs,
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from lrgui.model.messages import InputError
+from lrgui.common.messages import InputError
 
 
 @contextmanager

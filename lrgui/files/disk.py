@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lrgui.model.messages import InputError, Message
+from lrgui.common.messages import InputError, Message
 
 
 @contextmanager

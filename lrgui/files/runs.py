@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from lrgui.files.choice import select
-from lrgui.files.experiment import is_experiment, load
-from lrgui.files.opening import FileRequest
-from lrgui.model.messages import InputError, Message
-from lrgui.model.problem import Problem
-from lrgui.model.recording import Recording
-from lrgui.model.settings import Settings
-from lrgui.model.training import Trainer, train
+from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.choice import select
+from lrgui.files.experiment.saved import is_experiment, load
+from lrgui.files.request import FileRequest
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Recording
+from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lrgui.files.choice import Choice
+from lrgui.common.messages import Message
+from lrgui.files.columns.choice import Choice
 from lrgui.files.resources import DATA
-from lrgui.model.messages import Message
 
 
 @dataclass(frozen=True)

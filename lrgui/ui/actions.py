@@ -11,7 +11,7 @@ from lrgui.app.frame import Frame
 from lrgui.ui.commands import MENUS
 from lrgui.ui.commands.record import Command, Menu
 from lrgui.ui.translation import tr, words
-from lrgui.ui.widgets.manners import as_tip, commit_typing, hand_keys_back
+from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, hand_keys_back
 
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow

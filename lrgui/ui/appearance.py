@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QGuiApplication
 
-from lrgui.app.preferences import Preferences
+from lrgui.app.persistence.preferences import Preferences
 from lrgui.ui import theme, translation
 
 

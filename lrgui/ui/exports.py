@@ -8,10 +8,10 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.jobs import Task
 from lrgui.app.workspace import Workspace
-from lrgui.files.export import export_history, export_points
-from lrgui.model.equation import LATEX, Notation, equation, u_definitions
-from lrgui.model.messages import InputError
-from lrgui.model.recording import Recording
+from lrgui.common.messages import InputError
+from lrgui.explain.equation import LATEX, Notation, equation, u_definitions
+from lrgui.files.exports.tables import export_history, export_points
+from lrgui.model.training.recording import Recording
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import tr
@@ -42,7 +42,7 @@ class Exports:
         )
 
     def script(self) -> None:
-        from lrgui.files.script import export_script
+        from lrgui.files.exports.script import export_script
 
         recording, iteration = self._recording(), self._workspace.frame.iteration
         self._ask(
@@ -70,10 +70,10 @@ class Exports:
         self._files.ask_for_name(tr("Export picture"), kinds, f"-{view}", take)
 
     def animation(self) -> None:
-        from lrgui.ui.figures.background import Filming
+        from lrgui.ui.figures.background import AnimationExport
 
         def take(path: Path) -> None:
-            Filming(self._workspace, self._files.saving, frame, path)
+            AnimationExport(self._workspace, self._files.saving, frame, path)
 
         frame = replace(self._workspace.frame, recording=self._recording())
         self._files.ask_for_name(tr("Export animation…"), {".gif": "GIF"}, "-run", take)

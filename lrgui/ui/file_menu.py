@@ -8,16 +8,16 @@ from typing import Any
 from PySide6.QtCore import QMimeData, QObject, Qt, Slot
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from lrgui.app.opening import Opening
-from lrgui.app.preferences import Preferences
-from lrgui.app.saving import Saving
-from lrgui.app.source import Source
-from lrgui.app.tutor import Tutor
+from lrgui.app.document.source import Source
+from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.persistence.opening import Opening
+from lrgui.app.persistence.preferences import Preferences
+from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
+from lrgui.common.messages import InputError, Message
 from lrgui.files import lessons
-from lrgui.files.experiment import SUFFIX
-from lrgui.files.opening import FileRequest
-from lrgui.model.messages import InputError, Message
+from lrgui.files.experiment.saved import SUFFIX
+from lrgui.files.request import FileRequest
 from lrgui.ui.dialogs.paths import ask_to_open, ask_to_save
 from lrgui.ui.translation import tr
 

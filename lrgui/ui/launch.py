@@ -4,10 +4,10 @@ import atexit
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lrgui.files.opening import FileRequest
-from lrgui.model.dataset import Dataset, empty_canvas
-from lrgui.model.messages import Message
-from lrgui.model.settings import Settings
+from lrgui.common.messages import Message
+from lrgui.files.request import FileRequest
+from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.training.settings import Settings
 from lrgui.ui.application import start_qt
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     settings = Settings.of(**{"solver": "gd", **options})
     start_qt(needs_display=True)
 
-    from lrgui.app.source import OWN_POINTS, WRONG_LINE, Generated, Source
+    from lrgui.app.document.source import OWN_POINTS, WRONG_LINE, Generated, Source
     from lrgui.app.workspace import Workspace
     from lrgui.ui.event_loop import run_until_closed
     from lrgui.ui.window import MainWindow

@@ -74,7 +74,7 @@ def _platforms() -> Iterable[str]:
 
 
 def _library_error(platform: str) -> ValueError | None:
-    from lrgui.model.messages import InputError
+    from lrgui.common.messages import InputError
 
     if missing := missing_libraries(platform):
         return InputError(
@@ -87,7 +87,7 @@ def _library_error(platform: str) -> ValueError | None:
 
 
 def _display_error(platform: str) -> ValueError | None:
-    from lrgui.model.messages import InputError
+    from lrgui.common.messages import InputError
 
     if platform == "xcb":
         display = os.environ.get("DISPLAY", "")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QPen
 
 from lrgui.app.frame import Frame
-from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import Settings
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import tr, words
 
@@ -53,8 +53,8 @@ def own_entry(frame: Frame, theme: Theme) -> tuple[QPen, str]:
 
 def run_entries(frame: Frame, theme: Theme) -> list[tuple[QPen, str]]:
     """A pen and a name for each run, the user's own first. Empty unless runs are being compared."""
-    if not frame.rivals:
+    if not frame.compared_runs:
         return []
-    pens = [own_entry(frame, theme)[0], *map(theme.rival_pen, range(len(frame.rivals)))]
-    names = run_names([frame.settings, *(rival.settings for rival in frame.rivals)])
+    pens = [own_entry(frame, theme)[0], *map(theme.compared_pen, range(len(frame.compared_runs)))]
+    names = run_names([frame.settings, *(compared.settings for compared in frame.compared_runs)])
     return list(zip(pens, names, strict=True))

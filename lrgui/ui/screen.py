@@ -4,11 +4,11 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from lrgui.app import goals
 from lrgui.app.frame import Frame
-from lrgui.app.opening import Opening
-from lrgui.app.preferences import Preferences
-from lrgui.app.tutor import Tutor
+from lrgui.app.lessons import goals
+from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.persistence.opening import Opening
+from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
 from lrgui.ui.actions import Actions

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.recording import Status
+from lrgui.model.training.recording import Status
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
@@ -47,7 +47,7 @@ class StatusBar(QStatusBar):
         self._show_work()
 
     def show_frame(self, frame: Frame) -> None:
-        is_preparing = frame.recording is None and frame.predictor is None and frame.dataset.has_both_classes
+        is_preparing = frame.recording is None and frame.predictor is None and frame.dataset.can_train
         view = frame.view
         if self._state_changed(
             frame.ending_status, frame.is_playing, frame.is_live, is_preparing, view.tool, view.adds_green

@@ -15,8 +15,8 @@ from lrgui.files.resources import ASSETS
 ICONS = ASSETS / "icons"
 
 # For compared runs: never red or green, and told apart by their dashes too.
-_RIVAL_COLORS = ("#9b4fd1", "#d49a00", "#12a5d6", "#d957c0", "#96704b", "#7c8798", "#8f8cf5")
-_RIVAL_DASHES = ((4, 2), (1, 1.5), (5, 2, 1, 2), (8, 2), (2.5, 2.5), (5, 2, 1, 2, 1, 2), (1, 3))
+_COMPARED_COLORS = ("#9b4fd1", "#d49a00", "#12a5d6", "#d957c0", "#96704b", "#7c8798", "#8f8cf5")
+_COMPARED_DASHES = ((4, 2), (1, 1.5), (5, 2, 1, 2), (8, 2), (2.5, 2.5), (5, 2, 1, 2, 1, 2), (1, 3))
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class Theme:
             pen.setDashPattern(list(dashes))
         return pen
 
-    def rival_pen(self, index: int, width: float = 1.8) -> QPen:
-        return self.pen(_RIVAL_COLORS[index], width, _RIVAL_DASHES[index])
+    def compared_pen(self, index: int, width: float = 1.8) -> QPen:
+        return self.pen(_COMPARED_COLORS[index], width, _COMPARED_DASHES[index])
 
     def style_sheet(self) -> str:
         tints = {

@@ -4,8 +4,8 @@ import json
 import re
 from functools import cache
 
+from lrgui.common.messages import Message, Phrase
 from lrgui.files.resources import ASSETS
-from lrgui.model.messages import Message, Phrase
 from lrgui.ui import theme
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from lrgui.app import pacing
 from lrgui.app.frame import Frame
+from lrgui.app.training import pacing
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
 from lrgui.ui.actions import Actions
@@ -63,7 +63,7 @@ class Transport(QWidget):
             if self._place.fontMetrics().horizontalAdvance(place) > self._place.width():
                 place = f"{frame.cursor:,} / {max(horizon, frame.cursor):,}"
             self._place.setText(tr("Live fit") if frame.is_live else place)
-        self._timeline.setEnabled(frame.dataset.has_both_classes and not frame.is_live)
+        self._timeline.setEnabled(frame.dataset.can_train and not frame.is_live)
 
 
 def _speed_name(speed: float) -> str:

@@ -7,14 +7,14 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
+from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
-from lrgui.app.preferences import Preferences
-from lrgui.app.recovery import Recovery
-from lrgui.app.tutor import Tutor
-from lrgui.app.view_state import NO_ROWS
+from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.persistence.preferences import Preferences
+from lrgui.app.persistence.recovery import Recovery
 from lrgui.app.workspace import Workspace
-from lrgui.model.arrays import Floats, Rows
-from lrgui.model.result import Result
+from lrgui.common.arrays import Floats, Rows
+from lrgui.model.results.result import Result
 from lrgui.ui import appearance, theme
 from lrgui.ui.actions import Actions
 from lrgui.ui.exports import Exports

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import lrgui
-from lrgui.files.choice import select
-from lrgui.files.reader import read_table
+from lrgui.files.columns.choice import select
+from lrgui.files.tables.reader import read_table
 from tests import oracles
 from tests.benchmarks.timing import Row, best_of, points, write_table
 

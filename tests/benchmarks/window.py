@@ -57,7 +57,7 @@ def play_with_no_tab(ui, start=None):
         return play(ui, start)
     finally:
         del tabs.isVisible
-        ui.workspace.runs.keep_rivals([])
+        ui.workspace.runs.keep_compared([])
 
 
 def in_turns(ours, baseline):
@@ -68,7 +68,7 @@ def in_turns(ours, baseline):
 
 def playing(ui, size, redraw):
     bare = partial(play_with_no_tab, ui)
-    own, plain, stall = in_turns(partial(bare, lambda: ui.workspace.runs.race(rivals(ui))), bare)
+    own, plain, stall = in_turns(partial(bare, lambda: ui.workspace.runs.race(compared_runs(ui))), bare)
     yield Row("frame at Max", "window", size, plain, "matplotlib redraw", redraw)
     yield Row("frame, eight runs", "window", size, own, "frame at Max", plain, stall)
     for panel in reversed(PANELS.values()):
@@ -79,7 +79,7 @@ def playing(ui, size, redraw):
         )
 
 
-def rivals(ui):
+def compared_runs(ui):
     return [ui.frame.settings.updated(learning_rate=1e-3 / 2**step) for step in range(1, 8)]
 
 

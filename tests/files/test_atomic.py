@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
+from lrgui.common.messages import InputError
 from lrgui.files.atomic import replacing
-from lrgui.model.messages import InputError
 
 
 @pytest.fixture

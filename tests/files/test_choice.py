@@ -2,9 +2,9 @@
 
 import pytest
 
-from lrgui.files.choice import Choice, best_guess, column_index, column_reference, select
-from lrgui.files.reader import read_pasted
-from lrgui.model.messages import InputError
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import Choice, best_guess, column_index, column_reference, select
+from lrgui.files.tables.reader import read_pasted
 
 FLOWERS = read_pasted("a,b,kind\n1,2,rose\n3,4,iris\n5,6,lily\n7,8,Iris\n9,1,rose\n2,3,")
 TWO_LABELS = read_pasted("default,student,balance\nNo,No,1\nYes,No,2\nNo,Yes,3")

@@ -10,20 +10,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lrgui.files import experiment
-from lrgui.files.experiment import Experiment, is_experiment, load, save
-from lrgui.model.dataset import Dataset, empty_canvas
-from lrgui.model.generators import GENERATORS
-from lrgui.model.messages import InputError
-from lrgui.model.problem import Problem
-from lrgui.model.result import Result
-from lrgui.model.settings import Settings
+from lrgui.common.messages import InputError
+from lrgui.files.experiment import saved as experiment
+from lrgui.files.experiment.saved import Experiment, is_experiment, load, save
+from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.results.result import Result
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import Trainer, train
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 
 VERSION_1 = Path(__file__).with_name("version-1.lrgui")
 DATA = replace(
-    GENERATORS["two-clouds"].make(30), feature_names=("密度", "=1+1"), class_names=("否", "是"), placed=True
+    GENERATORS["two-clouds"].make(30),
+    features=numbers_named(("密度", "=1+1")),
+    class_names=("否", "是"),
+    placed=True,
 )
 
 
@@ -39,8 +43,8 @@ def unfinished(solver):
 
 
 def sample():
-    run, rival = unfinished("adam"), train(DATA, Settings())
-    return Experiment(DATA, run.settings, run, 3, (rival,), {"speed": "auto", "array": [0.1, None]})
+    run, compared = unfinished("adam"), train(DATA, Settings())
+    return Experiment(DATA, run.settings, run, 3, (compared,), {"speed": "auto", "array": [0.1, None]})
 
 
 def bits(value):
@@ -159,6 +163,6 @@ def test_an_edited_file_is_refused_or_still_trains(path, random, value):
     except InputError as error:
         assert "damaged" in str(error)
     else:
-        for run in filter(None, [loaded.recording, *loaded.rivals]):
+        for run in filter(None, [loaded.recording, *loaded.compared_runs]):
             end = continued(run).finish()
             assert np.isfinite(Result(end, end.last).loss)

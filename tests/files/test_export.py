@@ -8,18 +8,19 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.special import expit
 
-from lrgui.files.choice import select
-from lrgui.files.export import export_history, export_points
-from lrgui.files.reader import read_table
-from lrgui.model.dataset import Dataset
-from lrgui.model.generators import GENERATORS
-from lrgui.model.labels import label_key
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
-from lrgui.model.training import Trainer, train
+from lrgui.files.columns.choice import select
+from lrgui.files.exports.tables import export_history, export_points
+from lrgui.files.tables.reader import read_table
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.data.labels import label_key
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 
 DATA = replace(
-    GENERATORS["badly-scaled"].make(6000), feature_names=("密度", "=1+1"), class_names=("@a", "是")
+    GENERATORS["badly-scaled"].make(6000), features=numbers_named(("密度", "=1+1")), class_names=("@a", "是")
 )
 NASTY = [
     "=1+1",
@@ -52,7 +53,7 @@ def datasets(draw):
     x = draw(arrays(float, (rows + 2, len(features)), elements=st.floats(-1e100, 1e100)))
     y = np.append(draw(arrays(bool, rows)), [True, False])
     classes = draw(st.lists(NAMES, min_size=2, max_size=2, unique_by=label_key))
-    return Dataset(x, y, tuple(features), draw(NAMES), tuple(classes))
+    return Dataset(x, y, numbers_named(features), draw(NAMES), tuple(classes))
 
 
 @given(datasets())

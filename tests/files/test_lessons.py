@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from lrgui.app import pacing
+from lrgui.app.training import pacing
+from lrgui.common.messages import InputError
 from lrgui.files.lessons import reader, shipped_lessons
 from lrgui.files.lessons.reader import read_lesson
-from lrgui.model.messages import InputError
 from lrgui.ui.commands.lessons import TITLES
 from lrgui.ui.panels.tabs import PANELS
 

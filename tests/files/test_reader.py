@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from lrgui.files.choice import select
-from lrgui.files.reader import ENCODINGS, read_pasted, read_table
-from lrgui.model import limits
-from lrgui.model.messages import InputError
+from lrgui.common import limits
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import select
+from lrgui.files.tables.reader import ENCODINGS, read_pasted, read_table
 
 X = [[1.5, 2.0], [3.25, -4.0], [5.0, 6.5], [7.0, 8.0]]
 Y = [False, True, True, False]

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lrgui.files import line_source
-from lrgui.files.choice import best_guess, select
-from lrgui.files.reader import read_pasted, read_table
-from lrgui.files.spreadsheet_text import escape, probability_header, unescape
-from lrgui.model.labels import label_key
-from lrgui.model.messages import InputError
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import best_guess, select
+from lrgui.files.tables import line_source
+from lrgui.files.tables.reader import read_pasted, read_table
+from lrgui.files.tables.spreadsheet_text import escape, probability_header, unescape
+from lrgui.model.data.labels import label_key
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 values = st.floats(-1e100, 1e100) | st.integers(-999, 999).map(float)

@@ -5,10 +5,10 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.linear_model import LogisticRegression
 
-from lrgui.files.choice import select
-from lrgui.files.reader import read_table
+from lrgui.files.columns.choice import select
 from lrgui.files.resources import DATA
 from lrgui.files.samples import SAMPLES
+from lrgui.files.tables.reader import read_table
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.title)

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lrgui.files.script import export_script
-from lrgui.model.generators import GENERATORS
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
+from lrgui.files.exports.script import export_script
+from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import Trainer, train
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 
 CLOUDS = GENERATORS["two-clouds"].make(50, noise=1)
 LARGE = GENERATORS["two-clouds"].make(10_001)
@@ -84,7 +85,7 @@ def test_it_holds_only_what_the_run_needs():
 def test_it_runs_alone_and_names_stay_data(tmp_path):
     names = ('"""\nraise SystemExit(3)\n#', "密度 {0/0}' \\")
     recording = train(
-        replace(CLOUDS, feature_names=names, label_name=names[0], class_names=names), Settings()
+        replace(CLOUDS, features=numbers_named(names), label_name=names[0], class_names=names), Settings()
     )
     export_script(tmp_path / "run.py", recording, recording.last)
     command = [sys.executable, "-I", "-X", "utf8", "-W", "error", tmp_path / "run.py"]

@@ -6,10 +6,10 @@ import zipfile
 import openpyxl
 import pytest
 
-from lrgui.files.choice import select
-from lrgui.files.reader import read_table
-from lrgui.model import limits
-from lrgui.model.messages import InputError
+from lrgui.common import limits
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import select
+from lrgui.files.tables.reader import read_table
 
 DAY = datetime.date(2020, 1, 2)
 POINTS = [

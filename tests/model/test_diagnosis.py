@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lrgui.files.choice import Choice, select
-from lrgui.files.reader import read_table
+from lrgui.explain.diagnosis import Trials, diagnose
+from lrgui.files.columns.choice import Choice, select
 from lrgui.files.samples import SAMPLES
-from lrgui.model.diagnosis import Trials, diagnose
-from lrgui.model.generators import GENERATORS
-from lrgui.model.problem import Problem
-from lrgui.model.recording import Status
-from lrgui.model.settings import Settings
-from lrgui.model.training import Trainer, train
+from lrgui.files.tables.reader import read_table
+from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Status
+from lrgui.model.training.settings import Settings
 from tests import oracles
 
 RATED = ("gd", "sgd", "momentum", "adam")
@@ -97,7 +98,7 @@ def test_separable_is_good_news_and_a_penalty_gives_a_best_fit(solver, count):
     ids=["sum", "one", "cm"],
 )
 def test_redundant_names_the_feature_and_the_fix_leaves_one_answer(solver, extra):
-    data = replace(CLOUDS, x=np.column_stack([CLOUDS.x, extra]), feature_names=("a", "b", "extra"))
+    data = replace(CLOUDS, x=np.column_stack([CLOUDS.x, extra]), features=numbers_named(("a", "b", "extra")))
     run = run_of(data, solver=solver)
     assert str(diagnose(run, run.last).message).startswith("extra ")
     after = fixed(run, "redundant")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import lrgui
-from lrgui.model.from_arrays import dataset_from_arrays
-from lrgui.model.settings import Settings
-from lrgui.model.training import train
-from lrgui.model.verdicts import verdict
+from lrgui.model.data.from_arrays import dataset_from_arrays
+from lrgui.model.training.loop import train
+from lrgui.model.training.settings import Settings
+from lrgui.model.training.verdicts import verdict
 from tests import oracles
 
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from lrgui.model.dataset import Dataset
-from lrgui.model.landscape import LossSlice, newton_ellipse
-from lrgui.model.plane import Extent
-from lrgui.model.polling import keep_going
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
-from lrgui.model.training import train
+from lrgui.common.cancellation import keep_going
+from lrgui.explain.landscape import LossSlice, newton_ellipse
+from lrgui.explain.plane import Extent
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.loop import train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 from tests import oracles
 
 

@@ -8,9 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 import lrgui
-from lrgui.model.generators import GENERATORS
-from lrgui.model.inference import estimates
-from lrgui.model.scores import Confusion, roc
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.results.inference import estimates
+from lrgui.model.results.scores import Confusion, roc
 from lrgui.model.solvers import SOLVERS
 from tests import oracles
 from tests.oracles import standardized, weights_of

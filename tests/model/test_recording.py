@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lrgui.model.generators import GENERATORS
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
+from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import Trainer, train
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 from tests import oracles
 
 DATA = GENERATORS["two-clouds"].make()

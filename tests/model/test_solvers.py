@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import lrgui
-from lrgui.model.generators import GENERATORS
-from lrgui.model.recipes import RECIPES
+from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import train
+from lrgui.model.training.loop import train
+from lrgui.model.training.recipes import RECIPES
 from tests import oracles
 from tests.oracles import gradient, hessian, weights_of
 
@@ -102,9 +102,9 @@ def test_many_rows_give_statsmodels_weights():
 
 
 def test_recipes_equal_their_tutorials_on_the_shipped_files():
-    from lrgui.files.choice import select
-    from lrgui.files.reader import read_table
+    from lrgui.files.columns.choice import select
     from lrgui.files.resources import DATA
+    from lrgui.files.tables.reader import read_table
 
     data = select(read_table(DATA / "descent_recipe.txt")).dataset
     w = np.zeros(3)

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lrgui.model.dataset import Dataset
-from lrgui.model.generators import GENERATORS
-from lrgui.model.problem import Problem
-from lrgui.model.settings import Settings
+from lrgui.explain.worksheet import worksheet
+from lrgui.explain.worksheet.writing import as_latex, as_text
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import train
-from lrgui.model.worksheet import worksheet
-from lrgui.model.worksheet.writing import as_latex, as_text
+from lrgui.model.training.loop import train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 from tests import oracles
 
 FIVE = GENERATORS["five-points"].make()
@@ -196,7 +197,9 @@ def test_trouble_is_named():
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_latex_is_well_formed_and_escapes_names(solver):
-    latex = as_latex(blocks(run(replace(FIVE, feature_names=("50% a_b#", "$\\x{")), solver=solver, l2=1), 2))
+    latex = as_latex(
+        blocks(run(replace(FIVE, features=numbers_named(("50% a_b#", "$\\x{"))), solver=solver, l2=1), 2)
+    )
     assert r"\text{50\% a\_b\#}" in latex and r"\text{\$\textbackslash{}x\{}" in latex and latex.isascii()
     for paragraph in re.sub(r"\\[\\{}$%#&_]", "", latex.split("\n", 1)[1]).split("\n\n"):
         assert paragraph.count("{") == paragraph.count("}") and paragraph.count("$") in (0, 2)

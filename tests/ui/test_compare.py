@@ -38,7 +38,7 @@ def rows(ui):
 
 
 def runs(ui):
-    return [ui.frame.recording, *ui.frame.rivals]
+    return [ui.frame.recording, *ui.frame.compared_runs]
 
 
 def test_a_race_agrees_with_fit_and_the_table_follows_the_cursor(compare):
@@ -104,7 +104,7 @@ def test_rivals_follow_edits_wait_for_live_fit_and_leave_with_the_data(compare):
     press(ui, "Live fit")
     ui.click((3, 2))
     ui.settle()
-    assert not ui.frame.rivals
+    assert not ui.frame.compared_runs
     ui.run_to_end()
     assert [run.dataset for run in runs(ui)] == [ui.frame.dataset] * 8
     ui.choose("Data", "Moons")
@@ -119,7 +119,7 @@ def test_a_click_on_the_time_axis_goes_to_that_moment(compare):
     run, plot = ui.frame.recording, ui.find("loss_plot")
     ui.click((1000 * run.seconds[20], run.loss[20]), plot=plot)
     ui.settle()
-    pixel = plot.lens.extent.right / plot.lens.width
+    pixel = plot.area.extent.right / plot.area.width
     assert 1000 * run.seconds[ui.frame.cursor - 1] - pixel <= 1000 * run.seconds[20]
     assert 1000 * run.seconds[ui.frame.cursor] + pixel >= 1000 * run.seconds[20]
 

@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from lrgui.model.training import Trainer
+from lrgui.model.training.loop import Trainer
 from lrgui.ui.event_loop import run_until_closed
 from tests import oracles
 
@@ -21,7 +21,7 @@ CLOSING = """
 import random, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from lrgui.files.opening import FileRequest
+from lrgui.files.request import FileRequest
 from lrgui.ui.event_loop import run_until_closed
 from lrgui.ui.launch import launch
 

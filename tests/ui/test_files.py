@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QMessageBox, QTextBrowser
 
-from lrgui.app.preferences import Preferences
+from lrgui.app.persistence.preferences import Preferences
 from tests import oracles
 from tests.driver import LEFT, RIGHT
 

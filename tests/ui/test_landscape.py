@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QTabBar
 
-from lrgui.model.landscape import LossSlice
+from lrgui.explain.landscape import LossSlice
 from lrgui.ui.figures.sheet import LAYOUTS, Prepared
 from lrgui.ui.panels.landscape import LandscapePlot
-from lrgui.ui.panels.landscape.framing import rivals_on_surface
+from lrgui.ui.panels.landscape.framing import compared_on_surface
 from tests import oracles
 from tests.driver import wait_until
 
@@ -84,7 +84,7 @@ def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
     far = X * [1, 1.7] + [300, -210]
     plot = landscape(show(far, y, standardize=False))
     (left, right), (bottom, top) = plot.getViewBox().viewRange()
-    assert (right - left) / (top - bottom) == pytest.approx(plot.lens.width / plot.lens.height)
+    assert (right - left) / (top - bottom) == pytest.approx(plot.area.width / plot.area.height)
     terrain = plot.survey.terrain
     lowest = terrain.contours[-1]
     assert len(lowest.outlines) == 1
@@ -118,7 +118,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     ui.choose("Speed", "Max")
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
-    assert [index for index, _ in rivals_on_surface(ui.frame)] == [1]
+    assert [index for index, _ in compared_on_surface(ui.frame)] == [1]
     _, ready, runs = Prepared.of(ui.frame, LAYOUTS["landscape"], lambda: None)
     assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
     monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
@@ -127,7 +127,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     figure.resize(640, 480)
     figure.show_frame(ui.frame, ready)
     figure.show()
-    qtbot.waitUntil(lambda: figure.lens.width > 500)
+    qtbot.waitUntil(lambda: figure.area.width > 500)
     svg.setOutputDevice(drawing)
     svg.setSize(figure.size())
     with QPainter(svg) as painter:

@@ -136,7 +136,9 @@ def learning_rate(s):
     assert run.history.loss.min() > best + 1e-4 and (np.diff(run.history.loss[-20:]) > 0).any()
     s.reads(100, *descent(X, y, 100, 1, start)[1])
     s.presses("Sweep rates")
-    runs = sorted((s.ui.frame.recording, *s.ui.frame.rivals), key=lambda run: run.settings.learning_rate)
+    runs = sorted(
+        (s.ui.frame.recording, *s.ui.frame.compared_runs), key=lambda run: run.settings.learning_rate
+    )
     rates = [run.settings.learning_rate for run in runs]
     outcomes = [(run.last, run.loss[-1]) for run in runs[:-1]]
     assert len(runs) == 7 and outcomes == sorted(outcomes, reverse=True) and runs[-1].ending is None

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from lrgui.files import experiment
+from lrgui.files.experiment import saved as experiment
 from lrgui.files.resources import ASSETS
 from tests import oracles
 from tests.driver import RIGHT, wait_until
@@ -75,14 +75,14 @@ def test_live_fit_and_the_runs_that_wait_behind_it_come_back(ui):
     ui.run_to_end()
     ui.tab("Compare")
     ui.press("Pin this run")
-    pinned = ui.frame.rivals
+    pinned = ui.frame.compared_runs
     ui.press("Live fit")
     start(ui, 4).close()
     ui.settle()
     assert ui.frame.is_live and ui.frame.view.tab == "compare"
     ui.press("Live fit")
     ui.settle()
-    assert len(pinned) == 1 and ui.frame.rivals == pinned
+    assert len(pinned) == 1 and ui.frame.compared_runs == pinned
 
 
 def test_saved_work_is_still_saved_and_quitting_asks_nothing(ui, tmp_path):

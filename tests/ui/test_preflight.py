@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lrgui.model.messages import InputError
+from lrgui.common.messages import InputError
 from lrgui.ui import preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs the checks")

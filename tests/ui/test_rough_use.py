@@ -18,7 +18,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 import lrgui
-from lrgui.app.preferences import Preferences
+from lrgui.app.persistence.preferences import Preferences
 from tests import oracles
 from tests.driver import LEFT, RIGHT, wait_until
 
@@ -192,7 +192,7 @@ class RoughUse(RuleBasedStateMachine):
         )
         np.testing.assert_array_equal(after.dataset.x, before.dataset.x)
         for new, old in zip(
-            (after.recording, *after.rivals), (before.recording, *before.rivals), strict=True
+            (after.recording, *after.compared_runs), (before.recording, *before.compared_runs), strict=True
         ):
             assert new is old is None or np.array_equal(new.table, old.table)
 
@@ -218,7 +218,7 @@ class RoughUse(RuleBasedStateMachine):
         assert not [notice.details for notice in frame.notices if notice.details]
         assert self.ui.canvas.frame is frame and frame.dataset is self.ui.workspace.document.dataset
         if frame.recording:
-            assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.rivals))
+            assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.compared_runs))
             assert (
                 frame.recording.settings == frame.settings
                 and self.ui.window.result().iterations == frame.iteration

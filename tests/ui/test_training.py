@@ -5,9 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider
 
 import lrgui
-from lrgui.app import pacing
+from lrgui.app.training import pacing
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training import Trainer
+from lrgui.model.training.loop import Trainer
 from tests import oracles
 from tests.driver import LEFT, RIGHT, wait_until
 from tests.oracles import gradient, weights_of

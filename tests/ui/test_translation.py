@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lrgui.files.reader import ENCODINGS
+from lrgui.common.messages import Message
 from lrgui.files.resources import ASSETS
-from lrgui.files.wording import listing, unnamed_column
-from lrgui.model.messages import Message
+from lrgui.files.tables.reader import ENCODINGS
+from lrgui.files.tables.wording import listing, unnamed_column
 from lrgui.ui import appearance, translation
 
 ROOT = ASSETS.parent

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from lrgui.common.messages import InputError, Message
+from lrgui.common.ranges import Range
 from lrgui.files.lessons.lesson import Text
-from lrgui.model.messages import InputError, Message
-from lrgui.model.ranges import Range
 
 LANGUAGES = ("en", "zh_CN")
 _MOST_LETTERS = 400  # so that the strip stays slim

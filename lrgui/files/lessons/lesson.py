@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lrgui.model.dataset import Dataset
-from lrgui.model.settings import Settings
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.settings import Settings
 
 Text = dict[str, str]  # by language
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from lrgui.common import limits
+from lrgui.common.messages import InputError
 from lrgui.files.lessons.keys import Keys
 from lrgui.files.lessons.lesson import Goal, Lesson, Points, Step
-from lrgui.model import limits
-from lrgui.model.dataset import Dataset, empty_canvas
-from lrgui.model.generators import GENERATORS
-from lrgui.model.messages import InputError
-from lrgui.model.recording import Status
-from lrgui.model.settings import Settings
+from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.data.generators import GENERATORS
+from lrgui.model.training.recording import Status
+from lrgui.model.training.settings import Settings
 
 TABS = ("landscape", "step", "scores", "compare", "points")
 SPEEDS: dict[object, float] = {
@@ -106,7 +106,7 @@ def _points(step: Keys) -> Points:
     if "red" in given or "green" in given:
         keys = step.table("points", ("red", "green"))
         red, green = _pairs(keys, "red"), _pairs(keys, "green")
-        labels = np.arange(len(red) + len(green)) >= len(red)
+        labels = np.repeat(np.array([0, 1], np.int8), [len(red), len(green)])
         with step.blaming("points"):
             return Points(Dataset(np.concatenate([red, green]), labels) if len(labels) else empty_canvas())
     keys = step.table("points", ("generator", "count", "noise", "seed"))

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from lrgui.model.messages import Message
-from lrgui.model.objective import Point
+from lrgui.common.messages import Message
+from lrgui.model.loss.objective import Point
 from lrgui.model.solvers.descent import adam, gradient_descent, mini_batch_descent, momentum
 from lrgui.model.solvers.lbfgs import lbfgs
 from lrgui.model.solvers.newton import newton, normalized_newton, plain_newton
 from lrgui.model.solvers.step import Notes, Step
 
 if TYPE_CHECKING:
-    from lrgui.model.settings import Settings
+    from lrgui.model.training.settings import Settings
 
 _OVERSHOOTS_ZERO = Message("its memory carries a weight past 0, so none would stay exactly 0")
 _NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")

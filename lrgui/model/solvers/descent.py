@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lrgui.model.arrays import Rows
-from lrgui.model.objective import Objective, Point
+from lrgui.common.arrays import Rows
+from lrgui.model.loss.objective import Objective, Point
 from lrgui.model.solvers.step import Notes, Step
 
 if TYPE_CHECKING:
-    from lrgui.model.settings import Settings
+    from lrgui.model.training.settings import Settings
 
 BETA = 0.9  # how much of the earlier gradients is kept
 BETA_SQUARES = 0.999

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lrgui.model.arrays import Floats
-from lrgui.model.directions import ROUNDING_GRADIENT
-from lrgui.model.objective import Point, Surface
+from lrgui.common.arrays import Floats
+from lrgui.model.loss.directions import ROUNDING_GRADIENT
+from lrgui.model.loss.objective import Point, Surface
 from lrgui.model.solvers.step import Notes, Step, line_search
 
 PAIRS = 10

@@ -1,8 +1,8 @@
 """Solvers that follow d, the solution of Hd = g."""
 
-from lrgui.model.arrays import Floats
-from lrgui.model.directions import is_in_range
-from lrgui.model.objective import Point, Surface
+from lrgui.common.arrays import Floats
+from lrgui.model.loss.directions import is_in_range
+from lrgui.model.loss.objective import Point, Surface
 from lrgui.model.solvers.step import LN2, Notes, Step, StepError, line_search, soften
 
 

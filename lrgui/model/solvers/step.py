@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from lrgui.model.arrays import Floats
-from lrgui.model.objective import Point, Surface
+from lrgui.common.arrays import Floats
+from lrgui.model.loss.objective import Point, Surface
 
 LN2 = math.log(2)  # the loss of zero weights, which know nothing
 SOFT_LOSS = 0.7

@@ -12,7 +12,7 @@ from lrgui.ui.canvas.picture import Picture
 from lrgui.ui.canvas.points_painting import Points
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.view import Watch
-from lrgui.ui.widgets.manners import hand_keys_back
+from lrgui.ui.widgets.focus_policy import hand_keys_back
 
 _ZOOM_PER_WHEEL_UNIT = 1.0015
 _PAN_KEYS = {
@@ -44,23 +44,23 @@ class Canvas(Picture):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         hand_keys_back(self)
         spot, workspace, view = self.spot(event), self._workspace, self._workspace.view
-        if not self.lens.rect.contains(spot):
+        if not self.area.rect.contains(spot):
             return
         is_other = event.button() == Qt.MouseButton.RightButton or bool(
             event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         )
         is_green = view.adds_green != is_other
         if event.button() not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            self._stroke = tools.Pointer(workspace, self.lens, spot, None, None)
+            self._stroke = tools.Pointer(workspace, self.area, spot, None, None)
         elif view.tool == "brush":
-            self._stroke = tools.Brush(workspace, self.lens, spot, is_green)
+            self._stroke = tools.Brush(workspace, self.area, spot, is_green)
         elif view.tool == "erase":
-            self._stroke = tools.Eraser(workspace, self.lens, spot)
+            self._stroke = tools.Eraser(workspace, self.area, spot)
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             row = self._row_at(spot)
             workspace.update_view(selection=np.array([] if row is None else [row], dtype=np.intp))
         else:
-            self._stroke = tools.Pointer(workspace, self.lens, spot, self._row_at(spot), is_green)
+            self._stroke = tools.Pointer(workspace, self.area, spot, self._row_at(spot), is_green)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -71,7 +71,7 @@ class Canvas(Picture):
             self._stroke.move(spot)
         else:
             self._show_cursor(self._row_at(spot))
-        self._workspace.point_at(self.lens.value(spot) if self.lens.rect.contains(spot) else None)
+        self._workspace.point_at(self.area.value(spot) if self.area.rect.contains(spot) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         stroke, self._stroke = self._stroke, None
@@ -85,12 +85,12 @@ class Canvas(Picture):
         self._zoom(self.spot(event), _ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, lens = Qt.Key(event.key()), self.lens
+        key, viewport = Qt.Key(event.key()), self.area
         if key in _ZOOM_KEYS:
-            self._zoom(lens.rect.center(), _ZOOM_KEYS[key])
+            self._zoom(viewport.rect.center(), _ZOOM_KEYS[key])
         elif key in _PAN_KEYS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._workspace.update_view(
-                extent=lens.showing(lens.rect.translated(QPointF(*_PAN_KEYS[key]) * 40))
+                extent=viewport.showing(viewport.rect.translated(QPointF(*_PAN_KEYS[key]) * 40))
             )
         else:
             event.ignore()
@@ -113,16 +113,16 @@ class Canvas(Picture):
 
     def _zoom(self, about: QPointF, factor: float) -> None:
         if self._stroke is None and factor > 0:
-            extent = self.lens.zoomed(about, factor)
+            extent = self.area.zoomed(about, factor)
             if self._workspace.frame.plane.is_curve:  # probabilities stay between 0 and 1
-                extent = self.lens.extent._replace(left=extent.left, right=extent.right)
+                extent = self.area.extent._replace(left=extent.left, right=extent.right)
             self._workspace.update_view(extent=extent)
 
     def _row_at(self, spot: QPointF) -> int | None:
         """Markers that are a moment out of date may name other rows by now."""
-        if self.points is None or (row := self.points.nearest(self.lens, spot)) is None:
+        if self.points is None or (row := self.points.nearest(self.area, spot)) is None:
             return None
-        shown, actual = self.points.crowd.plane.dataset, self._workspace.frame.dataset
+        shown, actual = self.points.grid.plane.dataset, self._workspace.frame.dataset
         return row if row < len(actual) and np.array_equal(shown.x[row], actual.x[row]) else None
 
     def _show_cursor(self, row: int | None) -> None:

@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextDocument
 
 from lrgui.app.frame import Frame
-from lrgui.model.dataset import Dataset
-from lrgui.model.equation import RICH, equation, u_definitions, u_names
-from lrgui.model.labels import label_key
-from lrgui.model.polynomial import powers
-from lrgui.model.transform import Transform
+from lrgui.explain.equation import RICH, equation, u_definitions, u_names
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.labels import label_key
+from lrgui.model.features.polynomial import powers
+from lrgui.model.features.transform import Transform
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
 from lrgui.ui.theme import Theme
@@ -91,7 +91,9 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
     if frame.settings.test_fraction:
         entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
     if frame.view.threshold != 0.5:  # or the boundary would look misplaced
-        pen = theme.pen(theme.accent if frame.rivals else theme.ink, 1.2 if frame.plane.is_curve else 2.8)
+        pen = theme.pen(
+            theme.accent if frame.compared_runs else theme.ink, 1.2 if frame.plane.is_curve else 2.8
+        )
         entries.append((pen, tr("threshold {value:g}", value=frame.view.threshold)))
     return entries
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath
 
-from lrgui.model.arrays import Floats
-from lrgui.model.plane import Plane
-from lrgui.model.predictor import Predictor
-from lrgui.ui.plots.lens import Lens
+from lrgui.common.arrays import Floats
+from lrgui.explain.plane import Plane
+from lrgui.model.results.predictor import Predictor
 from lrgui.ui.plots.strokes import image_of, is_raster, polygon, thinned
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 _SURE = 6.0  # past this z the shade no longer changes
@@ -21,22 +21,22 @@ _SHADES = 241
 _GRID_PIXELS = 3.0
 
 
-def field_of(predictor: Predictor, plane: Plane, lens: Lens) -> "FlatField | CurvedField":
-    return (FlatField if predictor.transform.degree == 1 else CurvedField)(predictor, plane, lens)
+def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | CurvedField":
+    return (FlatField if predictor.transform.degree == 1 else CurvedField)(predictor, plane, viewport)
 
 
 class FlatField:
     """z is linear, so its four corners say everything, at any zoom."""
 
-    def __init__(self, predictor: Predictor, plane: Plane, lens: Lens) -> None:
-        left, right, bottom, top = lens.extent
+    def __init__(self, predictor: Predictor, plane: Plane, viewport: Viewport) -> None:
+        left, right, bottom, top = viewport.extent
         (a, b), (d, c) = plane.scores(predictor, np.array([left, right]), np.array([top, bottom])).tolist()
-        self._lens = lens
+        self._viewport = viewport
         self._corners = [
             (0.0, 0.0, a),
-            (lens.width, 0.0, b),
-            (lens.width, lens.height, c),
-            (0.0, lens.height, d),
+            (viewport.width, 0.0, b),
+            (viewport.width, viewport.height, c),
+            (0.0, viewport.height, d),
         ]
 
     def lines(self, level: float) -> list[Floats]:
@@ -48,31 +48,31 @@ class FlatField:
         return [np.array(sorted(ends))] if ends else []
 
     def shade(self, painter: QPainter, theme: Theme) -> None:
-        lens, values = self._lens, [z for _, _, z in self._corners]
+        viewport, values = self._viewport, [z for _, _, z in self._corners]
         low, high = (min(max(z, -_SURE), _SURE) for z in (min(values), max(values)))
         colors = _shades(theme)[_shade_index(np.linspace(low, high, 25))].tolist()
-        slope = QPointF((values[1] - values[0]) / lens.width, (values[3] - values[0]) / lens.height)
+        slope = QPointF((values[1] - values[0]) / viewport.width, (values[3] - values[0]) / viewport.height)
         steepness = math.hypot(slope.x(), slope.y())
         if high - low < 1e-3 or steepness == 0:
-            painter.fillRect(lens.rect, QColor(colors[0]))
+            painter.fillRect(viewport.rect, QColor(colors[0]))
             return
         uphill = slope / steepness
-        middle = lens.rect.center() + uphill * (((low + high) / 2 - sum(values) / 4) / steepness)
+        middle = viewport.rect.center() + uphill * (((low + high) / 2 - sum(values) / 4) / steepness)
         half = uphill * max((high - low) / 2 / steepness, 0.5)
         gradient = QLinearGradient(middle - half, middle + half)
         for index, color in enumerate(colors):
             gradient.setColorAt(index / (len(colors) - 1), QColor(color))
-        painter.fillRect(lens.rect, gradient)
+        painter.fillRect(viewport.rect, gradient)
 
 
 class CurvedField:
     """z on a grid that follows the view, so that curves are smooth at any zoom."""
 
-    def __init__(self, predictor: Predictor, plane: Plane, lens: Lens) -> None:
+    def __init__(self, predictor: Predictor, plane: Plane, viewport: Viewport) -> None:
         from contourpy import contour_generator
 
-        self._x, self._y = (np.linspace(0, size, int(size / _GRID_PIXELS) + 2) for size in lens[1:])
-        self._z = plane.scores(predictor, *lens.values(self._x, self._y))
+        self._x, self._y = (np.linspace(0, size, int(size / _GRID_PIXELS) + 2) for size in viewport[1:])
+        self._z = plane.scores(predictor, *viewport.values(self._x, self._y))
         self._contours = contour_generator(
             self._x, self._y, self._z, line_type="Separate", fill_type="OuterOffset"
         )

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lrgui.app.frame import Frame
-from lrgui.model.arrays import Floats
-from lrgui.model.plane import Plane
-from lrgui.model.predictor import Predictor, logit, sigmoid
+from lrgui.common.arrays import Floats
+from lrgui.explain.plane import Plane
+from lrgui.model.results.predictor import Predictor, logit, sigmoid
 from lrgui.ui.canvas.fields import CurvedField, FlatField, field_of
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.strokes import draw_line, thinned
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 from lrgui.ui.view import Watch
 
@@ -26,34 +26,36 @@ class ModelPainter:
         self._field: FlatField | CurvedField | None = None
         self._traced: dict[bytes, list[Floats]] = {}
 
-    def shade(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+    def shade(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         predictor = frame.predictor
         self._field = (
-            field_of(predictor, frame.plane, lens) if predictor and not predictor.is_undecided else None
+            field_of(predictor, frame.plane, viewport) if predictor and not predictor.is_undecided else None
         )
         if self._field:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._field.shade(painter, self._theme)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def draw_lines(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+    def draw_lines(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         """Call it after `shade`."""
         theme, plane, predictor, field = self._theme, frame.plane, frame.predictor, self._field
-        self._paint_others(painter, lens, frame)
+        self._paint_others(painter, viewport, frame)
         if field:
-            if not (plane.is_curve or frame.rivals):
-                self._paint_margins(painter, lens, {p: field.lines(logit(p)) for p in (0.1, 0.9)})
-            pen = theme.pen(theme.accent if frame.rivals else theme.ink, 1.2 if plane.is_curve else 2.8)
+            if not (plane.is_curve or frame.compared_runs):
+                self._paint_margins(painter, viewport, {p: field.lines(logit(p)) for p in (0.1, 0.9)})
+            pen = theme.pen(
+                theme.accent if frame.compared_runs else theme.ink, 1.2 if plane.is_curve else 2.8
+            )
             _draw_all(painter, field.lines(logit(frame.view.threshold)), pen)
         if predictor and plane.is_curve:
-            pen = theme.pen(theme.accent if frame.rivals else theme.ink, 2.8)
-            draw_line(painter, _sigmoid_curve(predictor, plane, lens), pen)
+            pen = theme.pen(theme.accent if frame.compared_runs else theme.ink, 2.8)
+            draw_line(painter, _sigmoid_curve(predictor, plane, viewport), pen)
 
-    def _paint_others(self, painter: QPainter, lens: Lens, frame: Frame) -> None:
+    def _paint_others(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         theme, recording = self._theme, frame.recording
         others = [
-            (rival.predictor_at(min(frame.cursor, rival.last)), theme.rival_pen(index))
-            for index, rival in enumerate(frame.rivals)
+            (compared.predictor_at(min(frame.cursor, compared.last)), theme.compared_pen(index))
+            for index, compared in enumerate(frame.compared_runs)
         ]
         if recording and not others:
             earlier = [iteration for iteration in _EARLIER if iteration < frame.iteration]
@@ -68,23 +70,25 @@ class ModelPainter:
                 )
         known = (
             {}
-            if self._scene_changed(lens, frame.plane, frame.view.threshold, frame.settings.model)
+            if self._scene_changed(viewport, frame.plane, frame.view.threshold, frame.settings.model)
             else self._traced
         )
         self._traced = {}
         for predictor, pen in others:
             key = predictor.weights.tobytes() + str(id(predictor.transform)).encode()
-            self._traced[key] = known[key] if key in known else _trace(predictor, frame, lens)
+            self._traced[key] = known[key] if key in known else _trace(predictor, frame, viewport)
             _draw_all(painter, self._traced[key], pen)
 
-    def _paint_margins(self, painter: QPainter, lens: Lens, margins: dict[float, list[Floats]]) -> None:
+    def _paint_margins(
+        self, painter: QPainter, viewport: Viewport, margins: dict[float, list[Floats]]
+    ) -> None:
         theme, places = self._theme, {}
         for probability, lines in margins.items():
             _draw_all(painter, lines, theme.pen(theme.muted, 1, (4, 3), 0.9))
             if lines:
                 line = max(lines, key=len)
                 x, y = line[0] + 0.88 * (line[1] - line[0]) if len(line) == 2 else line[len(line) // 3]
-                places[probability] = min(x + 4, lens.width - 24), max(y - 4, 14)
+                places[probability] = min(x + 4, viewport.width - 24), max(y - 4, 14)
         if len(places) == 2 and math.dist(*places.values()) < 20:
             return  # the names would overlap
         painter.setFont(theme.font(11))
@@ -93,19 +97,19 @@ class ModelPainter:
             painter.drawText(QPointF(*place), str(probability))
 
 
-def _trace(predictor: Predictor, frame: Frame, lens: Lens) -> list[Floats]:
+def _trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
     if frame.plane.is_curve:
-        return [_sigmoid_curve(predictor, frame.plane, lens)]
+        return [_sigmoid_curve(predictor, frame.plane, viewport)]
     return (
         []
         if predictor.is_undecided
-        else field_of(predictor, frame.plane, lens).lines(logit(frame.view.threshold))
+        else field_of(predictor, frame.plane, viewport).lines(logit(frame.view.threshold))
     )
 
 
-def _sigmoid_curve(predictor: Predictor, plane: Plane, lens: Lens) -> Floats:
-    across = np.linspace(*lens.extent[:2], int(lens.width) + 2)
-    return thinned(lens.pixels(across, sigmoid(plane.scores(predictor, across, np.zeros(1))[0])), 4)
+def _sigmoid_curve(predictor: Predictor, plane: Plane, viewport: Viewport) -> Floats:
+    across = np.linspace(*viewport.extent[:2], int(viewport.width) + 2)
+    return thinned(viewport.pixels(across, sigmoid(plane.scores(predictor, across, np.zeros(1))[0])), 4)
 
 
 def _draw_all(painter: QPainter, lines: list[Floats], pen: QPen) -> None:

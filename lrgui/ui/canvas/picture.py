@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Jobs, Latest
-from lrgui.model.arrays import Floats
+from lrgui.common.arrays import Floats
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.model_painting import ModelPainter
 from lrgui.ui.canvas.points_painting import Points
 from lrgui.ui.plots.legend import draw_legend
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.strokes import draw_caption
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
 
@@ -62,28 +62,28 @@ class Picture(Plot):
         if self._sides_changed(frame.recording.is_test if frame.recording else None):
             self._points.update()
         if self._model_changed(
-            frame.predictor, frame.cursor, frame.rivals, frame.settings, view, plane, self.hint
+            frame.predictor, frame.cursor, frame.compared_runs, frame.settings, view, plane, self.hint
         ):
             self._model.update()
         self._show_equation(frame)
 
-    def lens_changed(self) -> None:
+    def area_changed(self) -> None:
         if self.frame:
             self._show_equation(self.frame)
             self._place_footer()
-            if self.points is None or (self.points.crowd.extent and not self.is_figure):
+            if self.points is None or (self.points.grid.extent and not self.is_figure):
                 self._prepare_points()
 
     def _prepare_points(self) -> None:
         assert self.frame is not None
-        plane, lens, theme = self.frame.plane, self.lens, self.theme
+        plane, viewport, theme = self.frame.plane, self.area, self.theme
         if self._preparing:
             self._preparing.request(
-                lambda task: Points.prepare(plane, lens, theme, task.poll),
+                lambda task: Points.prepare(plane, viewport, theme, task.poll),
                 inline=len(plane.dataset) <= _INLINE_ROWS,
             )
         else:
-            self._show_points(Points.prepare(plane, lens, theme, lambda: None))
+            self._show_points(Points.prepare(plane, viewport, theme, lambda: None))
 
     def _show_points(self, points: Points | None) -> None:
         self.points = points
@@ -110,38 +110,45 @@ class Picture(Plot):
         height, whole = self.plotItem.layout.getContentsMargins()[3], self.plotItem.rect()
         self._footer.setRect(QRectF(0, whole.height() - height + 2, whole.width(), height - 2))
 
-    def _paint_model(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_model(self, painter: QPainter, viewport: Viewport) -> None:
         if self.frame:
-            self._model_painter.shade(painter, lens, self.frame)
+            self._model_painter.shade(painter, viewport, self.frame)
             if not (self.points and self.points.density):
-                self._model_painter.draw_lines(painter, lens, self.frame)
+                self._model_painter.draw_lines(painter, viewport, self.frame)
 
-    def _paint_points(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_points(self, painter: QPainter, viewport: Viewport) -> None:
         if self.points and self.frame:
-            recording, shown = self.frame.recording, self.points.crowd.plane.dataset
+            recording, shown = self.frame.recording, self.points.grid.plane.dataset
             is_test = recording.is_test if recording and len(recording.dataset) == len(shown) else None
-            self.points.paint(painter, lens, self.theme, is_test)
-            self._spots = self.points.spots(lens)
+            self.points.paint(painter, viewport, self.theme, is_test)
+            self._spots = self.points.spots(viewport)
 
-    def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         if self.frame is None:
             return
         theme = self.theme
         if self.points and self.points.density:  # lines go beneath markers, but a crowd would hide them
-            self._model_painter.draw_lines(painter, lens, self.frame)
+            self._model_painter.draw_lines(painter, viewport, self.frame)
         if self.points:
-            self.points.paint_marks(painter, lens, theme, self.frame)
+            self.points.paint_marks(painter, viewport, theme, self.frame)
         entries = captions.legend_entries(self.frame, theme, always=self.is_figure)
-        draw_legend(painter, lens, theme, entries, avoid=self._spots)
+        draw_legend(painter, viewport, theme, entries, avoid=self._spots)
         if self.hint:
             painter.setFont(theme.font(13))
-            center = QPointF(lens.width / 2, 32 * theme.scale if len(self.frame.dataset) else lens.height / 2)
+            center = QPointF(
+                viewport.width / 2, 32 * theme.scale if len(self.frame.dataset) else viewport.height / 2
+            )
             draw_caption(
-                painter, self.hint, center, theme.ink, theme.surface, min(lens.width - 50, 400 * theme.scale)
+                painter,
+                self.hint,
+                center,
+                theme.ink,
+                theme.surface,
+                min(viewport.width - 50, 400 * theme.scale),
             )
         painter.setPen(QColor(theme.border))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(lens.rect)
+        painter.drawRect(viewport.rect)
 
-    def _paint_equation(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:
         captions.draw_equation(painter, self._footer.rect(), self._equation, self.theme)

@@ -7,15 +7,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrgui.app.frame import Frame
-from lrgui.model.arrays import Flags, Floats, Rows
-from lrgui.model.crowd import MAX_MARKERS, Crowd, crowd_within, everyone
-from lrgui.model.plane import Plane
-from lrgui.model.polling import Poll
-from lrgui.model.scores import is_called_green
+from lrgui.common.arrays import Flags, Floats, Labels, Rows
+from lrgui.common.cancellation import Poll
+from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, everyone
+from lrgui.explain.plane import Plane
+from lrgui.model.results.scores import is_called_green
 from lrgui.model.solvers import SOLVERS
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.markers import Marker, point_marker, point_radius
 from lrgui.ui.plots.strokes import image_of
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 _CELL_PIXELS = 3
@@ -27,46 +27,48 @@ _REACH_PIXELS = 9
 class Points:
     """Made on any thread, and then quick to paint."""
 
-    crowd: Crowd
+    grid: DensityGrid
     density: QImage | None
     x: Floats  # of the marked points
-    y: Flags
+    y: Labels
 
     @classmethod
-    def prepare(cls, plane: Plane, lens: Lens, theme: Theme, poll: Poll) -> "Points":
+    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme, poll: Poll) -> "Points":
         if len(plane.dataset) <= MAX_MARKERS:
-            crowd = everyone(plane)
+            grid = everyone(plane)
         else:
-            cells = int(lens.width / _CELL_PIXELS) + 1, int(lens.height / _CELL_PIXELS) + 1
-            crowd = crowd_within(plane, lens.extent, (cells[0], 80 if plane.is_curve else cells[1]), poll)
-        density = None if crowd.counts is None else _density_image(crowd.counts, theme)
-        return cls(crowd, density, plane.dataset.x[crowd.marked], plane.dataset.y[crowd.marked])
+            cells = int(viewport.width / _CELL_PIXELS) + 1, int(viewport.height / _CELL_PIXELS) + 1
+            grid = density_within(
+                plane, viewport.extent, (cells[0], 80 if plane.is_curve else cells[1]), poll
+            )
+        density = None if grid.counts is None else _density_image(grid.counts, theme)
+        return cls(grid, density, plane.dataset.x[grid.marked], plane.dataset.y[grid.marked])
 
-    def spots(self, lens: Lens) -> Floats:
-        return lens.pixels(*self.crowd.plane.coordinates(self.crowd.marked))
+    def spots(self, viewport: Viewport) -> Floats:
+        return viewport.pixels(*self.grid.plane.coordinates(self.grid.marked))
 
     def radius(self, theme: Theme) -> float:
         return 2.6 * theme.scale if self.density else point_radius(theme, len(self.y))
 
-    def nearest(self, lens: Lens, spot: QPointF) -> int | None:
+    def nearest(self, viewport: Viewport, spot: QPointF) -> int | None:
         """The row of the marker under the pointer."""
-        distances = np.hypot(*(self.spots(lens) - [spot.x(), spot.y()]).T)
+        distances = np.hypot(*(self.spots(viewport) - [spot.x(), spot.y()]).T)
         if not len(distances) or distances.min() > _REACH_PIXELS:
             return None
-        return int(self.crowd.marked[len(distances) - 1 - distances[::-1].argmin()])
+        return int(self.grid.marked[len(distances) - 1 - distances[::-1].argmin()])
 
-    def paint(self, painter: QPainter, lens: Lens, theme: Theme, is_test: Flags | None) -> None:
-        if self.density and self.crowd.extent:
-            left, right, bottom, top = self.crowd.extent
-            painter.drawImage(QRectF(lens.pixel(left, top), lens.pixel(right, bottom)), self.density)
-        spots = self.spots(lens)
-        visible = _is_visible(spots, lens)
-        hollow = np.zeros(len(spots), dtype=bool) if is_test is None else is_test[self.crowd.marked]
+    def paint(self, painter: QPainter, viewport: Viewport, theme: Theme, is_test: Flags | None) -> None:
+        if self.density and self.grid.extent:
+            left, right, bottom, top = self.grid.extent
+            painter.drawImage(QRectF(viewport.pixel(left, top), viewport.pixel(right, bottom)), self.density)
+        spots = self.spots(viewport)
+        visible = _is_visible(spots, viewport)
+        hollow = np.zeros(len(spots), dtype=bool) if is_test is None else is_test[self.grid.marked]
         for is_green, is_hollow in ((False, False), (True, False), (False, True), (True, True)):
             marker = point_marker(theme, is_green, self.radius(theme), hollow=is_hollow)
             marker.draw_all(painter, spots[visible & (self.y == is_green) & (hollow == is_hollow)])
 
-    def paint_marks(self, painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> None:
+    def paint_marks(self, painter: QPainter, viewport: Viewport, theme: Theme, frame: Frame) -> None:
         """The batch's glow, the misclassified points' rings and the selection."""
         radius, recording = self.radius(theme), frame.recording
         if (
@@ -77,29 +79,31 @@ class Points:
             glow = "#70" + theme.warning[1:]
             _mark(
                 painter,
-                lens,
+                viewport,
                 frame,
                 recording.batch_at(frame.iteration),
                 Marker(2.2 * radius, glow, glow, 0.1),
             )
         if frame.predictor and not frame.predictor.is_undecided:
-            spots = self.spots(lens)
+            spots = self.spots(viewport)
             is_wrong = is_called_green(frame.predictor.scores(self.x), frame.view.threshold) != self.y
-            spots = spots[is_wrong & _is_visible(spots, lens)]
+            spots = spots[is_wrong & _is_visible(spots, viewport)]
             ink = theme.ink if len(spots) <= _MOST_RINGS else theme.muted
             Marker(1.9 * radius, None, ink, radius / 4.2).draw_all(painter, spots)
         if len(frame.view.selection):
-            _mark(painter, lens, frame, frame.view.selection, Marker(2.7 * radius, None, theme.accent, 2.5))
+            _mark(
+                painter, viewport, frame, frame.view.selection, Marker(2.7 * radius, None, theme.accent, 2.5)
+            )
 
 
-def _mark(painter: QPainter, lens: Lens, frame: Frame, rows: Rows, marker: Marker) -> None:
-    spots = lens.pixels(*frame.plane.coordinates(rows[:MAX_MARKERS]))
-    marker.draw_all(painter, spots[_is_visible(spots, lens)])
+def _mark(painter: QPainter, viewport: Viewport, frame: Frame, rows: Rows, marker: Marker) -> None:
+    spots = viewport.pixels(*frame.plane.coordinates(rows[:MAX_MARKERS]))
+    marker.draw_all(painter, spots[_is_visible(spots, viewport)])
 
 
-def _is_visible(spots: Floats, lens: Lens) -> Flags:
+def _is_visible(spots: Floats, viewport: Viewport) -> Flags:
     x, y = spots.T
-    visible: Flags = (x > -20) & (x < lens.width + 20) & (y > -20) & (y < lens.height + 20)
+    visible: Flags = (x > -20) & (x < viewport.width + 20) & (y > -20) & (y < viewport.height + 20)
     return visible
 
 

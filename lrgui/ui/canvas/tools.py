@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from lrgui.app.document import Gesture
+from lrgui.app.document.document import Gesture
 from lrgui.app.workspace import Workspace
-from lrgui.model.arrays import Floats
-from lrgui.model.edits import Edit, Insert, Remove, Update
-from lrgui.model.polling import blocks, keep_going
-from lrgui.ui.plots.lens import Lens
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import blocks, keep_going
+from lrgui.model.data.edits import Edit, Insert, Remove, Update
+from lrgui.ui.plots.viewport import Viewport
 
 BRUSH_PIXELS = 28
 ERASER_PIXELS = 16
@@ -20,8 +20,8 @@ _FIRST_SPRAY = 4
 
 
 class Stroke:
-    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF) -> None:
-        self.workspace, self.lens, self.start = workspace, lens, start
+    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF) -> None:
+        self.workspace, self.area, self.start = workspace, viewport, start
         self.plane = workspace.frame.plane
         self._gesture = Gesture(workspace.document)
 
@@ -36,16 +36,23 @@ class Stroke:
             self._gesture.become(edit)
 
     def add(self, spots: Floats, is_green: bool) -> None:
-        self.become(Insert(self.plane.lift(*self.lens.values(*spots.T)), np.full(len(spots), is_green)))
+        self.become(
+            Insert(self.plane.lift(*self.area.values(*spots.T)), np.full(len(spots), is_green, np.int8))
+        )
 
 
 class Pointer(Stroke):
     """A click adds a point. A drag moves the point that it began on, or else the view."""
 
     def __init__(
-        self, workspace: Workspace, lens: Lens, start: QPointF, row: int | None, adds_green: bool | None
+        self,
+        workspace: Workspace,
+        viewport: Viewport,
+        start: QPointF,
+        row: int | None,
+        adds_green: bool | None,
     ) -> None:
-        super().__init__(workspace, lens, start)
+        super().__init__(workspace, viewport, start)
         self._row, self._adds_green = row, adds_green
         self._is_drag = False
 
@@ -55,12 +62,12 @@ class Pointer(Stroke):
         if not self._is_drag:
             return
         if self._row is None:
-            self.workspace.update_view(extent=self.lens.showing(self.lens.rect.translated(-shift)))
+            self.workspace.update_view(extent=self.area.showing(self.area.rect.translated(-shift)))
             return
         rows, dataset = np.array([self._row]), self.plane.dataset
-        moved = self.lens.pixels(*self.plane.coordinates(rows)) + np.array([shift.x(), shift.y()])
-        moved = moved.clip(0, [self.lens.width, self.lens.height])
-        x = self.plane.lift(*self.lens.values(*moved.T), rest=dataset.x[self._row])
+        moved = self.area.pixels(*self.plane.coordinates(rows)) + np.array([shift.x(), shift.y()])
+        moved = moved.clip(0, [self.area.width, self.area.height])
+        x = self.plane.lift(*self.area.values(*moved.T), rest=dataset.x[self._row])
         with self.workspace.attempt():
             self.become(Update(rows, x, dataset.y[rows]))
             if (
@@ -75,8 +82,8 @@ class Pointer(Stroke):
 
 
 class Brush(Stroke):
-    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF, is_green: bool) -> None:
-        super().__init__(workspace, lens, start)
+    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, is_green: bool) -> None:
+        super().__init__(workspace, viewport, start)
         self._is_green, self._last = is_green, start
         self._random = np.random.default_rng([len(self.plane.dataset)])
         self._spots = np.empty((0, 2))
@@ -92,15 +99,15 @@ class Brush(Stroke):
         radius = BRUSH_PIXELS * np.sqrt(self._random.random(len(centers)))
         angle = self._random.uniform(0, 2 * np.pi, len(centers))
         spots = centers + radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-        inside = ((spots >= 0) & (spots <= [self.lens.width, self.lens.height])).all(axis=1)
+        inside = ((spots >= 0) & (spots <= [self.area.width, self.area.height])).all(axis=1)
         if inside.any():
             self._spots = np.vstack([self._spots, spots[inside]])
             self.add(self._spots, self._is_green)
 
 
 class Eraser(Stroke):
-    def __init__(self, workspace: Workspace, lens: Lens, start: QPointF) -> None:
-        super().__init__(workspace, lens, start)
+    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF) -> None:
+        super().__init__(workspace, viewport, start)
         self._last = start
         self._erased = np.zeros(len(self.plane.dataset), dtype=bool)
         self.move(start)
@@ -110,12 +117,12 @@ class Eraser(Stroke):
         ends = np.array([[self._last.x(), self._last.y()], [spot.x(), spot.y()]])
         self._last, way = spot, ends[1] - ends[0]
         low, high = ends.min(axis=0) - ERASER_PIXELS, ends.max(axis=0) + ERASER_PIXELS
-        (left, right), (top, bottom) = self.lens.values(*np.array([low, high]).T)
+        (left, right), (top, bottom) = self.area.values(*np.array([low, high]).T)
         before = np.count_nonzero(self._erased)
         for block in blocks(len(self._erased), keep_going, 50_000):
             across, up = self.plane.coordinates(block)
             near = np.flatnonzero((across >= left) & (across <= right) & (up >= bottom) & (up <= top))
-            offsets = self.lens.pixels(across[near], up[near]) - ends[0]
+            offsets = self.area.pixels(across[near], up[near]) - ends[0]
             offsets -= np.outer((offsets @ way / max(way @ way, 1e-9)).clip(0, 1), way)
             self._erased[block][near[np.vecdot(offsets, offsets) <= ERASER_PIXELS**2]] = True
         if np.count_nonzero(self._erased) > before:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lrgui.app.frame import Frame
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 from lrgui.ui.commands.record import Command, Key, Menu, can_train
 from lrgui.ui.figures.views import VIEWS
 

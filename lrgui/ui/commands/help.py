@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 from lrgui.ui.commands.record import Command, Menu
 
 if TYPE_CHECKING:

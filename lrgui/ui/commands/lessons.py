@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from lrgui.common.messages import Message
 from lrgui.files.lessons import shipped_lessons
-from lrgui.model.messages import Message
 from lrgui.ui.commands.record import Command, Menu
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from lrgui.app.frame import Frame
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow
@@ -37,4 +37,4 @@ class Menu:
 
 
 def can_train(frame: Frame) -> bool:
-    return frame.dataset.has_both_classes
+    return frame.dataset.can_train

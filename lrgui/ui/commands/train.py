@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lrgui.model.messages import Message
-from lrgui.model.recipes import RECIPES, Recipe
+from lrgui.common.messages import Message
+from lrgui.model.training.recipes import RECIPES, Recipe
 from lrgui.ui.commands.record import Command, Menu, can_train
 
 if TYPE_CHECKING:

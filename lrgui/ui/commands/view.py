@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 from lrgui.ui import appearance
 from lrgui.ui.commands.record import Command, Menu
 from lrgui.ui.translation import LANGUAGES

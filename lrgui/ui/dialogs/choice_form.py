@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from lrgui.files.choice import Choice, best_guess, column_index, column_reference
-from lrgui.files.table import Table
-from lrgui.model.labels import label_key
+from lrgui.files.columns.choice import Choice, best_guess, column_index, column_reference
+from lrgui.files.tables.table import Table
+from lrgui.model.data.labels import label_key
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices, silenced
+from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import column, label, labeled
-from lrgui.ui.widgets.manners import control
 
 _WIDTH = 190
 

@@ -14,23 +14,23 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lrgui.app.document.source import Source
+from lrgui.app.document.view_state import ViewState, fitted_view
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Jobs, Latest, Task
-from lrgui.app.opening import Opening, reading_of
-from lrgui.app.source import Source
-from lrgui.app.view_state import ViewState, fitted_view
-from lrgui.files.choice import Choice, Selection, select
-from lrgui.files.reader import ENCODINGS
-from lrgui.model.messages import InputError, Message
-from lrgui.model.settings import Settings
+from lrgui.app.persistence.opening import Opening, reading_of
+from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.choice import Choice, Selection, select
+from lrgui.files.tables.reader import ENCODINGS
+from lrgui.model.training.settings import Settings
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.canvas.picture import Picture
 from lrgui.ui.dialogs.choice_form import ChoiceForm
 from lrgui.ui.dialogs.paths import ask_to_open
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices, button
+from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, labeled, row
-from lrgui.ui.widgets.manners import control
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 60
 _INLINE_CELLS = 100_000

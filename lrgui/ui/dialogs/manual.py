@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 from lrgui.files.resources import ASSETS
 from lrgui.ui import theme, translation
 from lrgui.ui.translation import tr
+from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import row
-from lrgui.ui.widgets.manners import control
 
 PAGES = (
     *("quick-start", "shortcuts", "window", "training", "files", "experiments", "landscape", "this-step"),

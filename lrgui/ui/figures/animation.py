@@ -9,13 +9,13 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtGui import QColor, QImage
 
-from lrgui.app import pacing
 from lrgui.app.frame import Frame
+from lrgui.app.training import pacing
+from lrgui.common.cancellation import Progress
 from lrgui.files.atomic import replacing
-from lrgui.files.progress import Progress
-from lrgui.model.problem import Problem
-from lrgui.model.recording import Recording
-from lrgui.model.training import Trainer
+from lrgui.model.training.loop import Trainer
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
 from lrgui.ui.figures.sheet import Sheet, at_once
 from lrgui.ui.figures.stills import as_pillow
@@ -36,13 +36,16 @@ def played_out(frame: Frame, progress: Progress) -> Frame:
 
     assert frame.recording is not None
     return replace(
-        frame, recording=finish(frame.recording), rivals=tuple(map(finish, frame.rivals)), ghost=None
+        frame,
+        recording=finish(frame.recording),
+        compared_runs=tuple(map(finish, frame.compared_runs)),
+        ghost=None,
     )
 
 
 def schedule(frame: Frame) -> dict[int, int]:
     """For each iteration that is shown, for how many milliseconds."""
-    length = max(run.last for run in (frame.recording, *frame.rivals) if run)
+    length = max(run.last for run in (frame.recording, *frame.compared_runs) if run)
     shown, position = Counter({0: _FIRST_HOLD_MILLISECONDS}), 0.0
     while position < length:
         shown[int(position)] += _TICK_MILLISECONDS
@@ -94,7 +97,7 @@ def _palette(paper: theme.Theme) -> Image.Image:
             replace(paper, surface=ground).tint(ink, share / 10) for ink in inks for share in range(1, 11)
         ]
     colors += [
-        paper.tint(paper.rival_pen(index).color().name(), share / 7)
+        paper.tint(paper.compared_pen(index).color().name(), share / 7)
         for index in range(7)
         for share in range(1, 8)
     ]

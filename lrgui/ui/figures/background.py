@@ -11,9 +11,9 @@ from PySide6.QtGui import QImage
 
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Task
-from lrgui.app.saving import Saving
+from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 from lrgui.ui.figures import animation, stills
 from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet, Turns
 
@@ -41,7 +41,7 @@ def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], obje
     workspace.jobs.start(lambda task: Prepared.of(frame, layout, task.poll), begin, title)
 
 
-class Filming(QObject):
+class AnimationExport(QObject):
     def __init__(self, workspace: Workspace, saving: Saving, frame: Frame, path: Path) -> None:
         super().__init__(workspace)
         self._jobs, self._saving, self._path = workspace.jobs, saving, path

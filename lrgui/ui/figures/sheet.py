@@ -8,21 +8,21 @@ from typing import Any, NamedTuple, TypeVar, cast
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
-from lrgui.app.view_state import NO_ROWS
-from lrgui.model.equation import TEXT
-from lrgui.model.polling import Poll
-from lrgui.model.recording import Status
+from lrgui.common.cancellation import Poll
+from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.recording import Status
 from lrgui.ui import theme
 from lrgui.ui.canvas.picture import Picture
 from lrgui.ui.canvas.points_painting import Points
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels import landscape
-from lrgui.ui.panels.landscape.framing import rivals_on_surface
+from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.plots.legend import Entry, Key
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
 
@@ -55,11 +55,11 @@ class Prepared(NamedTuple):
     def of(cls, frame: Frame, layout: Layout, poll: Poll) -> "Prepared":
         points = None
         if "canvas" in layout:
-            lens = Lens(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
-            points = Points.prepare(frame.plane, lens, theme.for_paper(), poll)
+            viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
+            points = Points.prepare(frame.plane, viewport, theme.for_paper(), poll)
         runs = run_entries(frame, theme.for_paper())
         if runs and set(layout) == {"landscape"}:
-            runs = [runs[0], *(runs[index + 1] for index, _ in rivals_on_surface(frame))]
+            runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
         return cls(points, landscape.prepared(frame, poll) if "landscape" in layout else None, runs)
 
 

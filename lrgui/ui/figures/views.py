@@ -1,6 +1,6 @@
 """What a picture can show. The command line reads this too, so it loads no Qt."""
 
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 
 VIEWS = {
     "canvas": Message("Canvas"),

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from lrgui.app.frame import Frame
-from lrgui.app.tutor import Tutor
+from lrgui.app.lessons.tutor import Tutor
 from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch

@@ -3,17 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout
 
-from lrgui.app import goals
 from lrgui.app.frame import Frame
-from lrgui.app.tutor import Tutor
+from lrgui.app.lessons import goals
+from lrgui.app.lessons.tutor import Tutor
 from lrgui.files.lessons.lesson import Text
 from lrgui.ui import theme, translation
 from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import action_button, button
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Readout, box, column, label, row
-from lrgui.ui.widgets.manners import set_tip
 
 
 class LessonStrip(QFrame):

@@ -3,9 +3,9 @@
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import INLINE_ROWS, Latest, Task
 from lrgui.app.workspace import Workspace
-from lrgui.model.dataset import Dataset
-from lrgui.model.equation import TEXT
-from lrgui.model.scores import Confusion, scores_by_side
+from lrgui.explain.equation import TEXT
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.scores import Confusion, scores_by_side
 from lrgui.ui.actions import Actions
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.translation import tr

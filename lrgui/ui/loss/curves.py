@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.app.view_state import ViewState
-from lrgui.model.arrays import Floats, Rows
+from lrgui.app.document.view_state import ViewState
+from lrgui.common.arrays import Floats, Rows
 
 # Stretches of iterations, each half a percent longer than the last: about a pixel on either kind of axis.
 _STRETCHES = np.geomspace(1, 2e6, 2900).astype(np.intp)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from lrgui.app.view_state import ViewState
-from lrgui.model.plane import Extent
+from lrgui.app.document.view_state import ViewState
+from lrgui.explain.plane import Extent
 from lrgui.ui.loss.curves import Curve, placed
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
@@ -13,10 +13,15 @@ _LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for th
 
 
 def extent_of(
-    own: list[Curve], rivals: list[Curve], best: float | None, view: ViewState, by_time: bool, pixels: float
+    own: list[Curve],
+    compared_runs: list[Curve],
+    best: float | None,
+    view: ViewState,
+    by_time: bool,
+    pixels: float,
 ) -> Extent:
     """It ends on round numbers, so that the axes stay put for most frames of a growing run."""
-    curves = own + rivals or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
+    curves = own + compared_runs or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
     left, right = (
         min(float(curve.across[0]) for curve in curves),
         max(float(curve.across[-1]) for curve in curves),
@@ -29,7 +34,7 @@ def extent_of(
         right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
     low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
     high = max(float(curve.up.max()) for curve in own or curves)
-    if rivals:  # one that blows up may leave the plot, rather than flatten the others
+    if compared_runs:  # one that blows up may leave the plot, rather than flatten the others
         start = max(float(curve.up[0]) for curve in curves)
         high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
     low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low

@@ -9,18 +9,18 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from lrgui.app.frame import Frame
-from lrgui.model.arrays import Floats
-from lrgui.model.recording import Recording
+from lrgui.common.arrays import Floats
+from lrgui.model.training.recording import Recording
 from lrgui.ui.loss.curves import Curve, Outline, by_column, height_of, placed
 from lrgui.ui.loss.framing import extent_of
 from lrgui.ui.plots.legend import Entry, draw_legend
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.strokes import draw_dot, draw_line, thinned
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
-from lrgui.ui.widgets.manners import hand_keys_back
+from lrgui.ui.widgets.focus_policy import hand_keys_back
 
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
@@ -55,11 +55,11 @@ class LossPlot(Plot):
             return  # the next recording is a moment away, and an empty plot would flicker
         self._frame, view = frame, frame.view
         axes = view.log_loss, view.log_iterations, self._is_by_time
-        runs = [frame.recording, *frame.rivals] if frame.recording else []
+        runs = [frame.recording, *frame.compared_runs] if frame.recording else []
         has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
         is_growing = frame.is_playing and has_only_grown and not self.is_figure
         can_wait = is_growing and self._since_drawn.elapsed() < _GROWTH_MILLISECONDS * (
-            1 + bool(frame.rivals)
+            1 + bool(frame.compared_runs)
         )
         if not can_wait and self._curves_changed(runs, frame.ghost, axes):
             self._runs = runs
@@ -75,8 +75,8 @@ class LossPlot(Plot):
         if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor_layer.update()
 
-    def lens_changed(self) -> None:
-        if self._frame and self._height_changed(self.lens.height):
+    def area_changed(self) -> None:
+        if self._frame and self._height_changed(self.area.height):
             self._gather_curves(self._frame)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -89,18 +89,18 @@ class LossPlot(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         frame = self._frame
         if self._seek and frame and frame.recording and event.buttons() & Qt.MouseButton.LeftButton:
-            across = min(self.lens.value(self.spot(event))[0], self.lens.extent.right)
+            across = min(self.area.value(self.spot(event))[0], self.area.extent.right)
             across = 10**across - (0 if self._is_by_time else 0.1) if frame.view.log_iterations else across
             if self._is_by_time:
                 across = self._iteration_at(across / 1000)
-            self._seek(min(round(across), max(run.last for run in (frame.recording, *frame.rivals))))
+            self._seek(min(round(across), max(run.last for run in (frame.recording, *frame.compared_runs))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
     @property
     def _is_by_time(self) -> bool:
-        return bool(self._frame and self._frame.view.by_time and self._frame.rivals)
+        return bool(self._frame and self._frame.view.by_time and self._frame.compared_runs)
 
     def _iteration_at(self, seconds: float) -> int:
         """That of the user's own run or, after its end, of the slowest."""
@@ -120,7 +120,7 @@ class LossPlot(Plot):
             placed(np.array([min(iteration, run.last)]), run.loss, run.seconds if by_time else None, view)
             for run, iteration in places
         ]
-        return [QPointF(x, y) for x, y in self.lens.pixels(*np.concatenate(points, axis=1)).tolist()]
+        return [QPointF(x, y) for x, y in self.area.pixels(*np.concatenate(points, axis=1)).tolist()]
 
     def _best_height(self) -> float | None:
         frame = self._frame
@@ -134,8 +134,8 @@ class LossPlot(Plot):
     def _gather_curves(self, frame: Frame) -> None:
         theme, main = self.theme, frame.recording
         runs = [
-            (self._curve(rival.loss, rival, index), theme.rival_pen(index))
-            for index, rival in enumerate(frame.rivals)
+            (self._curve(compared.loss, compared, index), theme.compared_pen(index))
+            for index, compared in enumerate(frame.compared_runs)
         ]
         own = []
         if main and main.test_loss is not None and not runs:
@@ -148,20 +148,20 @@ class LossPlot(Plot):
             else [(self._curve(frame.ghost, None, "ghost"), theme.pen(theme.faint, 1.5, alpha=0.8))]
         )
         self._curves = [*ghost, *runs, *own]
-        own_curves, rival_curves = ([curve for curve, _ in each] for each in (own, runs))
-        pixels = self.lens.height / theme.scale
+        own_curves, compared_curves = ([curve for curve, _ in each] for each in (own, runs))
+        pixels = self.area.height / theme.scale
         self.set_extent(
-            extent_of(own_curves, rival_curves, self._best_height(), frame.view, self._is_by_time, pixels)
+            extent_of(own_curves, compared_curves, self._best_height(), frame.view, self._is_by_time, pixels)
         )
 
     def _test_pen(self) -> QPen:
         return self.theme.pen(self.theme.warning, 2, (3, 1.5))
 
-    def _paint_curves(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_curves(self, painter: QPainter, viewport: Viewport) -> None:
         painted = []
         for place, (curve, pen) in enumerate(self._curves, 1):
-            spots = thinned(by_column(lens.pixels(*curve).clip(-50, lens.width + lens.height)), 3)
-            climbs = np.abs(np.diff(spots[:, 1])).sum() / lens.height
+            spots = thinned(by_column(viewport.pixels(*curve).clip(-50, viewport.width + viewport.height)), 3)
+            climbs = np.abs(np.diff(spots[:, 1])).sum() / viewport.height
             if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
                 is_in_the_way = climbs > 4 * _NOISY_HEIGHTS and place < len(self._curves)
                 pen = self.theme.pen(pen.color(), 1, alpha=0.3 if is_in_the_way else 1)
@@ -169,7 +169,7 @@ class LossPlot(Plot):
             painted.append(spots)
         self._painted = np.concatenate(painted) if painted else None
 
-    def _paint_cursor(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_cursor(self, painter: QPainter, viewport: Viewport) -> None:
         frame, theme = self._frame, self.theme
         if frame is None or not (runs := self._runs):
             return
@@ -177,27 +177,29 @@ class LossPlot(Plot):
         if frame.cursor < max(run.last for run in runs) and not self._is_by_time:
             veil = QColor(theme.surface)  # over what is still to come
             veil.setAlphaF(0.7)
-            painter.fillRect(QRectF(max(spot.x() for spot in spots), 0, lens.width, lens.height), veil)
+            painter.fillRect(
+                QRectF(max(spot.x() for spot in spots), 0, viewport.width, viewport.height), veil
+            )
         painter.setFont(theme.font(11))
         if (best := self._best_height()) is not None:
-            y = lens.pixel(0, best).y()
+            y = viewport.pixel(0, best).y()
             below = QPointF(14, y + 13 * theme.scale)
-            self._rule(painter, QPointF(0, y), QPointF(lens.width, y), tr("best possible"), below)
+            self._rule(painter, QPointF(0, y), QPointF(viewport.width, y), tr("best possible"), below)
         for iteration in main.turned_knobs()[-20:]:
             x = self._spots([(main, iteration)])[0].x()
             is_newest = iteration == main.turned_knobs()[-1]
             text = tr("rate {rate:g}", rate=main.settings_at(iteration).learning_rate) if is_newest else ""
-            place = min(x + 4, lens.width - painter.fontMetrics().horizontalAdvance(text))
+            place = min(x + 4, viewport.width - painter.fontMetrics().horizontalAdvance(text))
             self._rule(
-                painter, QPointF(x, 0), QPointF(x, lens.height), text, QPointF(place, 12 * theme.scale)
+                painter, QPointF(x, 0), QPointF(x, viewport.height), text, QPointF(place, 12 * theme.scale)
             )
         for index, spot in enumerate(spots[1:]):
-            draw_dot(painter, spot, 3.5 * theme.scale, theme.rival_pen(index).color(), theme.surface)
+            draw_dot(painter, spot, 3.5 * theme.scale, theme.compared_pen(index).color(), theme.surface)
         draw_dot(painter, spots[0], 5 * theme.scale, theme.accent, theme.surface)
-        draw_legend(painter, lens, theme, self._legend(frame, main), right=True, avoid=self._painted)
+        draw_legend(painter, viewport, theme, self._legend(frame, main), right=True, avoid=self._painted)
 
     def _legend(self, frame: Frame, main: Recording) -> list[Entry]:
-        if frame.rivals:
+        if frame.compared_runs:
             return [*run_entries(frame, self.theme)] if self.theme.scale > 1 else []
         if main.test_loss is None:
             return []

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
-from lrgui.model.diagnosis import Diagnosis, Trials, diagnose
-from lrgui.model.recording import Recording, Status
-from lrgui.model.verdicts import verdict
+from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose
+from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.layout import STRETCH, row
-from lrgui.ui.widgets.manners import as_tip
 
 _MILLISECONDS = 400  # between diagnoses while a run plays
 

@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.rivals import MAX_RIVALS, other_rates, other_solvers
-from lrgui.model.settings import Settings
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.comparisons import MAX_COMPARED_RUNS, other_rates, other_solvers
+from lrgui.model.training.settings import Settings
 from lrgui.ui.panels.compare_table import RunTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import Check, button
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
-from lrgui.ui.widgets.manners import set_tip
 
 
 class ComparePanel(QWidget):
@@ -24,14 +24,14 @@ class ComparePanel(QWidget):
         self._pin = button(tr("Pin this run"), "", runs.pin)
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
         self._sweep = button(tr("Sweep rates"), "", lambda: self._start(other_rates))
-        self._table = RunTable(runs.remove_rival)
+        self._table = RunTable(runs.remove_compared)
         self._note = label(role="muted", wrap=True)
         self._by_time = Check(
             tr("Plot by compute time"),
             tr("Draw the loss against the time spent computing, not the iteration"),
             lambda is_on: workspace.update_view(by_time=is_on),
         )
-        clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: runs.keep_rivals([]), "link")
+        clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: runs.keep_compared([]), "link")
         self._footer = box(row(self._by_time, STRETCH, clear))
         buttons = row(self._pin, self._race, self._sweep)
         self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))
@@ -42,29 +42,29 @@ class ComparePanel(QWidget):
             return  # the next recording is a moment away
         self._table.show_frame(frame)
         self._by_time.show_value(frame.view.by_time)
-        can_train, is_pinned = frame.dataset.has_both_classes, self._workspace.runs.is_pinned
-        if self._state_changed(frame.settings, len(frame.rivals), frame.is_live, can_train, is_pinned):
+        can_train, is_pinned = frame.dataset.can_train, self._workspace.runs.is_pinned
+        if self._state_changed(frame.settings, len(frame.compared_runs), frame.is_live, can_train, is_pinned):
             self._show_buttons(frame, is_pinned)
             self._note.setText(_note(frame, is_pinned))
             self._note.setVisible(bool(self._note.text()))
-            self._footer.setVisible(bool(frame.rivals))
+            self._footer.setVisible(bool(frame.compared_runs))
 
-    def _start(self, rivals_of: Callable[[Settings], list[Settings]]) -> None:
+    def _start(self, settings_of: Callable[[Settings], list[Settings]]) -> None:
         workspace = self._workspace
         with workspace.attempt():
             workspace.update_view(log_iterations=True)  # some finish in 6 steps, and some in 1,000
-            workspace.runs.race(rivals_of(workspace.document.settings))
+            workspace.runs.race(settings_of(workspace.document.settings))
 
     def _show_buttons(self, frame: Frame, is_pinned: bool) -> None:
         solver = SOLVERS[frame.settings.solver]
-        no_points = "" if frame.dataset.has_both_classes else tr("Add points of both colors first")
+        no_points = "" if frame.dataset.can_train else tr("Add points of both colors first")
         no_rate = "" if solver.default_rate else tr("{solver} has no learning rate", solver=solver.title)
         no_pin = ""
         if frame.is_live:
             no_pin = tr("Live fit has no run to pin")
         elif is_pinned:
             no_pin = tr("This run is pinned already")
-        elif len(frame.rivals) >= MAX_RIVALS:
+        elif len(frame.compared_runs) >= MAX_COMPARED_RUNS:
             no_pin = tr("Eight runs are the most; remove one first")
         _offer(self._pin, tr("Keep this run beside the ones that follow"), no_points or no_pin)
         _offer(self._race, tr("Run every solver from the same start"), no_points)
@@ -81,9 +81,9 @@ def _offer(widget: QPushButton, tip: str, refusal: str) -> None:
 def _note(frame: Frame, is_pinned: bool) -> str:
     if frame.is_live:
         return tr("Compared runs wait while Live fit is on.")
-    if not frame.rivals:
+    if not frame.compared_runs:
         return tr("Pin this run and change a setting, or start a race. Up to eight runs play together.")
-    if frame.settings.l1 and len({rival.settings.solver for rival in frame.rivals}) > 1:
+    if frame.settings.l1 and len({compared.settings.solver for compared in frame.compared_runs}) > 1:
         absent = tr("; ").join(words(solver.title) for solver in SOLVERS.values() if solver.why_no_l1)
         return tr("These cannot take an L1 penalty: {solvers}.", solvers=absent)
-    return tr("Now change a setting and press Run.") if is_pinned and len(frame.rivals) == 1 else ""
+    return tr("Now change a setting and press Run.") if is_pinned and len(frame.compared_runs) == 1 else ""

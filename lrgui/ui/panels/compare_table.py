@@ -8,15 +8,15 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from lrgui.app.frame import Frame
-from lrgui.model.recording import Recording, Status
-from lrgui.model.rivals import MAX_RIVALS
-from lrgui.model.verdicts import verdict
+from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
+from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.run_names import own_entry, run_entries
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import button
-from lrgui.ui.widgets.manners import as_tip, control
+from lrgui.ui.widgets.focus_policy import as_tip, control
 
 NAME, ITERATIONS, TIME, LOSS, STATUS, REMOVE = range(6)
 _SWATCH = QSize(22, 8)
@@ -25,7 +25,7 @@ _MARGINS = 8  # around a cell's text
 
 class RunTable(QTableWidget):
     def __init__(self, remove: Callable[[int], object]) -> None:
-        super().__init__(MAX_RIVALS + 1, REMOVE + 1)
+        super().__init__(MAX_COMPARED_RUNS + 1, REMOVE + 1)
         control(self, tr("Compared runs"), tr("Each run at the iteration on screen. Yours is the first."))
         self.setObjectName("runs_table")
         self.setStyleSheet(
@@ -54,7 +54,7 @@ class RunTable(QTableWidget):
         self._runs_changed = Watch()
 
     def show_frame(self, frame: Frame) -> None:
-        runs = [frame.recording, *frame.rivals] if frame.recording else []
+        runs = [frame.recording, *frame.compared_runs] if frame.recording else []
         self.has_runs = bool(runs)
         if self._runs_changed([run.settings for run in runs]):
             self._show_names(frame, len(runs))
@@ -83,7 +83,7 @@ class RunTable(QTableWidget):
                 self.setItem(place, field, cell)
             if field == TIME:
                 cells[0].setToolTip(tr("Compute time, in milliseconds"))
-        for index in range(MAX_RIVALS):
+        for index in range(MAX_COMPARED_RUNS):
             name = tr("Remove run {number}", number=index + 2)
             cross = button(name, tr("Remove this run"), partial(remove, index), "quiet", icon="close")
             cross.setIconSize(QSize(10, 10))

@@ -6,22 +6,22 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Slot
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from lrgui.app import editing
+from lrgui.app.document import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.arrays import Floats, Rows
-from lrgui.model.edits import Insert
-from lrgui.model.messages import InputError
-from lrgui.model.predictor import sigmoid
-from lrgui.model.scores import is_called_green
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.messages import InputError
+from lrgui.model.data.edits import Insert
+from lrgui.model.results.predictor import sigmoid
+from lrgui.model.results.scores import is_called_green
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.panels.points_model import VALUE, PointsModel
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.field import Field, plain_number
+from lrgui.ui.widgets.focus_policy import control, set_tip
 from lrgui.ui.widgets.layout import Readout, column, label, row
-from lrgui.ui.widgets.manners import control, set_tip
 
 
 class PointsPanel(QWidget):

@@ -7,14 +7,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model import limits
-from lrgui.model.edits import Update
-from lrgui.model.messages import Message
-from lrgui.model.ranges import Range
+from lrgui.common import limits
+from lrgui.common.messages import Message
+from lrgui.common.ranges import Range
+from lrgui.model.data.edits import Update
 from lrgui.ui import theme
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.widgets.field import number_text, plain_number
-from lrgui.ui.widgets.manners import as_tip
+from lrgui.ui.widgets.focus_policy import as_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

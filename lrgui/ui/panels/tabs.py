@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.messages import Message
+from lrgui.common.messages import Message
 from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import action_button, silenced
+from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
-from lrgui.ui.widgets.manners import as_tip, control
 
 
 @dataclass(frozen=True)

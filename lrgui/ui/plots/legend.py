@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
-from lrgui.model.arrays import Floats
-from lrgui.ui.plots.lens import Lens
+from lrgui.common.arrays import Floats
 from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 Entry = tuple[Marker | QPen, str]
@@ -18,7 +18,7 @@ _LINE_SWATCH, _MARKER_SWATCH = 36, 24
 
 def draw_legend(
     painter: QPainter,
-    lens: Lens,
+    viewport: Viewport,
     theme: Theme,
     entries: Sequence[Entry],
     *,
@@ -31,13 +31,14 @@ def draw_legend(
     painter.setFont(theme.font(_FONT_PIXELS))
     metrics = painter.fontMetrics()
     texts = [
-        metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(lens.width * 0.55)) for _, text in entries
+        metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(viewport.width * 0.55))
+        for _, text in entries
     ]
     line = metrics.height() + 2
     has_lines = any(isinstance(sign, QPen) for sign, _ in entries)
     swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
     width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
-    patch = _emptiest_corner(lens, QSizeF(width, line * len(entries) + 6), right, avoid)
+    patch = _emptiest_corner(viewport, QSizeF(width, line * len(entries) + 6), right, avoid)
     paper = QColor(theme.surface)
     paper.setAlphaF(0.8)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -78,9 +79,9 @@ class Key:
                 left += length
 
 
-def _emptiest_corner(lens: Lens, size: QSizeF, right: bool, avoid: Floats | None) -> QRectF:
-    lefts = (_INSET, lens.width - size.width() - _INSET)[:: -1 if right else 1]
-    tops = (_INSET, lens.height - size.height() - _INSET)
+def _emptiest_corner(viewport: Viewport, size: QSizeF, right: bool, avoid: Floats | None) -> QRectF:
+    lefts = (_INSET, viewport.width - size.width() - _INSET)[:: -1 if right else 1]
+    tops = (_INSET, viewport.height - size.height() - _INSET)
     corners = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
     if avoid is None:
         return corners[0]

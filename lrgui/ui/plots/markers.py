@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
-from lrgui.model.arrays import Floats
+from lrgui.common.arrays import Floats
 from lrgui.ui.plots.strokes import is_raster
 from lrgui.ui.theme import Theme
 

@@ -9,14 +9,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
-from lrgui.model.equation import RICH
-from lrgui.model.plane import Extent
+from lrgui.explain.equation import RICH
+from lrgui.explain.plane import Extent
 from lrgui.ui import theme
-from lrgui.ui.plots.lens import Lens
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.view import Watch
-from lrgui.ui.widgets.manners import control
+from lrgui.ui.widgets.focus_policy import control
 
-Painting = Callable[[QPainter, Lens], None]
+Painting = Callable[[QPainter, Viewport], None]
 
 _RIGHT_MARGIN = 15  # a tick's number that would pass it is left out, rather than cut
 
@@ -30,7 +30,7 @@ class Layer(QGraphicsRectItem):
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.setFont(self._plot.theme.font())
-        self._painting(painter, self._plot.lens)
+        self._painting(painter, self._plot.area)
 
 
 class Plot(pg.PlotWidget):
@@ -42,7 +42,7 @@ class Plot(pg.PlotWidget):
         super().__init__(background=look.surface, axisItems=axes, enableMenu=False)
         self.theme: theme.Theme = look
         self.is_figure = figure
-        self.lens = Lens(Extent(0, 1, 0, 1), 1, 1)
+        self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
         self._titles_changed = Watch()
         self.setObjectName(name)
@@ -65,14 +65,14 @@ class Plot(pg.PlotWidget):
         layer = Layer(self, painting, self.box)
         if cached and not self.is_figure:
             layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        layer.setRect(self.lens.rect)
+        layer.setRect(self.area.rect)
         self._layers.append(layer)
         return layer
 
     def set_extent(self, extent: Extent) -> None:
-        if extent != self.lens.extent:
+        if extent != self.area.extent:
             self.box.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
-            self._set_lens(self.lens._replace(extent=extent))
+            self._set_viewport(self.area._replace(extent=extent))
 
     def set_titles(self, across: str, up: str) -> None:
         """In rich text; see `name_title` for the user's names."""
@@ -100,7 +100,7 @@ class Plot(pg.PlotWidget):
                 self.getAxis("left").generateDrawSpecs(painter)
         self.plotItem.layout.activate()
 
-    def lens_changed(self) -> None:
+    def area_changed(self) -> None:
         """For plots that prepare something for each view."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -108,14 +108,14 @@ class Plot(pg.PlotWidget):
 
     def _follow_size(self) -> None:
         size: QRectF = self.box.rect()
-        self._set_lens(Lens(self.lens.extent, max(size.width(), 1), max(size.height(), 1)))
+        self._set_viewport(Viewport(self.area.extent, max(size.width(), 1), max(size.height(), 1)))
 
-    def _set_lens(self, lens: Lens) -> None:
-        self.lens = lens
+    def _set_viewport(self, viewport: Viewport) -> None:
+        self.area = viewport
         for layer in self._layers:
-            layer.setRect(lens.rect)
+            layer.setRect(viewport.rect)
             layer.update()
-        self.lens_changed()
+        self.area_changed()
 
 
 def name_title(name: str) -> str:

@@ -6,7 +6,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from lrgui.model.arrays import Floats
+from lrgui.common.arrays import Floats
 
 _LONG_LINE_PIXELS = 4000  # past this, a wide pen takes most of a frame
 

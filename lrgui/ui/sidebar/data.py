@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from lrgui.app.document.source import Generated
 from lrgui.app.frame import Frame
-from lrgui.app.opening import Opening
-from lrgui.app.source import Generated
+from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
+from lrgui.common import limits
+from lrgui.common.messages import Message
+from lrgui.common.ranges import Range
 from lrgui.files.samples import SAMPLES, Sample
-from lrgui.model import limits
-from lrgui.model.generators import GENERATORS
-from lrgui.model.messages import Message
-from lrgui.model.ranges import Range
+from lrgui.model.data.generators import GENERATORS
 from lrgui.ui.actions import Actions
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.translation import tr, words

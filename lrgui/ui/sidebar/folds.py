@@ -4,17 +4,17 @@ from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model import limits
-from lrgui.model.polynomial import weight_count
-from lrgui.model.settings import NAMED_STARTS, Settings
+from lrgui.common import limits
+from lrgui.model.features.polynomial import weight_count
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import NAMED_STARTS, Settings
 from lrgui.ui.run_names import start_name
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Fold, column, label, labeled
-from lrgui.ui.widgets.manners import set_tip
 
 _TYPED = "typed"
 _PERCENT_A_NOTCH = 5

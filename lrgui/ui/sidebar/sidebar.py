@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from lrgui.app.frame import Frame
-from lrgui.app.opening import Opening
+from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
 from lrgui.ui.actions import Actions
 from lrgui.ui.sidebar.data import DataSection

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.settings import DEFAULT_TOLERANCE
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import DEFAULT_TOLERANCE
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
 from lrgui.ui.widgets.controls import Check, Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import column, label, labeled
-from lrgui.ui.widgets.manners import set_tip
 
 _NOTCHES = 20  # of the slider, for each power of ten
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from lrgui.ui import theme
-from lrgui.ui.widgets.manners import control
+from lrgui.ui.widgets.focus_policy import control
 
 T = TypeVar("T")
 

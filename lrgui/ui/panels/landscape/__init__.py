@@ -2,6 +2,6 @@
 
 from lrgui.ui.panels.landscape.panel import LandscapePanel
 from lrgui.ui.panels.landscape.plot import LandscapePlot
-from lrgui.ui.panels.landscape.survey import prepared
+from lrgui.ui.panels.landscape.sampling import prepared
 
 __all__ = ["LandscapePanel", "LandscapePlot", "prepared"]

@@ -1,9 +1,9 @@
 """The landscape's words."""
 
-from lrgui.model.equation import RICH
-from lrgui.model.landscape import LossSlice
-from lrgui.model.polynomial import term_names
-from lrgui.model.recording import Recording
+from lrgui.explain.equation import RICH
+from lrgui.explain.landscape import LossSlice
+from lrgui.model.features.polynomial import term_names
+from lrgui.model.training.recording import Recording
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.translation import tr
 

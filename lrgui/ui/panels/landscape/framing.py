@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.app.frame import Frame
-from lrgui.model.arrays import Floats, Rows
-from lrgui.model.landscape import valid_axes
-from lrgui.model.plane import Extent
-from lrgui.model.recording import Recording
+from lrgui.common.arrays import Floats, Rows
+from lrgui.explain.landscape import valid_axes
+from lrgui.explain.plane import Extent
 from lrgui.model.solvers.step import LN2
+from lrgui.model.training.recording import Recording
 
 _LANDMARKS = np.unique(np.append(0, 1.02 ** np.arange(720)).astype(np.intp))  # each at first, then ever fewer
 _RECENT = 30
@@ -33,12 +33,12 @@ def axes_of(frame: Frame) -> tuple[int, int]:
     return valid_axes(frame.view.landscape_axes, frame.recording.weights.shape[1])
 
 
-def rivals_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
+def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
     """Compared runs that cross the same landscape, each with its place among the rivals."""
     return [
-        (index, rival)
-        for index, rival in enumerate(frame.rivals)
-        if rival.dataset is frame.dataset and rival.settings.model == frame.settings.model
+        (index, compared)
+        for index, compared in enumerate(frame.compared_runs)
+        if compared.dataset is frame.dataset and compared.settings.model == frame.settings.model
     ]
 
 
@@ -59,7 +59,7 @@ def square_for(frame: Frame, present: Square | None) -> Square:
     spots = [np.zeros((1, 2))]
     if main.optimum and not main.optimum.separable:
         spots.append(main.optimum.weights[None, axes])
-    for run in (main, *(rival for _, rival in rivals_on_surface(frame))):
+    for run in (main, *(compared for _, compared in compared_on_surface(frame))):
         # A run that blows up is followed only as it happens, and a rival not at all.
         iterations = iterations_to(run.last)
         spots.append(path(run, iterations[run.loss[iterations] <= 2 * max(run.loss[0], LN2)], axes))

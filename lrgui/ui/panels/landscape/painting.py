@@ -5,13 +5,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lrgui.app.frame import Frame
-from lrgui.model.arrays import Floats
-from lrgui.model.recording import Recording
-from lrgui.ui.panels.landscape.framing import axes_of, iterations_to, path, rivals_on_surface
-from lrgui.ui.panels.landscape.survey import LEVELS, Terrain
-from lrgui.ui.plots.lens import Lens
+from lrgui.common.arrays import Floats
+from lrgui.model.training.recording import Recording
+from lrgui.ui.panels.landscape.framing import axes_of, compared_on_surface, iterations_to, path
+from lrgui.ui.panels.landscape.sampling import LEVELS, Terrain
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.strokes import draw_dot, draw_line, is_raster, polygon, thinned
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 _STAR = np.array([np.exp(1j * np.pi * (tip / 5 - 0.5)) * (0.42 if tip % 2 else 1) for tip in range(10)])
@@ -43,35 +43,35 @@ def ellipse_pen(theme: Theme) -> QPen:
     return theme.pen(theme.warning, 1.6, (3, 2))
 
 
-def pixels(lens: Lens, spots: Floats) -> Floats:
+def pixels(viewport: Viewport, spots: Floats) -> Floats:
     """Spots far out of sight are pulled straight in, so that a line to one keeps its direction."""
-    left, right, bottom, top = lens.extent
+    left, right, bottom, top = viewport.extent
     center, most = np.array([left + right, bottom + top]) / 2, _FARTHEST * (right - left)
     pull = most / np.abs(spots - center).max(axis=1, keepdims=True).clip(most)
-    return lens.pixels(*(center + (spots - center) * pull).T)
+    return viewport.pixels(*(center + (spots - center) * pull).T)
 
 
-def paint_terrain(painter: QPainter, lens: Lens, theme: Theme, terrain: Terrain) -> None:
+def paint_terrain(painter: QPainter, viewport: Viewport, theme: Theme, terrain: Terrain) -> None:
     def shade(level: int) -> QColor:
         return theme.tint(theme.accent, 0.015 + 0.36 * (level / LEVELS) ** 1.2)
 
-    painter.setClipRect(lens.rect, Qt.ClipOperation.IntersectClip)
-    painter.fillRect(lens.rect, shade(LEVELS))
+    painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
+    painter.fillRect(viewport.rect, shade(LEVELS))
     painter.setPen(theme.pen(theme.surface, 0.9, alpha=0.85))
     for contour in terrain.contours:
         painter.setBrush(shade(contour.level))
         for outline in contour.outlines:
-            painter.drawPolygon(polygon(lens.pixels(*outline.T)))
+            painter.drawPolygon(polygon(viewport.pixels(*outline.T)))
 
 
-def paint_paths(painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> None:
+def paint_paths(painter: QPainter, viewport: Viewport, theme: Theme, frame: Frame) -> None:
     main, axes = frame.recording, axes_of(frame)
     assert main is not None
 
     def trail(run: Recording, last: int, pen: QPen) -> Floats:
-        spots = pixels(lens, path(run, iterations_to(min(last, run.last)), axes))
+        spots = pixels(viewport, path(run, iterations_to(min(last, run.last)), axes))
         line = thinned(spots, 3)
-        is_smooth = bool(np.abs(np.diff(line, axis=0)).clip(0, lens.width).sum() < _MOST_SMOOTH_PIXELS)
+        is_smooth = bool(np.abs(np.diff(line, axis=0)).clip(0, viewport.width).sum() < _MOST_SMOOTH_PIXELS)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth or not is_raster(painter))
         draw_line(painter, line, pen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,9 +79,9 @@ def paint_paths(painter: QPainter, lens: Lens, theme: Theme, frame: Frame) -> No
 
     if frame.iteration < main.last:
         trail(main, main.last, theme.pen(theme.accent, 1.5, alpha=0.25))
-    for index, rival in rivals_on_surface(frame):
-        pen = theme.rival_pen(index)
-        end = trail(rival, frame.cursor, pen)[-1]
+    for index, compared in compared_on_surface(frame):
+        pen = theme.compared_pen(index)
+        end = trail(compared, frame.cursor, pen)[-1]
         draw_dot(painter, QPointF(*end), 3.5 * theme.scale, pen.color(), theme.surface)
     spots = trail(main, frame.iteration, path_pen(theme))
     bead = Marker(2.1 * theme.scale, theme.accent, theme.accent, 0.1)

@@ -9,18 +9,18 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Latest
 from lrgui.app.workspace import Workspace
-from lrgui.model.arrays import Floats
-from lrgui.model.polling import keep_going
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import keep_going
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
-from lrgui.ui.panels.landscape.survey import Survey, Surveyor, is_same_surface, needs_solver
+from lrgui.ui.panels.landscape.sampling import LandscapeSampler, Survey, is_same_surface, needs_solver
 from lrgui.ui.plots.legend import Entry, draw_legend
-from lrgui.ui.plots.lens import Lens
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.strokes import draw_caption, draw_line
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
-from lrgui.ui.widgets.manners import hand_keys_back
+from lrgui.ui.widgets.focus_policy import hand_keys_back
 
 
 class LandscapePlot(Plot):
@@ -37,7 +37,7 @@ class LandscapePlot(Plot):
         super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
         self.survey: Survey | None = None
         self._drawn: Frame | None = None  # the latest that lies on the survey's surface
-        self._workspace, self._surveyor = workspace, Surveyor()
+        self._workspace, self._sampler = workspace, LandscapeSampler()
         self._surveying = workspace and Latest(workspace.jobs, self, self._show_survey)
         self._square: Square | None = None
         self._ground = self.add_layer(self._paint_ground, cached=True)
@@ -50,24 +50,24 @@ class LandscapePlot(Plot):
 
     def show_frame(self, frame: Frame, prepared: Survey | None = None) -> None:
         run = frame.recording
-        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.has_both_classes):
+        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._forget()  # an edit may show a moment late, but other data never
         if run is None:
             return
         if prepared and not self.survey and is_same_surface(prepared.frame, frame):
             self._frame, self._square = frame, prepared.terrain.square
-            self._surveyor.resume(prepared)
+            self._sampler.resume(prepared)
             self._show_survey(prepared)
         if self._run_changed(
-            run, frame.rivals, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
+            run, frame.compared_runs, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
         ):
             self._frame, self._square = frame, square_for(frame, self._square)
             self._request()
             self._update_marks()
 
-    def lens_changed(self) -> None:
+    def area_changed(self) -> None:
         if self._frame and self.survey:
-            self.set_extent(self.survey.terrain.square.extent(*self.lens[1:]))
+            self.set_extent(self.survey.terrain.square.extent(*self.area[1:]))
         self._request()
 
     def next_spot(self) -> Floats | None:
@@ -86,10 +86,10 @@ class LandscapePlot(Plot):
         spot, workspace, survey = self.spot(event), self._workspace, self.survey
         if not (workspace and survey and self._drawn is self._frame):
             return
-        if event.button() == Qt.MouseButton.LeftButton and self.lens.rect.contains(spot):
-            pixel = (self.lens.extent.right - self.lens.extent.left) / self.lens.width
+        if event.button() == Qt.MouseButton.LeftButton and self.area.rect.contains(spot):
+            pixel = (self.area.extent.right - self.area.extent.left) / self.area.width
             place = np.array(
-                [round(value, -math.floor(math.log10(pixel))) for value in self.lens.value(spot)]
+                [round(value, -math.floor(math.log10(pixel))) for value in self.area.value(spot)]
             )
             with workspace.attempt():
                 workspace.update_settings(start=survey.terrain.surface.weights_at(place).tolist())
@@ -112,7 +112,7 @@ class LandscapePlot(Plot):
         self._marks.update()
 
     def _request(self) -> None:
-        frame, square, shape, surveyor = self._frame, self._square, self.lens[1:], self._surveyor
+        frame, square, shape, sampler = self._frame, self._square, self.area[1:], self._sampler
         if frame is None or square is None:
             return
         step = _step_of(frame) if needs_solver(frame) else None
@@ -121,9 +121,9 @@ class LandscapePlot(Plot):
         ):
             return
         if self._surveying:
-            self._surveying.request(lambda task: surveyor.survey(frame, square, shape, task.poll))
+            self._surveying.request(lambda task: sampler.survey(frame, square, shape, task.poll))
         else:
-            self._show_survey(surveyor.survey(frame, square, shape, keep_going))
+            self._show_survey(sampler.survey(frame, square, shape, keep_going))
 
     def _show_survey(self, survey: Survey) -> None:
         before, self.survey = self.survey, survey
@@ -131,7 +131,7 @@ class LandscapePlot(Plot):
             run, surface = survey.frame.recording, survey.terrain.surface
             assert run is not None
             self.set_titles(*(captions.axis_title(run, index) for index in surface.axes))
-            self.set_extent(survey.terrain.square.extent(*self.lens[1:]))
+            self.set_extent(survey.terrain.square.extent(*self.area[1:]))
             self.described.emit(captions.treatment(surface))
             self._ground.update()
         self._drawn = survey.frame
@@ -147,38 +147,38 @@ class LandscapePlot(Plot):
         survey, frame = self.survey, self._drawn
         return survey if survey and frame and _step_of(survey.frame) == _step_of(frame) else None
 
-    def _paint_ground(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_ground(self, painter: QPainter, viewport: Viewport) -> None:
         if self.survey:
-            painting.paint_terrain(painter, lens, self.theme, self.survey.terrain)
+            painting.paint_terrain(painter, viewport, self.theme, self.survey.terrain)
 
-    def _paint_marks(self, painter: QPainter, lens: Lens) -> None:
+    def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         frame, theme, present = self._drawn, self.theme, self._present_survey()
         if not (frame and frame.recording and self.survey):
-            if self._workspace and not self._workspace.frame.dataset.has_both_classes:
+            if self._workspace and not self._workspace.frame.dataset.can_train:
                 self._paint_note(painter, tr("Add points of both colors to see the landscape."), 0.5)
             return
-        painter.setClipRect(lens.rect, Qt.ClipOperation.IntersectClip)
+        painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         surface, signs = self.survey.terrain.surface, list[Entry]()
         if present and present.ellipse is not None:
-            draw_line(painter, painting.pixels(lens, present.ellipse), painting.ellipse_pen(theme))
+            draw_line(painter, painting.pixels(viewport, present.ellipse), painting.ellipse_pen(theme))
             signs.append((painting.ellipse_pen(theme), tr("Newton's model")))
-        painting.paint_paths(painter, lens, theme, frame)
+        painting.paint_paths(painter, viewport, theme, frame)
         if surface.is_optimum:
-            painting.star(theme).draw(painter, *lens.pixels(*surface.center[:, None])[0])
+            painting.star(theme).draw(painter, *viewport.pixels(*surface.center[:, None])[0])
             signs.append((painting.star(theme), tr("optimum")))
         if (ahead := self.next_spot()) is not None:
             here = frame.recording.weights[frame.iteration, surface.axes]
-            painting.paint_arrow(painter, theme, *painting.pixels(lens, np.array([here, ahead])))
+            painting.paint_arrow(painter, theme, *painting.pixels(viewport, np.array([here, ahead])))
             signs.append((painting.arrow_pen(theme), tr("next step")))
         if self.is_figure:
-            path: list[Entry] = [] if frame.rivals else [(painting.path_pen(theme), tr("path"))]
-            draw_legend(painter, lens, theme, path + signs)
-            self._paint_note(painter, captions.treatment(surface), 1 - 24 * theme.scale / lens.height)
+            path: list[Entry] = [] if frame.compared_runs else [(painting.path_pen(theme), tr("path"))]
+            draw_legend(painter, viewport, theme, path + signs)
+            self._paint_note(painter, captions.treatment(surface), 1 - 24 * theme.scale / viewport.height)
         elif present and present.ellipse is not None:
-            draw_legend(painter, lens, theme, signs[:1])
+            draw_legend(painter, viewport, theme, signs[:1])
 
     def _paint_note(self, painter: QPainter, text: str, depth: float) -> None:
-        _, width, height = self.lens
+        _, width, height = self.area
         painter.setFont(self.theme.font(11.5))
         place = QPointF(width / 2, depth * height)
         draw_caption(painter, text, place, self.theme.muted, self.theme.surface, width - 30)

@@ -5,10 +5,10 @@ import math
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from lrgui.model.equation import TEXT
-from lrgui.model.inference import Estimate
-from lrgui.model.messages import Message
-from lrgui.model.recording import Recording
+from lrgui.common.messages import Message
+from lrgui.explain.equation import TEXT
+from lrgui.model.results.inference import Estimate
+from lrgui.model.training.recording import Recording
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.panels.scores.table import Table
 from lrgui.ui.translation import tr, words

@@ -5,14 +5,14 @@ from itertools import zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from lrgui.model.dataset import Dataset
-from lrgui.model.scores import Scores
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.scores import Scores
 from lrgui.ui import theme
 from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Readout, label
-from lrgui.ui.widgets.manners import set_tip
 
 UNDEFINED = "–"
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
-from lrgui.model.inference import Estimate, table_at
-from lrgui.model.messages import Message
-from lrgui.model.recording import Recording
-from lrgui.model.scores import Scores, scores_at
+from lrgui.common.messages import Message
+from lrgui.model.results.inference import Estimate, table_at
+from lrgui.model.results.scores import Scores, scores_at
+from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
 from lrgui.ui.panels.scores.coefficients import Coefficients
 from lrgui.ui.panels.scores.figures import Matrix, Ratios
@@ -76,7 +76,7 @@ class ScoresPanel(QWidget):
         run, predictor, threshold = frame.recording, frame.predictor, frame.view.threshold
         self._slider.show_value(round(threshold * _NOTCHES))
         self._threshold.setText(f"{threshold:.2f}" if round(threshold, 2) == threshold else f"{threshold:g}")
-        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.has_both_classes):
+        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._scoring.cancel()  # an edit may show a moment late, but other data never
             self._tabling.cancel()
             self._model_changed, self._table_changed = Watch(), Watch()

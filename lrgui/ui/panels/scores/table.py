@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from lrgui.ui import theme
-from lrgui.ui.widgets.manners import as_tip
+from lrgui.ui.widgets.focus_policy import as_tip
 
 _GAP, _WIDEST_GAP = 8, 28
 

@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, QUrl, Slot
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextCursor, QTextTable
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
-from lrgui.app.view_state import NO_ROWS
-from lrgui.model.arrays import Rows
-from lrgui.model.worksheet.blocks import Block, Table
+from lrgui.app.document.view_state import NO_ROWS
+from lrgui.common.arrays import Rows
+from lrgui.explain.worksheet.blocks import Block, Table
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
-from lrgui.ui.widgets.manners import control, hand_keys_back
+from lrgui.ui.widgets.focus_policy import control, hand_keys_back
 
 _LABEL_PIXELS = 44
 _GAP_PIXELS = 10

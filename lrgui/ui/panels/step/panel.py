@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
-from lrgui.model.messages import Message
-from lrgui.model.problem import Problem
-from lrgui.model.recording import Ending
+from lrgui.common.messages import Message
+from lrgui.explain.worksheet import worksheet
+from lrgui.explain.worksheet.blocks import Block, Heading
+from lrgui.explain.worksheet.writing import as_latex, as_text
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.worksheet import worksheet
-from lrgui.model.worksheet.blocks import Block, Heading
-from lrgui.model.worksheet.writing import as_latex, as_text
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Watch
@@ -87,7 +87,7 @@ class StepPanel(QWidget):
             if self._rest.remainingTime() > _REST_MILLISECONDS:
                 self._rest.stop()
             self._step_changed = Watch()
-            if not frame.dataset.has_both_classes:
+            if not frame.dataset.can_train:
                 self._say(Message("Add red and green points to see the arithmetic of a step."))
             elif not self._patience.isActive():
                 self._patience.start()

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence, Set
 
-from lrgui.model.equation import RICH
-from lrgui.model.messages import Message
-from lrgui.model.worksheet.blocks import Block, Formula, Heading, Line, Rule, Table
-from lrgui.model.worksheet.writing import FRACTION, Writer
+from lrgui.common.messages import Message
+from lrgui.explain.equation import RICH
+from lrgui.explain.worksheet.blocks import Block, Formula, Heading, Line, Rule, Table
+from lrgui.explain.worksheet.writing import FRACTION, Writer
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import words
 

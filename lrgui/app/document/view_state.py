@@ -1,0 +1,70 @@
+"""What the views share, apart from the points and the run."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from lrgui.common.arrays import Rows
+from lrgui.explain.plane import Extent, Plane
+from lrgui.model.data.dataset import Dataset
+
+NO_ROWS: Rows = np.empty(0, dtype=np.intp)
+TOOLS = ("point", "brush", "erase")
+_FEW_VALUES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState:
+    axes: tuple[int, ...]
+    extent: Extent
+    selection: Rows = field(default_factory=lambda: NO_ROWS)  # ascending
+    threshold: float = 0.5
+    tool: str = "point"
+    adds_green: bool = True
+    log_loss: bool = False
+    log_iterations: bool = False
+    by_time: bool = False  # the loss is plotted against compute time
+    tab: str = "landscape"
+    expanded: bool = False  # the tab fills the window's height
+    landscape_axes: tuple[int, ...] = (0, 1)
+
+    def to_saved(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "selection"}
+
+
+def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[str, Any]:
+    """The fields that show all of these points."""
+    axes = axes or _first_axes(dataset)
+    return {"axes": axes, "extent": Plane(dataset, axes).fitted_extent()}
+
+
+def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
+    """Those saved fields that make sense for these points."""
+    if not isinstance(saved, dict):
+        return {}
+    plain = {
+        each.name: each.default for each in fields(ViewState) if isinstance(each.default, bool | float | str)
+    }
+    view = {name: saved[name] for name, default in plain.items() if type(saved.get(name)) is type(default)}
+    if not 0 < view.get("threshold", 0.5) < 1 or view.get("tool", "point") not in TOOLS:
+        return {}
+    if _are_indexes(saved.get("landscape_axes"), 2, 200):
+        view["landscape_axes"] = tuple(saved["landscape_axes"])
+    if _are_indexes(saved.get("axes"), min(dataset.feature_count, 2), dataset.feature_count):
+        view |= fitted_view(dataset, tuple(saved["axes"]))
+        match saved.get("extent"):
+            case [float(left), float(right), float(bottom), float(top)] if left < right and bottom < top:
+                view["extent"] = Extent(left, right, bottom, top)
+    return view
+
+
+def _first_axes(dataset: Dataset) -> tuple[int, ...]:
+    """Features with many values if there are any, since two yes-or-no features draw just four dots."""
+    has_few = [len(set(column)) <= _FEW_VALUES for column in dataset.x[:500].T.tolist()]
+    return tuple(sorted(sorted(range(dataset.feature_count), key=has_few.__getitem__)[:2]))
+
+
+def _are_indexes(values: Any, count: int, below: int) -> bool:
+    is_valid = isinstance(values, list) and all(type(value) is int and 0 <= value < below for value in values)
+    return is_valid and len(set(values)) == len(values) == count

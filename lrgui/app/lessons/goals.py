@@ -1,0 +1,77 @@
+"""Whether a frame shows what a lesson's step asks for."""
+
+from typing import Any
+
+from lrgui.app.frame import Frame
+from lrgui.app.jobs import INLINE_ROWS
+from lrgui.files.lessons.lesson import Goal, Step
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.scores import Confusion
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import Settings
+
+
+def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
+    goal = step.goal
+    if goal is None or settings_to_make(goal, frame) or view_to_make(goal, frame) or is_astray(step, frame):
+        return False
+    red, green = frame.dataset.class_counts
+    return (
+        red >= goal.red
+        and green >= goal.green
+        and frame.iteration >= goal.iteration
+        and len(frame.compared_runs) + 1 >= goal.runs
+        and goal.live in (None, frame.is_live)
+        and not (goal.edited and frame.dataset is opening_points)
+        and (goal.ended is None or _has_ended(frame, goal.ended))
+        and (not goal.mistakes or _mistakes(frame) >= goal.mistakes)
+    )
+
+
+def is_astray(step: Step, frame: Frame) -> bool:
+    """The user has changed more than was asked, so the step's numbers would be false of what they see."""
+    if step.is_free or step.goal is None:
+        return False
+    if frame.dataset is not step.points.dataset:
+        return True
+    settings, goal = frame.settings, step.goal
+    if (goal.threshold_at_least, goal.threshold_at_most) == (0, 1):
+        if frame.view.threshold != step.view["threshold"]:
+            return True
+    elif step.live and not frame.is_live:
+        return True
+    if not _are_alike(settings, step.settings, *goal.settings):
+        return True
+    changes = frame.recording.changes if frame.recording else ()
+    return not all(_are_alike(settings, change.settings, "iterations") for change in changes)
+
+
+def settings_to_make(goal: Goal, frame: Frame) -> dict[str, Any]:
+    return {name: value for name, value in goal.settings.items() if getattr(frame.settings, name) != value}
+
+
+def view_to_make(goal: Goal, frame: Frame) -> dict[str, Any]:
+    threshold = min(max(frame.view.threshold, goal.threshold_at_least), goal.threshold_at_most)
+    wanted = {"threshold": threshold, "tab": goal.tab or frame.view.tab}
+    return {name: value for name, value in wanted.items() if getattr(frame.view, name) != value}
+
+
+def _are_alike(settings: Settings, other: Settings, *apart_from: str) -> bool:
+    if settings is other:
+        return True
+    unused = ("learning_rate",) if SOLVERS[settings.solver].default_rate is None else ()
+    ignored = dict.fromkeys((*apart_from, *unused))
+    return vars(settings) | ignored == vars(other) | ignored
+
+
+def _has_ended(frame: Frame, status: str) -> bool:
+    ending = frame.ending_status
+    return ending is not None and frame.cursor >= frame.horizon and status in ("any", ending)
+
+
+def _mistakes(frame: Frame) -> int:
+    dataset, predictor = frame.dataset, frame.predictor
+    if not (frame.recording and predictor) or predictor.is_undecided or len(dataset) > INLINE_ROWS:
+        return 0
+    counts = Confusion.of(predictor.scores(dataset.x), dataset.y == 1, frame.view.threshold)
+    return counts.false_positives + counts.false_negatives

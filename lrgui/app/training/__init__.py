@@ -1,0 +1,1 @@
+"""Training on a worker thread, and the cursor that plays it."""

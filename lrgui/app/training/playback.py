@@ -1,0 +1,115 @@
+"""The cursor: playing, stepping and seeking through the recordings."""
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal, Slot
+
+from lrgui.app import paint_priority
+from lrgui.app.training import pacing
+from lrgui.app.training.recorder import REST, Recorder
+from lrgui.app.training.worker import Goal
+from lrgui.common import limits
+
+_FRAME_MILLISECONDS = 16
+_LONGEST_TICK_SECONDS = 0.25  # after a stall, carry on rather than jump
+
+
+class Playback(QObject):
+    changed = Signal()
+
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        self._recorder = recorder
+        self.cursor = 0
+        self.speed = pacing.AUTO
+        self._position = 0.0
+        self._goal: Goal | None = None  # where a step or a seek is still headed
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        recorder.recorded.connect(self._follow)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def is_heading(self) -> bool:
+        """A step or a seek is waiting for the worker."""
+        return self._goal is not None
+
+    @property
+    def horizon(self) -> int:
+        """The last iteration if that is known, and otherwise the limit."""
+        runs = self._recorder.recordings
+        return max((run.last if run.is_finished else run.settings.iterations for run in runs), default=0)
+
+    @property
+    def is_at_the_end(self) -> bool:
+        runs = self._recorder.recordings
+        return self._is_ready and all(run.is_finished for run in runs) and self.cursor >= self.horizon
+
+    def play(self) -> None:
+        self._goal = None
+        self._position = self.cursor + 0.75  # the first step comes soon, so that Run is seen to work
+        self._clock.start()
+        self._timer.start()
+        self._recorder.set_goal(Goal())
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self._goal = None
+        self._recorder.set_goal(REST)
+
+    def jump(self, iteration: int) -> None:
+        """To an iteration of new or shortened recordings, playing on if it was playing."""
+        self.cursor, self._position = iteration, float(iteration)
+        if not self.is_playing:
+            self.pause()
+
+    def step(self, steps: int) -> None:
+        start = self.cursor if self._goal is None or self._goal.iteration is None else self._goal.iteration
+        alone = len(self._recorder.runs) == 1
+        self._head_for(Goal(min(max(start + steps, 0), limits.MAX_ITERATIONS), past_the_end=alone))
+
+    def seek(self, iteration: int) -> None:
+        self._head_for(Goal(max(iteration, 0)))
+
+    def _head_for(self, goal: Goal) -> None:
+        self._timer.stop()
+        self._goal = goal
+        self._recorder.set_goal(goal)
+        self._approach()
+
+    @property
+    def _is_ready(self) -> bool:
+        return 0 < len(self._recorder.recordings) == len(self._recorder.runs)
+
+    def _reachable(self, goal: Goal) -> int:
+        """The furthest iteration at which every run can be shown."""
+        runs = self._recorder.recordings
+        return min((run.last for run in runs if goal.steps_left(run)), default=max(run.last for run in runs))
+
+    def _approach(self) -> None:
+        goal = self._goal
+        if goal and goal.iteration is not None and self._is_ready:
+            self.cursor = min(goal.iteration, self._reachable(goal))
+            if not any(goal.steps_left(run) for run in self._recorder.recordings):
+                self.pause()
+
+    @Slot()
+    def _follow(self) -> None:
+        self._approach()
+        if not self.is_playing or self.cursor == 0 == self._recorder.recordings[0].last:
+            self.changed.emit()
+
+    @Slot()
+    def _tick(self) -> None:
+        seconds = min(self._clock.restart() / 1000, _LONGEST_TICK_SECONDS)
+        if not self._is_ready:
+            return
+        reachable = max(self._reachable(Goal()), self.cursor)
+        self._position = min(pacing.moved(self._position, seconds, self.speed, self.horizon), reachable + 1)
+        self.cursor = min(int(self._position), reachable)
+        if self.is_at_the_end:
+            self.pause()
+        paint_priority.claim_until_painted()
+        self.changed.emit()

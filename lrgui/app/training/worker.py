@@ -1,0 +1,101 @@
+"""The training thread's side: it answers each order with longer recordings."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from lrgui.app.jobs import Task
+from lrgui.app.training.pending_run import PendingRun, Run
+from lrgui.model.training.loop import Trainer
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Ending, Recording
+
+_BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stands aside for painting
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How far to record: to an iteration, or else to the end."""
+
+    iteration: int | None = None
+    past_the_end: bool = False
+
+    def steps_left(self, recording: Recording) -> int:
+        if self.past_the_end and self.iteration is not None and recording.ending is not Ending.STUCK:
+            return max(self.iteration - recording.last, 0)
+        if recording.is_finished:
+            return 0
+        limit = recording.settings.iterations
+        return max(min(limit, limit if self.iteration is None else self.iteration) - recording.last, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    task: Task
+    runs: tuple[Run, ...]
+    goal: Goal
+
+
+class Worker(QObject):
+    answered = Signal(object, object)  # the order, and a recording for each lane or else an exception
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._task = Task()
+        self._problems: list[Problem] = []
+        self._trainers: list[Trainer] = []
+
+    @Slot(object)
+    def fulfill(self, order: Order) -> None:
+        self._task = order.task
+        answer: list[Recording] | Exception
+        try:
+            self._poll()
+            self._forget_all_but(order.runs)
+            answer = self._advance(order)
+        except Exception as error:
+            answer = error
+        self.answered.emit(order, answer)
+
+    def _advance(self, order: Order) -> list[Recording]:
+        if any(isinstance(run, PendingRun) for run in order.runs):
+            return [self._begin(run) if isinstance(run, PendingRun) else run for run in order.runs]
+        recordings = [run for run in order.runs if isinstance(run, Recording)]
+        # The cursor waits for the run that is furthest behind, so that one goes first.
+        deadline = perf_counter() + _BATCH_SECONDS
+        for place, run in sorted(enumerate(recordings), key=lambda pair: pair[1].last):
+            if steps := order.goal.steps_left(run):
+                recordings[place] = self._trainer(run).advance(steps, deadline - perf_counter())
+                if perf_counter() > deadline:
+                    break
+        return recordings
+
+    def _begin(self, pending: PendingRun) -> Recording:
+        self._trainers.append(pending.trainer(self._problem(pending)))
+        return self._trainers[-1].recording
+
+    def _trainer(self, recording: Recording) -> Trainer:
+        for trainer in self._trainers:
+            if trainer.recording is recording:
+                return trainer
+        self._trainers.append(Trainer.resuming(self._problem(recording), recording))
+        return self._trainers[-1]
+
+    def _problem(self, run: Run) -> Problem:
+        for problem in self._problems:
+            if problem.serves(run.dataset, run.settings):
+                return problem
+        self._problems.append(Problem(run.dataset, run.settings, self._poll))
+        return self._problems[-1]
+
+    def _forget_all_but(self, runs: tuple[Run, ...]) -> None:
+        self._trainers = [trainer for trainer in self._trainers if trainer.recording in runs]
+        self._problems = [
+            problem
+            for problem in self._problems
+            if any(problem.serves(run.dataset, run.settings) for run in runs)
+        ]
+
+    def _poll(self) -> None:
+        self._task.poll()

@@ -1,0 +1,1 @@
+"""Messages, limits and cancellation, which every layer uses."""

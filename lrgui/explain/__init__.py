@@ -1,0 +1,1 @@
+"""What a run means, worked out for people to read. No Qt."""

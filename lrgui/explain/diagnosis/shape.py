@@ -1,0 +1,119 @@
+"""A shape that the degree is too low for, found by fitting higher ones and scoring them on unseen points."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import Poll
+from lrgui.common.messages import InputError, Message
+from lrgui.explain.diagnosis.course import course_of
+from lrgui.explain.diagnosis.finding import Diagnosis, Fix
+from lrgui.explain.diagnosis.trials import Trials, subset
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.features.polynomial import weight_count
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Recording
+from lrgui.model.training.settings import Settings
+
+_DEGREES = (2, 3, 5, 7)
+_MOST_WEIGHTS = 70  # so that the trials stay quick
+_FOLDS = 5
+_FEWEST_OF_A_CLASS = 10
+_STRAYS = 0.06  # this share of the points may be outliers, which are no reason to bend the boundary
+_LEAST_GAIN = 0.04  # in the share of points that are called right
+_STEADYING_L2 = 0.01
+
+
+class _Score(NamedTuple):
+    loss: float
+    errors: float
+
+
+def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
+    if (
+        not course_of(run, iteration).is_sound
+        or _explains_most(run)
+        or (fix := trials.once(_higher_degree)) is None
+    ):
+        return None
+    if run.settings.degree == 1:
+        return Diagnosis(
+            "underfit", Message("A straight boundary cannot fit this shape. A curved one can."), fix
+        )
+    message = Message("Degree {degree} cannot bend enough to fit this shape.", degree=run.settings.degree)
+    return Diagnosis("underfit", message, fix)
+
+
+def _explains_most(run: Recording) -> bool:
+    """Measured against the loss of guessing from the classes' sizes alone (McFadden's R squared)."""
+    assert run.optimum is not None
+    shares = np.array(run.dataset.class_counts) / len(run.dataset)
+    return bool(run.optimum.loss < -(shares @ np.log(shares)) / 3)
+
+
+def _higher_degree(trials: Trials) -> Fix | None:
+    try:
+        degree = _better_degree(trials)
+    except InputError:  # the values are too large or too small to raise to a power
+        return None
+    return _working_fix(trials, degree) if degree else None
+
+
+def _better_degree(trials: Trials) -> int | None:
+    sample, own = trials.sample, trials.settings.degree
+    counts = {each: weight_count(sample.feature_count, each) for each in _DEGREES if each > own}
+    degrees = [each for each, count in counts.items() if count <= min(_MOST_WEIGHTS, len(sample) // 2)]
+    if not degrees or min(sample.class_counts) < _FEWEST_OF_A_CLASS:
+        return None
+    wrongness = _wrongness(sample, sample, own, trials.poll)
+    core = subset(sample, np.sort(wrongness.argsort()[: round(len(sample) * (1 - _STRAYS))]))
+    if min(core.class_counts) < _FEWEST_OF_A_CLASS:
+        return None
+    present = _cross_validated(core, own, trials.poll)
+    if present.errors < _LEAST_GAIN:
+        return None
+    scores = {degree: _cross_validated(core, degree, trials.poll) for degree in degrees}
+    fewest = min(score.errors for score in scores.values())
+    for degree, (loss, errors) in scores.items():
+        is_better = errors <= min(present.errors - _LEAST_GAIN, present.errors / 2) and loss < present.loss
+        if is_better and errors <= fewest + _LEAST_GAIN:
+            return degree
+    return None
+
+
+def _working_fix(trials: Trials, degree: int) -> Fix | None:
+    """The user's solver may be too slow for the higher degree, and their penalty may forbid the bend."""
+    changes: dict[str, Any] = {"degree": degree}
+    if not isinstance(trials.settings.start, str):
+        changes["start"] = trials.settings.updated_for(trials.dataset.feature_count, degree=degree).start
+    before = trials.run(solver="newton")
+    for fix in (
+        Fix(Message("Use degree {degree}", degree=degree), changes),
+        Fix(Message("Use degree {degree} and Newton", degree=degree), {**changes, "solver": "newton"}),
+    ):
+        after = trials.run(**fix.changes)
+        if before and after and not course_of(after).is_unstable and after.loss[-1] < 0.65 * before.loss[-1]:
+            return fix
+    return None
+
+
+def _cross_validated(dataset: Dataset, degree: int, poll: Poll) -> _Score:
+    folds = np.empty(len(dataset), dtype=np.intp)
+    folds[dataset.y.argsort(kind="stable")] = np.arange(len(dataset)) % _FOLDS
+    wrongness = np.concatenate(
+        [
+            _wrongness(subset(dataset, folds != fold), subset(dataset, folds == fold), degree, poll)
+            for fold in range(_FOLDS)
+        ]
+    )
+    # Capped, because a polynomial can be wildly sure of one point beyond those it has seen.
+    return _Score(float(np.logaddexp(0, wrongness.clip(max=4)).mean()), float((wrongness > 0).mean()))
+
+
+def _wrongness(training: Dataset, scored: Dataset, degree: int, poll: Poll) -> Floats:
+    """How far each scored point is on its wrong side."""
+    problem = Problem(training, Settings(degree=degree, l2=_STEADYING_L2), poll)
+    z = Predictor(problem.transform, problem.optimum().weights).scores(scored.x)
+    return np.where(scored.y, -z, z)

@@ -1,0 +1,1 @@
+"""A run as the text of a standalone NumPy script."""

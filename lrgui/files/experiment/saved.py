@@ -1,0 +1,105 @@
+"""Saving and opening `.lrgui` experiments. The format is in assets/manual/experiments.md."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.messages import InputError
+from lrgui.files.atomic import replacing
+from lrgui.files.disk import checked_size, reading
+from lrgui.files.experiment.archive import check_members, read_with_arrays, write_arrays, write_json
+from lrgui.files.experiment.forms import dataset_form, dataset_from, recording_form, recording_from, require
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
+from lrgui.model.training.recording import Recording
+from lrgui.model.training.settings import Settings
+
+SUFFIX = ".lrgui"
+VERSION = 1
+MAX_BYTES = 4_000_000_000  # the largest dataset and eight of the longest runs fit
+
+_MARK, _CONTENT, _WINDOW = "lrgui.json", "experiment.json", "window.json"
+_FIRST_NAME_AT = 30  # in any zip
+# What zipfile, json and the checks raise on bytes that are not what was saved.
+_DAMAGE = (
+    *(BadZipFile, EOFError, NotImplementedError, OSError, RecursionError),
+    *(AttributeError, LookupError, OverflowError, TypeError, ValueError),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    dataset: Dataset
+    settings: Settings
+    recording: Recording | None = None
+    cursor: int = 0
+    compared_runs: tuple[Recording, ...] = ()  # other runs on the same dataset
+    window: dict[str, Any] = field(default_factory=dict)  # anything that JSON can hold
+
+    def __post_init__(self) -> None:
+        runs = [*self.compared_runs, self.recording] if self.recording else self.compared_runs
+        require(len(self.compared_runs) <= MAX_COMPARED_RUNS and isinstance(self.window, dict))
+        require(all(run.dataset is self.dataset for run in runs))
+        require(0 <= self.cursor <= max((run.last for run in runs), default=0))
+
+
+def is_experiment(path: Path) -> bool:
+    """By the suffix or, for a renamed file, by the name of the zip's first member."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        if not path.is_file():  # opening a pipe would wait forever
+            return False
+        with path.open("rb") as file:
+            start = file.read(_FIRST_NAME_AT + len(_MARK))
+    except OSError:
+        return False
+    return start.startswith(b"PK\3\4") and start[_FIRST_NAME_AT:] == _MARK.encode()
+
+
+def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -> None:
+    content = {
+        "dataset": dataset_form(experiment.dataset),
+        "settings": asdict(experiment.settings),
+        "recording": experiment.recording and recording_form(experiment.recording),
+        "cursor": experiment.cursor,
+        "rivals": [recording_form(compared) for compared in experiment.compared_runs],
+    }
+    with replacing(path) as file, ZipFile(file, "w") as archive:
+        write_json(archive, _MARK, {"version": VERSION})
+        write_json(archive, _WINDOW, experiment.window)
+        write_arrays(archive, write_json(archive, _CONTENT, content), progress)
+        progress(1.0)
+
+
+def load(path: Path, progress: Progress = no_progress) -> Experiment:
+    with reading(path):
+        size = checked_size(path, MAX_BYTES)
+        with path.open("rb") as file:
+            try:
+                with ZipFile(file) as archive:
+                    check_members(archive, size)
+                    version = json.loads(archive.read(_MARK))["version"]
+                    require(type(version) is int and version >= 1)
+                    if version <= VERSION:
+                        return _read(archive, progress)
+            except _DAMAGE:
+                raise InputError("It is damaged, or it is not an lrgui experiment.") from None
+        raise InputError("It was saved by a newer lrgui. Update lrgui to open it.")
+
+
+def _read(archive: ZipFile, progress: Progress) -> Experiment:
+    content = read_with_arrays(archive, _CONTENT, progress)
+    dataset, run = dataset_from(content["dataset"]), content["recording"]
+    require(type(content["cursor"]) is int)
+    return Experiment(
+        dataset,
+        Settings(**content["settings"]),
+        None if run is None else recording_from(run, dataset),
+        content["cursor"],
+        tuple(recording_from(compared, dataset) for compared in content["rivals"]),
+        json.loads(archive.read(_WINDOW)),
+    )

@@ -1,0 +1,36 @@
+"""A file with the user's choices for it: what the command line and the window both open."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import Choice
+from lrgui.files.tables.table import Table
+
+
+class EncodingError(InputError):
+    """Another encoding may yet read the file."""
+
+
+@dataclass(frozen=True)
+class FileRequest:
+    path: Path
+    choice: Choice = field(default_factory=Choice)
+    sheet: str | None = None
+    encoding: str | None = None
+    labels: Path | None = None
+
+    def read(self, progress: Progress = no_progress) -> Table:
+        from lrgui.files.tables.reader import read_table
+
+        return read_table(
+            self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
+        )
+
+    def refuse_overwriting(self, target: Path) -> None:
+        for table in (self.path, self.labels):
+            if table and table.exists() and target.exists() and target.samefile(table):
+                raise InputError(
+                    "{file} is where these points came from. Choose another name.", file=target.name
+                )

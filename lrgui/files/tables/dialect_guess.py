@@ -1,0 +1,91 @@
+"""Which dialect a text table is written in."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from statistics import mode
+from typing import NamedTuple
+
+from lrgui.common.messages import InputError
+from lrgui.files.tables.cells import is_number, number_with
+from lrgui.files.tables.dialect import WIDE_GAP, Dialect
+from lrgui.files.tables.layout import exported_layout
+from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
+
+_DELIMITERS = "\t;；|,，、"  # a tie goes to the earlier, as commas also stand inside numbers
+_SAMPLE_CHARACTERS = 30_000
+
+
+class _Fit(NamedTuple):
+    dialect: Dialect
+    digits: int  # characters that end up in numbers, in rows of the usual width
+    leftovers: tuple[int, int]  # other cells in such a row, and rows of another width
+    width: int
+
+
+def guess_dialect(lines: Sequence[str]) -> Dialect:
+    """The dialect that makes the most numbers of the first lines, in rows of one width."""
+    exact = Dialect(",", skips_spaces=False)
+    if exported_layout(_leading_rows(exact, lines[:SAMPLE_ROWS])):
+        return exact
+    sample = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)] or lines
+    sample = sample[: min(SAMPLE_ROWS, max(5, _SAMPLE_CHARACTERS // len(sample[-1])))]
+    text = "".join(sample)
+    fits = [_marked_fit(Dialect(mark), sample) for mark in _DELIMITERS if mark in text]
+    best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 0, (0, 0), 1))
+    for dialect in _spaced_dialects(sample):
+        # Spaces also stand inside dates and names, so they must explain the lines better on both counts.
+        fit = _fit(dialect, sample)
+        if fit.digits > best.digits and (not best.digits or fit.leftovers < best.leftovers):
+            best = fit
+    return replace(best.dialect, width=best.width) if best.width > 1 else Dialect("\t")
+
+
+def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
+    """Cells are split again only if that brings out more numbers."""
+    fit = _fit(dialect, lines)
+    widths = [len(dialect.split_again(row.cells)) for row in _leading_rows(dialect, lines)]
+    if not widths or mode(reversed(widths)) == fit.width:
+        return fit
+    return max(fit, _fit(replace(dialect, width=mode(reversed(widths))), lines), key=lambda each: each.digits)
+
+
+def _spaced_dialects(lines: Sequence[str]) -> Iterator[Dialect]:
+    ends = mode(tuple(word.end() for word in re.finditer(r"\S+", line)) for line in reversed(lines))
+    plain = Dialect(" ", column_ends=ends)
+    if (aligned := mode(len(WIDE_GAP.split(line.strip())) for line in lines)) > 1:
+        yield replace(plain, aligned_columns=aligned)
+    yield plain
+    # Where one class is named in two words, the rows of the other show the width.
+    widths = Counter(len(row.cells) for row in _leading_rows(plain, lines) if any(map(is_number, row.cells)))
+    common = [width for width, count in widths.items() if 10 * count >= widths.total()]
+    if len(common) > 1:
+        yield replace(plain, width=min(common))
+
+
+def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
+    rows = [row.cells for row in _leading_rows(dialect, lines)]
+    width = mode(map(len, reversed(rows))) if rows else 0
+    usual = [cells for cells in rows if len(cells) == width]
+    if width < 2:
+        return _Fit(dialect, 0, (0, 0), width)
+    # Those who type Chinese commas write decimal points, so there 16,1 is two cells.
+    counts = _is_number_with_point if dialect.delimiter in "，、" else is_number
+    numbers = [[cell.strip() for cell in cells if counts(cell)] for cells in usual]
+    leftovers = width - mode(map(len, reversed(numbers))), len(rows) - len(usual)
+    return _Fit(dialect, sum(map(len, chain(*numbers))), leftovers, width)
+
+
+def _is_number_with_point(cell: str) -> bool:
+    return not math.isnan(number_with(".", cell))
+
+
+def _leading_rows(dialect: Dialect, lines: Sequence[str]) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(InputError):  # a sample can end inside a quoted cell
+        rows.extend(dialect.split(lines, 1))
+    return rows

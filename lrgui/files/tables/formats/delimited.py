@@ -1,0 +1,68 @@
+"""Text tables with a mark or spaces between the cells."""
+
+import numpy as np
+
+from lrgui.files.tables.dialect import Dialect
+from lrgui.files.tables.dialect_guess import guess_dialect
+from lrgui.files.tables.layout import Layout, find_layout
+from lrgui.files.tables.line_source import LineSource
+from lrgui.files.tables.rows import COMMENT_MARKS, Row
+from lrgui.files.tables.table import Table
+from lrgui.files.tables.table_builder import TableBuilder
+
+
+def read_delimited(head: list[str], source: LineSource) -> Table:
+    dialect = guess_dialect(head)
+    rows = list(dialect.split(head, 1, source.following()))
+    return read_rows(rows, source, dialect, find_layout(rows, dialect.delimiter))
+
+
+def read_rows(head: list[Row], source: LineSource, dialect: Dialect, layout: Layout) -> Table:
+    """The table of the rows in `head` and of all that `source` still holds."""
+    builder = TableBuilder(layout, head, dialect.delimiter)
+    source.refuse_if_too_long(len(layout.headers))
+    builder.add_rows(head)
+    for first_line, lines in source.blocks():
+        if _add_regular_block(builder, lines, dialect):
+            builder.add_lines(first_line, len(lines))
+        else:
+            builder.add_rows(dialect.split(lines, first_line, source.following()))
+    return builder.finish(source.line_count)
+
+
+def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect) -> bool:
+    """NumPy's tokenizer, many times faster, for a block of one full row a line. False for any other."""
+    plain = [column.expects_plain_numbers for column in builder.columns]
+    if not lines[0].strip() or lines[-1].count(dialect.quote) % 2:
+        return False
+    if not all(plain) and _needs_care(lines, dialect, starts_with_number=plain[0], has_number=any(plain)):
+        return False
+    fields = [(f"f{index}", np.float64 if is_plain else object) for index, is_plain in enumerate(plain)]
+    delimiter = None if dialect.delimiter == " " else dialect.delimiter
+    try:
+        block = np.loadtxt(lines, np.dtype(fields), None, delimiter, quotechar=dialect.quote, ndmin=1)
+    except ValueError:
+        return False
+    columns = [block[name] for name, _ in fields]
+    numbers = (column for column, is_plain in zip(columns, plain, strict=True) if is_plain)
+    if len(block) != len(lines) or not all(np.isfinite(column).all() for column in numbers):
+        return False
+    for column_builder, column, is_plain in zip(builder.columns, columns, plain, strict=True):
+        if is_plain:
+            column_builder.add_numbers(column)
+        else:
+            column_builder.add_cells(column.tolist())
+    return True
+
+
+def _needs_care(lines: list[str], dialect: Dialect, *, starts_with_number: bool, has_number: bool) -> bool:
+    """What NumPy would take for ordinary text: comments, blank rows, escapes and quotes after a space."""
+    text = "".join(lines)
+    if (dialect.escape and dialect.escape in text) or (
+        dialect.delimiter != " " and f" {dialect.quote}" in text
+    ):
+        return True
+    if not starts_with_number and any(mark in text for mark in COMMENT_MARKS):
+        return True
+    blank = f"{dialect.delimiter}{dialect.quote} \t\r\n"
+    return not has_number and not all(line.strip(blank) for line in lines)

@@ -1,0 +1,66 @@
+"""LIBSVM's sparse rows: a label, then index:value pairs. An index left out means 0."""
+
+import math
+import re
+from array import array
+from itertools import chain
+
+import numpy as np
+
+from lrgui.common.messages import InputError
+from lrgui.files.tables.column_builder import ColumnBuilder
+from lrgui.files.tables.line_source import LineSource
+from lrgui.files.tables.number_style import NumberStyle
+from lrgui.files.tables.table import Table, check_size
+
+_ROW = re.compile(r"[-+]?[\d.]+(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\s*(#.*)?")
+
+
+def is_libsvm(statements: list[str]) -> bool:
+    """A row of zeros is a bare label, so the first row with more than that decides."""
+    return bool(_ROW.fullmatch(next((line for line in statements if len(line.split()) > 1), "")))
+
+
+def read_libsvm(head: list[str], source: LineSource) -> Table:
+    """The label becomes the last column, so that feature 1 is column 1."""
+    label = ColumnBuilder(NumberStyle())
+    features: dict[int, ColumnBuilder] = {}
+    lines = array("i")
+    source.refuse_if_too_long(1)
+    for first_line, block in chain([(1, head)], source.blocks()):
+        split = enumerate((line.partition("#")[0].split() for line in block), first_line)
+        rows = [(line, cells[0], _values(cells[1:], line)) for line, cells in split if cells]
+        highest = max((max(values, default=0) for _, _, values in rows), default=0)
+        check_size(len(lines) + len(rows), max(highest + 1, len(features)))
+        for index in range(len(features), highest + 1):
+            features[index] = ColumnBuilder(NumberStyle())
+            features[index].add_numbers(np.zeros(len(lines)))
+        dense = np.zeros((len(features), len(rows)))
+        for row, (_, _, values) in enumerate(rows):
+            for index, value in values.items():
+                dense[index, row] = value
+        for index, feature in features.items():
+            feature.add_numbers(dense[index])
+        label.add_cells([name for _, name, _ in rows])
+        lines.extend(line for line, _, _ in rows)
+    # Most writers count from 1; scikit-learn counts from 0.
+    zeroth = features.pop(0).finish("", 0)
+    columns = [zeroth] if zeroth.numbers.any() else []
+    for builder in [*features.values(), label]:
+        columns.append(builder.finish("", len(columns)))
+    return Table(tuple(columns), np.frombuffer(lines, np.intc), label_index=len(columns) - 1)
+
+
+def _values(pairs: list[str], line: int) -> dict[int, float]:
+    try:
+        split = [pair.split(":") for pair in pairs if not pair.startswith("qid:")]
+        values = {int(index): float(value) for index, value in split}
+        if (
+            len(values) == len(split)
+            and min(values, default=0) >= 0
+            and all(map(math.isfinite, values.values()))
+        ):
+            return values
+    except ValueError:
+        pass
+    raise InputError("Line {line} is not a LIBSVM row such as: 1 1:0.5 2:3", line=line)

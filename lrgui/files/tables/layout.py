@@ -1,0 +1,102 @@
+"""Finds the header and the first row of data among titles, comments and units."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from lrgui.common.messages import InputError
+from lrgui.files.tables.cells import is_missing, is_number, is_placeholder, is_word
+from lrgui.files.tables.header import best_header, column_headers, is_numbered_header
+from lrgui.files.tables.number_style import NumberStyle, shared_unit
+from lrgui.files.tables.rows import SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
+from lrgui.files.tables.spreadsheet_text import green_name_in, unescape
+from lrgui.files.tables.table import check_size
+
+
+@dataclass(frozen=True)
+class Layout:
+    headers: tuple[str, ...]  # one for each column; empty where there is none
+    first_line: int  # of the data
+    header_line: int = 0
+    green_name: str | None = None  # set if the table starts like one that lrgui exported
+
+
+class _NumericColumns:
+    """The columns that hold numbers. What a row has in them tells whether it is data."""
+
+    def __init__(self, data: Sequence[Row], width: int) -> None:
+        self.styles = {}
+        for index, cells in enumerate(columns_of(data)[:width]):
+            filled = [cell for cell in cells if not is_missing(cell)]
+            unit = shared_unit(filled)
+            if filled and (unit or 2 * sum(map(is_number, filled)) >= len(filled)):
+                self.styles[index] = NumberStyle(unit=unit)
+
+    def numbers(self, row: Row) -> int:
+        return len(self._cells(row)) - len(self._others(row))
+
+    def words(self, row: Row) -> int:
+        return sum(not is_missing(cell) and not is_placeholder(cell) for cell in self._others(row))
+
+    def are_described_by(self, row: Row) -> bool:
+        """True for a row of units or types; false for a row of data whose numbers are missing."""
+        return not self.numbers(row) and not all(map(is_missing, self._others(row)))
+
+    def _cells(self, row: Row) -> list[tuple[NumberStyle, str]]:
+        return [(style, row.cells[index]) for index, style in self.styles.items() if index < len(row.cells)]
+
+    def _others(self, row: Row) -> list[str]:
+        return [cell for style, cell in self._cells(row) if math.isnan(style.read(cell))]
+
+
+def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
+    """From the first rows that are not blank."""
+    body = [row for row in rows if not is_comment(row.cells)][:SAMPLE_ROWS]
+    if not body:
+        raise InputError("There are no rows of data.")
+    if exported := exported_layout(rows):
+        return exported
+    likely = [row for row in body if any(map(is_number, row.cells))] or body
+    data = likely[len(likely) // 2 :]  # safely below any titles
+    width = mode(len(row.cells) for row in data)
+    check_size(0, width)
+    numeric = _NumericColumns(data, width)
+    if not numeric.styles:
+        return _layout_of_words(body, width)
+
+    # The fullest row is surely data; the header and any rows with gaps come before it.
+    fullest = max(body, key=lambda row: (len(row.cells) >= width, numeric.numbers(row)))
+    above = [row for row in rows if row.line < fullest.line and numeric.words(row) > numeric.numbers(row)]
+    header = best_header(above, data, width, delimiter)
+    if header is None:
+        starts = (row for row in body if numeric.numbers(row) and row not in above and _spans(row, width))
+        header = min(next(starts, fullest), fullest)
+        if not is_numbered_header(header, body[body.index(header) + 1 :]):
+            return Layout(("",) * width, header.line)
+    below = [row for row in body if row.line > header.line]
+    first_line = next((row.line for row in below if not numeric.are_described_by(row)), header.line + 1)
+    return Layout(column_headers(header, data, width), first_line, header.line)
+
+
+def exported_layout(rows: Sequence[Row]) -> Layout | None:
+    """Features, a label of two classes, and last P(green class), as lrgui writes them."""
+    line, names = rows[0] if rows else Row(0, [])
+    green_name = green_name_in(names[-1]) if len(names) > 2 else None
+    labels = {unescape(row.cells[-2]) for row in rows[1:] if len(row.cells) == len(names) > 2}
+    if green_name is None or len(labels - {green_name}) > 1:
+        return None
+    return Layout(tuple(map(unescape, names)), line + 1, line, green_name)
+
+
+def _layout_of_words(body: Sequence[Row], width: int) -> Layout:
+    """With no numbers to go by, as in a file of labels, a header is a first row that never comes again."""
+    first, *rest = body
+    if any(row.cells == first.cells for row in rest):
+        return Layout(("",) * width, first.line)
+    return Layout(column_headers(first, [], width), first.line + 1, first.line)
+
+
+def _spans(row: Row, width: int) -> bool:
+    """False for a detail above the table, such as "Rows:,100"."""
+    return filled_length(row.cells) >= width or not is_word(row.cells[0])

@@ -1,0 +1,103 @@
+"""How each column writes its numbers: the decimal mark, and a unit beside every value."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lrgui.files.tables.cells import is_missing, number_with, read_number
+
+_CURRENCY = (
+    r"[A-Z]{0,3}[$¢-¥฿₠-₿＄￠￡￥￦]|Rs\.?|kr\.?|zł|元|円"
+    r"|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|HKD|BRL|RUB|KRW"
+)
+_WITH_DECIMAL_COMMA = {"€", "EUR", "R$", "BRL", "₽", "RUB", "₺", "₫", "kr", "kr.", "zł"}
+_MEASURE = r"[%％‰℃℉°]|[^\W\d_]{0,3}/?[ck]?m[23]|°?[^\W\d_][^\s\d]{0,11}"
+# Only money stands in front: P1 and "row 1" are names.
+_WITH_UNIT = re.compile(rf"-?({_CURRENCY})\s*[-\d.][\d.,\s]*|[-+\d.][\d.,\s]*({_CURRENCY}|{_MEASURE})")
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    decimal: str = "."
+    unit: str = ""
+    doubtful: str = ""  # a cell such as 1,234 whose reading is a guess
+
+    def read(self, cell: str) -> float:
+        return read_number(_without(self.unit, cell), self.decimal)
+
+
+def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[NumberStyle]:
+    """One style for each column's first cells. A column that shows no decimal mark follows the others."""
+    units = [shared_unit(cells) for cells in samples]
+    bare = [
+        [_without(unit, cell).strip() for cell in cells] for unit, cells in zip(units, samples, strict=True)
+    ]
+    shown = [_marks_shown(cells) for cells in bare]
+    in_table = set().union(*shown)
+    # Cells pasted from a German spreadsheet may have 16.272 for thousands, but measurements with three
+    # decimals seldom stand alone among whole numbers.
+    is_lone_paste = delimiter == "\t" and sum(any(map(_EITHER_WAY.fullmatch, cells)) for cells in bare) == 1
+    trusts_points = delimiter != ";" and "," not in in_table and not is_lone_paste
+    return [
+        _style(cells, unit, marks, in_table, delimiter, trusts_points=trusts_points)
+        for cells, unit, marks in zip(bare, units, shown, strict=True)
+    ]
+
+
+def shared_unit(cells: Sequence[str]) -> str:
+    """The unit or currency beside most of the cells; empty if there is none."""
+    filled = [cell.strip() for cell in cells if not is_missing(cell)]
+    units = Counter(match[1] or match[2] for match in map(_WITH_UNIT.fullmatch, filled) if match)
+    counts = {unit: sum(units[form] for form in {unit, _singular(unit)}) for unit in units}
+    unit = max(counts, key=counts.__getitem__, default="")
+    return unit if counts.get(unit, 0) > max(1, 0.8 * len(filled)) else ""
+
+
+def _style(
+    cells: list[str],
+    unit: str,
+    in_column: set[str],
+    in_table: set[str],
+    delimiter: str,
+    *,
+    trusts_points: bool,
+) -> NumberStyle:
+    if len(in_column) == 1:
+        return NumberStyle(min(in_column), unit)
+    either = next((cell for cell in cells if _EITHER_WAY.fullmatch(cell)), "")
+    if not either:
+        return NumberStyle("," if in_table == {","} else ".", unit)
+    mark, other = (",", ".") if "," in either else (".", ",")
+    # Money seldom has three decimals, so a mark that is not its country's decimal mark sets off thousands.
+    is_continental = unit in _WITH_DECIMAL_COMMA and delimiter != ","
+    is_money = bool(re.fullmatch(_CURRENCY, unit)) and (mark == ".") == is_continental
+    if in_table == {mark} or (mark == "." and trusts_points and not is_money):
+        return NumberStyle(mark, unit)
+    # Beside 950 the mark in 1,234 sets off thousands, and so it does where every value is round.
+    all_round = all(cell.endswith("00") for cell in cells if mark in cell)
+    beside_hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
+    is_thousands = in_table == {other} or mark == delimiter or is_money or beside_hundreds or all_round
+    return NumberStyle(other if is_thousands else mark, unit, either)
+
+
+def _marks_shown(cells: list[str]) -> set[str]:
+    """The decimal marks of cells that can be read in one way only."""
+    marks = set()
+    for cell in cells:
+        if "," in cell or ("." in cell and "." not in marks):
+            fitting = [mark for mark in ".," if not math.isnan(number_with(mark, cell))]
+            if len(fitting) == 1:
+                marks.add(fitting[0])
+    return marks
+
+
+def _without(unit: str, cell: str) -> str:
+    return cell.replace(unit if unit in cell else _singular(unit), "", 1) if unit else cell
+
+
+def _singular(unit: str) -> str:
+    """1 hour belongs among 2 hours, but 1 m not among 2 ms."""
+    return unit.removesuffix("s") if len(unit) > 3 else unit

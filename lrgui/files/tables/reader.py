@@ -1,0 +1,99 @@
+"""Opens a table of any format that lrgui reads. The format is known by content, not by extension."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+from lrgui.common import limits
+from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.messages import InputError
+from lrgui.files.disk import checked_size, reading
+from lrgui.files.request import EncodingError
+from lrgui.files.tables.formats.arff import is_arff, read_arff
+from lrgui.files.tables.formats.delimited import read_delimited
+from lrgui.files.tables.formats.libsvm import is_libsvm, read_libsvm
+from lrgui.files.tables.formats.lists import is_list, read_list
+from lrgui.files.tables.formats.unsupported import refuse_other_format
+from lrgui.files.tables.formats.workbook import is_workbook, read_workbook
+from lrgui.files.tables.labels_file import with_labels
+from lrgui.files.tables.line_source import LineSource
+from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS
+from lrgui.files.tables.table import Table
+
+# Detection chooses among a few, as it misjudges short headers when given more.
+_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+ENCODINGS = (*_DETECTED, "big5", "cp932", "cp949", "cp1250", "cp1251", "mac-roman")
+_DETECTION_BYTES = 200_000
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    labels: Path | None = None,
+    progress: Progress = no_progress,
+) -> Table:
+    """`labels` is a second file with one label for each row. `progress` may raise to cancel."""
+    if labels is None:
+        return _read_file(path, sheet, encoding, progress)
+    table = _read_file(path, sheet, encoding, lambda fraction: progress(0.8 * fraction))
+    label_table = _read_file(labels, None, encoding, lambda fraction: progress(0.8 + 0.2 * fraction))
+    return with_labels(table, label_table, labels.name)
+
+
+def read_pasted(text: str) -> Table:
+    return _read_text(LineSource(io.StringIO(text, newline=""), len(text), no_progress))
+
+
+def _read_file(path: Path, sheet: str | None, encoding: str | None, progress: Progress) -> Table:
+    with reading(path):
+        size = checked_size(path, limits.MAX_FILE_BYTES)
+        with path.open("rb") as file:
+            start = file.read(_DETECTION_BYTES)
+        if is_workbook(start):
+            return read_workbook(path, sheet, progress)
+        refuse_other_format(start, path.suffix)
+        if sheet is not None:
+            raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
+        is_guess = not encoding
+        encoding = encoding or _detect_encoding(start)
+        try:
+            with _open_text(path, encoding) as stream:
+                table = _read_text(LineSource(stream, size, progress))
+            return replace(table, encoding=encoding, is_encoding_guessed=is_guess)
+        except UnicodeError:
+            raise EncodingError(
+                "It is not {encoding} text. Choose its encoding, or save it as UTF-8.", encoding=encoding
+            ) from None
+
+
+def _detect_encoding(start: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(start, include_encodings=("ascii", *_DETECTED), compat_names=False)["encoding"]
+    if encoding is None:
+        raise InputError("It is a binary file, not a table. Save the data as CSV or xlsx.")
+    return encoding.replace("ascii", "utf-8")  # its superset, since only the start was seen
+
+
+def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
+    try:
+        return path.open(encoding=encoding, newline="")
+    except LookupError:
+        raise InputError(
+            "There is no encoding {name}. Try one of: {names}.", name=encoding, names=", ".join(ENCODINGS)
+        ) from None
+
+
+def _read_text(source: LineSource) -> Table:
+    _, head = next(source.blocks(), (1, []))
+    stripped = (line.strip() for line in head)
+    statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
+    if not statements:
+        raise InputError("There are no rows of data.")
+    if is_arff(statements[0]):
+        return read_arff(head, source)
+    if is_list(statements):
+        return read_list(head, source)
+    return read_libsvm(head, source) if is_libsvm(statements) else read_delimited(head, source)

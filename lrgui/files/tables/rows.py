@@ -1,0 +1,31 @@
+"""A row of cells as the file has it, and what kind of row it is."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from lrgui.files.tables.cells import is_missing, is_number
+
+SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
+COMMENT_MARKS = ("#", "%", "//", "```", "\x1a")  # the last two: a Markdown fence and DOS's end of file
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    """A mark alone does not make a comment: #N/A and #12 can start a row of data."""
+    first = cells[0].strip()
+    if not first.startswith(COMMENT_MARKS) or is_missing(first):
+        return False
+    return first.split()[0] in COMMENT_MARKS or not any(map(is_number, cells))
+
+
+def filled_length(cells: Sequence[str]) -> int:
+    return next((length for length in range(len(cells), 0, -1) if cells[length - 1].strip()), 0)
+
+
+def columns_of(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*(row.cells for row in rows), fillvalue=""))

@@ -1,0 +1,124 @@
+"""A table as read, before a label and features are chosen. It never changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrgui.common import limits
+from lrgui.common.arrays import Flags, Floats, Rows
+from lrgui.common.messages import InputError, Message
+from lrgui.files.tables.cells import is_placeholder, write_number
+from lrgui.model.data.labels import label_key
+
+Lines = NDArray[np.intc]
+
+MAX_CLASSES = 20
+MAX_CELLS = limits.MAX_ROWS_TIMES_WEIGHTS + 2 * limits.MAX_ROWS  # the largest dataset, exported
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # the header, or "column 3" where there is none
+    is_named: bool
+    numbers: Floats  # NaN where the cell is no number
+    codes: NDArray[np.int16]  # each cell's place in `words`: 0 for a number or a missing value
+    words: tuple[str, ...]
+    notes: tuple[Message, ...] = ()  # on how its numbers were read
+
+    @cached_property
+    def number_count(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.numbers)))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """True if it holds numbers and at most a few stray words."""
+        counts = self._word_counts.items()
+        strays = sum(count for word, count in counts if not is_placeholder(word))
+        return self.number_count > strays and strays <= max(2, self.number_count // 4)
+
+    @property
+    def filled_count(self) -> int:
+        return self.number_count + sum(self._word_counts.values())
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.filled_count
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Its distinct values as labels, each as first spelled; empty if there are many."""
+        for numbers in (self.numbers[:1000], self.numbers):  # the first rows spare most columns a full sort
+            distinct = np.unique(numbers[~np.isnan(numbers)])
+            if len(distinct) > MAX_CLASSES:
+                return ()
+        spellings: dict[float | str, str] = {}
+        for value in [*map(write_number, distinct), *self._word_counts]:
+            spellings.setdefault(label_key(value), value)
+        return tuple(spellings.values()) if len(spellings) <= MAX_CLASSES else ()
+
+    def filled(self) -> Flags:
+        return ~np.isnan(self.numbers) | (self.codes > 0)
+
+    def holding(self, label: str) -> Flags:
+        """Which rows hold this label, however it is spelled."""
+        key = label_key(label)
+        matches = np.array([False, *(label_key(word) == key for word in self.words[1:])])
+        rows: Flags = matches[self.codes]
+        return rows if isinstance(key, str) else rows | (self.numbers == key)
+
+    def text(self, row: int) -> str:
+        return self.words[self.codes[row]] if np.isnan(self.numbers[row]) else write_number(self.numbers[row])
+
+    @cached_property
+    def _word_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.codes[self.codes > 0])
+        return {self.words[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Lines  # where each row starts in the file or sheet, from 1
+    faults: tuple[tuple[Message, Rows], ...] = ()  # rows that no choice can use, left blank, by reason
+    notes: tuple[Message, ...] = ()  # what was left out or guessed while reading
+    label_index: int | None = None  # where the format itself says which column is the label
+    green_name: str | None = None  # only in a table that lrgui exported
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    is_encoding_guessed: bool = False
+    text_lines: Sequence[int] = ()  # the header, titles and comments; other lines with no row are empty
+    line_count: int = 0  # with the empty lines at the end, where the format shows them
+
+    @property
+    def row_count(self) -> int:
+        return len(self.lines)
+
+    def is_mostly_empty(self, index: int) -> bool:
+        """True for a column such as notes beside a few rows."""
+        return 4 * self.columns[index].filled_count < self._labeled_rows
+
+    @cached_property
+    def _labeled_rows(self) -> int:
+        """As far as can be told with no label chosen. Row numbers may run on far below the data."""
+        return max((column.filled_count for column in self.columns if len(column.classes) > 1), default=1)
+
+    def preview(self, rows: int) -> list[list[str]]:
+        """The first rows as they were understood: plain numbers, and nothing for a missing value."""
+        return [[column.text(row) for column in self.columns] for row in range(min(rows, self.row_count))]
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > limits.MAX_ROWS:
+        raise InputError("The table has more rows than the limit of {limit:,}.", limit=limits.MAX_ROWS)
+    if columns > limits.MAX_COLUMNS:
+        raise InputError(
+            "The table has {columns:,} columns; the limit is {limit:,}.",
+            columns=columns,
+            limit=limits.MAX_COLUMNS,
+        )
+    if rows * columns > MAX_CELLS:
+        raise InputError("The table has more cells than the limit of {limit:,}.", limit=MAX_CELLS)

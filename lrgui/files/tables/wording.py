@@ -1,0 +1,51 @@
+"""Lists of names and line numbers, kept short enough for a message."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from lrgui.common.messages import Message, Phrase
+from lrgui.files.tables.table import Column, Lines
+
+_LONGEST_NAME = 60
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…"
+
+
+def listing(names: Iterable[str], most: int = 30) -> str:
+    shown = [shortened(name) for name in names]
+    return reduce(_with_comma, shown[:most] + ["…"] * (len(shown) > most) or [""])
+
+
+def columns_with_values(columns: Iterable[Column]) -> str:
+    described: list[str] = [
+        Phrase.of(Message("{column} ({values})", column=shortened(each.name), values=listing(each.classes)))
+        for each in columns
+    ]
+    return reduce(_with_semicolon, described or [""])
+
+
+def unnamed_column(position: int) -> str:
+    return Phrase.of(Message("column {number}", number=position + 1))
+
+
+def line_numbers(lines: Lines | Sequence[int]) -> Message:
+    """Rising line numbers, with runs joined: lines 2, 7-9."""
+    numbers = np.asarray(lines)
+    if len(numbers) == 1:
+        return Message("line {line}", line=int(numbers[0]))
+    most = 8
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1)[:most] + 1)
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return Message("lines {lines}", lines=listing(spans, most))
+
+
+def _with_comma(first: str, second: str) -> str:
+    return Phrase.of(Message("{first}, {second}", first=first, second=second))
+
+
+def _with_semicolon(first: str, second: str) -> str:
+    return Phrase.of(Message("{first}; {second}", first=first, second=second))

@@ -1,0 +1,1 @@
+"""Labeled points: what they are, how they are edited, split and made up."""

@@ -1,0 +1,1 @@
+"""From features to the model's columns: terms and their scaling."""

@@ -1,0 +1,1 @@
+"""What a trained model gives: predictions, scores and inference."""

@@ -1,0 +1,1 @@
+"""The settings, the training loop, its recording, the optimum and the status."""

@@ -1,0 +1,151 @@
+"""The landscape's slow part, for any thread: its contours, and the step that has yet to be recorded."""
+
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.app.frame import Frame
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import Poll, keep_going
+from lrgui.explain.landscape import LossSlice, newton_ellipse
+from lrgui.explain.plane import Extent
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.step import StepError
+from lrgui.model.training.loop import state_at
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.recording import Recording
+from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
+
+LEVELS = 14
+_OVERHANG = 1.15  # so that a small change of the plot's shape needs no new contours
+_FIGURE_SHAPE = (1.8, 1.0)
+
+
+class Contour(NamedTuple):
+    level: int  # 0 is the lowest
+    loss: float
+    outlines: list[Floats]  # of the region that lies below it
+
+
+class Terrain(NamedTuple):
+    surface: LossSlice
+    square: Square
+    extent: Extent
+    contours: list[Contour]  # the highest first
+
+    def covers(self, extent: Extent) -> bool:
+        own = self.extent
+        return own.left <= extent.left and own.bottom <= extent.bottom  # both have the same center
+
+
+class Survey(NamedTuple):
+    frame: Frame
+    terrain: Terrain
+    next_weights: Floats | None
+    ellipse: Floats | None
+
+
+def needs_solver(frame: Frame) -> bool:
+    """Whether the recording alone cannot tell the arrow and the ellipse."""
+    run = frame.recording
+    if run is None or frame.is_live:
+        return False
+    return has_ellipse(run) or (frame.iteration == run.last and not frame.is_playing and run.ending is None)
+
+
+def has_ellipse(run: Recording) -> bool:
+    """With L1, Newton's model has corners and its contours are no ellipses."""
+    return SOLVERS[run.settings.solver].uses_hessian and not run.settings.l1
+
+
+class LandscapeSampler:
+    """Keeps what the next survey can reuse, so it serves one thread at a time."""
+
+    def __init__(self) -> None:
+        self._poll: Poll = keep_going
+        self._problem: Problem | None = None
+        self._last: Survey | None = None
+
+    def resume(self, survey: Survey) -> None:
+        self._last = survey
+
+    def survey(self, frame: Frame, square: Square, shape: tuple[float, float], poll: Poll) -> Survey:
+        self._poll = poll
+        terrain = None
+        if self._last and is_same_surface(self._last.frame, frame):
+            terrain = self._last.terrain
+        if not (terrain and terrain.square == square and terrain.covers(square.extent(*shape))):
+            terrain = _trace(terrain.surface if terrain else self._slice(frame), square, shape, poll)
+        if self._last and self._last.frame is frame:
+            step = self._last.next_weights, self._last.ellipse
+        else:
+            step = self._step(frame) if needs_solver(frame) else (None, None)
+        self._last = Survey(frame, terrain, *step)
+        return self._last
+
+    def _problem_of(self, run: Recording) -> Problem:
+        if not (self._problem and self._problem.serves(run.dataset, run.settings)):
+            self._problem = None  # frees its tables first
+            self._problem = Problem(run.dataset, run.settings, lambda: self._poll())
+        return self._problem
+
+    def _slice(self, frame: Frame) -> LossSlice:
+        run = frame.recording
+        assert run is not None
+        optimum = run.optimum or self._problem_of(run).optimum()
+        held = self._problem_of(run).best_weights() if optimum.separable else optimum.weights
+        return LossSlice(run, axes_of(frame), held, self._poll, is_optimum=not optimum.separable)
+
+    def _step(self, frame: Frame) -> tuple[Floats | None, Floats | None]:
+        run, next_weights, ellipse = frame.recording, None, None
+        assert run is not None
+        problem, settings = self._problem_of(run), run.settings_at(frame.iteration)
+        with suppress(StepError), np.errstate(over="ignore", invalid="ignore"):
+            here, memory = state_at(problem, run, frame.iteration)
+            ellipse = newton_ellipse(here, list(axes_of(frame))) if has_ellipse(run) else None
+            if frame.iteration == run.last and run.ending is None:
+                there, _ = SOLVERS[settings.solver].step(problem.objective(settings), here, memory, settings)
+                next_weights = there.weights if np.isfinite(there.weights).all() else None
+        return next_weights, ellipse
+
+
+def prepared(frame: Frame, poll: Poll = keep_going) -> Survey | None:
+    """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
+    return (
+        LandscapeSampler().survey(frame, square_for(frame, None), _FIGURE_SHAPE, poll)
+        if frame.recording
+        else None
+    )
+
+
+def is_same_surface(old: Frame, new: Frame) -> bool:
+    return (
+        old.dataset is new.dataset
+        and old.settings.model == new.settings.model
+        and axes_of(old) == axes_of(new)
+    )
+
+
+def _trace(surface: LossSlice, square: Square, shape: tuple[float, float], poll: Poll) -> Terrain:
+    from contourpy import contour_generator
+
+    extent = square._replace(reach=square.reach * _OVERHANG).extent(*shape)
+    spots, loss = surface.mesh(extent, poll)
+    corners = square[:2] + square.reach * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+    lowest = float(loss.min())
+    rise = float(surface.loss(corners, poll).max()) - lowest
+    # The root of the height is nearly straight across a bowl, so it interpolates best.
+    heights = np.sqrt((loss - lowest) / (rise if rise > 0 else 1.0))
+    tracer = contour_generator(spots[..., 0], spots[..., 1], heights, fill_type="OuterOffset")
+    contours = []
+    for level in reversed(range(LEVELS)):
+        height = (level + 1) / LEVELS
+        outlines = [
+            np.asarray(points)[start:end]
+            for points, offsets in zip(*tracer.filled(-1, height), strict=True)
+            for start, end in pairwise(np.asarray(offsets))
+        ]
+        contours.append(Contour(level, lowest + rise * height**2, outlines))
+    return Terrain(surface, square, extent, contours)

@@ -1,0 +1,59 @@
+"""Who gets the keys. They belong to the canvas, except in a field or a control reached with Tab."""
+
+import html
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+_CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+def control(widget: W, name: str, tip: str) -> W:
+    """Every control passes through here, for its accessible name, its tooltip and its manners."""
+    widget.setAccessibleName(name)
+    set_tip(widget, tip)
+    if not isinstance(widget, QLineEdit | QAbstractScrollArea):
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        widget.installEventFilter(_FocusPolicy(widget))
+    return widget
+
+
+def set_tip(widget: QWidget, tip: str) -> None:
+    widget.setToolTip(as_tip(tip))
+
+
+def as_tip(text: str) -> str:
+    """Qt reads a tooltip as HTML."""
+    return f"<qt>{html.escape(text, quote=False)}</qt>".replace("\n", "<br>")
+
+
+def commit_typing(widget: QWidget) -> None:
+    if isinstance(focused := widget.window().focusWidget(), QLineEdit):
+        focused.editingFinished.emit()
+
+
+def hand_keys_back(widget: QWidget) -> None:
+    commit_typing(widget)
+    if canvas := widget.window().findChild(QWidget, "canvas"):
+        canvas.setFocus()
+
+
+class _FocusPolicy(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget):
+            hand_keys_back(watched)
+        elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()  # so that it scrolls the sidebar
+            return True
+        elif (
+            kind == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _CONTROL_KEYS
+        ):
+            event.accept()
+        return False
