@@ -25,11 +25,11 @@ class Frame:
     cursor: int = 0  # past `iteration` only while longer rivals play on
     horizon: int = 0
     compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
-    ghost: Floats | None = None
+    previous_loss: Floats | None = None  # of the run before this one, which is drawn faintly
     notices: tuple[Notice, ...] = ()
     speed: float = 0.0
     is_playing: bool = False
-    is_heading: bool = False  # the cursor waits for iterations that a step or a seek has asked for
+    is_seeking: bool = False  # the cursor waits for iterations that a step or a seek has asked for
     is_live: bool = False
     can_undo: bool = False
     can_redo: bool = False

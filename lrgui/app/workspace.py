@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app import paint_priority
+from lrgui.app.background import paint_priority
+from lrgui.app.background.jobs import INLINE_ROWS, Jobs, Task
 from lrgui.app.document.document import Document, fitted_settings
 from lrgui.app.document.source import OWN_POINTS, Generated, Source
 from lrgui.app.document.view_state import NO_ROWS, ViewState, fitted_view
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import INLINE_ROWS, Jobs, Task
 from lrgui.app.notice import Notice
 from lrgui.app.training.runs import Runs
 from lrgui.common import limits
@@ -169,11 +169,11 @@ class Workspace(QObject):
             cursor=playback.cursor,
             horizon=playback.horizon,
             compared_runs=runs.compared_runs,
-            ghost=runs.ghost,
+            previous_loss=runs.previous_loss,
             notices=tuple(self._notices.values()),
             speed=playback.speed,
             is_playing=playback.is_playing,
-            is_heading=playback.is_heading,
+            is_seeking=playback.is_seeking,
             is_live=runs.is_live,
             can_undo=document.undo_stack.canUndo(),
             can_redo=document.undo_stack.canRedo(),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from lrgui.app.jobs import Task
+from lrgui.app.background.jobs import Task
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equation, u_definitions

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QObject, Qt, Slot
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lrgui.app.document.source import Source
-from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.saving import Saving
@@ -25,9 +25,11 @@ _OPENABLE = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.libsvm *
 
 
 class FileMenu(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences, tutor: Tutor) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, preferences: Preferences, lesson_player: LessonPlayer
+    ) -> None:
         super().__init__(window)
-        self._tutor = tutor
+        self._lesson_player = lesson_player
         self._written_folder: Path | None = None
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self.opening = Opening(workspace, preferences)
@@ -40,14 +42,14 @@ class FileMenu(QObject):
 
     def open_lesson(self) -> None:
         filters = f"{tr('Lessons')} (*{lessons.SUFFIX});;{tr('All files')} (*)"
-        ask_to_open(self._window, tr("Open a lesson"), filters, self._tutor.open, self._folder())
+        ask_to_open(self._window, tr("Open a lesson"), filters, self._lesson_player.open, self._folder())
 
     def open_path(self, path: Path) -> None:
         self.open_request(FileRequest(path))
 
     def open_request(self, request: FileRequest, options: dict[str, Any] | None = None) -> None:
         if lessons.is_lesson(request.path):
-            self._tutor.open(request.path)
+            self._lesson_player.open(request.path)
         else:
             self.opening.open(request, options)
 
@@ -108,8 +110,8 @@ class FileMenu(QObject):
 
         def ask_about_earlier() -> None:
             place = document.replaced_unsaved_place
-            if self._tutor.holds_unsaved_points:
-                save = partial(save_earlier, self._tutor.close)
+            if self._lesson_player.holds_unsaved_points:
+                save = partial(save_earlier, self._lesson_player.close)
                 self._ask(tr("Save the points that you had before the lesson?"), save, close)
             elif place is not None:
                 save = partial(save_earlier, partial(document.undo_stack.setIndex, place))

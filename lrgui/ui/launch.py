@@ -44,7 +44,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
         window.files.open_request(points, options)
     if not window.preferences.get("has_launched", False):
         window.preferences.set("has_launched", True)
-        window.tutor.offer(points is None)
+        window.lesson_player.offer(points is None)
     atexit.unregister(_forget_all)
     atexit.register(_forget_all)  # runs before Qt's own handler deletes everything, in no fixed order
     window.show()

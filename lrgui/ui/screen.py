@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
-from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
@@ -30,7 +30,9 @@ _SIDE_PIXELS = 330
 
 
 class Screen(QWidget):
-    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions, tutor: Tutor) -> None:
+    def __init__(
+        self, workspace: Workspace, opening: Opening, actions: Actions, lesson_player: LessonPlayer
+    ) -> None:
         super().__init__()
         self.setObjectName("screen")
         self._is_presenting = theme.current().scale > 1
@@ -41,9 +43,9 @@ class Screen(QWidget):
             VerdictLine(workspace),
             Transport(workspace, actions),
         )
-        strip, offer = LessonStrip(tutor, actions), LessonOffer(tutor, actions)
+        strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)
         self._sidebar.add_footer(offer)
-        self._tutor, self._tabs = tutor, tabs
+        self._lesson_player, self._tabs = lesson_player, tabs
         self._views: tuple[View, ...] = (
             strip,
             offer,
@@ -105,8 +107,8 @@ class Screen(QWidget):
 
     def _follow_lesson(self, frame: Frame) -> None:
         """Brings into sight the controls that a step asks for, and then what it says to watch."""
-        step = self._tutor.step
-        goal = step.goal if step and not self._tutor.is_done else None
+        step = self._lesson_player.step
+        goal = step.goal if step and not self._lesson_player.is_done else None
         asked = tuple(goals.settings_to_make(goal, frame)) if goal else ()
         if not self._lesson_changed(step, asked):
             return

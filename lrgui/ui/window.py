@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
-from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.recovery import Recovery
 from lrgui.app.workspace import Workspace
@@ -31,7 +31,7 @@ _LEAST_SIZE = QSize(940, 480)
 class MainWindow(QMainWindow):
     closed = Signal()
     workspace: Workspace
-    tutor: Tutor
+    lesson_player: LessonPlayer
     files: FileMenu
     exports: Exports
     screen_area: Screen
@@ -40,8 +40,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = workspace
         self.preferences = Preferences()
-        self.tutor = Tutor(workspace)
-        self.files = FileMenu(self, workspace, self.preferences, self.tutor)
+        self.lesson_player = LessonPlayer(workspace)
+        self.files = FileMenu(self, workspace, self.preferences, self.lesson_player)
         self.exports = Exports(workspace, self.files)
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
@@ -84,15 +84,15 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         document = self.workspace.document
-        has_earlier = self.tutor.holds_unsaved_points or document.replaced_unsaved_place is not None
+        has_earlier = self.lesson_player.holds_unsaved_points or document.replaced_unsaved_place is not None
         if (document.has_unsaved_points or has_earlier) and not self._is_done:
             event.ignore()
             self.files.ask_before_closing(self.close_now)
             return
         self._is_done = True
         self._save_layout()
-        if self._keeps_copy and self.tutor.holds_unsaved_points:
-            self.tutor.close()
+        if self._keeps_copy and self.lesson_player.holds_unsaved_points:
+            self.lesson_player.close()
         self.workspace.close()
         self._recovery.close(keep_copy=self._keeps_copy)
         self.closed.emit()
@@ -130,7 +130,7 @@ class MainWindow(QMainWindow):
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         self.commands = Actions(self)
-        self.screen_area = Screen(self.workspace, self.files.opening, self.commands, self.tutor)
+        self.screen_area = Screen(self.workspace, self.files.opening, self.commands, self.lesson_player)
         self.screen_area.restore_layout(self.preferences)
         status = StatusBar(self.workspace)
         self.setMenuBar(self.commands.menu_bar)

@@ -15,7 +15,7 @@ from tests.driver import RIGHT
 
 class Student:
     def __init__(self, ui):
-        self.ui, self.tutor = ui, ui.window.tutor
+        self.ui, self.lesson_player = ui, ui.window.lesson_player
 
     def points(self):
         return self.ui.window.data()
@@ -25,7 +25,7 @@ class Student:
 
     def waits(self):
         self.ui.settle()
-        assert not self.tutor.is_done and self.tutor.step.say["en"] in self.ui.texts()
+        assert not self.lesson_player.is_done and self.lesson_player.step.say["en"] in self.ui.texts()
 
     def types(self, name, text):
         self.waits()
@@ -58,8 +58,8 @@ class Student:
     def reads(self, *facts):
         """The step is done, and its numbers are these, in order and rounded as written."""
         self.ui.settle()
-        step = self.tutor.step
-        assert self.tutor.is_done and step.then["en"] in self.ui.texts() and "✓" in self.ui.texts()
+        step = self.lesson_player.step
+        assert self.lesson_player.is_done and step.then["en"] in self.ui.texts() and "✓" in self.ui.texts()
         text = f"{step.say['en']} {step.then['en']}".replace("−0", "-0")
         written = re.findall(r"(?<![A-Z])-?[0-9](?:[0-9,.]*[0-9])?(?:e-[0-9])?", text)
         assert len(written) == len(facts), written
@@ -256,7 +256,7 @@ SCRIPTS = (points, one_step, learning_rate, scaling, newton, separable, curves, 
 def test_what_a_lesson_says_is_what_happens(ui, script):
     ui.action(f"lesson_{SCRIPTS.index(script) + 1}").trigger()
     ui.settle()
-    lesson = ui.window.tutor.lesson
+    lesson = ui.window.lesson_player.lesson
     script(Student(ui))
-    assert ui.window.tutor.lesson is not lesson  # every step was played
-    assert (ui.window.tutor.lesson is None) == (script is SCRIPTS[-1])
+    assert ui.window.lesson_player.lesson is not lesson  # every step was played
+    assert (ui.window.lesson_player.lesson is None) == (script is SCRIPTS[-1])

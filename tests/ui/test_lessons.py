@@ -16,7 +16,7 @@ ANSWER = QMessageBox.StandardButton
 def start(ui, number):
     ui.action(f"lesson_{number}").trigger()
     ui.settle()
-    return ui.window.tutor
+    return ui.window.lesson_player
 
 
 def scribble(ui):
@@ -53,14 +53,14 @@ def test_the_users_work_comes_back_as_it_was(ui, way_out):
     ui.type("Learning rate", "0.2")
     ui.run_to_end()
     before = ui.frame
-    tutor = start(ui, 1)
+    lesson_player = start(ui, 1)
     scribble(ui)
     start(ui, 7)
     ui.press("Clear")
     scribble(ui)
     assert spare_copies(ui) == [101] and not ui.frame.is_modified
     for _ in range(7):
-        ui.action(way_out).trigger() if tutor.lesson else None
+        ui.action(way_out).trigger() if lesson_player.lesson else None
     ui.settle()
     after = ui.frame
     for name in ("dataset", "source", "settings", "recording", "cursor", "speed", "is_modified"):
@@ -102,11 +102,11 @@ def test_saved_work_is_still_saved_and_quitting_asks_nothing(ui, tmp_path):
 def test_quitting_asks_about_the_points_that_were_set_aside(ui, tmp_path):
     ui.click((5, 5))
     mine = ui.window.data()[0]
-    tutor = start(ui, 1)
+    lesson_player = start(ui, 1)
     scribble(ui)
     assert not ui.window.close()
     ui.find("unsaved").button(ANSWER.Cancel).click()
-    assert tutor.lesson and not ui.window.close()
+    assert lesson_player.lesson and not ui.window.close()
     ui.find("unsaved").button(ANSWER.Save).click()
     ui.name_file(tmp_path / "mine.lrgui")
     np.testing.assert_array_equal(experiment.load(tmp_path / "mine.lrgui").dataset.x, mine)
@@ -122,34 +122,34 @@ def test_an_interrupt_keeps_the_users_points_and_not_the_lessons(ui):
 
 
 def test_numbers_are_not_claimed_of_another_scene(ui):
-    tutor = start(ui, 3)
+    lesson_player = start(ui, 3)
     ui.key(Qt.Key.Key_N)
     ui.press("Step")
     ui.settle()
     ui.type("Learning rate", "3")  # one step late
     ui.run_to_end()
-    assert ui.frame.ending_status == "converged" and not tutor.is_done
+    assert ui.frame.ending_status == "converged" and not lesson_player.is_done
     ui.press("Set the scene again")
     ui.press("Set it for me")
     ui.run_to_end()
-    assert tutor.is_done and tutor.place == 1
+    assert lesson_player.is_done and lesson_player.place == 1
     ui.press("Previous part of the lesson")
     ui.settle()
-    assert (tutor.place, tutor.is_done, ui.frame.settings.learning_rate) == (0, False, 0.01)
+    assert (lesson_player.place, lesson_player.is_done, ui.frame.settings.learning_rate) == (0, False, 0.01)
     ui.click((5, 5))
     ui.run_to_end()
-    assert not tutor.is_done
+    assert not lesson_player.is_done
 
 
 def test_the_strip_survives_a_new_look(ui):
-    tutor = start(ui, 1)
+    lesson_player = start(ui, 1)
     restyle(ui, is_blue_orange=True)
     assert "three or more blue points" in ui.texts()
     start(ui, 2)
     ui.press("Step")
     ui.settle()
     restyle(ui, language="zh_CN", theme="dark", is_presenting=True)
-    assert tutor.step.then["zh_CN"] in ui.texts() and ui.find("tabs").isVisible()
+    assert lesson_player.step.then["zh_CN"] in ui.texts() and ui.find("tabs").isVisible()
 
 
 def test_a_small_window_shows_the_control_and_then_the_loss(ui):

@@ -86,7 +86,7 @@ def test_after_the_limit_run_continues_if_it_is_raised_and_else_starts_over(show
     step(ui)
     assert ui.window.result().iterations == 1001
     ui.press("Run")
-    assert ui.frame.cursor == 0 and len(ui.frame.ghost) == 1002
+    assert ui.frame.cursor == 0 and len(ui.frame.previous_loss) == 1002
 
 
 def test_a_new_learning_rate_applies_from_the_cursor(show):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import INLINE_ROWS
 from lrgui.files.lessons.lesson import Goal, Step
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import Confusion

@@ -48,7 +48,7 @@ class SuspendedWork:
             runs.set_live(False)
             runs.keep_compared(self._compared)
             runs.set_live(frame.is_live)
-        runs.ghost = frame.ghost
+        runs.previous_loss = frame.previous_loss
 
     def _mark_saved(self, revision: object | None) -> None:
         source = self._document.source

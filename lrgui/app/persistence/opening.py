@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from lrgui.app.background.jobs import Task
 from lrgui.app.document.source import Source
-from lrgui.app.jobs import Task
 from lrgui.app.notice import Notice
 from lrgui.app.persistence import snapshots
 from lrgui.app.persistence.preferences import Preferences

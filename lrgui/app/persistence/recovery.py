@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Slot
 
+from lrgui.app.background.jobs import INLINE_ROWS, Latest, Task
 from lrgui.app.document.source import Source
-from lrgui.app.jobs import INLINE_ROWS, Latest, Task
 from lrgui.app.notice import Notice
 from lrgui.app.persistence import snapshots
 from lrgui.app.workspace import Workspace

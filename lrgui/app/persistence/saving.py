@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lrgui.app.jobs import Task
+from lrgui.app.background.jobs import Task
 from lrgui.app.notice import Notice
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.snapshots import experiment_of

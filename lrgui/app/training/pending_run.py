@@ -38,10 +38,10 @@ class PendingRun:
         return trainer
 
 
-Run = PendingRun | Recording
+AnyRun = PendingRun | Recording
 
 
-def following(compared: Run, settings: Settings, changed: set[str]) -> Run:
+def following(compared: AnyRun, settings: Settings, changed: set[str]) -> AnyRun:
     """Rivals keep their own settings, but for the two that say when to stop."""
     own = compared.settings
     if "iterations" in changed:

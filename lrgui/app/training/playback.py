@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal, Slot
 
-from lrgui.app import paint_priority
+from lrgui.app.background import paint_priority
 from lrgui.app.training import pacing
-from lrgui.app.training.recorder import REST, Recorder
-from lrgui.app.training.worker import Goal
+from lrgui.app.training.recorder import PAUSED, Recorder
+from lrgui.app.training.worker import Target
 from lrgui.common import limits
 
 _FRAME_MILLISECONDS = 16
@@ -21,7 +21,7 @@ class Playback(QObject):
         self.cursor = 0
         self.speed = pacing.AUTO
         self._position = 0.0
-        self._goal: Goal | None = None  # where a step or a seek is still headed
+        self._target: Target | None = None  # where a step or a seek is still headed
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -32,9 +32,9 @@ class Playback(QObject):
         return self._timer.isActive()
 
     @property
-    def is_heading(self) -> bool:
+    def is_seeking(self) -> bool:
         """A step or a seek is waiting for the worker."""
-        return self._goal is not None
+        return self._target is not None
 
     @property
     def horizon(self) -> int:
@@ -48,16 +48,16 @@ class Playback(QObject):
         return self._is_ready and all(run.is_finished for run in runs) and self.cursor >= self.horizon
 
     def play(self) -> None:
-        self._goal = None
+        self._target = None
         self._position = self.cursor + 0.75  # the first step comes soon, so that Run is seen to work
         self._clock.start()
         self._timer.start()
-        self._recorder.set_goal(Goal())
+        self._recorder.set_target(Target())
 
     def pause(self) -> None:
         self._timer.stop()
-        self._goal = None
-        self._recorder.set_goal(REST)
+        self._target = None
+        self._recorder.set_target(PAUSED)
 
     def jump(self, iteration: int) -> None:
         """To an iteration of new or shortened recordings, playing on if it was playing."""
@@ -66,33 +66,37 @@ class Playback(QObject):
             self.pause()
 
     def step(self, steps: int) -> None:
-        start = self.cursor if self._goal is None or self._goal.iteration is None else self._goal.iteration
+        start = (
+            self.cursor if self._target is None or self._target.iteration is None else self._target.iteration
+        )
         alone = len(self._recorder.runs) == 1
-        self._head_for(Goal(min(max(start + steps, 0), limits.MAX_ITERATIONS), past_the_end=alone))
+        self._seek_to(Target(min(max(start + steps, 0), limits.MAX_ITERATIONS), past_the_end=alone))
 
     def seek(self, iteration: int) -> None:
-        self._head_for(Goal(max(iteration, 0)))
+        self._seek_to(Target(max(iteration, 0)))
 
-    def _head_for(self, goal: Goal) -> None:
+    def _seek_to(self, target: Target) -> None:
         self._timer.stop()
-        self._goal = goal
-        self._recorder.set_goal(goal)
+        self._target = target
+        self._recorder.set_target(target)
         self._approach()
 
     @property
     def _is_ready(self) -> bool:
         return 0 < len(self._recorder.recordings) == len(self._recorder.runs)
 
-    def _reachable(self, goal: Goal) -> int:
+    def _reachable(self, target: Target) -> int:
         """The furthest iteration at which every run can be shown."""
         runs = self._recorder.recordings
-        return min((run.last for run in runs if goal.steps_left(run)), default=max(run.last for run in runs))
+        return min(
+            (run.last for run in runs if target.steps_left(run)), default=max(run.last for run in runs)
+        )
 
     def _approach(self) -> None:
-        goal = self._goal
-        if goal and goal.iteration is not None and self._is_ready:
-            self.cursor = min(goal.iteration, self._reachable(goal))
-            if not any(goal.steps_left(run) for run in self._recorder.recordings):
+        target = self._target
+        if target and target.iteration is not None and self._is_ready:
+            self.cursor = min(target.iteration, self._reachable(target))
+            if not any(target.steps_left(run) for run in self._recorder.recordings):
                 self.pause()
 
     @Slot()
@@ -106,7 +110,7 @@ class Playback(QObject):
         seconds = min(self._clock.restart() / 1000, _LONGEST_TICK_SECONDS)
         if not self._is_ready:
             return
-        reachable = max(self._reachable(Goal()), self.cursor)
+        reachable = max(self._reachable(Target()), self.cursor)
         self._position = min(pacing.moved(self._position, seconds, self.speed, self.horizon), reachable + 1)
         self.cursor = min(int(self._position), reachable)
         if self.is_at_the_end:

@@ -1,16 +1,16 @@
-"""The GUI thread's side of training: it keeps one order with the worker until the goal is reached."""
+"""The GUI thread's side of training: it keeps one request with the worker until the target is reached."""
 
 import weakref
 
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
-from lrgui.app import collector
-from lrgui.app.jobs import Task
-from lrgui.app.training.pending_run import PendingRun, Run
-from lrgui.app.training.worker import Goal, Order, Worker
+from lrgui.app.background import collector
+from lrgui.app.background.jobs import Task
+from lrgui.app.training.pending_run import AnyRun, PendingRun
+from lrgui.app.training.worker import Request, Target, Worker
 from lrgui.model.training.recording import Recording
 
-REST = Goal(0)
+PAUSED = Target(0)
 
 
 class Recorder(QObject):
@@ -18,17 +18,17 @@ class Recorder(QObject):
 
     recorded = Signal()
     failed = Signal(Exception)
-    _ordered = Signal(object)
+    _requested = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs: tuple[Run, ...] = ()
-        self._goal = REST
-        self._out: list[Order] = []  # at most one, so that replies cannot flood the event queue
+        self.runs: tuple[AnyRun, ...] = ()
+        self._target = PAUSED
+        self._out: list[Request] = []  # at most one, so that replies cannot flood the event queue
         thread, worker = QThread(), Worker()
         thread.setObjectName("training")
         worker.moveToThread(thread)
-        self._ordered.connect(worker.fulfill)
+        self._requested.connect(worker.answer)
         worker.answered.connect(self._receive)
         thread.start()
         # Destroying a running QThread aborts, so this also runs if the window is dropped without closing.
@@ -42,45 +42,45 @@ class Recorder(QObject):
     def recordings(self) -> tuple[Recording, ...]:
         return tuple(run for run in self.runs if isinstance(run, Recording))
 
-    def set_runs(self, *runs: Run) -> None:
+    def set_runs(self, *runs: AnyRun) -> None:
         """Whatever the worker was doing is dropped, so a late answer never lands on other data."""
         self.runs = runs
-        for order in self._out:
-            order.task.cancel()
-        self._order()
+        for request in self._out:
+            request.task.cancel()
+        self._request()
 
-    def set_goal(self, goal: Goal) -> None:
-        self._goal = goal
-        self._order()
+    def set_target(self, target: Target) -> None:
+        self._target = target
+        self._request()
 
     def close(self) -> None:
         self._stop()
 
-    def _order(self) -> None:
-        wanted = any(isinstance(run, PendingRun) or self._goal.steps_left(run) for run in self.runs)
+    def _request(self) -> None:
+        wanted = any(isinstance(run, PendingRun) or self._target.steps_left(run) for run in self.runs)
         if wanted and not self._out and self._stop.alive:
-            self._out.append(Order(Task(), self.runs, self._goal))
+            self._out.append(Request(Task(), self.runs, self._target))
             collector.hold(self._out[0])
-            self._ordered.emit(self._out[0])
+            self._requested.emit(self._out[0])
 
     @Slot(object, object)
-    def _receive(self, order: Order, answer: list[Recording] | Exception) -> None:
+    def _receive(self, request: Request, answer: list[Recording] | Exception) -> None:
         self._out.clear()
-        collector.release(order)
-        if order.task.is_cancelled:
+        collector.release(request)
+        if request.task.is_cancelled:
             pass
         elif isinstance(answer, Exception):
-            self.runs, self._goal = self.recordings if isinstance(self.runs[0], Recording) else (), REST
+            self.runs, self._target = self.recordings if isinstance(self.runs[0], Recording) else (), PAUSED
             self.failed.emit(answer)
         else:
             self.runs = tuple(answer)
             self.recorded.emit()
-        self._order()
+        self._request()
 
 
-def _stop(thread: QThread, worker: Worker, out: list[Order]) -> None:
-    for order in out:
-        order.task.cancel()
+def _stop(thread: QThread, worker: Worker, out: list[Request]) -> None:
+    for request in out:
+        request.task.cancel()
     thread.quit()
     thread.wait()
     while out:

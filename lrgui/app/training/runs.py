@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app.document.document import Document
-from lrgui.app.training.pending_run import PendingRun, Run, following
+from lrgui.app.training.pending_run import AnyRun, PendingRun, following
 from lrgui.app.training.playback import Playback
 from lrgui.app.training.recorder import Recorder
 from lrgui.common.arrays import Floats
@@ -30,10 +30,10 @@ class Runs(QObject):
         self.recorder = Recorder()
         self.playback = Playback(self.recorder)
         self.is_live = False
-        self.ghost: Floats | None = None  # the loss of the run before
+        self.previous_loss: Floats | None = None  # the loss of the run before
         self._stand_in: Predictor | None = None  # on screen until the worker has begun the recording
         self._stand_in_compared: tuple[Recording, ...] = ()
-        self._waiting_compared: list[Run] = []  # during Live fit, and while a color is missing
+        self._waiting_compared: list[AnyRun] = []  # during Live fit, and while a color is missing
         self._began_trained = False
         self.playback.changed.connect(self.changed)
         self.recorder.failed.connect(self.pause)
@@ -114,7 +114,7 @@ class Runs(QObject):
 
     def set_live(self, is_live: bool) -> None:
         self.playback.pause()
-        self.is_live, self.ghost = is_live, None
+        self.is_live, self.previous_loss = is_live, None
         self._begin(stand_in=self.predictor)
         self.changed.emit()
 
@@ -130,7 +130,7 @@ class Runs(QObject):
 
     def race(self, compared_runs: list[Settings]) -> None:
         """Play these beside the user's own settings, all from the start weights."""
-        self.is_live, self.ghost = False, None
+        self.is_live, self.previous_loss = False, None
         self._begin(
             stand_in=self.predictor, compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS])
         )
@@ -139,14 +139,14 @@ class Runs(QObject):
     def remove_compared(self, index: int) -> None:
         self.keep_compared([run for place, run in enumerate(self._compared) if place != index])
 
-    def keep_compared(self, compared_runs: Sequence[Run]) -> None:
+    def keep_compared(self, compared_runs: Sequence[AnyRun]) -> None:
         self.recorder.set_runs(*self.recorder.runs[:1], *compared_runs)
         self._hold_cursor()
         self.changed.emit()
 
     def restore(self, recording: Recording, compared_runs: tuple[Recording, ...], cursor: int) -> None:
         self.playback.pause()
-        self.is_live, self.ghost, self._began_trained = False, None, False
+        self.is_live, self.previous_loss, self._began_trained = False, None, False
         self._waiting_compared = []
         self.recorder.set_runs(recording, *compared_runs)
         self.playback.jump(cursor)
@@ -154,11 +154,11 @@ class Runs(QObject):
 
     def follow_new_points(self) -> None:
         self.playback.pause()
-        self.ghost = None
+        self.previous_loss = None
         self._begin(compared_runs=[])
 
     def follow_edit(self) -> None:
-        self.ghost = None
+        self.previous_loss = None
         if runs := self._compared:  # a fair comparison begins at the start weights
             self._begin(
                 stand_in=self.predictor, compared_runs=self._pending_runs([run.settings for run in runs])
@@ -192,23 +192,23 @@ class Runs(QObject):
             self._hold_cursor()
 
     @property
-    def _main(self) -> Run | None:
+    def _main(self) -> AnyRun | None:
         return self.recorder.runs[0] if self.recorder.runs else None
 
     @property
-    def _compared(self) -> list[Run]:
+    def _compared(self) -> list[AnyRun]:
         return self._waiting_compared or list(self.recorder.runs[1:])
 
-    def _pending_runs(self, runs: list[Settings]) -> list[Run]:
+    def _pending_runs(self, runs: list[Settings]) -> list[AnyRun]:
         return [PendingRun(self._document.dataset, settings) for settings in runs]
 
     def _hold_cursor(self) -> None:
         longest = max((run.last for run in self.recorder.recordings), default=0)
         self.playback.jump(min(self.playback.cursor, longest))
 
-    def _start_over(self, compared_runs: list[Run] | None = None) -> None:
+    def _start_over(self, compared_runs: list[AnyRun] | None = None) -> None:
         if self.recording and self.iteration > 0:
-            self.ghost = self.recording.loss[: self.iteration + 1].copy()
+            self.previous_loss = self.recording.loss[: self.iteration + 1].copy()
         self.is_live = False
         self._begin(stand_in=self.predictor, compared_runs=compared_runs)
 
@@ -218,7 +218,7 @@ class Runs(QObject):
         stand_in: Predictor | None = None,
         *,
         softened: bool = False,
-        compared_runs: list[Run] | None = None,
+        compared_runs: list[AnyRun] | None = None,
     ) -> None:
         dataset, settings = self._document.dataset, self._document.settings
         self._stand_in, self._began_trained = stand_in, softened
@@ -226,7 +226,7 @@ class Runs(QObject):
         compared_runs = self._compared if compared_runs is None else compared_runs
         self._waiting_compared = compared_runs if self.is_live or not dataset.can_train else []
         if dataset.can_train:
-            main: Run = PendingRun(dataset, settings, carried, softened and not self.is_live, self.is_live)
+            main: AnyRun = PendingRun(dataset, settings, carried, softened and not self.is_live, self.is_live)
             if isinstance(main, PendingRun) and main.is_instant:
                 with suppress(InputError):  # the worker will report it
                     main = main.trainer(Problem(dataset, settings)).recording

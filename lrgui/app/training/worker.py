@@ -1,12 +1,12 @@
-"""The training thread's side: it answers each order with longer recordings."""
+"""The training thread's side: it answers each request with longer recordings."""
 
 from dataclasses import dataclass
 from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app.jobs import Task
-from lrgui.app.training.pending_run import PendingRun, Run
+from lrgui.app.background.jobs import Task
+from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending, Recording
@@ -15,7 +15,7 @@ _BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stand
 
 
 @dataclass(frozen=True)
-class Goal:
+class Target:
     """How far to record: to an iteration, or else to the end."""
 
     iteration: int | None = None
@@ -31,14 +31,14 @@ class Goal:
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class Request:
     task: Task
-    runs: tuple[Run, ...]
-    goal: Goal
+    runs: tuple[AnyRun, ...]
+    target: Target
 
 
 class Worker(QObject):
-    answered = Signal(object, object)  # the order, and a recording for each lane or else an exception
+    answered = Signal(object, object)  # the request, and a recording for each lane or else an exception
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,25 +47,25 @@ class Worker(QObject):
         self._trainers: list[Trainer] = []
 
     @Slot(object)
-    def fulfill(self, order: Order) -> None:
-        self._task = order.task
+    def answer(self, request: Request) -> None:
+        self._task = request.task
         answer: list[Recording] | Exception
         try:
             self._poll()
-            self._forget_all_but(order.runs)
-            answer = self._advance(order)
+            self._forget_all_but(request.runs)
+            answer = self._advance(request)
         except Exception as error:
             answer = error
-        self.answered.emit(order, answer)
+        self.answered.emit(request, answer)
 
-    def _advance(self, order: Order) -> list[Recording]:
-        if any(isinstance(run, PendingRun) for run in order.runs):
-            return [self._begin(run) if isinstance(run, PendingRun) else run for run in order.runs]
-        recordings = [run for run in order.runs if isinstance(run, Recording)]
+    def _advance(self, request: Request) -> list[Recording]:
+        if any(isinstance(run, PendingRun) for run in request.runs):
+            return [self._begin(run) if isinstance(run, PendingRun) else run for run in request.runs]
+        recordings = [run for run in request.runs if isinstance(run, Recording)]
         # The cursor waits for the run that is furthest behind, so that one goes first.
         deadline = perf_counter() + _BATCH_SECONDS
         for place, run in sorted(enumerate(recordings), key=lambda pair: pair[1].last):
-            if steps := order.goal.steps_left(run):
+            if steps := request.target.steps_left(run):
                 recordings[place] = self._trainer(run).advance(steps, deadline - perf_counter())
                 if perf_counter() > deadline:
                     break
@@ -82,14 +82,14 @@ class Worker(QObject):
         self._trainers.append(Trainer.resuming(self._problem(recording), recording))
         return self._trainers[-1]
 
-    def _problem(self, run: Run) -> Problem:
+    def _problem(self, run: AnyRun) -> Problem:
         for problem in self._problems:
             if problem.serves(run.dataset, run.settings):
                 return problem
         self._problems.append(Problem(run.dataset, run.settings, self._poll))
         return self._problems[-1]
 
-    def _forget_all_but(self, runs: tuple[Run, ...]) -> None:
+    def _forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
         self._trainers = [trainer for trainer in self._trainers if trainer.recording in runs]
         self._problems = [
             problem

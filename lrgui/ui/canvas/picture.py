@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
+from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Jobs, Latest
 from lrgui.common.arrays import Floats
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.model_painting import ModelPainter

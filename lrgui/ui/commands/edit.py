@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from lrgui.app.document import editing
+from lrgui.app import editing
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, TEXT
 from lrgui.ui.commands.record import Command, Key, Menu, can_train

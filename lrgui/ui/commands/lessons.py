@@ -24,11 +24,11 @@ TITLES = (
 
 
 def _start(index: int, window: "MainWindow") -> None:
-    window.tutor.open(shipped_lessons()[index])
+    window.lesson_player.open(shipped_lessons()[index])
 
 
 def _turn(steps: int, window: "MainWindow") -> None:
-    window.tutor.go_to(window.tutor.place + steps)
+    window.lesson_player.go_to(window.lesson_player.place + steps)
 
 
 LESSONS = Menu(
@@ -69,7 +69,7 @@ LESSONS = Menu(
             "lesson_close",
             Message("Close the lesson"),
             Message("Close the lesson, and return to your own work"),
-            lambda window: window.tutor.close(),
+            lambda window: window.lesson_player.close(),
         ),
     ),
 )

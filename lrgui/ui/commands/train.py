@@ -50,7 +50,7 @@ TRAIN = Menu(
             Message("One iteration back"),
             lambda window: window.workspace.runs.step(-1),
             ("Left", "PgUp"),
-            lambda frame: frame.cursor or frame.is_heading,
+            lambda frame: frame.cursor or frame.is_seeking,
         ),
         Command(
             "reset",

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lrgui.app.background.jobs import Jobs, Latest, Task
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState, fitted_view
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Jobs, Latest, Task
 from lrgui.app.persistence.opening import Opening, reading_of
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import Choice, Selection, select

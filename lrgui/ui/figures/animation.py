@@ -39,7 +39,7 @@ def played_out(frame: Frame, progress: Progress) -> Frame:
         frame,
         recording=finish(frame.recording),
         compared_runs=tuple(map(finish, frame.compared_runs)),
-        ghost=None,
+        previous_loss=None,
     )
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
 
+from lrgui.app.background.jobs import Task
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Task
 from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message

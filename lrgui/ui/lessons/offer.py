@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from lrgui.app.frame import Frame
-from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.lessons.player import LessonPlayer
 from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Watch
@@ -12,17 +12,17 @@ from lrgui.ui.widgets.layout import STRETCH, label, row
 
 
 class LessonOffer(QFrame):
-    def __init__(self, tutor: Tutor, actions: Actions) -> None:
+    def __init__(self, lesson_player: LessonPlayer, actions: Actions) -> None:
         super().__init__()
-        self._tutor, self._changed = tutor, Watch()
+        self._lesson_player, self._changed = lesson_player, Watch()
         self.setObjectName("lesson_offer")
         first = actions["lesson_1"]
         start = button(tr("Try lesson 1"), first.whatsThis(), first.trigger, "link")
         tip = tr("The lessons stay in the Lessons menu")
-        decline = button(tr("No, thanks"), tip, lambda: tutor.offer(False), "quiet", icon="close")
+        decline = button(tr("No, thanks"), tip, lambda: lesson_player.offer(False), "quiet", icon="close")
         self.setLayout(row(label(tr("New here?"), "muted"), start, STRETCH, decline, spacing=2))
         self.hide()
 
     def show_frame(self, frame: Frame) -> None:
-        if self._changed(self._tutor.is_offering):
-            self.setVisible(self._tutor.is_offering)
+        if self._changed(self._lesson_player.is_offering):
+            self.setVisible(self._lesson_player.is_offering)

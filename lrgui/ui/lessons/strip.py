@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout
 
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
-from lrgui.app.lessons.tutor import Tutor
+from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import Text
 from lrgui.ui import theme, translation
 from lrgui.ui.actions import Actions
@@ -17,9 +17,9 @@ from lrgui.ui.widgets.layout import Readout, box, column, label, row
 
 
 class LessonStrip(QFrame):
-    def __init__(self, tutor: Tutor, actions: Actions) -> None:
+    def __init__(self, lesson_player: LessonPlayer, actions: Actions) -> None:
         super().__init__()
-        self._tutor, self._actions = tutor, actions
+        self._lesson_player, self._actions = lesson_player, actions
         self.setObjectName("lesson")
         self.setProperty("role", "notice")
         self._title = Readout("heading")
@@ -34,12 +34,15 @@ class LessonStrip(QFrame):
         for text in (self._say, self._then, tick):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._change = button(
-            tr("Set it for me"), tr("Make the change that the lesson asks for"), tutor.make_the_change, "link"
+            tr("Set it for me"),
+            tr("Make the change that the lesson asks for"),
+            lesson_player.make_the_change,
+            "link",
         )
         self._again = button(
             tr("Set the scene again"),
             tr("The points or settings are no longer those that the lesson speaks of"),
-            lambda: tutor.go_to(tutor.place),
+            lambda: lesson_player.go_to(lesson_player.place),
             "link",
         )
         back, self._next = self._link("lesson_back"), self._link("lesson_next")
@@ -53,16 +56,16 @@ class LessonStrip(QFrame):
         self._step_changed, self._state_changed = Watch(), Watch()
 
     def show_frame(self, frame: Frame) -> None:
-        tutor, step = self._tutor, self._tutor.step
+        lesson_player, step = self._lesson_player, self._lesson_player.step
         if self._step_changed(step):
             self._show_step()
         if step is None:
             return
-        goal = None if tutor.is_done else step.goal
+        goal = None if lesson_player.is_done else step.goal
         is_astray = goal is not None and goals.is_astray(step, frame)
         has_change = bool(goal and (goals.settings_to_make(goal, frame) or goals.view_to_make(goal, frame)))
-        if self._state_changed(tutor.is_done, is_astray, has_change):
-            self._pages.setCurrentIndex(tutor.is_done)
+        if self._state_changed(lesson_player.is_done, is_astray, has_change):
+            self._pages.setCurrentIndex(lesson_player.is_done)
             self._again.setVisible(is_astray)
             self._change.setVisible(has_change and not is_astray)
 
@@ -70,7 +73,7 @@ class LessonStrip(QFrame):
         return action_button(self._actions[name], "link")
 
     def _show_step(self) -> None:
-        lesson, place = self._tutor.lesson, self._tutor.place
+        lesson, place = self._lesson_player.lesson, self._lesson_player.place
         self._actions["lesson_back"].setEnabled(lesson is not None and place > 0)
         for name in ("lesson_next", "lesson_close"):
             self._actions[name].setEnabled(lesson is not None)
@@ -80,7 +83,7 @@ class LessonStrip(QFrame):
             self._say.setText(_spoken(step.say))
             self._then.setText(_spoken(step.then) if step.then else "")
             set_tip(self._then, self._say.text())
-            ending = tr("Next lesson ›") if self._tutor.sequel else tr("Finish")
+            ending = tr("Next lesson ›") if self._lesson_player.sequel else tr("Finish")
             self._next.setText(tr("Next ›") if place + 1 < count else ending)
         self.setVisible(lesson is not None)
 

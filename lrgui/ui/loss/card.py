@@ -1,7 +1,7 @@
 """The loss curve, with the present loss and accuracy above it and a word on the run below."""
 
+from lrgui.app.background.jobs import INLINE_ROWS, Latest, Task
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import INLINE_ROWS, Latest, Task
 from lrgui.app.workspace import Workspace
 from lrgui.explain.equation import TEXT
 from lrgui.model.data.dataset import Dataset

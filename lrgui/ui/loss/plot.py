@@ -61,7 +61,7 @@ class LossPlot(Plot):
         can_wait = is_growing and self._since_drawn.elapsed() < _GROWTH_MILLISECONDS * (
             1 + bool(frame.compared_runs)
         )
-        if not can_wait and self._curves_changed(runs, frame.ghost, axes):
+        if not can_wait and self._curves_changed(runs, frame.previous_loss, axes):
             self._runs = runs
             self._since_drawn.restart()
             self.set_log(across=view.log_iterations, up=view.log_loss)
@@ -144,8 +144,8 @@ class LossPlot(Plot):
             own.append((self._curve(main.loss, main, "own"), theme.pen(theme.accent, 2.4)))
         ghost = (
             []
-            if frame.ghost is None or runs
-            else [(self._curve(frame.ghost, None, "ghost"), theme.pen(theme.faint, 1.5, alpha=0.8))]
+            if frame.previous_loss is None or runs
+            else [(self._curve(frame.previous_loss, None, "ghost"), theme.pen(theme.faint, 1.5, alpha=0.8))]
         )
         self._curves = [*ghost, *runs, *own]
         own_curves, compared_curves = ([curve for curve, _ in each] for each in (own, runs))

@@ -7,8 +7,8 @@ from PySide6.QtCore import QElapsedTimer, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
 from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose
 from lrgui.model.training.recording import Recording, Status

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Slot
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from lrgui.app.document import editing
+from lrgui.app import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats, Rows

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Latest
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import keep_going

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.model.results.inference import Estimate, table_at

@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
-from lrgui.app.jobs import Latest, Task
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.explain.worksheet import worksheet

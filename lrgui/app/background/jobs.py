@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from lrgui.app import collector, paint_priority
+from lrgui.app.background import collector, paint_priority
 from lrgui.common.messages import Message
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from lrgui.files.lessons import shipped_lessons
 from lrgui.files.lessons.lesson import Lesson, Points, Step
 
 
-class Tutor(QObject):
+class LessonPlayer(QObject):
     """Make it before the Recovery and the views, so that it hears of each change before they do."""
 
     def __init__(self, workspace: Workspace) -> None:
