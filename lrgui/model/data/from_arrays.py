@@ -1,5 +1,6 @@
 """Datasets from whatever array-like things a Python caller has."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from lrgui.common.messages import InputError
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import default_features, numbers_named
 from lrgui.model.data.labels import class_names, label_key
+from lrgui.model.data.names import places_named
 
 
 def dataset_from_arrays(X: Any, y: Any) -> Dataset:
@@ -39,11 +41,7 @@ def dataset_from_arrays(X: Any, y: Any) -> Dataset:
 
 def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
     if hasattr(X, "columns"):
-        columns = {str(column): column for column in X.columns}
-        if len(columns) == len(X.columns) and columns.keys() >= set(features):
-            X = X[[columns[name] for name in features]]
-        elif columns.keys() & set(features) and (absent := [f for f in features if f not in columns]):
-            raise InputError("X has no column named {names}.", names=", ".join(absent))
+        X = _columns_by_name(X, features)
     x = _numbers(X)
     if x.ndim < 2:
         x = x.reshape(-1, 1) if len(features) == 1 else x.reshape(1, -1)
@@ -54,6 +52,27 @@ def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
     if not np.isfinite(x).all():
         raise InputError("X holds a value that is missing or infinite.")
     return x
+
+
+def _columns_by_name(X: Any, features: tuple[str, ...]) -> Any:
+    """A DataFrame's columns in the order of `features`, or as they are if either side has no names."""
+    names = [str(column) for column in X.columns]
+    places = [places_named(names, feature) for feature in features]
+    is_nameless = _are_numbered(names) or _are_numbered(features)
+    if tuple(names) == features or (not any(places) and is_nameless):
+        return X
+    if absent := [feature for feature, found in zip(features, places, strict=True) if not found]:
+        raise InputError("X has no column named {names}.", names=", ".join(absent))
+    for feature, found in zip(features, places, strict=True):
+        if len(found) > 1 or places.count(found) > 1:
+            raise InputError("It is not clear which column of X is {name}.", name=feature)
+    return X[[X.columns[found[0]] for found in places]]
+
+
+def _are_numbered(names: Sequence[str]) -> bool:
+    """True for the names that columns get when they have none: 0, 1, ... in pandas, and x1, x2, ... here."""
+    defaults = [feature.name for feature in default_features(len(names))]
+    return all(name.isdigit() for name in names) or list(names) == defaults
 
 
 def _has_masked(values: Any) -> bool:

@@ -1,0 +1,11 @@
+"""Finding a column by its name."""
+
+from collections.abc import Sequence
+
+from lrgui.model.data.labels import label_key
+
+
+def places_named(names: Sequence[str], wanted: str) -> list[int]:
+    """Where `wanted` is among `names`. Case and padding are ignored unless there is an exact match."""
+    exact = [index for index, name in enumerate(names) if name == wanted]
+    return exact or [index for index, name in enumerate(names) if label_key(name) == label_key(wanted)]
