@@ -6,11 +6,8 @@ from pathlib import Path
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice
+from lrgui.files.tables.table import EncodingError as EncodingError
 from lrgui.files.tables.table import Table
-
-
-class EncodingError(InputError):
-    """Another encoding may yet read the file."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,10 @@ import re
 _MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
+_LABEL_NAMES = {
+    *("label", "class", "target", "y", "outcome", "result", "response", "diagnosis"),
+    *("标签", "类别", "分类", "结果"),
+}
 _LOOKALIKES = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
 _KEPT_AS_TEXT = re.compile("'([^']+)|=\"(.+)\"")  # how a number is shielded from a spreadsheet
@@ -63,6 +67,10 @@ def is_placeholder(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
+
+
+def is_label_name(header: str) -> bool:
+    return header.strip().casefold() in _LABEL_NAMES
 
 
 def _finite(text: str) -> float:

@@ -26,6 +26,7 @@ class ColumnBuilder:
         self._numbers = array("d")  # grows in place, where joining blocks would double the memory
         self._codes = array("h")  # ends at the last block that had a word
         self._words = {"": 0}
+        self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
         self._is_plain = style.decimal == "." and not style.unit and not verbatim
         self.expects_plain_numbers = self._is_plain
 
@@ -57,7 +58,11 @@ class ColumnBuilder:
         if self._codes:
             self._pad_codes()
         codes = np.frombuffer(self._codes, np.int16) if self._codes else np.zeros(len(numbers), np.int16)
-        return Column(name, bool(header), numbers, codes, tuple(self._words), self._notes(shortened(name)))
+        missing = {word: np.flatnonzero(codes == code) for word, code in self._missing.items() if code}
+        for rows in missing.values():
+            codes[rows] = 0
+        notes = self._notes(shortened(name))
+        return Column(name, bool(header), numbers, codes, tuple(self._words), notes, missing)
 
     def _simple_numbers(self, cells: Sequence[str]) -> Floats:
         """What `float` alone can read, which is quick. NaN for the other cells."""
@@ -80,7 +85,7 @@ class ColumnBuilder:
     def _code(self, cell: str) -> int:
         word = cell if self._verbatim else cell.replace("\0", "").strip()
         if not self._verbatim and is_missing(word):
-            return 0
+            return self._missing.setdefault(word, -len(self._missing))
         word = unescape(word)
         if word not in self._words and len(self._words) > _MAX_WORDS:
             word = "…"

@@ -25,6 +25,7 @@ class Dialect:
     width: int = 0  # the usual number of cells; a row of another width is mended if that gives this one
     aligned_columns: int = 0  # a line with this many cells between wide gaps may have spaces inside them
     column_ends: tuple[int, ...] = ()  # of a table printed flush right
+    keeps_empty_rows: bool = False  # those with delimiters and nothing else; never empty lines
 
     def split(self, lines: Sequence[str], first_line: int, following: Iterable[str] = ()) -> Iterator[Row]:
         """The rows that are not blank. A quoted cell may run on into the `following` lines."""
@@ -53,7 +54,7 @@ class Dialect:
                 ):
                     yield from rows
                     continue
-            if "".join(cells).strip():
+            if "".join(cells).strip() or (self.keeps_empty_rows and (len(cells) > 1 or cells == [""])):
                 yield Row(line, cells if self.width in (0, len(cells)) else self._mended(cells))
 
     def split_again(self, cells: list[str]) -> list[str]:

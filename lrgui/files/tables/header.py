@@ -7,8 +7,7 @@ from itertools import pairwise, zip_longest
 from statistics import mode
 
 from lrgui.common.messages import InputError
-from lrgui.files.columns.column_names import is_label_name
-from lrgui.files.tables.cells import is_missing, is_word
+from lrgui.files.tables.cells import is_label_name, is_missing, is_word
 from lrgui.files.tables.rows import Row, columns_of, filled_length, is_comment
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.model.data.labels import label_key

@@ -62,4 +62,5 @@ def _spread(column: Column, sources: Rows, targets: Rows, length: int) -> Column
     numbers, codes = np.full(length, np.nan), np.zeros(length, np.int16)
     numbers[targets], codes[targets] = column.numbers[sources], column.codes[sources]
     numbers.flags.writeable = codes.flags.writeable = False
-    return replace(column, numbers=numbers, codes=codes)
+    missing = {word: targets[np.isin(sources, rows)] for word, rows in column.missing.items()}
+    return replace(column, numbers=numbers, codes=codes, missing=missing)

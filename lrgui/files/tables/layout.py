@@ -51,7 +51,8 @@ class _NumericColumns:
 
 
 def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
-    """From the first rows that are not blank."""
+    """From the first rows."""
+    rows = [row for row in rows if filled_length(row.cells)]
     body = [row for row in rows if not is_comment(row.cells)][:SAMPLE_ROWS]
     if not body:
         raise InputError("There are no rows of data.")

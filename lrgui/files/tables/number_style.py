@@ -16,6 +16,7 @@ _WITH_DECIMAL_COMMA = {"€", "EUR", "R$", "BRL", "₽", "RUB", "₺", "₫", "k
 _MEASURE = r"[%％‰℃℉°]|[^\W\d_]{0,3}/?[ck]?m[23]|°?[^\W\d_][^\s\d]{0,11}"
 # Only money stands in front: P1 and "row 1" are names.
 _WITH_UNIT = re.compile(rf"-?({_CURRENCY})\s*[-\d.][\d.,\s]*|[-+\d.][\d.,\s]*({_CURRENCY}|{_MEASURE})")
+_ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "º", "ª"}  # 3rd is a level, not 3 with a unit
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -52,6 +53,7 @@ def shared_unit(cells: Sequence[str]) -> str:
     filled = [cell.strip() for cell in cells if not is_missing(cell)]
     units = Counter(match[1] or match[2] for match in map(_WITH_UNIT.fullmatch, filled) if match)
     counts = {unit: sum(units[form] for form in {unit, _singular(unit)}) for unit in units}
+    counts = {unit: count for unit, count in counts.items() if not _is_ordinal(unit)}
     unit = max(counts, key=counts.__getitem__, default="")
     return unit if counts.get(unit, 0) > max(1, 0.8 * len(filled)) else ""
 
@@ -92,6 +94,10 @@ def _marks_shown(cells: list[str]) -> set[str]:
             if len(fitting) == 1:
                 marks.add(fitting[0])
     return marks
+
+
+def _is_ordinal(unit: str) -> bool:
+    return unit.casefold() in _ORDINAL_ENDINGS
 
 
 def _without(unit: str, cell: str) -> str:

@@ -8,7 +8,6 @@ from lrgui.common import limits
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.disk import checked_size, reading
-from lrgui.files.request import EncodingError
 from lrgui.files.tables.formats.arff import is_arff, read_arff
 from lrgui.files.tables.formats.delimited import read_delimited
 from lrgui.files.tables.formats.libsvm import is_libsvm, read_libsvm
@@ -18,7 +17,7 @@ from lrgui.files.tables.formats.workbook import is_workbook, read_workbook
 from lrgui.files.tables.labels_file import with_labels
 from lrgui.files.tables.line_source import LineSource
 from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import EncodingError, Table
 
 # Detection chooses among a few, as it misjudges short headers when given more.
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
@@ -32,12 +31,19 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
     labels: Path | None = None,
+    as_written: bool = False,
     progress: Progress = no_progress,
 ) -> Table:
-    """`labels` is a second file with one label for each row. `progress` may raise to cancel."""
+    """The table in a file. `progress` may raise to cancel.
+
+    `labels` is a second file with one label for each row. `as_written` also keeps each cell's text for
+    `Table.written_rows`, which is slower.
+    """
     if labels is None:
-        return _read_file(path, sheet, encoding, progress)
-    table = _read_file(path, sheet, encoding, lambda fraction: progress(0.8 * fraction))
+        return _read_file(path, sheet, encoding, progress, as_written=as_written)
+    table = _read_file(
+        path, sheet, encoding, lambda fraction: progress(0.8 * fraction), as_written=as_written
+    )
     label_table = _read_file(labels, None, encoding, lambda fraction: progress(0.8 + 0.2 * fraction))
     return with_labels(table, label_table, labels.name)
 
@@ -46,13 +52,15 @@ def read_pasted(text: str) -> Table:
     return _read_text(LineSource(io.StringIO(text, newline=""), len(text), no_progress))
 
 
-def _read_file(path: Path, sheet: str | None, encoding: str | None, progress: Progress) -> Table:
+def _read_file(
+    path: Path, sheet: str | None, encoding: str | None, progress: Progress, *, as_written: bool = False
+) -> Table:
     with reading(path):
         size = checked_size(path, limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
             start = file.read(_DETECTION_BYTES)
         if is_workbook(start):
-            return read_workbook(path, sheet, progress)
+            return read_workbook(path, sheet, progress, as_written=as_written)
         refuse_other_format(start, path.suffix)
         if sheet is not None:
             raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
@@ -60,7 +68,7 @@ def _read_file(path: Path, sheet: str | None, encoding: str | None, progress: Pr
         encoding = encoding or _detect_encoding(start)
         try:
             with _open_text(path, encoding) as stream:
-                table = _read_text(LineSource(stream, size, progress))
+                table = _read_text(LineSource(stream, size, progress), as_written=as_written)
             return replace(table, encoding=encoding, is_encoding_guessed=is_guess)
         except UnicodeError:
             raise EncodingError(
@@ -86,14 +94,16 @@ def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
         ) from None
 
 
-def _read_text(source: LineSource) -> Table:
+def _read_text(source: LineSource, *, as_written: bool = False) -> Table:
     _, head = next(source.blocks(), (1, []))
     stripped = (line.strip() for line in head)
     statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
     if not statements:
         raise InputError("There are no rows of data.")
     if is_arff(statements[0]):
-        return read_arff(head, source)
+        return read_arff(head, source, as_written=as_written)
     if is_list(statements):
-        return read_list(head, source)
-    return read_libsvm(head, source) if is_libsvm(statements) else read_delimited(head, source)
+        return read_list(head, source, as_written=as_written)
+    if is_libsvm(statements):
+        return read_libsvm(head, source)
+    return read_delimited(head, source, as_written=as_written)

@@ -1,10 +1,11 @@
-"""Totals, averages and the like below a table, which are not points."""
+"""Rows of a table that are not points: footnotes, repeated headers, totals and averages."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
+from lrgui.files.tables.cells import is_placeholder
 from lrgui.files.tables.table import Column
 
 _Statistic = Callable[[Floats], np.float64]
@@ -18,6 +19,29 @@ _NAMES = {
 _CHECKED: dict[str, _Statistic] = {"max": np.max, "min": np.min, "": np.sum}
 _MOST_ROWS = 10
 _FEWEST_SUMMED = 5  # fewer rows add up to the next by chance
+
+
+def remark_rows(columns: Sequence[Column]) -> Rows:
+    """Footnotes, headings and repeated headers. Any other row without numbers just has missing values."""
+    no_numbers = np.ones(len(columns[0].numbers), dtype=bool)
+    for column in columns:
+        no_numbers &= np.isnan(column.numbers)
+    if len(columns) == 1 or not no_numbers.any():
+        return np.array([], dtype=np.intp)
+    rows = np.flatnonzero(no_numbers)
+    words, repeats = (np.zeros(len(rows), np.intp) for _ in range(2))
+    is_remark, is_unique = (np.zeros(len(rows), dtype=bool) for _ in range(2))
+    for column in columns:
+        codes = column.codes[rows]
+        words += codes > 0
+        is_unique |= (codes > 0) & (np.bincount(column.codes)[codes] == 1)
+        repeats += np.array([word == column.name for word in column.words])[codes]
+        if column.is_numeric:
+            is_remark |= np.array([bool(word) and not is_placeholder(word) for word in column.words])[codes]
+    is_remark |= (repeats > 1) & (repeats == words)
+    # A lone cell among two columns is as likely a point that lacks its other value.
+    is_remark |= is_unique & (words == 1) & (len(columns) > 2)
+    return rows[is_remark]
 
 
 def summary_rows(columns: Sequence[Column], faulty: Rows) -> Rows:

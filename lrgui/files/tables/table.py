@@ -1,8 +1,9 @@
 """A table as read, before a label and features are chosen. It never changes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,19 +15,32 @@ from lrgui.files.tables.cells import is_placeholder, write_number
 from lrgui.model.data.labels import label_key
 
 Lines = NDArray[np.intc]
+Role = Literal["count", "unused"]
 
 MAX_CLASSES = 20
 MAX_CELLS = limits.MAX_ROWS_TIMES_WEIGHTS + 2 * limits.MAX_ROWS  # the largest dataset, exported
 
 
+class EncodingError(InputError):
+    """A text that is not in the encoding tried. Another encoding may yet read it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column's cells. Each is a number, a word, or missing."""
+
     name: str  # the header, or "column 3" where there is none
     is_named: bool
     numbers: Floats  # NaN where the cell is no number
     codes: NDArray[np.int16]  # each cell's place in `words`: 0 for a number or a missing value
     words: tuple[str, ...]
     notes: tuple[Message, ...] = ()  # on how its numbers were read
+    missing: Mapping[str, Rows] = field(default_factory=dict)  # the rows of each spelling, such as NA
+    written: Sequence[str] = ()  # every cell as the file spells it, if it was read `as_written`
+    # What the file itself declares, in the formats that can:
+    is_category: bool = False
+    levels: tuple[str, ...] = ()  # in the file's order; some may have no rows
+    role: Role | None = None
 
     @cached_property
     def number_count(self) -> int:
@@ -69,6 +83,17 @@ class Column:
         rows: Flags = matches[self.codes]
         return rows if isinstance(key, str) else rows | (self.numbers == key)
 
+    def with_value(self, spelling: str) -> Self:
+        """The column in which cells spelled this way are a word, as where NA is North America."""
+        found = [word for word in self.missing if label_key(word) == label_key(spelling)]
+        if not found:
+            return self
+        codes = self.codes.copy()
+        for word in found:
+            codes[self.missing[word]] = len(self.words)
+        missing = {word: rows for word, rows in self.missing.items() if word not in found}
+        return replace(self, codes=codes, words=(*self.words, found[0]), missing=missing)
+
     def text(self, row: int) -> str:
         return self.words[self.codes[row]] if np.isnan(self.numbers[row]) else write_number(self.numbers[row])
 
@@ -109,6 +134,15 @@ class Table:
     def preview(self, rows: int) -> list[list[str]]:
         """The first rows as they were understood: plain numbers, and nothing for a missing value."""
         return [[column.text(row) for column in self.columns] for row in range(min(rows, self.row_count))]
+
+    def written_header(self) -> list[str]:
+        """The columns' names in the file; empty for a column that has none."""
+        return [column.name if column.is_named else "" for column in self.columns]
+
+    def written_rows(self) -> Iterator[Sequence[str]]:
+        """Each row's cells as the file spells them, if it was read `as_written`, and else as understood."""
+        rows = range(self.row_count)
+        return zip(*(column.written or map(column.text, rows) for column in self.columns), strict=True)
 
 
 def check_size(rows: int, columns: int) -> None:

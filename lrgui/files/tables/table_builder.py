@@ -12,16 +12,22 @@ from lrgui.files.tables.column_builder import ColumnBuilder
 from lrgui.files.tables.layout import Layout
 from lrgui.files.tables.number_style import NumberStyle, guess_styles
 from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
-from lrgui.files.tables.summary_rows import summary_rows
+from lrgui.files.tables.summary_rows import remark_rows, summary_rows
 from lrgui.files.tables.table import Column, Table, check_size
 from lrgui.files.tables.wording import line_numbers
 
 
 class TableBuilder:
-    def __init__(self, layout: Layout, head: Sequence[Row], delimiter: str = "") -> None:
+    def __init__(
+        self, layout: Layout, head: Sequence[Row], delimiter: str = "", *, as_written: bool = False
+    ) -> None:
         """`head` is the first rows, which show how numbers are written. They are still to be added."""
+        if as_written and layout.header_line:  # what looks like a row of units may be a row to predict
+            layout = replace(layout, first_line=min(layout.first_line, layout.header_line + 1))
         self._layout = layout
+        self._written: list[list[str]] | None = [] if as_written else None
         self._width = width = len(layout.headers)
+        self._delimiter = delimiter or " "
         self._is_spaced = delimiter == " "
         self._lines = array("i")
         self._other_lines = array("i")
@@ -45,6 +51,8 @@ class TableBuilder:
                 continue
             kept.append(cells if len(cells) == self._width else self._fitted(cells))
             self._lines.append(line)
+            if self._written is not None:
+                self._written.append(cells)
         check_size(len(self._lines), self._width)
         for column, column_cells in zip(self.columns, zip(*kept, strict=True), strict=False):
             column.add_cells(column_cells)
@@ -62,10 +70,11 @@ class TableBuilder:
             for position, (builder, header) in enumerate(zip(self.columns, self._layout.headers, strict=True))
         ]
         faults = self._faults(columns)
-        for column in columns:
-            for _, rows in faults:
-                column.numbers[rows], column.codes[rows] = np.nan, 0
-            column.numbers.flags.writeable = column.codes.flags.writeable = False
+        faulty = np.concatenate([np.array([], np.intp), *(rows for _, rows in faults)])
+        columns = [_blanked(column, faulty) for column in columns]
+        if self._written is not None:
+            written = zip(*map(self._with_every_cell, self._written), strict=True)
+            columns = [replace(each, written=cells) for each, cells in zip(columns, written, strict=True)]
         notes = []
         if self._other_lines:
             lines = line_numbers(self._other_lines)
@@ -82,22 +91,31 @@ class TableBuilder:
             cells = []
         return cells[: self._width] + [""] * (self._width - len(cells))
 
+    def _with_every_cell(self, cells: list[str]) -> list[str]:
+        """A row of the table's width. Cells beyond the last column join it, so that none is lost."""
+        if filled_length(cells) > self._width:
+            cells = [*cells[: self._width - 1], self._delimiter.join(cells[self._width - 1 :])]
+        return cells[: self._width] + [""] * (self._width - len(cells))
+
     def _faults(self, columns: Sequence[Column]) -> tuple[tuple[Message, Rows], ...]:
         misshapen = np.array(self._misshapen, dtype=np.intp)
-        no_numbers = np.ones(len(self._lines), dtype=bool)
-        for column in columns:
-            no_numbers &= np.isnan(column.numbers)
-        if no_numbers.all() or len(columns) == 1:  # a file of labels
-            no_numbers[:] = False
-        no_numbers[misshapen] = False
-        faulty = np.append(misshapen, np.flatnonzero(no_numbers))
+        remarks = remark_rows(columns)
+        faulty = np.append(misshapen, remarks)
         summaries = summary_rows(columns, faulty) if self._layout.green_name is None else faulty[:0]
         faults = (
             (Message("the number of cells is not {width}", width=self._width), misshapen),
-            (Message("no numbers"), np.flatnonzero(no_numbers)),
+            (Message("no numbers"), remarks),
             (Message("totals or other summaries"), summaries),
         )
         return tuple((reason, rows) for reason, rows in faults if len(rows))
+
+
+def _blanked(column: Column, rows: Rows) -> Column:
+    """The column with nothing in these rows, and read-only from here on."""
+    column.numbers[rows], column.codes[rows] = np.nan, 0
+    column.numbers.flags.writeable = column.codes.flags.writeable = False
+    missing = {word: np.setdiff1d(held, rows, assume_unique=True) for word, held in column.missing.items()}
+    return replace(column, missing=missing)
 
 
 def _without_margins(columns: Sequence[Column]) -> tuple[Column, ...]:

@@ -16,7 +16,7 @@ def is_arff(first_statement: str) -> bool:
     return bool(re.match(r"@relation\s", first_statement, re.IGNORECASE))
 
 
-def read_arff(head: list[str], source: LineSource) -> Table:
+def read_arff(head: list[str], source: LineSource, *, as_written: bool) -> Table:
     start = next((number for number, line in enumerate(head, 1) if line.strip().lower() == "@data"), 0)
     names = tuple(match[match.lastindex or 0] for match in map(_ATTRIBUTE.match, head[:start]) if match)
     if not names:
@@ -28,4 +28,4 @@ def read_arff(head: list[str], source: LineSource) -> Table:
     delimiter = next((mark for mark in ",\t" if mark in text), " ")
     dialect = Dialect(delimiter, quote='"' if text.count('"') > text.count("'") else "'", escape="\\")
     rows = list(dialect.split(head[start:], start + 1, source.following()))
-    return read_rows(rows, source, dialect, Layout(names, start + 1, start))
+    return read_rows(rows, source, dialect, Layout(names, start + 1, start), as_written=as_written)

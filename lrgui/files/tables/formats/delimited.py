@@ -1,5 +1,7 @@
 """Text tables with a mark or spaces between the cells."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrgui.files.tables.dialect import Dialect
@@ -11,19 +13,21 @@ from lrgui.files.tables.table import Table
 from lrgui.files.tables.table_builder import TableBuilder
 
 
-def read_delimited(head: list[str], source: LineSource) -> Table:
-    dialect = guess_dialect(head)
+def read_delimited(head: list[str], source: LineSource, *, as_written: bool) -> Table:
+    dialect = replace(guess_dialect(head), keeps_empty_rows=as_written)
     rows = list(dialect.split(head, 1, source.following()))
-    return read_rows(rows, source, dialect, find_layout(rows, dialect.delimiter))
+    return read_rows(rows, source, dialect, find_layout(rows, dialect.delimiter), as_written=as_written)
 
 
-def read_rows(head: list[Row], source: LineSource, dialect: Dialect, layout: Layout) -> Table:
+def read_rows(
+    head: list[Row], source: LineSource, dialect: Dialect, layout: Layout, *, as_written: bool
+) -> Table:
     """The table of the rows in `head` and of all that `source` still holds."""
-    builder = TableBuilder(layout, head, dialect.delimiter)
+    builder = TableBuilder(layout, head, dialect.delimiter, as_written=as_written)
     source.refuse_if_too_long(len(layout.headers))
     builder.add_rows(head)
     for first_line, lines in source.blocks():
-        if _add_regular_block(builder, lines, dialect):
+        if not as_written and _add_regular_block(builder, lines, dialect):
             builder.add_lines(first_line, len(lines))
         else:
             builder.add_rows(dialect.split(lines, first_line, source.following()))

@@ -13,7 +13,7 @@ from lrgui.files.tables.line_source import LineSource
 from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.table import Table, check_size
 
-_ROW = re.compile(r"[-+]?[\d.]+(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\s*(#.*)?")
+_ROW = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\s*(#.*)?")
 
 
 def is_libsvm(statements: list[str]) -> bool:

@@ -27,13 +27,14 @@ def is_list(statements: list[str]) -> bool:
     return 2 * sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows) > len(texts)
 
 
-def read_list(head: list[str], source: LineSource) -> Table:
+def read_list(head: list[str], source: LineSource, *, as_written: bool) -> Table:
     lines = chain.from_iterable(
         enumerate(block, first) for first, block in chain([(1, head)], source.blocks())
     )
     rows = (Row(line, cells) for line, text in _row_texts(lines) if (cells := _cells(text)))
     block = list(islice(rows, 2 * SAMPLE_ROWS))
-    builder = TableBuilder(find_layout(block, " "), block, " ")  # as between spaces, no cell is empty
+    # As between spaces, no cell is empty.
+    builder = TableBuilder(find_layout(block, " "), block, " ", as_written=as_written)
     while block:
         builder.add_rows(block)
         block = list(islice(rows, SAMPLE_ROWS))

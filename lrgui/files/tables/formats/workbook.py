@@ -27,7 +27,7 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(path: Path, name: str | None, progress: Progress) -> Table:
+def read_workbook(path: Path, name: str | None, progress: Progress, *, as_written: bool) -> Table:
     """The named sheet, or else the first that holds rows of numbers."""
     from python_calamine import CalamineWorkbook
 
@@ -49,7 +49,7 @@ def read_workbook(path: Path, name: str | None, progress: Progress) -> Table:
         raise InputError("The workbook has no sheets.")
     _, sheet = max(candidates, key=lambda candidate: candidate[0])
     try:
-        table = _read_sheet(sheet, progress)
+        table = _read_sheet(sheet, progress, as_written=as_written)
     except InputError as error:
         raise InputError("Sheet {sheet}: {problem}", sheet=sheet.name, problem=error.message) from None
     notes = table.notes
@@ -58,11 +58,11 @@ def read_workbook(path: Path, name: str | None, progress: Progress) -> Table:
     return replace(table, sheets=sheets, sheet=sheet.name, notes=notes)
 
 
-def _read_sheet(sheet: "CalamineSheet", progress: Progress) -> Table:
+def _read_sheet(sheet: "CalamineSheet", progress: Progress, *, as_written: bool) -> Table:
     check_size(sheet.height, sheet.width)
     rows = _rows(sheet)
     block = list(islice(rows, 2 * SAMPLE_ROWS))
-    builder = TableBuilder(find_layout(block), block)
+    builder = TableBuilder(find_layout(block), block, as_written=as_written)
     while block:
         builder.add_rows(block)
         progress(min(1.0, block[-1].line / (sheet.total_height + 1)))
