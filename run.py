@@ -52,7 +52,7 @@ def missing_system_packages(needs_qt):
     if not STAMP.exists() and not importlib.util.find_spec("ensurepip"):
         packages.append("python" + ".".join(map(str, sys.version_info[:2])) + "-venv")
     if needs_qt:
-        preflight = runpy.run_path(str(ROOT / "lrgui/ui/preflight.py"))
+        preflight = runpy.run_path(str(ROOT / "lrgui/ui/startup/preflight.py"))
         packages += preflight["missing_libraries"]("xcb").values()
         if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
             packages.append(FONT_PACKAGE)

@@ -11,7 +11,7 @@ from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.runs import finished_run, refuse_data_options
 from lrgui.model.training.recording import Status
 from lrgui.model.training.verdicts import verdict
-from lrgui.ui.application import start_qt
+from lrgui.ui.startup.application import start_qt
 
 if TYPE_CHECKING:
     from lrgui.app.frame import Frame
@@ -28,7 +28,7 @@ def run_render(command: Command) -> int:
     start_qt(needs_display=False)
 
     from lrgui.ui.figures import animation, stills
-    from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet, at_once
+    from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, completed
 
     frame, layout = (
         _frame(command),
@@ -36,11 +36,11 @@ def run_render(command: Command) -> int:
     )
     if suffix == ".gif":
         frame = animation.played_out(frame, no_progress)
-    with Sheet(layout, Prepared.of(frame, layout, keep_going)) as sheet:
+    with Figure(layout, FigureData.of(frame, layout, keep_going)) as figure:
         if suffix == ".gif":
-            animation.write(path, animation.images(sheet, frame), frame, no_progress)
+            animation.write(path, animation.images(figure, frame), frame, no_progress)
         else:
-            stills.write(path, at_once(stills.drawn(sheet, frame, suffix)))
+            stills.write(path, completed(stills.drawn(figure, frame, suffix)))
     if frame.recording and frame.ending_status is Status.DIVERGED:
         print(verdict(frame.recording, frame.iteration), file=sys.stderr)
         return 1

@@ -8,7 +8,7 @@ from lrgui.common.messages import Message
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset, empty_canvas
 from lrgui.model.training.settings import Settings
-from lrgui.ui.application import start_qt
+from lrgui.ui.startup.application import start_qt
 
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow
@@ -23,7 +23,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
 
     from lrgui.app.document.source import OWN_POINTS, WRONG_LINE, Generated, Source
     from lrgui.app.workspace import Workspace
-    from lrgui.ui.event_loop import run_until_closed
+    from lrgui.ui.startup.event_loop import run_until_closed
     from lrgui.ui.window import MainWindow
 
     if isinstance(points, FileRequest):

@@ -11,8 +11,8 @@ from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
-from lrgui.ui.actions import Actions
-from lrgui.ui.banner import Banner
+from lrgui.ui.bars.banner import Banner
+from lrgui.ui.bars.transport import Transport
 from lrgui.ui.canvas.card import CanvasCard
 from lrgui.ui.lessons.offer import LessonOffer
 from lrgui.ui.lessons.strip import LessonStrip
@@ -20,8 +20,7 @@ from lrgui.ui.loss.card import LossCard
 from lrgui.ui.loss.verdict_line import VerdictLine
 from lrgui.ui.panels.tabs import Tabs
 from lrgui.ui.sidebar.sidebar import Sidebar
-from lrgui.ui.transport import Transport
-from lrgui.ui.view import View, Watch
+from lrgui.ui.view import Actions, Changed, View
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import box, column, row
 
@@ -72,7 +71,11 @@ class Screen(QWidget):
             widget.hide()
         self._is_side_wanted: bool | None = None  # None: as the width allows
         self._lesson_wants_side = False
-        self._narrowness_changed, self._expansion_changed, self._lesson_changed = Watch(), Watch(), Watch()
+        self._narrowness_changed, self._expansion_changed, self._lesson_changed = (
+            Changed(),
+            Changed(),
+            Changed(),
+        )
 
     def show_frame(self, frame: Frame) -> None:
         self._follow_lesson(frame)

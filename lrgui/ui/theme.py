@@ -39,8 +39,8 @@ class Theme:
     def font_pixels(self) -> int:
         return round(13 * self.scale)
 
-    def class_color(self, is_green: bool) -> str:
-        return self.green if is_green else self.red
+    def class_color(self, label: int) -> str:
+        return (self.red, self.green)[label]
 
     def tint(self, color: str, share: float) -> QColor:
         """The color, thinned with the surface's."""

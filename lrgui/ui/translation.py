@@ -6,12 +6,14 @@ from functools import cache
 
 from lrgui.common.messages import Message, Phrase
 from lrgui.files.resources import ASSETS
+from lrgui.model.data.class_words import ColorWord, class_word
+from lrgui.model.data.dataset import Dataset
 from lrgui.ui import theme
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _BLUE_ORANGE = {"red": "orange", "Red": "Orange", "green": "blue", "Green": "Blue", "红": "橙", "绿": "蓝"}
-_COLOR_WORDS = re.compile(r"(?<!\{)\b(?:[Rr]ed|[Gg]reen)\b|红|绿")
+_COLOR_WORDS = re.compile(r"\b(?:[Rr]ed|[Gg]reen)\b|红|绿")
 _A_BEFORE_RED = re.compile(r"\b([Aa])(?= \**[Rr]ed\b)")  # but "an orange"
 
 _language = "en"
@@ -28,22 +30,34 @@ def use(code: str) -> None:
 
 def tr(template: str, /, **arguments: object) -> str:
     """Give it a literal, so that the test for missing translations can find it."""
-    translated = in_palette(catalog(_language).get(template, template))
-    nested = {name: words(value) for name, value in arguments.items() if isinstance(value, Message | Phrase)}
-    return translated.format(**arguments | nested)
+    nested = {
+        name: words(value)
+        for name, value in arguments.items()
+        if isinstance(value, Message | Phrase | ColorWord)
+    }
+    return catalog(_language).get(template, template).format(**arguments | nested)
 
 
-def words(text: Message | str) -> str:
+def words(text: Message | ColorWord | str) -> str:
     """A plain str is the user's own text, and stays as it is."""
+    if isinstance(text, ColorWord):
+        word = words(text.message(blue_orange=theme.current().is_blue_orange))
+        return word.capitalize() if text.is_capitalized else word
     if isinstance(text, Phrase):
         text = text.message
     return tr(text.template, **text.arguments) if isinstance(text, Message) else text
 
 
-def in_palette(text: str) -> str:
+def class_text(dataset: Dataset, label: int) -> str:
+    """A class's name or color, for a label or a table's cell."""
+    return words(class_word(dataset, label))
+
+
+def in_palette(prose: str) -> str:
+    """Lessons and the manual are prose with no arguments, so their "red" and "green" are replaced."""
     if not theme.current().is_blue_orange:
-        return text
-    return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", text))
+        return prose
+    return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", prose))
 
 
 @cache

@@ -1,17 +1,21 @@
-"""What every view is."""
+"""What every view is, and its ways of skipping work."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 import numpy as np
+from PySide6.QtGui import QAction
 
 from lrgui.app.frame import Frame
+
+Actions = Mapping[str, QAction]  # by the command's name
 
 
 class View(Protocol):
     def show_frame(self, frame: Frame) -> None: ...
 
 
-class Watch:
+class Changed:
     """Lets a view skip work: true when called with other values than the last time."""
 
     def __init__(self) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
@@ -16,25 +15,21 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats, Rows
 from lrgui.model.results.result import Result
 from lrgui.ui import appearance, theme
-from lrgui.ui.actions import Actions
-from lrgui.ui.exports import Exports
+from lrgui.ui.bars.status_bar import StatusBar
+from lrgui.ui.commands.command import Window
+from lrgui.ui.commands.exporting import Exports
+from lrgui.ui.commands.menus import Menus
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
-from lrgui.ui.status_bar import StatusBar
 from lrgui.ui.translation import words
-from lrgui.ui.view import View, Watch
+from lrgui.ui.view import Changed, View
 
 _SIZE = QSize(1440, 900)
 _LEAST_SIZE = QSize(940, 480)
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Window):
     closed = Signal()
-    workspace: Workspace
-    lesson_player: LessonPlayer
-    files: FileMenu
-    exports: Exports
-    screen_area: Screen
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -114,7 +109,7 @@ class MainWindow(QMainWindow):
         if self._is_done:
             return
         self._save_layout()
-        for action in self.commands.all():
+        for action in self.commands.actions.values():
             self.removeAction(action)
         self.commands.deleteLater()
         self.takeCentralWidget()  # before the new style sheet, which would restyle all of it
@@ -129,8 +124,10 @@ class MainWindow(QMainWindow):
         appearance.use(self._appearance)
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
-        self.commands = Actions(self)
-        self.screen_area = Screen(self.workspace, self.files.opening, self.commands, self.lesson_player)
+        self.commands = Menus(self)
+        self.screen_area = Screen(
+            self.workspace, self.files.opening, self.commands.actions, self.lesson_player
+        )
         self.screen_area.restore_layout(self.preferences)
         status = StatusBar(self.workspace)
         self.setMenuBar(self.commands.menu_bar)
@@ -139,7 +136,7 @@ class MainWindow(QMainWindow):
         self.screen_area.show()
         for bar in (self.commands.menu_bar, status):
             bar.setVisible(not self._appearance.is_presenting)
-        self._views, self._title_changed = (self.commands, self.screen_area, status), Watch()
+        self._views, self._title_changed = (self.commands, self.screen_area, status), Changed()
         self._show_frame(self.workspace.frame)
         self.screen_area.canvas_card.canvas.setFocus()
 

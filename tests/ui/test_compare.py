@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 import lrgui
 from lrgui.model.solvers import SOLVERS
-from lrgui.ui.loss.curves import Outline, by_column
+from lrgui.ui.loss.curves import Downsampler, by_column
 from tests import oracles
 from tests.driver import wait_until
 
@@ -155,9 +155,9 @@ def test_trouble_is_named_when_paused_or_playing_and_not_on_other_data(show):
 def test_one_spike_in_a_million_survives_growth_and_drawing():
     loss = 1 + np.random.default_rng(0).random(1_000_001)
     loss[[777, 654_321]] = 9, 0
-    outline, run = Outline(), object()
+    downsampler, run = Downsampler(), object()
     for count in (1, 500, 654_322, len(loss)):
-        kept = outline.of(loss[:count], run)
+        kept = downsampler.of(loss[:count], run)
     drawn = by_column(np.column_stack([kept / 3000, loss[kept]]))
     assert len(kept) < 5000 and len(drawn) < 400 and {0, 9} <= set(drawn[:, 1])
-    assert outline.of(loss[:10], run).tolist() == list(range(10))
+    assert downsampler.of(loss[:10], run).tolist() == list(range(10))

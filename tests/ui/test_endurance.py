@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from lrgui.model.training.loop import Trainer
-from lrgui.ui.event_loop import run_until_closed
+from lrgui.ui.startup.event_loop import run_until_closed
 from tests import oracles
 
 CLOSING = """
@@ -22,7 +22,7 @@ import random, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from lrgui.files.request import FileRequest
-from lrgui.ui.event_loop import run_until_closed
+from lrgui.ui.startup.event_loop import run_until_closed
 from lrgui.ui.launch import launch
 
 table, seed = Path(sys.argv[1]), int(sys.argv[2])

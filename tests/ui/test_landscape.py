@@ -8,9 +8,9 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QTabBar
 
 from lrgui.explain.landscape import LossSlice
-from lrgui.ui.figures.sheet import LAYOUTS, Prepared
-from lrgui.ui.panels.landscape import LandscapePlot
+from lrgui.ui.figures.figure import LAYOUTS, FigureData
 from lrgui.ui.panels.landscape.framing import compared_on_surface
+from lrgui.ui.panels.landscape.plot import LandscapePlot
 from tests import oracles
 from tests.driver import wait_until
 
@@ -19,7 +19,7 @@ U = oracles.standardized(X)
 
 
 def landscape(ui):
-    wait_until(lambda: ui.find("landscape") and ui.find("landscape").survey and ui.workspace.is_idle)
+    wait_until(lambda: ui.find("landscape") and ui.find("landscape").sample and ui.workspace.is_idle)
     return ui.find("landscape")
 
 
@@ -44,12 +44,12 @@ def test_it_frames_the_path_and_the_optimum_and_is_computed_off_the_gui_thread(s
     ui = show(X, y, solver="momentum", start=(-6, 9, 1))
     ui.run_to_end()
     plot = landscape(ui)
-    assert plot.survey.terrain.surface.center == pytest.approx(oracles.statsmodels_fit(U, y).params[:2])
+    assert plot.sample.contour_map.surface.center == pytest.approx(oracles.statsmodels_fit(U, y).params[:2])
     assert is_in_view(plot, ui.frame.recording.weights[:, :2])
     assert threads and threading.get_ident() not in threads
-    terrain = plot.survey.terrain
+    contour_map = plot.sample.contour_map
     ui.key(Qt.Key.Key_Left)
-    assert landscape(ui).survey.terrain.surface is terrain.surface
+    assert landscape(ui).sample.contour_map.surface is contour_map.surface
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "adam", "newton"])
@@ -57,7 +57,7 @@ def test_the_arrow_points_where_the_next_step_lands(show, solver):
     ui = show(X, y, solver=solver, start=(-1, 0.5, 0.3))
     for _ in range(3):
         promised = landscape(ui).next_spot()
-        assert (landscape(ui).survey.ellipse is not None) == (solver == "newton")
+        assert (landscape(ui).sample.ellipse is not None) == (solver == "newton")
         ui.key(Qt.Key.Key_Right)
         ui.settle()
         np.testing.assert_array_equal(promised, ui.frame.predictor.weights[:2])
@@ -77,7 +77,7 @@ def test_a_click_starts_from_there_on_the_chosen_weights(show):
     ui.choose("Weight across", "b: intercept")
     assert ui.frame.view.landscape_axes == (2, 0)
     ui.workspace.update_view(landscape_axes=(7, 1))
-    assert landscape(ui).survey.terrain.surface.axes == [0, 1]
+    assert landscape(ui).sample.contour_map.surface.axes == [0, 1]
 
 
 def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
@@ -85,22 +85,22 @@ def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
     plot = landscape(show(far, y, standardize=False))
     (left, right), (bottom, top) = plot.getViewBox().viewRange()
     assert (right - left) / (top - bottom) == pytest.approx(plot.area.width / plot.area.height)
-    terrain = plot.survey.terrain
-    lowest = terrain.contours[-1]
+    contour_map = plot.sample.contour_map
+    lowest = contour_map.contours[-1]
     assert len(lowest.outlines) == 1
     outline = lowest.outlines[0]
     length, width = np.linalg.svd(outline - outline.mean(axis=0), compute_uv=False)
     assert length > 30 * width
     seen = [spot for spot in outline if is_in_view(plot, spot)]
-    losses = [oracles.loss(far, y, terrain.surface.weights_at(spot)) for spot in seen]
+    losses = [oracles.loss(far, y, contour_map.surface.weights_at(spot)) for spot in seen]
     assert np.array([min(losses), max(losses)]) == pytest.approx(lowest.loss, rel=0.05)
 
 
 def test_it_says_when_there_is_no_optimum_a_sample_or_no_data(show):
     ui = show(X, X[:, 0] > 3.4)
-    assert not landscape(ui).survey.terrain.surface.is_optimum and "Separable: no optimum" in ui.texts()
+    assert not landscape(ui).sample.contour_map.surface.is_optimum and "Separable: no optimum" in ui.texts()
     ui.press("Clear")
-    assert ui.find("landscape").survey is None and "no optimum" not in ui.texts()
+    assert ui.find("landscape").sample is None and "no optimum" not in ui.texts()
     ui = show(*oracles.clouds(2500))
     assert landscape(ui) and "2,000 of 2,500 points" in ui.texts()
 
@@ -119,7 +119,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
     assert [index for index, _ in compared_on_surface(ui.frame)] == [1]
-    _, ready, runs = Prepared.of(ui.frame, LAYOUTS["landscape"], lambda: None)
+    _, ready, runs = FigureData.of(ui.frame, LAYOUTS["landscape"], lambda: None)
     assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
     monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
     figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()

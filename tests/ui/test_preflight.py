@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lrgui.common.messages import InputError
-from lrgui.ui import preflight
+from lrgui.ui.startup import preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs the checks")
 needs_xcb = pytest.mark.skipif(bool(preflight.missing_libraries("xcb")), reason="X11's libraries are missing")
@@ -40,7 +40,7 @@ def test_only_a_window_needs_a_display(monkeypatch):
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is missing")
 def test_qt_starts_on_a_display_that_passes_and_a_dead_one_is_named(monkeypatch):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-extension", "GLX"]
-    start = "from lrgui.ui.preflight import *; check_can_open_window(); from PySide6 import QtGui; "
+    start = "from lrgui.ui.startup.preflight import *; check_can_open_window(); from PySide6 import QtGui; "
     start += "print(QtGui.QGuiApplication([]).platformName())"
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from dataclasses import replace
 from functools import cache
 from string import Formatter
 
@@ -25,7 +26,9 @@ from lrgui.common.messages import Message
 from lrgui.files.resources import ASSETS
 from lrgui.files.tables.reader import ENCODINGS
 from lrgui.files.tables.wording import listing, unnamed_column
-from lrgui.ui import appearance, translation
+from lrgui.model.data.class_words import ColorWord, class_word
+from lrgui.model.data.dataset import empty_canvas
+from lrgui.ui import appearance, theme, translation
 
 ROOT = ASSETS.parent
 CATALOG = translation.catalog("zh_CN")
@@ -92,11 +95,14 @@ def test_placeholders_agree():
     assert [each for each in CATALOG if placeholders(each) != placeholders(CATALOG[each])] == []
 
 
-def test_the_palette_swaps_color_words_and_no_others():
-    for english, chinese in CATALOG.items():
-        prose = re.sub(r"\{.*?\}", "", english.lower())
-        for word, character in (("red", "红"), ("green", "绿")):
-            assert bool(re.search(rf"\b{word}\b", prose)) == (character in chinese), english
+@pytest.mark.parametrize(("blue_orange", "color"), [(False, "green"), (True, "blue")])
+def test_a_class_goes_by_its_own_name_or_else_by_the_palettes_color(monkeypatch, blue_orange, color):
+    monkeypatch.setattr(theme, "_current", theme.themed(dark=False, blue_orange=blue_orange))
+    numbered = empty_canvas()
+    named = replace(numbered, class_names=("green tea", "red tea"))
+    for dataset, name in ((numbered, color), (named, "red tea")):
+        assert translation.words(Message("P({name})", name=class_word(dataset, 1))) == f"P({name})"
+    assert len({translation.words(ColorWord(label)) for label in range(10)}) == 10
 
 
 def test_the_catalog_is_sorted_with_one_entry_a_line():

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QGestureEvent, QPinchGesture
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.canvas import captions, tools
-from lrgui.ui.canvas.picture import Picture
-from lrgui.ui.canvas.points_painting import Points
+from lrgui.ui.canvas.plot import CanvasPlot
+from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.plots.markers import Marker
-from lrgui.ui.view import Watch
-from lrgui.ui.widgets.focus_policy import hand_keys_back
+from lrgui.ui.view import Changed
+from lrgui.ui.widgets.focus_policy import focus_canvas
 
 _ZOOM_PER_WHEEL_UNIT = 1.0015
 _PAN_KEYS = {
@@ -24,25 +24,25 @@ _PAN_KEYS = {
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 
 
-class Canvas(Picture):
+class Canvas(CanvasPlot):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("canvas", workspace.jobs)
         self._workspace = workspace
         self._stroke: tools.Stroke | None = None
-        self._tool_changed = Watch()
+        self._tool_changed = Changed()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
-    def show_frame(self, frame: Frame, points: Points | None = None) -> None:
+    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         self.hint = captions.hint(frame)
         super().show_frame(frame, points)
         if self._tool_changed(frame.view.tool):
             self._show_cursor(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hand_keys_back(self)
+        focus_canvas(self)
         spot, workspace, view = self.spot(event), self._workspace, self._workspace.view
         if not self.area.rect.contains(spot):
             return

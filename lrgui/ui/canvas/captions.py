@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QTextDocument
 
 from lrgui.app.frame import Frame
 from lrgui.explain.equation import RICH, equation, u_definitions, u_names
+from lrgui.model.data.class_words import class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.model.features.polynomial import powers
@@ -14,31 +15,25 @@ from lrgui.model.features.transform import Transform
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import class_text, tr
 
 _FEWEST_TERMS, _MOST_TERMS = 2, 5
 _LETTER_PIXELS = 6.2  # of the smallest type that an equation should shrink to
 _LETTERS_OF_A_WEIGHT, _LETTERS_AROUND_TERMS = 9, 20
 
 
-def has_class_names(dataset: Dataset) -> bool:
-    return dataset.class_names != ("0", "1")
-
-
-def class_word(dataset: Dataset, is_green: bool) -> str:
-    """The file's own name for a class, if it has one."""
-    if has_class_names(dataset):
-        return dataset.class_names[is_green]
-    return tr("green") if is_green else tr("red")
-
-
 def point_counts(dataset: Dataset) -> str:
-    reds, greens = dataset.class_counts
-    if len(dataset) == 1:
-        return tr("1 point: {reds} red, {greens} green", reds=reds, greens=greens)
-    return tr(
-        "{count:,} points: {reds:,} red, {greens:,} green", count=len(dataset), reds=reds, greens=greens
-    )
+    classes = tr(", ").join(_class_count(dataset, label) for label in range(len(dataset.class_names)))
+    if (total := sum(dataset.class_counts)) == 1:
+        return tr("1 point: {classes}", classes=classes)
+    return tr("{count:,} points: {classes}", count=total, classes=classes)
+
+
+def _class_count(dataset: Dataset, label: int) -> str:
+    count, name = dataset.class_counts[label], _short(class_text(dataset, label))
+    if isinstance(label_key(name), float):  # two bare numbers in a row could not be read
+        return tr("{count:,} in class {name}", count=count, name=name)
+    return tr("{count:,} {name}", count=count, name=name)
 
 
 def equation_lines(frame: Frame, width: float) -> list[str]:
@@ -47,11 +42,11 @@ def equation_lines(frame: Frame, width: float) -> list[str]:
     if predictor is None:
         return []
     names = tuple(_short(name) for name in dataset.feature_names)
-    green = _short(class_word(dataset, True))
+    positive = _short(class_text(dataset, 1))
     terms = _terms_within(
-        width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(green), predictor.transform, names
+        width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(positive), predictor.transform, names
     )
-    formula = equation(predictor, names, green, RICH, most_terms=terms)
+    formula = equation(predictor, names, positive, RICH, most_terms=terms)
     notes = u_definitions(predictor, names, RICH)[:3]
     if frame.plane.is_slice:
         notes.append(
@@ -99,13 +94,16 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
 
 
 def hint(frame: Frame) -> str:
-    red, green = frame.dataset.class_counts
-    if not red and not green:
-        return tr("Add red and green points: click for one color, right-click for the other.")
-    if not red or not green:
-        return (
-            tr("Add a red point to start training.") if green else tr("Add a green point to start training.")
+    dataset = frame.dataset
+    if not len(dataset):
+        return tr(
+            "Add {first} and {second} points: click for one color, right-click for the other.",
+            first=class_word(dataset, 0),
+            second=class_word(dataset, 1),
         )
+    if not dataset.can_train:
+        missing = class_word(dataset, dataset.class_counts.index(0))
+        return tr("Add one {name} point to start training.", name=missing)
     if frame.is_untouched:
         return tr(
             "Press Run to watch the line learn.\nClick to add a point, right-click for the other color."

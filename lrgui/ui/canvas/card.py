@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
-from lrgui.ui.actions import Actions
 from lrgui.ui.canvas.canvas import Canvas
+from lrgui.ui.view import Actions
 from lrgui.ui.widgets.controls import Check, action_button
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
 

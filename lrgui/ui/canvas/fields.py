@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath
 from lrgui.common.arrays import Floats
 from lrgui.explain.plane import Plane
 from lrgui.model.results.predictor import Predictor
-from lrgui.ui.plots.strokes import image_of, is_raster, polygon, thinned
+from lrgui.ui.plots.drawing import image_of, is_raster, polygon, thinned
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 

@@ -11,10 +11,10 @@ from lrgui.common.arrays import Floats
 from lrgui.explain.plane import Plane
 from lrgui.model.results.predictor import Predictor, logit, sigmoid
 from lrgui.ui.canvas.fields import CurvedField, FlatField, field_of
-from lrgui.ui.plots.strokes import draw_line, thinned
+from lrgui.ui.plots.drawing import draw_line, thinned
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 
 _EARLIER = (0, *(3**power for power in range(13)))  # fixed, so that the faint lines stand still
 
@@ -22,7 +22,7 @@ _EARLIER = (0, *(3**power for power in range(13)))  # fixed, so that the faint l
 class ModelPainter:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
-        self._scene_changed = Watch()
+        self._scene_changed = Changed()
         self._field: FlatField | CurvedField | None = None
         self._traced: dict[bytes, list[Floats]] = {}
 

@@ -1,4 +1,4 @@
-"""The points on the canvas: markers, the density of a crowd, and the rings that mark some of them."""
+"""The points on the canvas: markers or a density image, and the rings that mark some of them."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,8 @@ from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, ever
 from lrgui.explain.plane import Plane
 from lrgui.model.results.scores import is_called_green
 from lrgui.model.solvers import SOLVERS
+from lrgui.ui.plots.drawing import image_of
 from lrgui.ui.plots.markers import Marker, point_marker, point_radius
-from lrgui.ui.plots.strokes import image_of
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
@@ -24,7 +24,7 @@ _REACH_PIXELS = 9
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class PreparedPoints:
     """Made on any thread, and then quick to paint."""
 
     grid: DensityGrid
@@ -33,7 +33,7 @@ class Points:
     y: Labels
 
     @classmethod
-    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme, poll: Poll) -> "Points":
+    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme, poll: Poll) -> "PreparedPoints":
         if len(plane.dataset) <= MAX_MARKERS:
             grid = everyone(plane)
         else:

@@ -1,40 +1,45 @@
 """The Edit menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
 from lrgui.app import editing
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, TEXT
-from lrgui.ui.commands.record import Command, Key, Menu, can_train
+from lrgui.model.data.class_words import ColorWord
+from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
 from lrgui.ui.figures.views import VIEWS
 
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
+
+def _color_choice(name: str, label: int, key: str) -> Command:
+    def choose(window: Window) -> None:
+        tool = window.workspace.view.tool  # picking a color means that the user is about to add points
+        window.workspace.update_view(adds_green=bool(label), tool="point" if tool == "erase" else tool)
+
+    return Command(
+        name,
+        Message("Add {color} points", color=ColorWord(label)),
+        Message("Click adds {color} points", color=ColorWord(label)),
+        choose,
+        (key,),
+        checked=lambda frame: frame.view.adds_green == label,
+        short_title=ColorWord(label, is_capitalized=True),
+    )
 
 
-def _view_choice(
-    name: str, title: Message, tip: Message, key: str, field: str, value: object, short: Message
-) -> Command:
-    def choose(window: "MainWindow") -> None:
-        # Picking a color means that the user is about to add points.
-        tool = {"tool": "point"} if field == "adds_green" and window.workspace.view.tool == "erase" else {}
-        window.workspace.update_view(**{field: value}, **tool)
-
+def _tool(name: str, title: Message, tip: Message, key: str) -> Command:
     return Command(
         name,
         title,
         tip,
-        choose,
+        lambda window: window.workspace.update_view(tool=name),
         (key,),
-        checked=lambda frame: getattr(frame.view, field) == value,
-        short_title=short,
+        checked=lambda frame: frame.view.tool == name,
     )
 
 
-def _copy_picture(view: str, window: "MainWindow") -> None:
+def _copy_picture(view: str, window: Window) -> None:
     window.exports.copy_picture(view)
 
 
@@ -108,45 +113,13 @@ EDIT = Menu(
             short_title=Message("Clear"),
         ),
         None,
-        _view_choice(
-            "red",
-            Message("Add red points"),
-            Message("Click adds red points"),
-            "R",
-            "adds_green",
-            False,
-            Message("Red"),
-        ),
-        _view_choice(
-            "green",
-            Message("Add green points"),
-            Message("Click adds green points"),
-            "G",
-            "adds_green",
-            True,
-            Message("Green"),
-        ),
+        _color_choice("red", 0, "R"),
+        _color_choice("green", 1, "G"),
         None,
-        _view_choice(
-            "point",
-            Message("Point"),
-            Message("Click to add a point; drag to move a point or the view"),
-            "P",
-            "tool",
-            "point",
-            Message("Point"),
+        _tool(
+            "point", Message("Point"), Message("Click to add a point; drag to move a point or the view"), "P"
         ),
-        _view_choice(
-            "brush", Message("Brush"), Message("Drag to spray points"), "B", "tool", "brush", Message("Brush")
-        ),
-        _view_choice(
-            "erase",
-            Message("Erase"),
-            Message("Drag to remove points"),
-            "E",
-            "tool",
-            "erase",
-            Message("Erase"),
-        ),
+        _tool("brush", Message("Brush"), Message("Drag to spray points"), "B"),
+        _tool("erase", Message("Erase"), Message("Drag to remove points"), "E"),
     ),
 )

@@ -1,22 +1,18 @@
 """The File menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrgui.app.frame import Frame
 from lrgui.common.messages import Message
-from lrgui.ui.commands.record import Command, Key, Menu, can_train
+from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
 from lrgui.ui.figures.views import VIEWS
-
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
 
 
 def _has_run(frame: Frame) -> bool:
     return can_train(frame) and not frame.is_live
 
 
-def _export_picture(view: str, window: "MainWindow") -> None:
+def _export_picture(view: str, window: Window) -> None:
     window.exports.picture(view)
 
 

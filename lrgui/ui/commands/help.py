@@ -1,16 +1,12 @@
 """The Help menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrgui.common.messages import Message
-from lrgui.ui.commands.record import Command, Menu
-
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
+from lrgui.ui.commands.command import Command, Menu, Window
 
 
-def _show(window: "MainWindow", page: str) -> None:
+def _show(window: Window, page: str) -> None:
     from lrgui.ui.dialogs.manual import show_manual
 
     show_manual(window, page)

@@ -1,14 +1,10 @@
 """The Lessons menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrgui.common.messages import Message
 from lrgui.files.lessons import shipped_lessons
-from lrgui.ui.commands.record import Command, Menu
-
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
+from lrgui.ui.commands.command import Command, Menu, Window
 
 # One for each file in assets/lessons, so that none is read at launch.
 TITLES = (
@@ -23,11 +19,11 @@ TITLES = (
 )
 
 
-def _start(index: int, window: "MainWindow") -> None:
+def _start(index: int, window: Window) -> None:
     window.lesson_player.open(shipped_lessons()[index])
 
 
-def _turn(steps: int, window: "MainWindow") -> None:
+def _turn(steps: int, window: Window) -> None:
     window.lesson_player.go_to(window.lesson_player.place + steps)
 
 

@@ -1,26 +1,22 @@
 """The Train menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrgui.common.messages import Message
 from lrgui.model.training.recipes import RECIPES, Recipe
-from lrgui.ui.commands.record import Command, Menu, can_train
-
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
+from lrgui.ui.commands.command import Command, Menu, Window, can_train
 
 
-def _recipe(recipe: Recipe, window: "MainWindow") -> None:
+def _recipe(recipe: Recipe, window: Window) -> None:
     window.workspace.apply_recipe(recipe)
 
 
-def _run_or_pause(window: "MainWindow") -> None:
+def _run_or_pause(window: Window) -> None:
     runs = window.workspace.runs
     (runs.pause if runs.playback.is_playing else runs.run)()
 
 
-_NEEDS_BOTH = Message("Training needs at least one red and one green point")
+_NEEDS_BOTH = Message("Training needs points of both colors")
 
 TRAIN = Menu(
     Message("&Train"),

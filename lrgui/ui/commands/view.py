@@ -1,14 +1,9 @@
 """The View menu."""
 
-from typing import TYPE_CHECKING
-
 from lrgui.common.messages import Message
 from lrgui.ui import appearance
-from lrgui.ui.commands.record import Command, Menu
+from lrgui.ui.commands.command import Command, Menu
 from lrgui.ui.translation import LANGUAGES
-
-if TYPE_CHECKING:
-    pass
 
 
 def _view_switch(

@@ -24,7 +24,7 @@ from lrgui.files.columns.choice import Choice, Selection, select
 from lrgui.files.tables.reader import ENCODINGS
 from lrgui.model.training.settings import Settings
 from lrgui.ui.canvas.captions import point_counts
-from lrgui.ui.canvas.picture import Picture
+from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.dialogs.choice_form import ChoiceForm
 from lrgui.ui.dialogs.paths import ask_to_open
 from lrgui.ui.translation import tr, words
@@ -71,7 +71,7 @@ class ImportDialog(QDialog):
         self._cells.setTabKeyNavigation(False)
         self._cells.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._cells.verticalHeader().setDefaultSectionSize(22)
-        self._picture = Picture("preview", jobs, bare=True)
+        self._picture = CanvasPlot("preview", jobs, bare=True)
         self._notes = control(QTextBrowser(), tr("Notes"), tr("What is used, and what is left out"))
         self._notes.setObjectName("notes")
         self._ok = button(tr("Open"), tr("Use these columns"), self.accept, "primary")

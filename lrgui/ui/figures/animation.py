@@ -17,7 +17,7 @@ from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
-from lrgui.ui.figures.sheet import Sheet, at_once
+from lrgui.ui.figures.figure import Figure, completed
 from lrgui.ui.figures.stills import as_pillow
 
 _TICK_MILLISECONDS = 60
@@ -54,14 +54,14 @@ def schedule(frame: Frame) -> dict[int, int]:
     return shown
 
 
-def images(sheet: Sheet, frame: Frame) -> Iterator[QImage]:
+def images(figure: Figure, frame: Frame) -> Iterator[QImage]:
     """Call it on the GUI thread."""
     run = frame.recording
     assert run is not None
     for cursor in schedule(frame):
         iteration = min(cursor, run.last)
         moment = replace(frame, cursor=cursor, iteration=iteration, predictor=run.predictor_at(iteration))
-        yield at_once(sheet.image(moment, 1))
+        yield completed(figure.image(moment, 1))
 
 
 def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:

@@ -15,7 +15,7 @@ from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.ui.figures import animation, stills
-from lrgui.ui.figures.sheet import LAYOUTS, Prepared, Sheet, Turns
+from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, Resumable
 
 _AHEAD = 4  # pictures that wait for the encoder
 
@@ -24,21 +24,21 @@ def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], obje
     """The present frame, as `stills.drawn` gives it."""
     frame, layout, title = workspace.frame, LAYOUTS[view], Message("Drawing")
 
-    def turns(prepared: Prepared) -> Turns[None]:
-        with Sheet(layout, prepared) as sheet:
-            use((yield from stills.drawn(sheet, frame, suffix)))
+    def painting(prepared: FigureData) -> Resumable[None]:
+        with Figure(layout, prepared) as figure:
+            use((yield from stills.drawn(figure, frame, suffix)))
 
-    def take_turn(work: Turns[None]) -> None:
+    def resume(work: Resumable[None]) -> None:
         with suppress(StopIteration):
             next(work)
-            workspace.jobs.start(lambda task: work, take_turn)  # back through the event loop
+            workspace.jobs.start(lambda task: work, resume)  # back through the event loop
 
-    def begin(prepared: Prepared) -> None:
-        work = turns(prepared)
+    def begin(prepared: FigureData) -> None:
+        work = painting(prepared)
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
-        take_turn(work)
+        resume(work)
 
-    workspace.jobs.start(lambda task: Prepared.of(frame, layout, task.poll), begin, title)
+    workspace.jobs.start(lambda task: FigureData.of(frame, layout, task.poll), begin, title)
 
 
 class AnimationExport(QObject):
@@ -49,14 +49,14 @@ class AnimationExport(QObject):
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._paint_next)
 
-        def prepare(task: Task) -> tuple[Frame, Prepared]:
-            return animation.played_out(frame, task.progress), Prepared.of(frame, LAYOUTS["run"], task.poll)
+        def prepare(task: Task) -> tuple[Frame, FigureData]:
+            return animation.played_out(frame, task.progress), FigureData.of(frame, LAYOUTS["run"], task.poll)
 
         workspace.jobs.start(prepare, lambda ready: self._begin(*ready), Message("Finishing the run"))
 
-    def _begin(self, frame: Frame, prepared: Prepared) -> None:
-        self._sheet = Sheet(LAYOUTS["run"], prepared)
-        self._images = animation.images(self._sheet, frame)
+    def _begin(self, frame: Frame, prepared: FigureData) -> None:
+        self._figure = Figure(LAYOUTS["run"], prepared)
+        self._images = animation.images(self._figure, frame)
         self._timer.start()
         self._jobs.closed.connect(self._end)
         path = self._path
@@ -85,5 +85,5 @@ class AnimationExport(QObject):
     @Slot()
     def _end(self) -> None:
         self._timer.stop()
-        self._sheet.close()
+        self._figure.close()
         self.deleteLater()

@@ -10,14 +10,14 @@ from PySide6.QtSvg import QSvgGenerator
 
 from lrgui.app.frame import Frame
 from lrgui.files.atomic import replacing
-from lrgui.ui.figures.sheet import Sheet, Turns
+from lrgui.ui.figures.figure import Figure, Resumable
 
 PNG_DENSITY = 2.5
 
 
-def drawn(sheet: Sheet, frame: Frame, suffix: str) -> Turns[QImage | bytes]:
+def drawn(figure: Figure, frame: Frame, suffix: str) -> Resumable[QImage | bytes]:
     """Call it on the GUI thread, and `write` on any."""
-    return _KINDS[suffix](sheet, frame)
+    return _KINDS[suffix](figure, frame)
 
 
 def write(path: Path, picture: QImage | bytes) -> None:
@@ -32,33 +32,33 @@ def as_pillow(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
-def _svg(sheet: Sheet, frame: Frame) -> Turns[bytes]:
+def _svg(figure: Figure, frame: Frame) -> Resumable[bytes]:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     generator.setOutputDevice(buffer)
-    generator.setSize(sheet.size)
-    generator.setViewBox(QRect(0, 0, sheet.size.width(), sheet.size.height()))
+    generator.setSize(figure.size)
+    generator.setViewBox(QRect(0, 0, figure.size.width(), figure.size.height()))
     generator.setResolution(_dots_per_inch())
     generator.setTitle("lrgui")
     generator.setDescription("")
     with QPainter(generator) as painter:
-        yield from sheet.paint(painter, frame)
+        yield from figure.paint(painter, frame)
     return bytes(buffer.data().data())
 
 
-def _pdf(sheet: Sheet, frame: Frame) -> Turns[bytes]:
+def _pdf(figure: Figure, frame: Frame) -> Resumable[bytes]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("lrgui")
     writer.setResolution(_dots_per_inch())
-    inches = QSizeF(sheet.size) / _dots_per_inch()
+    inches = QSizeF(figure.size) / _dots_per_inch()
     writer.setPageSize(
         QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
     )
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        yield from sheet.paint(painter, frame)
+        yield from figure.paint(painter, frame)
     return bytes(buffer.data().data())
 
 
@@ -67,8 +67,8 @@ def _dots_per_inch() -> int:
     return round(QGuiApplication.primaryScreen().logicalDotsPerInch())
 
 
-_KINDS: dict[str, Callable[[Sheet, Frame], Turns[QImage | bytes]]] = {
-    ".png": lambda sheet, frame: sheet.image(frame, PNG_DENSITY),
+_KINDS: dict[str, Callable[[Figure, Frame], Resumable[QImage | bytes]]] = {
+    ".png": lambda figure, frame: figure.image(frame, PNG_DENSITY),
     ".svg": _svg,
     ".pdf": _pdf,
 }

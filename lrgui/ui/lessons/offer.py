@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QFrame
 
 from lrgui.app.frame import Frame
 from lrgui.app.lessons.player import LessonPlayer
-from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import STRETCH, label, row
 
@@ -14,7 +13,7 @@ from lrgui.ui.widgets.layout import STRETCH, label, row
 class LessonOffer(QFrame):
     def __init__(self, lesson_player: LessonPlayer, actions: Actions) -> None:
         super().__init__()
-        self._lesson_player, self._changed = lesson_player, Watch()
+        self._lesson_player, self._changed = lesson_player, Changed()
         self.setObjectName("lesson_offer")
         first = actions["lesson_1"]
         start = button(tr("Try lesson 1"), first.whatsThis(), first.trigger, "link")

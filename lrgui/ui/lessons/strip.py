@@ -8,9 +8,8 @@ from lrgui.app.lessons import goals
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import Text
 from lrgui.ui import theme, translation
-from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import action_button, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Readout, box, column, label, row
@@ -53,7 +52,7 @@ class LessonStrip(QFrame):
         layout.setContentsMargins(12, 3, 6, 6)
         self.setLayout(layout)
         self.hide()
-        self._step_changed, self._state_changed = Watch(), Watch()
+        self._step_changed, self._state_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         lesson_player, step = self._lesson_player, self._lesson_player.step

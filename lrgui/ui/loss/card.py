@@ -6,10 +6,9 @@ from lrgui.app.workspace import Workspace
 from lrgui.explain.equation import TEXT
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import Confusion, scores_by_side
-from lrgui.ui.actions import Actions
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import Card, Readout, column, label, row
 
@@ -22,7 +21,7 @@ class LossCard(Card):
         self._frame = workspace.frame
         self._accuracy: tuple[Dataset, float] | None = None
         self._scoring = Latest(workspace.jobs, self, self._show_accuracy)
-        self._model_changed = Watch()
+        self._model_changed = Changed()
         toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
         head = row(label(tr("Loss"), "heading"), 4, *toggles, self._figures, spacing=2)
         self.fill(column(head, self.plot, spacing=0, grow=self.plot))

@@ -33,7 +33,7 @@ def height_of(loss: Floats, view: ViewState) -> Floats:
     return np.log10(np.maximum(loss, _TINY)) if view.log_loss else loss
 
 
-class Outline:
+class Downsampler:
     """The iterations that give a curve its look. As a run grows, only its new iterations are read."""
 
     def __init__(self) -> None:

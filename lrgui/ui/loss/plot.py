@@ -11,16 +11,16 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
 from lrgui.model.training.recording import Recording
-from lrgui.ui.loss.curves import Curve, Outline, by_column, height_of, placed
+from lrgui.ui.loss.curves import Curve, Downsampler, by_column, height_of, placed
 from lrgui.ui.loss.framing import extent_of
+from lrgui.ui.plots.drawing import draw_dot, draw_line, thinned
 from lrgui.ui.plots.legend import Entry, draw_legend
 from lrgui.ui.plots.plot import Plot
-from lrgui.ui.plots.strokes import draw_dot, draw_line, thinned
+from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
-from lrgui.ui.widgets.focus_policy import hand_keys_back
+from lrgui.ui.view import Changed
+from lrgui.ui.widgets.focus_policy import focus_canvas
 
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
@@ -40,15 +40,15 @@ class LossPlot(Plot):
                 6 * self.theme.scale, *self.plotItem.layout.getContentsMargins()[1:]
             )
         self._painted: Floats | None = None  # the curves' pixels, for the legend to keep off
-        self._height_changed = Watch()
+        self._height_changed = Changed()
         self._curves: list[tuple[Curve, QPen]] = []
         self._runs: list[Recording] = []  # as drawn, the user's own first
-        self._outlines: dict[object, Outline] = defaultdict(Outline)
+        self._downsamplers: dict[object, Downsampler] = defaultdict(Downsampler)
         self._since_drawn = QElapsedTimer()
         self._since_drawn.start()
         self._curves_layer = self.add_layer(self._paint_curves, cached=True)
         self._cursor_layer = self.add_layer(self._paint_cursor)
-        self._curves_changed, self._cursor_changed, self._scene_changed = Watch(), Watch(), Watch()
+        self._curves_changed, self._cursor_changed, self._scene_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._frame:
@@ -80,7 +80,7 @@ class LossPlot(Plot):
             self._gather_curves(self._frame)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hand_keys_back(self)
+        focus_canvas(self)
         self.mouseMoveEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -110,7 +110,7 @@ class LossPlot(Plot):
 
     def _curve(self, loss: Floats, run: Recording | None, name: object) -> Curve:
         assert self._frame is not None
-        iterations = self._outlines[name].of(loss, run.changes if run else loss)
+        iterations = self._downsamplers[name].of(loss, run.changes if run else loss)
         return placed(iterations, loss, run.seconds if run and self._is_by_time else None, self._frame.view)
 
     def _spots(self, places: list[tuple[Recording, int]]) -> list[QPointF]:

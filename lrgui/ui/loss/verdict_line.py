@@ -15,7 +15,7 @@ from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.layout import STRETCH, row
@@ -48,7 +48,7 @@ class VerdictLine(QWidget):
         self._answer: _Answer | None = None
         self._since_asked = QElapsedTimer()
         self._since_asked.start()
-        self._run_changed, self._place_changed, self._words_changed = Watch(), Watch(), Watch()
+        self._run_changed, self._place_changed, self._words_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         recording = frame.recording

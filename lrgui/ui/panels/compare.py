@@ -11,7 +11,7 @@ from lrgui.model.training.comparisons import MAX_COMPARED_RUNS, other_rates, oth
 from lrgui.model.training.settings import Settings
 from lrgui.ui.panels.compare_table import RunTable
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
@@ -35,7 +35,7 @@ class ComparePanel(QWidget):
         self._footer = box(row(self._by_time, STRETCH, clear))
         buttons = row(self._pin, self._race, self._sweep)
         self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))
-        self._state_changed = Watch()
+        self._state_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._table.has_runs:

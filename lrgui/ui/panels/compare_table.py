@@ -12,9 +12,9 @@ from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
-from lrgui.ui.run_names import own_entry, run_entries
+from lrgui.ui.plots.run_names import own_entry, run_entries
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip, control
 
@@ -51,7 +51,7 @@ class RunTable(QTableWidget):
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         self._fill(remove)
         self.has_runs = False
-        self._runs_changed = Watch()
+        self._runs_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         runs = [frame.recording, *frame.compared_runs] if frame.recording else []

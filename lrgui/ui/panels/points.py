@@ -14,10 +14,9 @@ from lrgui.common.messages import InputError
 from lrgui.model.data.edits import Insert
 from lrgui.model.results.predictor import sigmoid
 from lrgui.model.results.scores import is_called_green
-from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.panels.points_model import VALUE, PointsModel
-from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.translation import class_text, tr, words
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.field import Field, plain_number
 from lrgui.ui.widgets.focus_policy import control, set_tip
@@ -77,7 +76,7 @@ class PointsPanel(QWidget):
             column(table, predict, row(self._answer, *self._buttons, spacing=2), spacing=4, grow=table)
         )
         self._is_following = False
-        self._cells_changed, self._selection_changed, self._names_changed = Watch(), Watch(), Watch()
+        self._cells_changed, self._selection_changed, self._names_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         self._is_following = True
@@ -141,7 +140,7 @@ class PointsPanel(QWidget):
             self._typed, answer = None, words(error.message)
         if self._typed is not None and frame.predictor:
             z = frame.predictor.scores(self._typed)
-            called = class_word(frame.dataset, bool(is_called_green(z, frame.view.threshold)[0]))
+            called = class_text(frame.dataset, bool(is_called_green(z, frame.view.threshold)[0]))
             answer = f"P = {sigmoid(z)[0]:.6g}  →  {called}"
         self._answer.setText(answer)
         self._add_button.setEnabled(self._typed is not None)

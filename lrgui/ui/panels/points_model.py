@@ -12,7 +12,7 @@ from lrgui.common.messages import Message
 from lrgui.common.ranges import Range
 from lrgui.model.data.edits import Update
 from lrgui.ui import theme
-from lrgui.ui.canvas.captions import class_word
+from lrgui.ui.translation import class_text
 from lrgui.ui.widgets.field import number_text, plain_number
 from lrgui.ui.widgets.focus_policy import as_tip
 
@@ -69,7 +69,7 @@ class PointsModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(section + 1)
         dataset = self._frame.dataset
-        name = (*dataset.feature_names, dataset.label_name, f"P({class_word(dataset, True)})")[section]
+        name = (*dataset.feature_names, dataset.label_name, f"P({class_text(dataset, 1)})")[section]
         return as_tip(name) if role == _TIP else name
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
-from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr, words
+from lrgui.ui.view import Actions
 from lrgui.ui.widgets.controls import action_button, silenced
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
@@ -34,15 +34,17 @@ PANELS = {
     "landscape": Panel(
         Message("Landscape"),
         Message("The loss over two weights, and the path across it"),
-        "landscape",
+        "landscape.panel",
         "LandscapePanel",
         45,
     ),
-    "step": Panel(Message("This step"), Message("The arithmetic of the next step"), "step", "StepPanel", 200),
+    "step": Panel(
+        Message("This step"), Message("The arithmetic of the next step"), "step.panel", "StepPanel", 200
+    ),
     "scores": Panel(
         Message("Scores"),
         Message("Accuracy, the confusion matrix, ROC and the coefficients"),
-        "scores",
+        "scores.panel",
         "ScoresPanel",
         100,
     ),

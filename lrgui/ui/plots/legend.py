@@ -49,7 +49,7 @@ def draw_legend(
         _draw_entry(painter, theme, (sign, text), place, swatch)
 
 
-class Key:
+class FigureLegend:
     """Entries in centered rows, for when there are too many to lie on a plot."""
 
     def __init__(self, entries: Sequence[Entry], theme: Theme, width: float) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from lrgui.common.arrays import Floats
-from lrgui.ui.plots.strokes import is_raster
+from lrgui.ui.plots.drawing import is_raster
 from lrgui.ui.theme import Theme
 
 _TRIANGLE = ((0, -1.3), (1.2, 0.85), (-1.2, 0.85))

@@ -13,7 +13,7 @@ from lrgui.explain.equation import RICH
 from lrgui.explain.plane import Extent
 from lrgui.ui import theme
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import control
 
 Painting = Callable[[QPainter, Viewport], None]
@@ -44,7 +44,7 @@ class Plot(pg.PlotWidget):
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
-        self._titles_changed = Watch()
+        self._titles_changed = Changed()
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

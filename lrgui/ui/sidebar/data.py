@@ -15,10 +15,9 @@ from lrgui.common.messages import Message
 from lrgui.common.ranges import Range
 from lrgui.files.samples import SAMPLES, Sample
 from lrgui.model.data.generators import GENERATORS
-from lrgui.ui.actions import Actions
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import Choices, Slider, action_button, button
 from lrgui.ui.widgets.field import Field
 from lrgui.ui.widgets.layout import STRETCH, Fold, box, column, label, labeled, row
@@ -71,7 +70,7 @@ class DataSection(QWidget):
                 self._knobs,
             )
         )
-        self._source_changed, self._points_changed, self._axes_changed = Watch(), Watch(), Watch()
+        self._source_changed, self._points_changed, self._axes_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         dataset, source = frame.dataset, frame.source

@@ -8,9 +8,9 @@ from lrgui.common import limits
 from lrgui.model.features.polynomial import weight_count
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import NAMED_STARTS, Settings
-from lrgui.ui.run_names import start_name
+from lrgui.ui.plots.run_names import start_name
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -41,7 +41,7 @@ class ModelFold(QWidget):
         self._l1_row = rows[-1]
         self._fold = Fold(tr("Model"), tr("Curves and penalties"), column(*rows))
         self.setLayout(column(self._fold))
-        self._changed = Watch()
+        self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         settings = frame.settings
@@ -85,7 +85,7 @@ class StartFold(QWidget):
         body = column(labeled(tr("Weights"), self._kind, 150), self._typed, labeled(tr("Seed"), self._seed))
         self._fold = Fold(tr("Start"), tr("Where training begins"), body)
         self.setLayout(column(self._fold))
-        self._changed = Watch()
+        self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         settings = frame.settings
@@ -118,7 +118,7 @@ class SplitFold(QWidget):
         about = label(tr("Test points are hollow. Nothing is learned from them."), "muted", wrap=True)
         self._fold = Fold(tr("Test split"), tr("Hold out points to test on"), column(self._share, about))
         self.setLayout(column(self._fold))
-        self._changed = Watch()
+        self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         if self._changed(share := frame.settings.test_fraction):

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
-from lrgui.ui.actions import Actions
 from lrgui.ui.sidebar.data import DataSection
 from lrgui.ui.sidebar.folds import ModelFold, SplitFold, StartFold
 from lrgui.ui.sidebar.training import TrainingSection
-from lrgui.ui.view import View
+from lrgui.ui.view import Actions, View
 from lrgui.ui.widgets.layout import STRETCH, Fold, box, column
 
 

@@ -9,7 +9,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import DEFAULT_TOLERANCE
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -65,7 +65,7 @@ class TrainingSection(QWidget):
                 self._stop,
             )
         )
-        self._changed = Watch()
+        self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         settings = frame.settings

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from lrgui.ui.widgets.focus_policy import control, hand_keys_back
+from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -56,7 +56,7 @@ class Field(QLineEdit):
             self.setText(self._value)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self._finish()
-            hand_keys_back(self)
+            focus_canvas(self)
         else:
             super().keyPressEvent(event)
 

@@ -36,7 +36,7 @@ def commit_typing(widget: QWidget) -> None:
         focused.editingFinished.emit()
 
 
-def hand_keys_back(widget: QWidget) -> None:
+def focus_canvas(widget: QWidget) -> None:
     commit_typing(widget)
     if canvas := widget.window().findChild(QWidget, "canvas"):
         canvas.setFocus()
@@ -46,7 +46,7 @@ class _FocusPolicy(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget):
-            hand_keys_back(watched)
+            focus_canvas(watched)
         elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()  # so that it scrolls the sidebar
             return True

@@ -28,7 +28,7 @@ def axis_title(run: Recording, index: int) -> str:
     return f"{weight} ({term})"
 
 
-def treatment(surface: LossSlice) -> str:
+def description(surface: LossSlice) -> str:
     """What the contours are of."""
     has_others = len(surface.held) > 2
     if surface.is_optimum:

@@ -11,7 +11,8 @@ from lrgui.explain.plane import Extent
 from lrgui.model.solvers.step import LN2
 from lrgui.model.training.recording import Recording
 
-_LANDMARKS = np.unique(np.append(0, 1.02 ** np.arange(720)).astype(np.intp))  # each at first, then ever fewer
+# Every early iteration, then ever fewer.
+_SPARSE_ITERATIONS = np.unique(np.append(0, 1.02 ** np.arange(720)).astype(np.intp))
 _RECENT = 30
 _MARGIN, _LEAST_MARGIN, _MOST_MARGIN = 1.45, 1.04, 3.0
 
@@ -45,7 +46,9 @@ def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
 def iterations_to(last: int) -> Rows:
     """Few enough to draw in any frame, and the same ones as a run grows."""
     recent = max(last - _RECENT, 0)
-    return np.append(_LANDMARKS[: _LANDMARKS.searchsorted(recent)], np.arange(recent, last + 1))
+    return np.append(
+        _SPARSE_ITERATIONS[: _SPARSE_ITERATIONS.searchsorted(recent)], np.arange(recent, last + 1)
+    )
 
 
 def path(run: Recording, iterations: Rows, axes: tuple[int, int]) -> Floats:

@@ -8,9 +8,9 @@ from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
 from lrgui.model.training.recording import Recording
 from lrgui.ui.panels.landscape.framing import axes_of, compared_on_surface, iterations_to, path
-from lrgui.ui.panels.landscape.sampling import LEVELS, Terrain
+from lrgui.ui.panels.landscape.sampling import LEVELS, ContourMap
+from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thinned
 from lrgui.ui.plots.markers import Marker
-from lrgui.ui.plots.strokes import draw_dot, draw_line, is_raster, polygon, thinned
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
@@ -51,14 +51,14 @@ def pixels(viewport: Viewport, spots: Floats) -> Floats:
     return viewport.pixels(*(center + (spots - center) * pull).T)
 
 
-def paint_terrain(painter: QPainter, viewport: Viewport, theme: Theme, terrain: Terrain) -> None:
+def paint_contours(painter: QPainter, viewport: Viewport, theme: Theme, contour_map: ContourMap) -> None:
     def shade(level: int) -> QColor:
         return theme.tint(theme.accent, 0.015 + 0.36 * (level / LEVELS) ** 1.2)
 
     painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
     painter.fillRect(viewport.rect, shade(LEVELS))
     painter.setPen(theme.pen(theme.surface, 0.9, alpha=0.85))
-    for contour in terrain.contours:
+    for contour in contour_map.contours:
         painter.setBrush(shade(contour.level))
         for outline in contour.outlines:
             painter.drawPolygon(polygon(viewport.pixels(*outline.T)))

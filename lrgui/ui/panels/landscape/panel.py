@@ -10,7 +10,7 @@ from lrgui.ui.panels.landscape.captions import weight_names
 from lrgui.ui.panels.landscape.framing import axes_of
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.layout import box, column, label, row
 
@@ -35,7 +35,7 @@ class LandscapePanel(QWidget):
         unfold.setCheckable(True)
         note.setStyleSheet(f"font-size: {self.plot.theme.font(11.5).pixelSize()}px")
         self.setLayout(column(self.plot, chooser, row(note, unfold, grow=note), spacing=2, grow=self.plot))
-        self._names_changed = Watch()
+        self._names_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         self.plot.show_frame(frame)

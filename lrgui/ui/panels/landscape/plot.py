@@ -13,14 +13,19 @@ from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import keep_going
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
-from lrgui.ui.panels.landscape.sampling import LandscapeSampler, Survey, is_same_surface, needs_solver
+from lrgui.ui.panels.landscape.sampling import (
+    LandscapeSample,
+    LandscapeSampler,
+    is_same_surface,
+    needs_solver,
+)
+from lrgui.ui.plots.drawing import draw_caption, draw_line
 from lrgui.ui.plots.legend import Entry, draw_legend
 from lrgui.ui.plots.plot import Plot
-from lrgui.ui.plots.strokes import draw_caption, draw_line
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
-from lrgui.ui.widgets.focus_policy import hand_keys_back
+from lrgui.ui.view import Changed
+from lrgui.ui.widgets.focus_policy import focus_canvas
 
 
 class LandscapePlot(Plot):
@@ -35,29 +40,29 @@ class LandscapePlot(Plot):
             "arrow show how these two move. Click to start from there."
         )
         super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
-        self.survey: Survey | None = None
+        self.sample: LandscapeSample | None = None
         self._drawn: Frame | None = None  # the latest that lies on the survey's surface
         self._workspace, self._sampler = workspace, LandscapeSampler()
-        self._surveying = workspace and Latest(workspace.jobs, self, self._show_survey)
+        self._sampling = workspace and Latest(workspace.jobs, self, self._show_sample)
         self._square: Square | None = None
-        self._ground = self.add_layer(self._paint_ground, cached=True)
+        self._contours = self.add_layer(self._paint_contours, cached=True)
         self._marks = self.add_layer(self._paint_marks)
-        self._source_changed, self._run_changed, self._request_changed = Watch(), Watch(), Watch()
+        self._source_changed, self._run_changed, self._request_changed = Changed(), Changed(), Changed()
         self.getAxis("left").setWidth(58 * self.theme.scale)  # or new ticks would reshape the plot
         self.getAxis("left").most_letters = 5
         if workspace:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
-    def show_frame(self, frame: Frame, prepared: Survey | None = None) -> None:
+    def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
         run = frame.recording
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._forget()  # an edit may show a moment late, but other data never
         if run is None:
             return
-        if prepared and not self.survey and is_same_surface(prepared.frame, frame):
-            self._frame, self._square = frame, prepared.terrain.square
+        if prepared and not self.sample and is_same_surface(prepared.frame, frame):
+            self._frame, self._square = frame, prepared.contour_map.square
             self._sampler.resume(prepared)
-            self._show_survey(prepared)
+            self._show_sample(prepared)
         if self._run_changed(
             run, frame.compared_runs, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
         ):
@@ -66,25 +71,25 @@ class LandscapePlot(Plot):
             self._update_marks()
 
     def area_changed(self) -> None:
-        if self._frame and self.survey:
-            self.set_extent(self.survey.terrain.square.extent(*self.area[1:]))
+        if self._frame and self.sample:
+            self.set_extent(self.sample.contour_map.square.extent(*self.area[1:]))
         self._request()
 
     def next_spot(self) -> Floats | None:
         """Where the arrow points."""
-        frame, survey = self._drawn, self._present_survey()
+        frame, sample = self._drawn, self._present_sample()
         if frame is None or frame.recording is None or frame.is_live:
             return None
         if frame.iteration < frame.recording.last:
             return frame.recording.weights[frame.iteration + 1, list(axes_of(frame))]
         return (
-            None if not survey or survey.next_weights is None else survey.next_weights[list(axes_of(frame))]
+            None if not sample or sample.next_weights is None else sample.next_weights[list(axes_of(frame))]
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hand_keys_back(self)
-        spot, workspace, survey = self.spot(event), self._workspace, self.survey
-        if not (workspace and survey and self._drawn is self._frame):
+        focus_canvas(self)
+        spot, workspace, sample = self.spot(event), self._workspace, self.sample
+        if not (workspace and sample and self._drawn is self._frame):
             return
         if event.button() == Qt.MouseButton.LeftButton and self.area.rect.contains(spot):
             pixel = (self.area.extent.right - self.area.extent.left) / self.area.width
@@ -92,7 +97,7 @@ class LandscapePlot(Plot):
                 [round(value, -math.floor(math.log10(pixel))) for value in self.area.value(spot)]
             )
             with workspace.attempt():
-                workspace.update_settings(start=survey.terrain.surface.weights_at(place).tolist())
+                workspace.update_settings(start=sample.contour_map.surface.weights_at(place).tolist())
                 if workspace.runs.is_live:
                     workspace.runs.set_live(False)
 
@@ -103,12 +108,12 @@ class LandscapePlot(Plot):
         event.accept()
 
     def _forget(self) -> None:
-        if self._surveying:
-            self._surveying.cancel()
-        self._frame = self._drawn = self._square = self.survey = None
-        self._run_changed, self._request_changed = Watch(), Watch()
+        if self._sampling:
+            self._sampling.cancel()
+        self._frame = self._drawn = self._square = self.sample = None
+        self._run_changed, self._request_changed = Changed(), Changed()
         self.described.emit("")
-        self._ground.update()
+        self._contours.update()
         self._marks.update()
 
     def _request(self) -> None:
@@ -120,45 +125,45 @@ class LandscapePlot(Plot):
             frame.dataset, frame.settings.model, axes_of(frame), square, shape, step
         ):
             return
-        if self._surveying:
-            self._surveying.request(lambda task: sampler.survey(frame, square, shape, task.poll))
+        if self._sampling:
+            self._sampling.request(lambda task: sampler.sample(frame, square, shape, task.poll))
         else:
-            self._show_survey(sampler.survey(frame, square, shape, keep_going))
+            self._show_sample(sampler.sample(frame, square, shape, keep_going))
 
-    def _show_survey(self, survey: Survey) -> None:
-        before, self.survey = self.survey, survey
-        if before is None or before.terrain is not survey.terrain:
-            run, surface = survey.frame.recording, survey.terrain.surface
+    def _show_sample(self, sample: LandscapeSample) -> None:
+        before, self.sample = self.sample, sample
+        if before is None or before.contour_map is not sample.contour_map:
+            run, surface = sample.frame.recording, sample.contour_map.surface
             assert run is not None
             self.set_titles(*(captions.axis_title(run, index) for index in surface.axes))
-            self.set_extent(survey.terrain.square.extent(*self.area[1:]))
-            self.described.emit(captions.treatment(surface))
-            self._ground.update()
-        self._drawn = survey.frame
+            self.set_extent(sample.contour_map.square.extent(*self.area[1:]))
+            self.described.emit(captions.description(surface))
+            self._contours.update()
+        self._drawn = sample.frame
         self._update_marks()
 
     def _update_marks(self) -> None:
-        if self.survey and self._frame and is_same_surface(self.survey.frame, self._frame):
+        if self.sample and self._frame and is_same_surface(self.sample.frame, self._frame):
             self._drawn = self._frame
         self._marks.update()
 
-    def _present_survey(self) -> Survey | None:
+    def _present_sample(self) -> LandscapeSample | None:
         """The survey, if its arrow and ellipse are those of the step on screen."""
-        survey, frame = self.survey, self._drawn
-        return survey if survey and frame and _step_of(survey.frame) == _step_of(frame) else None
+        sample, frame = self.sample, self._drawn
+        return sample if sample and frame and _step_of(sample.frame) == _step_of(frame) else None
 
-    def _paint_ground(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.survey:
-            painting.paint_terrain(painter, viewport, self.theme, self.survey.terrain)
+    def _paint_contours(self, painter: QPainter, viewport: Viewport) -> None:
+        if self.sample:
+            painting.paint_contours(painter, viewport, self.theme, self.sample.contour_map)
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
-        frame, theme, present = self._drawn, self.theme, self._present_survey()
-        if not (frame and frame.recording and self.survey):
+        frame, theme, present = self._drawn, self.theme, self._present_sample()
+        if not (frame and frame.recording and self.sample):
             if self._workspace and not self._workspace.frame.dataset.can_train:
                 self._paint_note(painter, tr("Add points of both colors to see the landscape."), 0.5)
             return
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
-        surface, signs = self.survey.terrain.surface, list[Entry]()
+        surface, signs = self.sample.contour_map.surface, list[Entry]()
         if present and present.ellipse is not None:
             draw_line(painter, painting.pixels(viewport, present.ellipse), painting.ellipse_pen(theme))
             signs.append((painting.ellipse_pen(theme), tr("Newton's model")))
@@ -173,7 +178,7 @@ class LandscapePlot(Plot):
         if self.is_figure:
             path: list[Entry] = [] if frame.compared_runs else [(painting.path_pen(theme), tr("path"))]
             draw_legend(painter, viewport, theme, path + signs)
-            self._paint_note(painter, captions.treatment(surface), 1 - 24 * theme.scale / viewport.height)
+            self._paint_note(painter, captions.description(surface), 1 - 24 * theme.scale / viewport.height)
         elif present and present.ellipse is not None:
             draw_legend(painter, viewport, theme, signs[:1])
 

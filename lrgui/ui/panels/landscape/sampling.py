@@ -29,7 +29,7 @@ class Contour(NamedTuple):
     outlines: list[Floats]  # of the region that lies below it
 
 
-class Terrain(NamedTuple):
+class ContourMap(NamedTuple):
     surface: LossSlice
     square: Square
     extent: Extent
@@ -40,9 +40,9 @@ class Terrain(NamedTuple):
         return own.left <= extent.left and own.bottom <= extent.bottom  # both have the same center
 
 
-class Survey(NamedTuple):
+class LandscapeSample(NamedTuple):
     frame: Frame
-    terrain: Terrain
+    contour_map: ContourMap
     next_weights: Floats | None
     ellipse: Floats | None
 
@@ -61,28 +61,30 @@ def has_ellipse(run: Recording) -> bool:
 
 
 class LandscapeSampler:
-    """Keeps what the next survey can reuse, so it serves one thread at a time."""
+    """Keeps what the next sample can reuse, so it serves one thread at a time."""
 
     def __init__(self) -> None:
         self._poll: Poll = keep_going
         self._problem: Problem | None = None
-        self._last: Survey | None = None
+        self._last: LandscapeSample | None = None
 
-    def resume(self, survey: Survey) -> None:
-        self._last = survey
+    def resume(self, sample: LandscapeSample) -> None:
+        self._last = sample
 
-    def survey(self, frame: Frame, square: Square, shape: tuple[float, float], poll: Poll) -> Survey:
+    def sample(self, frame: Frame, square: Square, shape: tuple[float, float], poll: Poll) -> LandscapeSample:
         self._poll = poll
-        terrain = None
+        contour_map = None
         if self._last and is_same_surface(self._last.frame, frame):
-            terrain = self._last.terrain
-        if not (terrain and terrain.square == square and terrain.covers(square.extent(*shape))):
-            terrain = _trace(terrain.surface if terrain else self._slice(frame), square, shape, poll)
+            contour_map = self._last.contour_map
+        if not (contour_map and contour_map.square == square and contour_map.covers(square.extent(*shape))):
+            contour_map = _trace(
+                contour_map.surface if contour_map else self._slice(frame), square, shape, poll
+            )
         if self._last and self._last.frame is frame:
             step = self._last.next_weights, self._last.ellipse
         else:
             step = self._step(frame) if needs_solver(frame) else (None, None)
-        self._last = Survey(frame, terrain, *step)
+        self._last = LandscapeSample(frame, contour_map, *step)
         return self._last
 
     def _problem_of(self, run: Recording) -> Problem:
@@ -111,10 +113,10 @@ class LandscapeSampler:
         return next_weights, ellipse
 
 
-def prepared(frame: Frame, poll: Poll = keep_going) -> Survey | None:
+def figure_sample(frame: Frame, poll: Poll = keep_going) -> LandscapeSample | None:
     """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
     return (
-        LandscapeSampler().survey(frame, square_for(frame, None), _FIGURE_SHAPE, poll)
+        LandscapeSampler().sample(frame, square_for(frame, None), _FIGURE_SHAPE, poll)
         if frame.recording
         else None
     )
@@ -128,7 +130,7 @@ def is_same_surface(old: Frame, new: Frame) -> bool:
     )
 
 
-def _trace(surface: LossSlice, square: Square, shape: tuple[float, float], poll: Poll) -> Terrain:
+def _trace(surface: LossSlice, square: Square, shape: tuple[float, float], poll: Poll) -> ContourMap:
     from contourpy import contour_generator
 
     extent = square._replace(reach=square.reach * _OVERHANG).extent(*shape)
@@ -148,4 +150,4 @@ def _trace(surface: LossSlice, square: Square, shape: tuple[float, float], poll:
             for start, end in pairwise(np.asarray(offsets))
         ]
         contours.append(Contour(level, lowest + rise * height**2, outlines))
-    return Terrain(surface, square, extent, contours)
+    return ContourMap(surface, square, extent, contours)

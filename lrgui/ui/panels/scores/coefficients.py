@@ -9,9 +9,8 @@ from lrgui.common.messages import Message
 from lrgui.explain.equation import TEXT
 from lrgui.model.results.inference import Estimate
 from lrgui.model.training.recording import Recording
-from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.panels.scores.table import Table
-from lrgui.ui.translation import tr, words
+from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import box, column, label, row
 
@@ -37,7 +36,7 @@ class Coefficients(QWidget):
         if run is None or not isinstance(table, list):
             self._note.setText(words(table) if isinstance(table, Message) else "")
             return
-        notes = [tr("At the exact optimum; odds of {name}.", name=class_word(run.dataset, True))]
+        notes = [tr("At the exact optimum; odds of {name}.", name=class_text(run.dataset, 1))]
         if run.transform.is_written_in_u:
             notes.append(tr("u is the standardized feature."))
         self._note.setText(" ".join(notes))

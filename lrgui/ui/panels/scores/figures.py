@@ -5,12 +5,12 @@ from itertools import zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import Scores
 from lrgui.ui import theme
-from lrgui.ui.canvas.captions import class_word
-from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.translation import class_text, tr
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Readout, label
 
@@ -24,10 +24,14 @@ class Ratios(QWidget):
         super().__init__()
         meanings = {
             tr("Accuracy"): tr("The share of all points that are called right"),
-            tr("Precision"): tr("Of the points called green, the share that are green"),
-            tr("Recall"): tr("Of the green points, the share that are called green"),
+            tr("Precision"): tr("Of the points called {name}, the share that are {name}", name=ColorWord(1)),
+            tr("Recall"): tr("Of the {name} points, the share that are called {name}", name=ColorWord(1)),
             "F1": tr("The harmonic mean of precision and recall"),
-            "AUC": tr("The area under the ROC curve: the chance that a green point outscores a red one"),
+            "AUC": tr(
+                "The area under the ROC curve: the chance that any {name} point outscores any {other} one",
+                name=ColorWord(1),
+                other=ColorWord(0),
+            ),
         }
         grid = _grid(self)
         for place, (name, meaning) in enumerate(meanings.items(), 1):
@@ -41,7 +45,7 @@ class Ratios(QWidget):
         for side, cells in enumerate(self._cells):
             for place, widget in enumerate((self._names[side], *cells)):
                 grid.addWidget(widget, side + 1, place)
-        self._sides_changed = Watch()
+        self._sides_changed = Changed()
 
     def show_scores(self, sides: list[Scores]) -> None:
         if self._sides_changed(has_test := len(sides) > 1):
@@ -90,13 +94,13 @@ class Matrix(QWidget):
             grid.addWidget(cell, 2 + actual_class, 1 + called_class)
         for place in range(3):
             grid.setColumnStretch(place, 1)
-        self._names_changed = Watch()
+        self._names_changed = Changed()
 
     def show_scores(self, dataset: Dataset, side: Scores | None) -> None:
         if self._names_changed(dataset.class_names):
             for is_green, heads in enumerate(self._heads):
                 for head in heads:
-                    head.setText(class_word(dataset, bool(is_green)))
+                    head.setText(class_text(dataset, bool(is_green)))
                     set_tip(head, head.text())
         for place, cell in enumerate(self._cells):
             cell.setText(f"{side.confusion[place]:,}" if side else UNDEFINED)

@@ -10,6 +10,7 @@ from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
+from lrgui.model.data.class_words import ColorWord
 from lrgui.model.results.inference import Estimate, table_at
 from lrgui.model.results.scores import Scores, scores_at
 from lrgui.model.training.recording import Recording
@@ -18,7 +19,7 @@ from lrgui.ui.panels.scores.coefficients import Coefficients
 from lrgui.ui.panels.scores.figures import Matrix, Ratios
 from lrgui.ui.panels.scores.roc import RocCurve
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 
@@ -38,7 +39,7 @@ class ScoresPanel(QWidget):
         self._scored = _Scored(workspace.frame, [])
         self._slider = Slider(
             tr("Threshold"),
-            tr("A point is called green when its probability is above this"),
+            tr("A point is called {name} when its probability is above this", name=ColorWord(1)),
             lambda notch: workspace.update_view(threshold=notch / _NOTCHES),
             1,
             _NOTCHES - 1,
@@ -70,7 +71,7 @@ class ScoresPanel(QWidget):
         self.setLayout(column(head, scroll, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
         self._tabling = Latest(workspace.jobs, self, self._show_table)
-        self._source_changed, self._model_changed, self._table_changed = Watch(), Watch(), Watch()
+        self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         run, predictor, threshold = frame.recording, frame.predictor, frame.view.threshold
@@ -79,7 +80,7 @@ class ScoresPanel(QWidget):
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._scoring.cancel()  # an edit may show a moment late, but other data never
             self._tabling.cancel()
-            self._model_changed, self._table_changed = Watch(), Watch()
+            self._model_changed, self._table_changed = Changed(), Changed()
             self._show_scores(_Scored(frame, []))
             self._coefficients.show_table(None, None)
         if run is None or predictor is None:

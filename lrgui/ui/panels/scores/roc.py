@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lrgui.explain.plane import Extent
 from lrgui.model.results.scores import Scores
 from lrgui.ui import theme
-from lrgui.ui.plots.strokes import draw_dot, draw_line, thinned
+from lrgui.ui.plots.drawing import draw_dot, draw_line, thinned
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import set_tip

@@ -1,3 +1,1 @@
-from lrgui.ui.panels.step.panel import StepPanel
-
-__all__ = ["StepPanel"]
+"""The This step tab: the arithmetic of the next step."""

@@ -13,7 +13,7 @@ from lrgui.explain.worksheet.blocks import Block, Table
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
-from lrgui.ui.widgets.focus_policy import control, hand_keys_back
+from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
 _LABEL_PIXELS = 44
 _GAP_PIXELS = 10
@@ -67,7 +67,7 @@ class Page(QTextBrowser):
             bar.setValue(bar.value() + max(tops, key=tops.__getitem__) - height * 2 // 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        hand_keys_back(self)
+        focus_canvas(self)
         cursor = self.cursorForPosition(event.position().toPoint())
         table = cursor.currentTable()
         if table and (point := _point_of(table, table.cellAt(cursor).row())) is not None:

@@ -22,7 +22,7 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 
@@ -31,7 +31,7 @@ _REST_MILLISECONDS = 120  # between sheets while a point is dragged, so that the
 _PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long sheet is renewed less often during a run
 
 
-class _Sheet(NamedTuple):
+class _Worksheet(NamedTuple):
     frame: Frame
     blocks: list[Block]
 
@@ -43,14 +43,14 @@ class _Author:
         self._problem: Problem | None = None
         self._task = Task()
 
-    def write(self, frame: Frame, task: Task) -> _Sheet:
+    def write(self, frame: Frame, task: Task) -> _Worksheet:
         recording, self._task = frame.recording, task
         assert recording is not None
         if not (self._problem and self._problem.serves(recording.dataset, recording.settings)):
             self._problem = None  # frees its tables first
             self._problem = Problem(recording.dataset, recording.settings, lambda: self._task.poll())
         blocks = worksheet(self._problem, recording, frame.iteration, frame.view.selection)
-        return _Sheet(frame, blocks)
+        return _Worksheet(frame, blocks)
 
 
 class StepPanel(QWidget):
@@ -58,7 +58,7 @@ class StepPanel(QWidget):
         super().__init__()
         self._workspace, self._author = workspace, _Author()
         self._latest = Latest(workspace.jobs, self, self._take)
-        self._sheet: _Sheet | None = None
+        self._worksheet: _Worksheet | None = None
         self._title = Readout()
         self._title.setObjectName("step_title")
         self._title.setStyleSheet("font-weight: bold")
@@ -78,7 +78,7 @@ class StepPanel(QWidget):
         self._patience.timeout.connect(self._say_working)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
-        self._step_changed, self._subject_changed, self._selection_changed = Watch(), Watch(), Watch()
+        self._step_changed, self._subject_changed, self._selection_changed = Changed(), Changed(), Changed()
         self._say_working()
 
     def show_frame(self, frame: Frame) -> None:
@@ -86,12 +86,12 @@ class StepPanel(QWidget):
             self._latest.cancel()
             if self._rest.remainingTime() > _REST_MILLISECONDS:
                 self._rest.stop()
-            self._step_changed = Watch()
+            self._step_changed = Changed()
             if not frame.dataset.can_train:
-                self._say(Message("Add red and green points to see the arithmetic of a step."))
+                self._say(Message("Add points of both colors to see the arithmetic of a step."))
             elif not self._patience.isActive():
                 self._patience.start()
-        is_edited = self._sheet is not None and self._sheet.frame.dataset is not frame.dataset
+        is_edited = self._worksheet is not None and self._worksheet.frame.dataset is not frame.dataset
         is_too_soon = self._rest.isActive() and (is_edited or frame.is_playing)
         if (
             frame.recording
@@ -111,13 +111,13 @@ class StepPanel(QWidget):
         if self.isVisible() and not self._workspace.frame.is_playing:
             self.show_frame(self._workspace.frame)
 
-    def _take(self, sheet: _Sheet) -> None:
-        now, then = self._workspace.frame, sheet.frame
+    def _take(self, shown: _Worksheet) -> None:
+        now, then = self._workspace.frame, shown.frame
         if then.dataset is not now.dataset or then.settings != now.settings:
-            self._step_changed = Watch()
+            self._step_changed = Changed()
             return
         self._patience.stop()
-        self._sheet, began = sheet, thread_time()
+        self._worksheet, began = shown, thread_time()
         self._show()
         milliseconds = 1000 * (thread_time() - began)
         self._rest.start(round(milliseconds / _PLAYING_SHARE) if now.is_playing else _REST_MILLISECONDS)
@@ -125,12 +125,12 @@ class StepPanel(QWidget):
             self._page.reveal(int(selection[0]))
 
     def _show(self) -> None:
-        if self._sheet:
-            frame = self._sheet.frame
+        if self._worksheet:
+            frame = self._worksheet.frame
             self._title.setText(words(_title(frame)))
-            self._page.show_blocks(_with_remarks(self._sheet), frame.view.selection, self._digits)
+            self._page.show_blocks(_with_remarks(self._worksheet), frame.view.selection, self._digits)
         for widget in self._copies:
-            widget.setEnabled(self._sheet is not None)
+            widget.setEnabled(self._worksheet is not None)
 
     @property
     def _digits(self) -> int:
@@ -142,21 +142,21 @@ class StepPanel(QWidget):
 
     def _say(self, message: Message) -> None:
         self._patience.stop()
-        self._sheet = None
+        self._worksheet = None
         self._title.setText("")
         self._page.show_blocks([message])
         self._show()
 
     def _select(self, point: int, toggles: bool) -> None:
-        if self._sheet and self._sheet.frame.dataset is self._workspace.frame.dataset:
+        if self._worksheet and self._worksheet.frame.dataset is self._workspace.frame.dataset:
             rows = np.array([point], dtype=np.intp)
             selection = np.setxor1d(self._workspace.view.selection, rows) if toggles else rows
             self._selection_changed(selection)  # it is under the pointer, so nothing should scroll
             self._workspace.update_view(selection=selection)
 
     def _copy(self, write: Callable[[list[Block], Callable[[Message], str], int], str]) -> None:
-        if self._sheet:
-            blocks = [Heading(_title(self._sheet.frame)), *_with_remarks(self._sheet)]
+        if self._worksheet:
+            blocks = [Heading(_title(self._worksheet.frame)), *_with_remarks(self._worksheet)]
             QGuiApplication.clipboard().setText(write(blocks, words, self._digits))
 
 
@@ -169,14 +169,14 @@ def _title(frame: Frame) -> Message:
     )
 
 
-def _with_remarks(sheet: _Sheet) -> list[Block]:
-    if sheet.frame.is_live:
+def _with_remarks(shown: _Worksheet) -> list[Block]:
+    if shown.frame.is_live:
         remark = Message("Live fit takes no steps. This is the one that the solver would take from its fit.")
-    elif _is_over(sheet.frame):
+    elif _is_over(shown.frame):
         remark = Message("The run ends here. This is the step that would come next.")
     else:
-        return sheet.blocks
-    return [remark, *sheet.blocks]
+        return shown.blocks
+    return [remark, *shown.blocks]
 
 
 def _is_over(frame: Frame) -> bool:

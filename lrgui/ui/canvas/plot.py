@@ -11,25 +11,25 @@ from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.model_painting import ModelPainter
-from lrgui.ui.canvas.points_painting import Points
+from lrgui.ui.canvas.points_painting import PreparedPoints
+from lrgui.ui.plots.drawing import draw_caption
 from lrgui.ui.plots.legend import draw_legend
 from lrgui.ui.plots.plot import Layer, Plot, name_title
-from lrgui.ui.plots.strokes import draw_caption
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.translation import class_text, tr
+from lrgui.ui.view import Changed
 
 _INLINE_ROWS = 20_000
 
 
-class Picture(Plot):
+class CanvasPlot(Plot):
     """Without `jobs` it is a figure, and does all of its work at once. A bare one has no equation."""
 
     def __init__(self, name: str, jobs: Jobs | None = None, *, bare: bool = False) -> None:
         self._is_bare = bare
         self.frame: Frame | None = None
         super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
-        self.points: Points | None = None
+        self.points: PreparedPoints | None = None
         self._spots: Floats | None = None  # of the points, as last painted
         self.hint = ""
         self._preparing = jobs and Latest(jobs, self, self._show_points)
@@ -41,10 +41,10 @@ class Picture(Plot):
         self._footer = Layer(self, self._paint_equation, self.plotItem)
         if self.is_figure:  # or an SVG keeps the plot's clip, and hides the equation
             self._footer.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
-        self._source_changed, self._plane_changed, self._sides_changed = Watch(), Watch(), Watch()
-        self._model_changed, self._equation_changed, self._footer_changed = Watch(), Watch(), Watch()
+        self._source_changed, self._plane_changed, self._sides_changed = Changed(), Changed(), Changed()
+        self._model_changed, self._equation_changed, self._footer_changed = Changed(), Changed(), Changed()
 
-    def show_frame(self, frame: Frame, points: Points | None = None) -> None:
+    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
         self.frame, plane, view = frame, frame.plane, frame.view
         is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes)
@@ -55,7 +55,7 @@ class Picture(Plot):
         self.set_extent(view.extent)
         if self._plane_changed(plane) or is_other_data:
             names = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
-            curve_title = name_title(f"P({captions.class_word(frame.dataset, True)})")
+            curve_title = name_title(f"P({class_text(frame.dataset, 1)})")
             self.set_titles(names[0], curve_title if plane.is_curve else names[1])
             if points is None:
                 self._prepare_points()
@@ -79,13 +79,13 @@ class Picture(Plot):
         plane, viewport, theme = self.frame.plane, self.area, self.theme
         if self._preparing:
             self._preparing.request(
-                lambda task: Points.prepare(plane, viewport, theme, task.poll),
+                lambda task: PreparedPoints.prepare(plane, viewport, theme, task.poll),
                 inline=len(plane.dataset) <= _INLINE_ROWS,
             )
         else:
-            self._show_points(Points.prepare(plane, viewport, theme, lambda: None))
+            self._show_points(PreparedPoints.prepare(plane, viewport, theme, lambda: None))
 
-    def _show_points(self, points: Points | None) -> None:
+    def _show_points(self, points: PreparedPoints | None) -> None:
         self.points = points
         self._points.update()
 

@@ -1,26 +1,29 @@
 """The commands as Qt actions and menus."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lrgui.app.frame import Frame
-from lrgui.ui.commands import MENUS
-from lrgui.ui.commands.record import Command, Menu
+from lrgui.ui.commands.command import Command, Menu, Window
+from lrgui.ui.commands.edit import EDIT
+from lrgui.ui.commands.file import FILE
+from lrgui.ui.commands.help import HELP
+from lrgui.ui.commands.lessons import LESSONS
+from lrgui.ui.commands.train import TRAIN
+from lrgui.ui.commands.view import VIEW
 from lrgui.ui.translation import tr, words
-from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, hand_keys_back
+from lrgui.ui.view import Actions
+from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
-if TYPE_CHECKING:
-    from lrgui.ui.window import MainWindow
-
-_TAKE_THE_KEYS = ("run", "step")
+MENUS = (FILE, EDIT, TRAIN, VIEW, LESSONS, HELP)
+_FOCUS_THE_CANVAS = ("run", "step")
 
 
-class Actions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+class Menus(QObject):
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
         self.menu_bar = QMenuBar()
@@ -29,11 +32,9 @@ class Actions(QObject):
         for menu in MENUS:
             self._fill(self.menu_bar.addMenu(words(menu.title)), menu)
 
-    def __getitem__(self, name: str) -> QAction:
-        return self._actions[name][1]
-
-    def all(self) -> list[QAction]:
-        return [action for _, action in self._actions.values()]
+    @property
+    def actions(self) -> Actions:
+        return {name: action for name, (_, action) in self._actions.items()}
 
     def show_frame(self, frame: Frame) -> None:
         for name, (command, action) in self._actions.items():
@@ -79,7 +80,7 @@ class Actions(QObject):
 
     def _run(self, command: Command) -> None:
         window = self._window
-        (hand_keys_back if command.name in _TAKE_THE_KEYS else commit_typing)(window)
+        (focus_canvas if command.name in _FOCUS_THE_CANVAS else commit_typing)(window)
         self._shown.pop(command.name, None)  # Qt has toggled it, whatever the command goes on to do
         with window.workspace.attempt():
             command.run(window)

@@ -8,9 +8,8 @@ from lrgui.app.frame import Frame
 from lrgui.app.training import pacing
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
-from lrgui.ui.actions import Actions
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Watch
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import Choices, Slider, action_button
 from lrgui.ui.widgets.layout import Readout, label, row
 
@@ -39,7 +38,7 @@ class Transport(QWidget):
         self.setLayout(
             row(reset, back, self._run, step, 10, self._timeline, self._place, 10, speed, grow=self._timeline)
         )
-        self._state_changed, self._place_changed = Watch(), Watch()
+        self._state_changed, self._place_changed = Changed(), Changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_roomy = self.width() > 860 * self._scale

@@ -1,9 +1,9 @@
-"""Plots laid out on a sheet of paper. They are the window's own, built again off screen."""
+"""Plots laid out for export. They are the window's own, built again off screen."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -15,19 +15,20 @@ from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.ui import theme
-from lrgui.ui.canvas.picture import Picture
-from lrgui.ui.canvas.points_painting import Points
+from lrgui.ui.canvas.plot import CanvasPlot
+from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.loss.plot import LossPlot
-from lrgui.ui.panels import landscape
 from lrgui.ui.panels.landscape.framing import compared_on_surface
-from lrgui.ui.plots.legend import Entry, Key
+from lrgui.ui.panels.landscape.plot import LandscapePlot
+from lrgui.ui.panels.landscape.sampling import LandscapeSample, figure_sample
+from lrgui.ui.plots.legend import Entry, FigureLegend
 from lrgui.ui.plots.plot import Plot
+from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.run_names import run_entries
 from lrgui.ui.translation import tr
 
 T = TypeVar("T")
-Turns = Generator[None, None, T]  # work for the GUI thread, which yields wherever the window may go first
+Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the window stays responsive
 Layout = dict[str, QRectF]
 
 _TOP, _MARGIN = 28, 8
@@ -44,37 +45,37 @@ LAYOUTS: dict[str, Layout] = {
 }
 
 
-class Prepared(NamedTuple):
-    """The slow part of a sheet, which any thread can do."""
+class FigureData(NamedTuple):
+    """The slow part of a figure, which any thread can do."""
 
-    points: Points | None
-    landscape: Any
+    points: PreparedPoints | None
+    landscape: LandscapeSample | None
     runs: Sequence[Entry]
 
     @classmethod
-    def of(cls, frame: Frame, layout: Layout, poll: Poll) -> "Prepared":
+    def of(cls, frame: Frame, layout: Layout, poll: Poll) -> "FigureData":
         points = None
         if "canvas" in layout:
             viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
-            points = Points.prepare(frame.plane, viewport, theme.for_paper(), poll)
+            points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper(), poll)
         runs = run_entries(frame, theme.for_paper())
         if runs and set(layout) == {"landscape"}:
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
-        return cls(points, landscape.prepared(frame, poll) if "landscape" in layout else None, runs)
+        return cls(points, figure_sample(frame, poll) if "landscape" in layout else None, runs)
 
 
-class Sheet:
+class Figure:
     """Use it as a context manager, so that its plots are freed on the GUI thread."""
 
-    def __init__(self, layout: Layout, prepared: Prepared) -> None:
+    def __init__(self, layout: Layout, prepared: FigureData) -> None:
         self._layout, self._prepared = layout, prepared
         self._plots: dict[str, Plot] = {}
         whole = reduce(QRectF.united, layout.values())
         width = round(whole.right()) + _MARGIN
-        self._key = Key(prepared.runs, theme.for_paper(), width)
-        self.size = QSize(width, round(whole.bottom()) + self._key.height + _MARGIN)
+        self._legend = FigureLegend(prepared.runs, theme.for_paper(), width)
+        self.size = QSize(width, round(whole.bottom()) + self._legend.height + _MARGIN)
 
-    def __enter__(self) -> "Sheet":
+    def __enter__(self) -> "Figure":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,13 +85,13 @@ class Sheet:
         while self._plots:
             self._plots.popitem()[1].deleteLater()
 
-    def paint(self, painter: QPainter, frame: Frame) -> Turns[None]:
+    def paint(self, painter: QPainter, frame: Frame) -> Resumable[None]:
         frame, paper = replace(frame, view=replace(frame.view, selection=NO_ROWS)), theme.for_paper()
         painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(paper.surface))
         painter.setFont(paper.font(13))
         painter.setPen(QColor(paper.ink))
         painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
-        self._key.draw(painter, self.size.height() - self._key.height - _MARGIN / 2)
+        self._legend.draw(painter, self.size.height() - self._legend.height - _MARGIN / 2)
         extras = {"canvas": (self._prepared.points,), "landscape": (self._prepared.landscape,)}
         for name, rect in self._layout.items():
             is_new = name not in self._plots
@@ -104,7 +105,7 @@ class Sheet:
                 plot.scene().render(painter, rect, QRectF(0, 0, rect.width(), rect.height()))
             yield
 
-    def image(self, frame: Frame, density: float) -> Turns[QImage]:
+    def image(self, frame: Frame, density: float) -> Resumable[QImage]:
         image = QImage(self.size * density, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             painter.scale(density, density)
@@ -112,16 +113,16 @@ class Sheet:
         return image
 
 
-def at_once(turns: Turns[T]) -> T:
+def completed(painting: Resumable[T]) -> T:
     while True:
         try:
-            next(turns)
+            next(painting)
         except StopIteration as end:
             return cast(T, end.value)
 
 
 def _off_screen(name: str, rect: QRectF) -> Plot:
-    kind = {"canvas": Picture, "loss": LossPlot, "landscape": landscape.LandscapePlot}[name]
+    kind = {"canvas": CanvasPlot, "loss": LossPlot, "landscape": LandscapePlot}[name]
     plot: Plot = kind(f"{name}_figure")
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

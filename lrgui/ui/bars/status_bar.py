@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.training.recording import Status
-from lrgui.ui.canvas.captions import class_word
-from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Watch
+from lrgui.ui.translation import class_text, tr, words
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
 
@@ -41,7 +40,7 @@ class StatusBar(QStatusBar):
         self.setMinimumHeight(28)
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self._show_work)
-        self._state_changed = Watch()
+        self._state_changed = Changed()
         workspace.pointed.connect(self._point_at)
         workspace.jobs.changed.connect(self._show_work)
         self._show_work()
@@ -50,7 +49,13 @@ class StatusBar(QStatusBar):
         is_preparing = frame.recording is None and frame.predictor is None and frame.dataset.can_train
         view = frame.view
         if self._state_changed(
-            frame.ending_status, frame.is_playing, frame.is_live, is_preparing, view.tool, view.adds_green
+            frame.ending_status,
+            frame.is_playing,
+            frame.is_live,
+            is_preparing,
+            view.tool,
+            view.adds_green,
+            frame.dataset.class_names,
         ):
             self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
         if self._spot:
@@ -67,7 +72,7 @@ class StatusBar(QStatusBar):
         text = f"({', '.join(values)})"
         if frame.predictor:
             probability = frame.predictor.probabilities(frame.plane.lift(*np.array(spot)[:, None]))[0]
-            text += f"    P({class_word(frame.dataset, True)[:12]}) = {probability:.3f}"
+            text += f"    P({class_text(frame.dataset, 1)[:12]}) = {probability:.3f}"
         self._pointer.setText(text)
 
     @Slot()
@@ -98,7 +103,8 @@ def _state(frame: Frame, is_preparing: bool) -> str:
 
 
 def _help(frame: Frame) -> str:
-    chosen, other = (tr("green"), tr("red"))[:: 1 if frame.view.adds_green else -1]
+    label = int(frame.view.adds_green)
+    chosen, other = class_text(frame.dataset, label), class_text(frame.dataset, 1 - label)
     if frame.view.tool == "erase":
         return tr("Drag over points to erase them  ·  Space: run  ·  →: step")
     if frame.view.tool == "brush":

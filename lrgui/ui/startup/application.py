@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from lrgui.ui import preflight
+from lrgui.ui.startup import preflight
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -12,9 +12,8 @@ from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equation, u_definitions
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.model.training.recording import Recording
-from lrgui.ui.canvas.captions import class_word
 from lrgui.ui.file_menu import FileMenu
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import class_text, tr
 
 _COPIED_DIGITS = 6
 
@@ -88,7 +87,7 @@ class Exports:
         if frame.predictor:
             names = frame.dataset.feature_names
             formula = equation(
-                frame.predictor, names, class_word(frame.dataset, True), notation, digits=_COPIED_DIGITS
+                frame.predictor, names, class_text(frame.dataset, 1), notation, digits=_COPIED_DIGITS
             )
             definitions = u_definitions(frame.predictor, names, notation, _COPIED_DIGITS)
             QGuiApplication.clipboard().setText(

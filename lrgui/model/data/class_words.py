@@ -1,0 +1,43 @@
+"""What a message calls a class: its own name if it has one, else its color.
+
+Pass these to a Message as arguments. A template never spells a color out, since the palette decides it.
+"""
+
+from dataclasses import dataclass
+
+from lrgui.common.messages import Message
+from lrgui.model.data.dataset import Dataset
+
+# For each class, its color in the standard palette and in the blue and orange one.
+_COLORS = (
+    (Message("red"), Message("orange")),
+    (Message("green"), Message("blue")),
+    (Message("blue"), Message("green")),
+    (Message("orange"), Message("red")),
+    *((word, word) for word in (Message("purple"), Message("cyan"), Message("pink"))),
+    *((word, word) for word in (Message("brown"), Message("olive"), Message("gray"))),
+)
+
+
+@dataclass(frozen=True)
+class ColorWord:
+    """A class's color. The window puts it in the user's palette; anywhere else it is the standard one."""
+
+    label: int
+    is_capitalized: bool = False
+
+    def message(self, *, blue_orange: bool) -> Message:
+        return _COLORS[self.label][blue_orange]
+
+    def __str__(self) -> str:
+        word = str(self.message(blue_orange=False))
+        return word.capitalize() if self.is_capitalized else word
+
+
+def has_class_names(dataset: Dataset) -> bool:
+    """False for classes that are only numbered 0, 1 and so on."""
+    return any(name != str(label) for label, name in enumerate(dataset.class_names))
+
+
+def class_word(dataset: Dataset, label: int) -> str | ColorWord:
+    return dataset.class_names[label] if has_class_names(dataset) else ColorWord(label)

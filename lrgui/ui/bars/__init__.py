@@ -1,0 +1,1 @@
+"""The strips above and below the plots: notices, the run's controls and the status."""

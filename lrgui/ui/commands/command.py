@@ -1,0 +1,58 @@
+"""What a command is, and what it acts on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from lrgui.app.frame import Frame
+from lrgui.app.lessons.player import LessonPlayer
+from lrgui.app.persistence.preferences import Preferences
+from lrgui.app.workspace import Workspace
+from lrgui.common.messages import Message
+from lrgui.model.data.class_words import ColorWord
+from lrgui.ui.commands.exporting import Exports
+from lrgui.ui.file_menu import FileMenu
+from lrgui.ui.screen import Screen
+
+Key = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    """The parts of the main window that a command may use."""
+
+    workspace: Workspace
+    preferences: Preferences
+    lesson_player: LessonPlayer
+    files: FileMenu
+    exports: Exports
+    screen_area: Screen
+
+    def change_appearance(self, **changes: Any) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str  # its Qt object name
+    title: Message | str
+    tip: Message
+    run: Callable[[Window], object]
+    keys: tuple[str | Key, ...] = ()
+    enabled: Callable[[Frame], object] | None = None
+    checked: Callable[[Frame], bool] | None = None
+    short_title: Message | ColorWord | None = None  # for its button
+    disabled_tip: Message | None = None
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: Message
+    entries: "tuple[Command | Menu | None, ...]"  # None is a separator
+    name: str = ""
+
+
+def can_train(frame: Frame) -> bool:
+    return frame.dataset.can_train

@@ -1,0 +1,1 @@
+"""Getting Qt running, and keeping it so until the window closes."""
