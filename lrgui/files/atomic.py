@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lrgui.common.messages import InputError
+from lrgui.files.disk import is_open_elsewhere
 
 
 @contextmanager
@@ -29,6 +30,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
+        if is_open_elsewhere(path, error):
+            raise InputError(
+                "{file} is open in another program, such as Excel. Close it there, or choose another name.",
+                file=path.name,
+            ) from error
         reason = error.strerror or str(error)
         raise InputError("{file} cannot be written: {reason}.", file=path.name, reason=reason) from error
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lrgui.common.messages import InputError, Message
 
+_SHARING_VIOLATION = 32  # Windows' error number
+
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
@@ -21,10 +23,25 @@ def reading(path: Path) -> Iterator[None]:
         problem = Message("There is no such file.")
     except OSError as error:
         problem = Message("It cannot be read: {reason}.", reason=error.strerror)
+        if is_open_elsewhere(path, error):
+            problem = Message("It is open in another program, such as Excel. Close it there and try again.")
     except MemoryError:
         problem = Message("There is not enough memory to read it.")
     named = Message("{file}: {problem}", file=path.name or str(path), problem=problem)
     raise kind(named.template, **named.arguments)
+
+
+def is_open_elsewhere(path: Path, error: OSError) -> bool:
+    """True if `error` came from another program holding the file, as Excel does on Windows.
+
+    There it reads "Permission denied", like a lack of rights. Renaming the file to itself tells them apart.
+    """
+    if isinstance(error, PermissionError):
+        try:
+            path.rename(path)
+        except OSError as refusal:
+            return getattr(refusal, "winerror", None) == _SHARING_VIOLATION
+    return False
 
 
 def checked_size(path: Path, limit: int) -> int:

@@ -6,6 +6,7 @@ import pytest
 
 from lrgui.common.messages import InputError
 from lrgui.files.atomic import replacing
+from lrgui.files.request import FileRequest
 
 
 @pytest.fixture
@@ -56,3 +57,19 @@ def test_refusals(old, name, cause):
     with pytest.raises(InputError, match=cause), replacing(old.parent / name) as file:
         file.write(b"new")
     assert old.read_bytes() == b"old"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps others out of an open file")
+def test_a_file_that_excel_holds_is_said_to_be_open(old):
+    import _winapi
+
+    shared_with_nobody = _winapi.CreateFile(str(old), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0)
+    try:
+        with pytest.raises(InputError, match=r"work\.csv.*open in another program"), replacing(old) as file:
+            file.write(b"new")
+        with pytest.raises(InputError, match=r"work\.csv.*open in another program"):
+            FileRequest(old).read()
+    finally:
+        _winapi.CloseHandle(shared_with_nobody)
+    assert old.read_bytes() == b"old"
+    assert list(old.parent.iterdir()) == [old]
