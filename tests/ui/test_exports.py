@@ -9,7 +9,8 @@ import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from lrgui.cli import main
 from lrgui.files.resources import DATA
@@ -147,3 +148,23 @@ def test_render_says_that_a_run_diverged(qapp, tmp_path, capsys):
     options = ["--solver", "gd", "--learning-rate", "1e6", "--iterations", "5"]
     assert main(["render", TABLE, "-o", str(tmp_path / "figure.svg"), *options]) == 1
     assert "Diverged" in capsys.readouterr().err and "diverged" in (tmp_path / "figure.svg").read_text()
+
+
+def test_an_svg_opens_anywhere_whatever_the_names(show, tmp_path):
+    ui = show(X, np.where(y, "be\x07ll\x1b", 'font-family="no"'))
+    path = export(ui, "export_canvas", tmp_path / "figure.svg")
+    assert "be ll" in svg_words(path) and 'font-family="no"' in svg_words(path)
+    texts = ElementTree.parse(path).iterfind(".//{*}text")
+    assert {text.get("font-family").split(", ")[-1] for text in texts} == {"sans-serif"}
+
+
+def test_a_name_with_a_dot_gets_its_ending_and_replaces_nothing_unasked(trained, tmp_path):
+    whole = tmp_path / "week.3.csv"
+    export(trained, "export_points", tmp_path / "week.3")
+    assert list(tmp_path.iterdir()) == [whole]
+    for answer, start in (("No", "x1"), ("Yes", "iteration")):
+        export(trained, "export_history", tmp_path / "week.3")
+        button = trained.window.findChild(QMessageBox).button(QMessageBox.StandardButton[answer])
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        trained.settle()
+        assert whole.read_text(encoding="utf-8-sig").startswith(start)

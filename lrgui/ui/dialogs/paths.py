@@ -4,9 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from lrgui.ui.translation import tr
 
 Take = Callable[[Path], object]
+
+# Whoever types one of these means it as the file's ending. Anything else after a dot is part of the name.
+_USUAL_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xls", ".xlsx", ".jpg", ".jpeg", ".bmp", ".gif", ".eps")
 
 
 def ask_to_open(parent: QWidget, title: str, filters: str, take: Take, folder: Path | None = None) -> None:
@@ -17,15 +22,37 @@ def ask_to_open(parent: QWidget, title: str, filters: str, take: Take, folder: P
 
 
 def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: Path, take: Take) -> None:
-    """`kinds` names each suffix on offer. The suffix of the chosen kind is added to a name that has none."""
-    dialog = _dialog(parent, title, take, suggestion.parent)
+    """`kinds` names each suffix on offer. That of the chosen kind is added to a name that has none."""
     suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+
+    def take_with_suffix(path: Path) -> None:
+        """Qt's default suffix is not added to a name with a dot in it, such as week.3."""
+        if path.suffix.lower() in (*kinds, *_USUAL_SUFFIXES):
+            take(path)
+            return
+        whole = path.with_name(f"{path.name.rstrip('.')}.{dialog.defaultSuffix()}")
+        if whole.exists():
+            _ask_to_replace(parent, whole, take)
+        else:
+            take(whole)
+
+    dialog = _dialog(parent, title, take_with_suffix, suggestion.parent)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile(suggestion.name + (next(iter(kinds)) if len(kinds) == 1 else ""))
     dialog.open()
+
+
+def _ask_to_replace(parent: QWidget, path: Path, take: Take) -> None:
+    question, buttons = tr("{file} already exists. Replace it?", file=path.name), QMessageBox.StandardButton
+    box = QMessageBox(QMessageBox.Icon.Warning, "lrgui", question, buttons.Yes | buttons.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(buttons.No)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.accepted.connect(lambda: take(path))
+    box.open()
 
 
 def _dialog(parent: QWidget, title: str, take: Take, folder: Path | None) -> QFileDialog:

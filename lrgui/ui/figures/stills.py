@@ -1,5 +1,6 @@
 """One frame as PNG, SVG or PDF."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from lrgui.files.atomic import replacing
 from lrgui.ui.figures.figure import Figure, Resumable
 
 PNG_DENSITY = 2.5
+_NOT_ALLOWED_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FONT_FAMILY = re.compile(r'font-family="([^"]*)"')
 
 
 def drawn(figure: Figure, frame: Frame, suffix: str) -> Resumable[QImage | bytes]:
@@ -43,7 +46,13 @@ def _svg(figure: Figure, frame: Frame) -> Resumable[bytes]:
     generator.setDescription("")
     with QPainter(generator) as painter:
         yield from figure.paint(painter, frame)
-    return bytes(buffer.data().data())
+    return _portable(bytes(buffer.data().data()).decode()).encode()
+
+
+def _portable(svg: str) -> str:
+    """Qt writes a name's control characters as they are, and names only a font of this machine."""
+    svg = _FONT_FAMILY.sub(r'''font-family="'\1', Helvetica, Arial, sans-serif"''', svg)
+    return _NOT_ALLOWED_IN_XML.sub(" ", svg)
 
 
 def _pdf(figure: Figure, frame: Frame) -> Resumable[bytes]:
