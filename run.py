@@ -4,6 +4,7 @@
     python3 run.py test [pytest arguments]
     python3 run.py benchmark [--only PART] [--points N]
     python3 run.py screenshots
+    python3 run.py bundle
 
 Python 3.5 can parse this file, so that an old one gets a message and not a syntax error.
 """
@@ -27,6 +28,7 @@ CHORES = {
     "test": ("test", ["-m", "pytest"]),
     "benchmark": ("test,benchmark", ["-m", "tests.benchmarks"]),
     "screenshots": ("", ["-m", "tests.screenshots"]),
+    "bundle": ("bundle", ["-m", "bundle"]),
 }
 
 
@@ -35,8 +37,14 @@ def main(arguments):
         sys.exit("lrgui needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
     extras, chore = CHORES.get("".join(arguments[:1]), ("", None))
     if sys.platform == "linux" and shutil.which("apt-get"):
-        install_system_packages(missing_system_packages(needs_qt=arguments[:1] != ["fit"]))
+        packages = missing_system_packages(needs_qt=arguments[:1] != ["fit"])
+        if extras == "bundle" and not shutil.which("objdump"):
+            packages.append("binutils")
+        install_system_packages(packages)
     install_project(extras)
+    if os.name == "nt" and not arguments:  # as after a double click, whose console closes when this returns
+        subprocess.Popen([VENV / "Scripts/lrgui-window.exe"])
+        return
     if chore:
         os.chdir(ROOT)
         command = [str(PYTHON), *chore, *arguments[1:]]
@@ -91,9 +99,20 @@ def install_project(extras):
     if not (PYTHON.exists() and STAMP.exists()) and not succeeds([sys.executable, "-m", "venv", VENV]):
         sys.exit("The virtual environment could not be made; see the message above.")
     project = str(ROOT) + ("[" + extras + "]" if extras else "")
+    link_relatively()
     if not succeeds([PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project]):
         sys.exit("pip could not install lrgui; see its message above. Is the network up?")
+    link_relatively()
     STAMP.write_bytes(wanted)
+
+
+def link_relatively():
+    """Makes the .pth file that leads to this folder plain ASCII.
+
+    pip writes it in UTF-8, but Python 3.11 reads it in the locale's encoding, and may then not even start.
+    """
+    for link in VENV.glob("**/site-packages/*lrgui.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent) + "\n")
 
 
 def succeeds(command):

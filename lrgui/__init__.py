@@ -13,6 +13,7 @@ from lrgui.model.training.settings import Settings
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow
 
+__version__ = "0.2.0"
 __all__ = ["Result", "fit", "show"]
 
 
@@ -32,11 +33,17 @@ def show(
 ) -> "MainWindow":
     """Open the window on these points. The options are those of `fit`, but the solver defaults to "gd".
 
-    With block=False it returns at once, and the caller runs Qt's event loop.
+    With block=False it returns at once. A notebook keeps the window alive between cells; any other caller
+    runs Qt's event loop.
     """
     from lrgui.ui.launch import launch
 
     dataset = None if X is None and y is None else dataset_from_arrays(X, y)
     if dataset is not None:
         dataset = replace(dataset, x=dataset.x.copy())  # the window outlives this call
-    return launch(dataset, options, block=block)
+    window = launch(dataset, options, block=block)
+    if not block:
+        from lrgui.ui.startup.notebook import keep_live_until
+
+        keep_live_until(window.closed)
+    return window

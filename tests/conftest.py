@@ -11,6 +11,8 @@ from tests.driver import drive
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("LRGUI_TEST_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+if os.name == "nt":  # where the offscreen platform has no fonts of its own
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + r"\Fonts")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

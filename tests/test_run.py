@@ -13,8 +13,10 @@ import pytest
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """run.py in a folder of its own, noting its commands instead of running them."""
-    copy = shutil.copy(Path(__file__).parents[1] / "run.py", tmp_path)
-    (tmp_path / "pyproject.toml").write_text("one")
+    folder = tmp_path / "作业"
+    folder.mkdir()
+    copy = shutil.copy(Path(__file__).parents[1] / "run.py", folder)
+    (folder / "pyproject.toml").write_text("one")
     spec = importlib.util.spec_from_file_location("run", copy)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -87,3 +89,11 @@ def test_a_chinese_locale_gets_a_font_if_it_has_none(run, monkeypatch, variable,
     monkeypatch.setattr(run.subprocess, "run", lambda *_, **__: SimpleNamespace(stdout=fonts))
     assert ("fonts-wqy-microhei" in run.missing_system_packages(needs_qt=True)) == is_installed
     assert "fonts-wqy-microhei" not in run.missing_system_packages(needs_qt=False)
+
+
+def test_the_link_to_the_project_reads_the_same_in_any_encoding(run):
+    link = run.VENV / "Lib" / "site-packages" / "_editable_impl_lrgui.pth"
+    link.parent.mkdir(parents=True)
+    link.write_text(str(run.ROOT), encoding="utf-8")
+    installs(run, False)
+    assert (link.parent / link.read_text(encoding="ascii").strip()).samefile(run.ROOT)

@@ -1,18 +1,20 @@
 """The `lrgui` command."""
 
-import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lrgui.cli.arguments import parse
+from lrgui.cli.streams import prepare_streams
 from lrgui.common.messages import InputError
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A column's name may not fit the terminal's encoding.
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _print_error(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = _print_error) -> int:
+    prepare_streams()
     try:
         command = parse(sys.argv[1:] if argv is None else list(argv))
         if command.name == "fit":
@@ -28,13 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         launch(command.source, command.training, block=True)
     except InputError as error:
-        print(f"lrgui: {error}", file=sys.stderr)
+        complain(f"lrgui: {error}")
         return 2
     except MemoryError:
-        print(
-            "lrgui: There is not enough memory. Use fewer rows or features, or a lower degree.",
-            file=sys.stderr,
-        )
+        complain("lrgui: There is not enough memory. Use fewer rows or features, or a lower degree.")
         return 2
     except BrokenPipeError:  # a reader such as `head` has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

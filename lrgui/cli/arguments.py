@@ -1,10 +1,12 @@
 """The options, which are the same for every command."""
 
 import argparse
+import textwrap
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+from lrgui import __version__
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice
 from lrgui.files.request import FileRequest
@@ -17,6 +19,10 @@ _DESCRIPTIONS = {
     "render": "Train without a display and draw the result, or the whole run as a GIF.",
     "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
 }
+_EXAMPLES = """examples:
+  lrgui scores.csv                                  open a table in the window
+  lrgui fit scores.csv --label passed               print the coefficients
+  lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
 _MAY_START_WITH_MINUS = ("--start", "--negative", "--positive", "--learning-rate", "--tolerance")
 
 
@@ -35,9 +41,14 @@ class _Parser(argparse.ArgumentParser):
         raise InputError("{problem}. See '{program} --help'.", problem=message, program=self.prog)
 
 
+def command_name(words: list[str]) -> str:
+    """Empty for the window."""
+    return words[0] if words and words[0] in _DESCRIPTIONS else ""
+
+
 def parse(words: list[str]) -> Command:
-    name = words.pop(0) if words and words[0] in _DESCRIPTIONS else ""
-    given = _parser(name).parse_args(_joined(words))
+    name = command_name(words)
+    given = _parser(name).parse_args(_joined(words[1:] if name else words))
     training = {
         field.name: value for field in fields(Settings) if (value := getattr(given, field.name)) is not None
     }
@@ -64,7 +75,14 @@ def _joined(words: list[str]) -> list[str]:
 
 
 def _parser(name: str) -> _Parser:
-    parser = _Parser(prog=f"lrgui {name}".strip(), description=_DESCRIPTIONS[name], allow_abbrev=False)
+    parser = _Parser(
+        prog=f"lrgui {name}".strip(),
+        description=textwrap.fill(_DESCRIPTIONS[name], 78),
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,  # which leaves the examples on their lines
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"lrgui {__version__}")
     parser.add_argument(
         "file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points"
     )

@@ -11,5 +11,6 @@ def progress_line() -> Callable[[Recording], None] | None:
 
 
 def _show(recording: Recording) -> None:
+    """The last line is wiped with spaces, because Windows' console prints escape codes as they are."""
     line = f"iteration {recording.last:,} of {recording.settings.iterations:,} (Ctrl+C stops)"
-    print("\r\033[K" + ("" if recording.is_finished else line), end="", file=sys.stderr, flush=True)
+    print(" " * len(line) if recording.is_finished else line, end="\r", file=sys.stderr, flush=True)

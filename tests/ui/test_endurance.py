@@ -47,7 +47,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 application = QApplication([])
 QTimer.singleShot(0, lambda: print("ready", flush=True))
-lrgui.show()
+try:
+    lrgui.show()
+except KeyboardInterrupt:
+    raise SystemExit(130 + any(each.isVisible() for each in application.topLevelWidgets()))
 """
 
 
@@ -80,11 +83,11 @@ def test_closing_at_any_moment_exits_cleanly(table, alone, seed):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl+C to the whole console")
-def test_ctrl_c_quits(alone):
+def test_ctrl_c_closes_the_window_and_reaches_the_caller(alone):
     with subprocess.Popen([sys.executable, "-c", WAITING], env=alone, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"ready\n"
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 0
+        assert process.wait(60) == 130
 
 
 def test_an_error_on_the_worker_is_shown_and_the_points_are_safe(ui, monkeypatch):

@@ -44,16 +44,22 @@ def _errors_shown(window: MainWindow) -> Iterator[None]:
 
 @contextmanager
 def _interrupt_quits(window: MainWindow) -> Iterator[None]:
-    """Python handles a signal only while it runs, so a socket wakes it. A timer would never let it idle."""
+    """Ctrl+C closes the window, and then raises KeyboardInterrupt in the caller.
+
+    Python handles a signal only while it runs, so a socket wakes it. A timer would never let it idle.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+    is_interrupted = False
 
     def wake() -> None:
+        nonlocal is_interrupted
         if reader.recv(1)[0] == signal.SIGINT:
+            is_interrupted = True
             window.close_now(keep_copy=True)
 
     notifier.activated.connect(wake)
@@ -67,3 +73,5 @@ def _interrupt_quits(window: MainWindow) -> Iterator[None]:
         notifier.setEnabled(False)
         reader.close()
         writer.close()
+    if is_interrupted:
+        raise KeyboardInterrupt

@@ -1,0 +1,16 @@
+"""Standard output and error, made safe to print any name to."""
+
+import io
+import os
+import sys
+
+
+def prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # it was closed, or the program has no console
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            # Windows would write a file or a pipe in its code page, which may have no Chinese.
+            keeps_encoding = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="backslashreplace")

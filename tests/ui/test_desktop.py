@@ -1,0 +1,41 @@
+"""The window on a real Wayland compositor."""
+
+import configparser
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImage
+
+from lrgui.ui.startup import preflight
+
+OPENING = "import lrgui, PySide6.QtTest as t; t.QTest.qWaitForWindowExposed(lrgui.show(block=False))"
+
+
+@pytest.mark.skipif(
+    not shutil.which("weston") or bool(preflight.missing_libraries("wayland")), reason="weston is missing"
+)
+def test_the_app_id_leads_wayland_to_the_icon(tmp_path):
+    folders = dict.fromkeys(("XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    environment = os.environ | folders
+    command = ["weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so", "--socket=w"]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as weston:
+        try:
+            assert any("kiosk-shell.so" in line and "Loading" in line for line in weston.stderr)
+            done = subprocess.run(
+                [sys.executable, "-c", OPENING],
+                env=environment
+                | {"QT_QPA_PLATFORM": "wayland", "WAYLAND_DISPLAY": "w", "WAYLAND_DEBUG": "1"},
+                cwd=Path(__file__).parents[2],
+                capture_output=True,
+                timeout=60,
+            )
+        finally:
+            weston.terminate()
+    assert b'set_app_id("lrgui")' in done.stderr
+    entry = configparser.ConfigParser()
+    entry.read(tmp_path / "applications" / "lrgui.desktop", encoding="utf-8")
+    assert not QImage(entry["Desktop Entry"]["Icon"]).isNull()
