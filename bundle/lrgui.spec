@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import lrgui
-from bundle import ROOT, WORK, contents, licenses
+from bundle import ROOT, WORK, contents, licenses, linux
 from bundle.icon import write_icon
 
 analysis = Analysis(
@@ -20,6 +20,8 @@ binaries, datas = (
     [entry for entry in entries if contents.is_used_by_qt(entry[0])]
     for entries in (analysis.binaries, analysis.datas)
 )
+if sys.platform == "linux":
+    binaries = linux.without_orphans(binaries)
 licenses.gather(WORK / "licenses", (source for _, source, _ in binaries))
 
 *hooks, window_script, terminal_script = analysis.scripts
@@ -42,3 +44,5 @@ if sys.platform == "darwin":  # all that is added to an app after it is signed s
 else:
     COLLECT(*programs, binaries, datas, name="lrgui")
     shutil.copytree(WORK / "licenses", Path(DISTPATH, "lrgui", "licenses"))
+if sys.platform == "linux":
+    linux.tidy(Path(DISTPATH, "lrgui", "_internal"))
