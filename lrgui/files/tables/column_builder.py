@@ -3,31 +3,52 @@
 import math
 from array import array
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
 from lrgui.files.tables.cells import is_missing, write_number
 from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.spreadsheet_text import unescape
-from lrgui.files.tables.table import Column
+from lrgui.files.tables.table import Column, Role
 from lrgui.files.tables.wording import shortened, unnamed_column
+from lrgui.model.data.labels import label_key
+
+Codes = NDArray[np.int16]
 
 # Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
 _MAX_WORDS = 10_000
 
 
+class Declaration(NamedTuple):
+    """What a file says about a column, beside its name. See the same fields of Column."""
+
+    is_category: bool = False
+    levels: tuple[str, ...] = ()
+    role: Role | None = None
+
+
+_PLAIN, _UNDECLARED = NumberStyle(), Declaration()
+
+
 class ColumnBuilder:
-    def __init__(self, style: NumberStyle, *, verbatim: bool = False) -> None:
+    def __init__(
+        self, style: NumberStyle = _PLAIN, declaration: Declaration = _UNDECLARED, *, verbatim: bool = False
+    ) -> None:
         """`verbatim` keeps every cell as a word, exactly as lrgui exported it."""
-        self._style = style
+        self._style = _PLAIN if declaration.is_category else style
+        self._declaration = declaration
+        self._levels = tuple(filter(None, map(_level_name, declaration.levels)))
         self._verbatim = verbatim
         self._numbers = array("d")  # grows in place, where joining blocks would double the memory
         self._codes = array("h")  # ends at the last block that had a word
         self._words = {"": 0}
         self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
-        self._is_plain = style.decimal == "." and not style.unit and not verbatim
+        self._has_zero_dash = False
+        self._is_plain = self._style.decimal == "." and not self._style.unit and not verbatim
         self.expects_plain_numbers = self._is_plain
 
     def add_numbers(self, numbers: Floats) -> None:
@@ -40,17 +61,14 @@ class ColumnBuilder:
         rest = cells if len(unread) == len(cells) else [cells[row] for row in unread.tolist()]
         places = {cell: place for place, cell in enumerate(dict.fromkeys(rest))}  # each is read just once
         rows = np.fromiter(map(places.__getitem__, rest), np.intp, len(rest))
-        values = [math.nan if self._verbatim else self._style.read(cell) for cell in places]
-        codes = [
-            self._code(cell) if math.isnan(value) else 0 for cell, value in zip(places, values, strict=True)
-        ]
-        numbers[unread] = np.array(values)[rows]
-        if any(codes):
-            block = np.zeros(len(cells), np.int16)
-            block[unread] = np.array(codes)[rows]
-            self._pad_codes()
-            self._codes.frombytes(block.tobytes())
-        self.add_numbers(numbers)
+        codes = np.zeros(len(cells), np.int16)
+        numbers[unread], codes[unread] = (each[rows] for each in self._read(list(places)))
+        self._add(numbers, codes)
+
+    def add_distinct(self, cells: Sequence[str], places: Rows) -> None:
+        """A block given as its distinct cells, and each row's place among them."""
+        numbers, codes = self._read(cells)
+        self._add(numbers[places], codes[places])
 
     def finish(self, header: str, position: int) -> Column:
         name = header or unnamed_column(position)
@@ -61,8 +79,40 @@ class ColumnBuilder:
         missing = {word: np.flatnonzero(codes == code) for word, code in self._missing.items() if code}
         for rows in missing.values():
             codes[rows] = 0
-        notes = self._notes(shortened(name))
-        return Column(name, bool(header), numbers, codes, tuple(self._words), notes, missing)
+        return Column(
+            name,
+            bool(header),
+            numbers,
+            codes,
+            tuple(self._words),
+            self._notes(shortened(name)),
+            missing,
+            is_category=self._declaration.is_category,
+            levels=self._levels,
+            role=self._declaration.role,
+        )
+
+    def _add(self, numbers: Floats, codes: Codes) -> None:
+        if codes.any():
+            self._pad_codes()
+            self._codes.frombytes(codes.tobytes())
+        self.add_numbers(numbers)
+
+    def _read(self, cells: Sequence[str]) -> tuple[Floats, Codes]:
+        numbers = list(map(self._number, cells))
+        pairs = zip(cells, numbers, strict=True)
+        codes = [self._code(cell) if math.isnan(number) else 0 for cell, number in pairs]
+        return np.array(numbers, float), np.array(codes, np.int16)
+
+    def _number(self, cell: str) -> float:
+        if self._verbatim:
+            return math.nan
+        if self._declaration.is_category:  # a level such as (1) or 10- is a name
+            return math.nan if isinstance(key := label_key(cell), str) else key
+        if self._style.is_zero_dash(cell):
+            self._has_zero_dash = True
+            return 0.0
+        return self._style.read(cell)
 
     def _simple_numbers(self, cells: Sequence[str]) -> Floats:
         """What `float` alone can read, which is quick. NaN for the other cells."""
@@ -84,7 +134,7 @@ class ColumnBuilder:
 
     def _code(self, cell: str) -> int:
         word = cell if self._verbatim else cell.replace("\0", "").strip()
-        if not self._verbatim and is_missing(word):
+        if not self._verbatim and is_missing(word) and word not in self._levels:
             return self._missing.setdefault(word, -len(self._missing))
         word = unescape(word)
         if word not in self._words and len(self._words) > _MAX_WORDS:
@@ -98,6 +148,8 @@ class ColumnBuilder:
         style, notes = self._style, []
         if style.unit:
             notes.append(Message("The values of {column} are in {unit}.", column=name, unit=style.unit))
+        if self._has_zero_dash:
+            notes.append(Message("In {column}, a dash was read as 0, as in accounting.", column=name))
         if style.doubtful:
             notes.append(
                 Message(
@@ -109,3 +161,9 @@ class ColumnBuilder:
                 )
             )
         return tuple(notes)
+
+
+def _level_name(level: str) -> str:
+    """A declared level, spelled as the column's cells are once read."""
+    key = label_key(level)
+    return unescape(level.strip()) if isinstance(key, str) else write_number(key)

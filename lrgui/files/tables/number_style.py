@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lrgui.files.tables.cells import is_missing, number_with, read_number
 
@@ -16,6 +16,8 @@ _WITH_DECIMAL_COMMA = {"€", "EUR", "R$", "BRL", "₽", "RUB", "₺", "₫", "k
 _MEASURE = r"[%％‰℃℉°]|[^\W\d_]{0,3}/?[ck]?m[23]|°?[^\W\d_][^\s\d]{0,11}"
 # Only money stands in front: P1 and "row 1" are names.
 _WITH_UNIT = re.compile(rf"-?({_CURRENCY})\s*[-\d.][\d.,\s]*|[-+\d.][\d.,\s]*({_CURRENCY}|{_MEASURE})")
+_DASH_WITH_CURRENCY = re.compile(rf"({_CURRENCY})\s*-|-\s*({_CURRENCY})")
+_PADDED_DASH = re.compile(r" *- {2,}")
 _ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "º", "ª"}  # 3rd is a level, not 3 with a unit
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -25,9 +27,18 @@ class NumberStyle:
     decimal: str = "."
     unit: str = ""
     doubtful: str = ""  # a cell such as 1,234 whose reading is a guess
+    is_aligned: bool = False  # spaces pad the cells to one length
 
     def read(self, cell: str) -> float:
         return read_number(_without(self.unit, cell), self.decimal)
+
+    def is_zero_dash(self, cell: str) -> bool:
+        """True for the accounting format's zero: a dash with a currency, or with spaces for the decimals."""
+        if "-" not in cell:
+            return False
+        return bool(_DASH_WITH_CURRENCY.fullmatch(cell.strip())) or (
+            not self.is_aligned and bool(_PADDED_DASH.fullmatch(cell))
+        )
 
 
 def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[NumberStyle]:
@@ -38,13 +49,13 @@ def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[Numbe
     ]
     shown = [_marks_shown(cells) for cells in bare]
     in_table = set().union(*shown)
-    # Cells pasted from a German spreadsheet may have 16.272 for thousands, but measurements with three
-    # decimals seldom stand alone among whole numbers.
-    is_lone_paste = delimiter == "\t" and sum(any(map(_EITHER_WAY.fullmatch, cells)) for cells in bare) == 1
-    trusts_points = delimiter != ";" and "," not in in_table and not is_lone_paste
-    return [
-        _style(cells, unit, marks, in_table, delimiter, trusts_points=trusts_points)
+    is_lone = sum(any(map(_EITHER_WAY.fullmatch, cells)) for cells in bare) == 1
+    styles = [
+        _style(cells, unit, marks, in_table, delimiter, is_lone=is_lone)
         for cells, unit, marks in zip(bare, units, shown, strict=True)
+    ]
+    return [
+        replace(style, is_aligned=_is_aligned(cells)) for style, cells in zip(styles, samples, strict=True)
     ]
 
 
@@ -65,8 +76,9 @@ def _style(
     in_table: set[str],
     delimiter: str,
     *,
-    trusts_points: bool,
+    is_lone: bool,
 ) -> NumberStyle:
+    """`in_column` and `in_table` are the decimal marks seen there. `is_lone`: one column is in doubt."""
     if len(in_column) == 1:
         return NumberStyle(min(in_column), unit)
     either = next((cell for cell in cells if _EITHER_WAY.fullmatch(cell)), "")
@@ -76,13 +88,17 @@ def _style(
     # Money seldom has three decimals, so a mark that is not its country's decimal mark sets off thousands.
     is_continental = unit in _WITH_DECIMAL_COMMA and delimiter != ","
     is_money = bool(re.fullmatch(_CURRENCY, unit)) and (mark == ".") == is_continental
+    # Measurements with three decimals seldom stand alone among whole numbers. So 16.272 pasted from a German
+    # spreadsheet may be thousands, and 21,436 between spaces is.
+    trusts_points = delimiter != ";" and "," not in in_table and not (is_lone and delimiter == "\t")
+    is_lone_comma = is_lone and mark == "," and delimiter == " "
     if in_table == {mark} or (mark == "." and trusts_points and not is_money):
         return NumberStyle(mark, unit)
     # Beside 950 the mark in 1,234 sets off thousands, and so it does where every value is round.
     all_round = all(cell.endswith("00") for cell in cells if mark in cell)
     beside_hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
     is_thousands = in_table == {other} or mark == delimiter or is_money or beside_hundreds or all_round
-    return NumberStyle(other if is_thousands else mark, unit, either)
+    return NumberStyle(other if is_thousands or is_lone_comma else mark, unit, either)
 
 
 def _marks_shown(cells: list[str]) -> set[str]:
@@ -94,6 +110,12 @@ def _marks_shown(cells: list[str]) -> set[str]:
             if len(fitting) == 1:
                 marks.add(fitting[0])
     return marks
+
+
+def _is_aligned(cells: Sequence[str]) -> bool:
+    """True if padding makes the cells equally long. An accounting dash is shorter than its numbers."""
+    lengths = Counter(len(cell) for cell in cells if cell.strip())
+    return len(lengths) == 1 and any(cell.endswith("  ") for cell in cells)
 
 
 def _is_ordinal(unit: str) -> bool:

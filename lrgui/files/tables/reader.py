@@ -12,12 +12,14 @@ from lrgui.files.tables.formats.arff import is_arff, read_arff
 from lrgui.files.tables.formats.delimited import read_delimited
 from lrgui.files.tables.formats.libsvm import is_libsvm, read_libsvm
 from lrgui.files.tables.formats.lists import is_list, read_list
+from lrgui.files.tables.formats.matlab import is_matlab, read_matlab
+from lrgui.files.tables.formats.spss_stata import is_spss_or_stata, read_spss_or_stata
 from lrgui.files.tables.formats.unsupported import refuse_other_format
 from lrgui.files.tables.formats.workbook import is_workbook, read_workbook
 from lrgui.files.tables.labels_file import with_labels
-from lrgui.files.tables.line_source import LineSource
-from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS
+from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS
 from lrgui.files.tables.table import EncodingError, Table
+from lrgui.files.tables.text.line_source import LineSource
 
 # Detection chooses among a few, as it misjudges short headers when given more.
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
@@ -63,7 +65,11 @@ def _read_file(
             return read_workbook(path, sheet, progress, as_written=as_written)
         refuse_other_format(start, path.suffix)
         if sheet is not None:
-            raise InputError("It is a text file, so it has no sheet {sheet}.", sheet=sheet)
+            raise InputError("It is no workbook, so it has no sheet {sheet}.", sheet=sheet)
+        if is_spss_or_stata(start):
+            return read_spss_or_stata(path, start, encoding, progress, as_written=as_written)
+        if is_matlab(start):
+            return read_matlab(path, start)
         is_guess = not encoding
         encoding = encoding or _detect_encoding(start)
         try:
@@ -95,15 +101,14 @@ def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
 
 
 def _read_text(source: LineSource, *, as_written: bool = False) -> Table:
-    _, head = next(source.blocks(), (1, []))
-    stripped = (line.strip() for line in head)
+    stripped = (line.strip() for line in source.head)
     statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
     if not statements:
         raise InputError("There are no rows of data.")
     if is_arff(statements[0]):
-        return read_arff(head, source, as_written=as_written)
+        return read_arff(source, as_written=as_written)
     if is_list(statements):
-        return read_list(head, source, as_written=as_written)
+        return read_list(source, as_written=as_written)
     if is_libsvm(statements):
-        return read_libsvm(head, source)
-    return read_delimited(head, source, as_written=as_written)
+        return read_libsvm(source)
+    return read_delimited(source, as_written=as_written)

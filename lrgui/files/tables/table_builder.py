@@ -1,20 +1,50 @@
 """Collects rows into a Table, keeping track of every line that is not data."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, repeat
 
 import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.column_builder import ColumnBuilder
-from lrgui.files.tables.layout import Layout
+from lrgui.files.tables.column_builder import ColumnBuilder, Declaration
+from lrgui.files.tables.layout.layout import Layout
+from lrgui.files.tables.layout.non_data_rows import remark_rows, summary_rows
+from lrgui.files.tables.layout.rows import (
+    COMMENT_MARKS,
+    HEAD_ROWS,
+    SAMPLE_ROWS,
+    Row,
+    columns_of,
+    filled_length,
+    is_comment,
+)
 from lrgui.files.tables.number_style import NumberStyle, guess_styles
-from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
-from lrgui.files.tables.summary_rows import remark_rows, summary_rows
 from lrgui.files.tables.table import Column, Table, check_size
 from lrgui.files.tables.wording import line_numbers
+
+_BLOCK_CELLS = 20_000
+_NO_ROWS = np.array([], np.intp)
+
+
+def build_table(rows: Iterator[Row], layout: Layout, delimiter: str = "", *, as_written: bool) -> Table:
+    """The table of all these rows, taken a block at a time."""
+    block = list(islice(rows, HEAD_ROWS))
+    builder = TableBuilder(layout, block, delimiter, as_written=as_written)
+    while block:
+        builder.add_rows(block)
+        block = list(islice(rows, _BLOCK_CELLS // len(layout.headers)))
+    return builder.finish()
+
+
+def table_of_columns(columns: Sequence[Column]) -> Table:
+    """For a format that stores whole columns. Its rows are numbered from 1."""
+    if not columns or not len(columns[0].numbers):
+        raise InputError("There are no rows of data.")
+    lines = np.arange(1, len(columns[0].numbers) + 1, dtype=np.intc)
+    return Table(tuple(_blanked(column, _NO_ROWS) for column in columns), lines)
 
 
 class TableBuilder:
@@ -36,9 +66,9 @@ class TableBuilder:
         sample = [row for row in head if row.line >= layout.first_line][:SAMPLE_ROWS]
         styles = guess_styles(columns_of(sample)[:width], delimiter)
         styles += [NumberStyle()] * (width - len(styles))
-        self.columns = [ColumnBuilder(style) for style in styles]
+        self.columns = list(map(ColumnBuilder, styles, layout.declarations or repeat(Declaration())))
         if layout.green_name is not None:
-            self.columns[-2] = ColumnBuilder(NumberStyle(), verbatim=True)
+            self.columns[-2] = ColumnBuilder(verbatim=True)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         kept = []
@@ -46,7 +76,7 @@ class TableBuilder:
             if line < self._layout.first_line or (
                 cells[0].lstrip().startswith(COMMENT_MARKS) and is_comment(cells)
             ):
-                if line != self._layout.header_line:
+                if line != self._layout.header_line and not self._layout.declarations:
                     self._other_lines.append(line)
                 continue
             kept.append(cells if len(cells) == self._width else self._fitted(cells))
@@ -70,7 +100,7 @@ class TableBuilder:
             for position, (builder, header) in enumerate(zip(self.columns, self._layout.headers, strict=True))
         ]
         faults = self._faults(columns)
-        faulty = np.concatenate([np.array([], np.intp), *(rows for _, rows in faults)])
+        faulty = np.concatenate([_NO_ROWS, *(rows for _, rows in faults)])
         columns = [_blanked(column, faulty) for column in columns]
         if self._written is not None:
             written = zip(*map(self._with_every_cell, self._written), strict=True)
@@ -81,7 +111,9 @@ class TableBuilder:
             notes.append(Message("Left out as titles, comments or units: {lines}.", lines=lines))
         table = Table(_without_margins(columns), np.frombuffer(self._lines, np.intc), faults, tuple(notes))
         text_lines = sorted([self._layout.header_line, *self._other_lines])
-        table = replace(table, text_lines=text_lines, line_count=line_count)
+        table = replace(
+            table, text_lines=text_lines, line_count=line_count, label_index=self._layout.label_index
+        )
         return _marked_as_exported(table, self._layout.green_name)
 
     def _fitted(self, cells: list[str]) -> list[str]:
@@ -104,7 +136,7 @@ class TableBuilder:
         summaries = summary_rows(columns, faulty) if self._layout.green_name is None else faulty[:0]
         faults = (
             (Message("the number of cells is not {width}", width=self._width), misshapen),
-            (Message("no numbers"), remarks),
+            (Message("a footnote or a repeated header"), remarks),
             (Message("totals or other summaries"), summaries),
         )
         return tuple((reason, rows) for reason, rows in faults if len(rows))

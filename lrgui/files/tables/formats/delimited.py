@@ -4,25 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrgui.files.tables.dialect import Dialect
-from lrgui.files.tables.dialect_guess import guess_dialect
-from lrgui.files.tables.layout import Layout, find_layout
-from lrgui.files.tables.line_source import LineSource
-from lrgui.files.tables.rows import COMMENT_MARKS, Row
+from lrgui.files.tables.formats.orange import orange_layout
+from lrgui.files.tables.layout.layout import find_layout
+from lrgui.files.tables.layout.rows import COMMENT_MARKS
 from lrgui.files.tables.table import Table
 from lrgui.files.tables.table_builder import TableBuilder
+from lrgui.files.tables.text.dialect import Dialect
+from lrgui.files.tables.text.dialect_guess import guess_dialect
+from lrgui.files.tables.text.line_source import LineSource
 
 
-def read_delimited(head: list[str], source: LineSource, *, as_written: bool) -> Table:
-    dialect = replace(guess_dialect(head), keeps_empty_rows=as_written)
-    rows = list(dialect.split(head, 1, source.following()))
-    return read_rows(rows, source, dialect, find_layout(rows, dialect.delimiter), as_written=as_written)
-
-
-def read_rows(
-    head: list[Row], source: LineSource, dialect: Dialect, layout: Layout, *, as_written: bool
-) -> Table:
-    """The table of the rows in `head` and of all that `source` still holds."""
+def read_delimited(source: LineSource, *, as_written: bool) -> Table:
+    declared = orange_layout(source.head)
+    dialect = replace(Dialect("\t") if declared else guess_dialect(source.head), keeps_empty_rows=as_written)
+    head = list(dialect.split(source.head, 1, source.following()))
+    layout = declared or find_layout(head, dialect.delimiter)
     builder = TableBuilder(layout, head, dialect.delimiter, as_written=as_written)
     source.refuse_if_too_long(len(layout.headers))
     builder.add_rows(head)
@@ -60,11 +56,9 @@ def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect
 
 
 def _needs_care(lines: list[str], dialect: Dialect, *, starts_with_number: bool, has_number: bool) -> bool:
-    """What NumPy would take for ordinary text: comments, blank rows, escapes and quotes after a space."""
+    """What NumPy would take for ordinary text: comments, blank rows, and quotes after a space."""
     text = "".join(lines)
-    if (dialect.escape and dialect.escape in text) or (
-        dialect.delimiter != " " and f" {dialect.quote}" in text
-    ):
+    if dialect.delimiter != " " and f" {dialect.quote}" in text:
         return True
     if not starts_with_number and any(mark in text for mark in COMMENT_MARKS):
         return True

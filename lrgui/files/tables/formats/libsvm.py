@@ -9,9 +9,8 @@ import numpy as np
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.column_builder import ColumnBuilder
-from lrgui.files.tables.line_source import LineSource
-from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.table import Table, check_size
+from lrgui.files.tables.text.line_source import LineSource
 
 _ROW = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\s*(#.*)?")
 
@@ -21,19 +20,19 @@ def is_libsvm(statements: list[str]) -> bool:
     return bool(_ROW.fullmatch(next((line for line in statements if len(line.split()) > 1), "")))
 
 
-def read_libsvm(head: list[str], source: LineSource) -> Table:
+def read_libsvm(source: LineSource) -> Table:
     """The label becomes the last column, so that feature 1 is column 1."""
-    label = ColumnBuilder(NumberStyle())
+    label = ColumnBuilder()
     features: dict[int, ColumnBuilder] = {}
     lines = array("i")
     source.refuse_if_too_long(1)
-    for first_line, block in chain([(1, head)], source.blocks()):
+    for first_line, block in chain([(1, source.head)], source.blocks()):
         split = enumerate((line.partition("#")[0].split() for line in block), first_line)
         rows = [(line, cells[0], _values(cells[1:], line)) for line, cells in split if cells]
         highest = max((max(values, default=0) for _, _, values in rows), default=0)
         check_size(len(lines) + len(rows), max(highest + 1, len(features)))
         for index in range(len(features), highest + 1):
-            features[index] = ColumnBuilder(NumberStyle())
+            features[index] = ColumnBuilder()
             features[index].add_numbers(np.zeros(len(lines)))
         dense = np.zeros((len(features), len(rows)))
         for row, (_, _, values) in enumerate(rows):

@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 from lrgui.common import limits
 from lrgui.files.tables.cells import is_number
-from lrgui.files.tables.layout import find_layout
-from lrgui.files.tables.line_source import LineSource
-from lrgui.files.tables.rows import SAMPLE_ROWS, Row
+from lrgui.files.tables.layout.layout import find_layout
+from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.table_builder import TableBuilder
+from lrgui.files.tables.table_builder import build_table
+from lrgui.files.tables.text.line_source import LineSource
 
 _CODE = re.compile(r"^\s*\w+\s*=|\b(?:np\.)?array(?=\()|\b(?:dtype|shape)=.*|(?<=[\]),])\s+#.*")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()\[]*)\)")
@@ -27,18 +27,11 @@ def is_list(statements: list[str]) -> bool:
     return 2 * sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows) > len(texts)
 
 
-def read_list(head: list[str], source: LineSource, *, as_written: bool) -> Table:
-    lines = chain.from_iterable(
-        enumerate(block, first) for first, block in chain([(1, head)], source.blocks())
-    )
-    rows = (Row(line, cells) for line, text in _row_texts(lines) if (cells := _cells(text)))
-    block = list(islice(rows, 2 * SAMPLE_ROWS))
+def read_list(source: LineSource, *, as_written: bool) -> Table:
+    rows = (Row(line, cells) for line, text in _row_texts(source.lines()) if (cells := _cells(text)))
+    head = list(islice(rows, HEAD_ROWS))
     # As between spaces, no cell is empty.
-    builder = TableBuilder(find_layout(block, " "), block, " ", as_written=as_written)
-    while block:
-        builder.add_rows(block)
-        block = list(islice(rows, SAMPLE_ROWS))
-    return builder.finish()
+    return build_table(chain(head, rows), find_layout(head, " "), " ", as_written=as_written)
 
 
 def _row_texts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

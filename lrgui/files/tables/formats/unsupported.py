@@ -13,15 +13,13 @@ _PACKED = {
 }
 _TEXT_START = rb"(\xef\xbb\xbf)?\s*"
 _OTHER = {
-    rb"MATLAB \d\.\d MAT|# Created by Octave": "MATLAB",
+    rb"# Created by Octave": "Octave",
     rb"\x93NUMPY": "NumPy",
     rb"\x80[\x02-\x05]": "Python pickle",
     rb"PAR1\x15": "Parquet",
     rb"ARROW1\0": "Feather",
     rb"\x89HDF": "HDF5",
     rb"SQLite format 3\0": "SQLite",
-    rb"\$FL[23]@": "SPSS",
-    rb"<stata_dta>": "Stata",
     rb"%PDF-": "PDF",
     rb"\{\\rtf": "RTF",
     rb"\x89PNG": "PNG",
@@ -30,7 +28,7 @@ _OTHER = {
     _TEXT_START + rb"(?i:<!doctype html|<html\b|<table\b)": "HTML",
     _TEXT_START + rb"<\?xml": "XML",
 }
-_BY_SUFFIX = {".rds": "R", ".rda": "R", ".rdata": "R", ".dta": "Stata", ".sas7bdat": "SAS"}
+_BY_SUFFIX = {".rds": "R", ".rda": "R", ".rdata": "R", ".sas7bdat": "SAS"}
 
 
 def refuse_other_format(start: bytes, suffix: str) -> None:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -9,17 +10,20 @@ from typing import TYPE_CHECKING
 from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.cells import is_number, write_number
-from lrgui.files.tables.formats.workbook_guards import library_errors, refuse_if_too_large
-from lrgui.files.tables.layout import find_layout
-from lrgui.files.tables.rows import SAMPLE_ROWS, Row
+from lrgui.files.tables.formats.library_errors import library_errors
+from lrgui.files.tables.formats.workbook_guards import DAMAGED, refuse_if_too_large
+from lrgui.files.tables.layout.layout import find_layout
+from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row, filled_count, recurring_cells
 from lrgui.files.tables.table import Table, check_size
-from lrgui.files.tables.table_builder import TableBuilder
+from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.wording import listing
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
-_BLOCK_CELLS = 20_000
+_ROWS_PER_REPORT = 200
+
+_Ranges = list[tuple[tuple[int, int], tuple[int, int]]]  # (top, left) and (bottom, right), from 0
 
 
 def is_workbook(start: bytes) -> bool:
@@ -28,28 +32,28 @@ def is_workbook(start: bytes) -> bool:
 
 
 def read_workbook(path: Path, name: str | None, progress: Progress, *, as_written: bool) -> Table:
-    """The named sheet, or else the first that holds rows of numbers."""
-    from python_calamine import CalamineWorkbook
+    """The named sheet, or else the first visible one that holds rows of data."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     refuse_if_too_large(path, progress)
-    with path.open("rb") as file, library_errors():  # by content, whatever the file's extension
+    with path.open("rb") as file, library_errors(DAMAGED):  # by content, whatever the file's extension
         book = CalamineWorkbook.from_filelike(file)
     sheets = tuple(book.sheet_names)
+    visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     candidates = []
-    for candidate in sheets if name is None else [_sheet_named(name, sheets)]:
+    for candidate in (visible or sheets) if name is None else [_sheet_named(name, sheets)]:
         progress(0.0)
-        with library_errors():
-            sheet = book.get_sheet_by_name(candidate, load_merged_cells=False)
+        sheet, merged = _load_sheet(book, candidate)
         head = list(islice(_rows(sheet), SAMPLE_ROWS))
-        with_numbers = sum(len(row.cells) > 1 and any(map(is_number, row.cells)) for row in head)
-        candidates.append(((with_numbers, bool(head)), sheet))
-        if with_numbers > 3:
+        data_rows = _data_rows(head)
+        candidates.append(((data_rows, bool(head)), sheet, merged))
+        if data_rows > 3:
             break
     if not candidates:
         raise InputError("The workbook has no sheets.")
-    _, sheet = max(candidates, key=lambda candidate: candidate[0])
+    _, sheet, merged = max(candidates, key=lambda candidate: candidate[0])
     try:
-        table = _read_sheet(sheet, progress, as_written=as_written)
+        table = _read_sheet(sheet, merged, progress, as_written=as_written)
     except InputError as error:
         raise InputError("Sheet {sheet}: {problem}", sheet=sheet.name, problem=error.message) from None
     notes = table.notes
@@ -58,21 +62,60 @@ def read_workbook(path: Path, name: str | None, progress: Progress, *, as_writte
     return replace(table, sheets=sheets, sheet=sheet.name, notes=notes)
 
 
-def _read_sheet(sheet: "CalamineSheet", progress: Progress, *, as_written: bool) -> Table:
+def _load_sheet(book: "CalamineWorkbook", name: str) -> tuple["CalamineSheet", _Ranges]:
+    """The sheet and its merged cells, which the library cannot tell for OpenDocument."""
+    from python_calamine import MergedCellsNotSupported
+
+    with library_errors(DAMAGED):
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:
+            return book.get_sheet_by_name(name, load_merged_cells=False), []
+        return sheet, sheet.merged_cell_ranges
+
+
+def _data_rows(head: list[Row]) -> int:
+    """How many rows look like data: they have a number, or only words that other rows share."""
+    recurring = recurring_cells(head)
+    return sum(
+        (len(cells) > 1 and any(map(is_number, cells)))
+        or (filled_count(cells) > 1 and recurring.issuperset(enumerate(map(str.strip, cells))))
+        for _, cells in head
+    )
+
+
+def _read_sheet(sheet: "CalamineSheet", merged: _Ranges, progress: Progress, *, as_written: bool) -> Table:
     check_size(sheet.height, sheet.width)
-    rows = _rows(sheet)
-    block = list(islice(rows, 2 * SAMPLE_ROWS))
-    builder = TableBuilder(find_layout(block), block, as_written=as_written)
-    while block:
-        builder.add_rows(block)
-        progress(min(1.0, block[-1].line / (sheet.total_height + 1)))
-        block = list(islice(rows, _BLOCK_CELLS // sheet.width))
-    return builder.finish()
+    layout = find_layout(list(islice(_rows(sheet), HEAD_ROWS)))
+
+    def rows() -> Iterator[Row]:
+        for row in _merged_rows(sheet, merged, layout.first_line):
+            if not row.line % _ROWS_PER_REPORT:
+                progress(min(1.0, row.line / (sheet.total_height + 1)))
+            yield row
+
+    return build_table(rows(), layout, as_written=as_written)
+
+
+def _merged_rows(sheet: "CalamineSheet", ranges: _Ranges, first_line: int) -> Iterator[Row]:
+    """The rows, with a cell merged down a column of data repeated in each. Only the top row stores it."""
+    _, margin = sheet.start or (0, 0)  # rows come without the empty columns on their left
+    starting = defaultdict(list)
+    for (top, left), (bottom, right) in ranges:
+        if left == right and top + 1 >= first_line and 0 <= left - margin < sheet.width:
+            starting[top + 1].append((left - margin, bottom + 1))
+    merged: dict[int, tuple[str, int]] = {}  # for a column: the value, and its last line
+    for row in _rows(sheet):
+        merged |= {column: (row.cells[column], last) for column, last in starting.get(row.line, ())}
+        for column, (value, last) in merged.items():
+            if row.line <= last:
+                row.cells[column] = value
+        yield row
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     if sheet.height:
-        with library_errors():
+        with library_errors(DAMAGED):
             for line, values in enumerate(sheet.iter_rows(), 1):
                 cells = [write_number(value) if isinstance(value, float) else str(value) for value in values]
                 if "".join(cells).strip():

@@ -1,21 +1,25 @@
-"""Keeps a workbook that is too large or damaged from taking the program down."""
+"""Refuses a workbook that is too large, before reading it could take the program down."""
 
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from lrgui.common import limits
 from lrgui.common.cancellation import Progress
-from lrgui.common.messages import InputError
+from lrgui.common.messages import InputError, Message
+from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.table import MAX_CELLS
 
+DAMAGED = Message(
+    "This is a zip archive, an Office document, or a workbook that is damaged or has a password. "
+    "Unpack it, or save the table as xlsx or CSV."
+)
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def refuse_if_too_large(path: Path, progress: Progress) -> None:
-    with library_errors():
+    with library_errors(DAMAGED):
         if not zipfile.is_zipfile(path):
             return
         with zipfile.ZipFile(path) as archive:
@@ -42,7 +46,7 @@ def refuse_if_too_large(path: Path, progress: Progress) -> None:
 
 def _extents(path: Path) -> Iterator[tuple[int, int]]:
     """How far the filled cells of each xlsx sheet reach, as seen so far."""
-    with library_errors(), zipfile.ZipFile(path) as archive:
+    with library_errors(DAMAGED), zipfile.ZipFile(path) as archive:
         for member in archive.namelist():
             if member.startswith("xl/worksheets/"):
                 rows = columns = 0
@@ -58,17 +62,3 @@ def _extents(path: Path) -> Iterator[tuple[int, int]]:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-@contextmanager
-def library_errors() -> Iterator[None]:
-    """A damaged workbook can raise nearly anything, even a Rust panic, which is no Exception."""
-    try:
-        yield
-    except (KeyboardInterrupt, SystemExit, GeneratorExit, MemoryError):
-        raise
-    except BaseException:
-        raise InputError(
-            "This is a zip archive, an Office document, or a workbook that is damaged or has a password. "
-            "Unpack it, or save the table as xlsx or CSV."
-        ) from None

@@ -1,5 +1,6 @@
 """A row of cells as the file has it, and what kind of row it is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from lrgui.files.tables.cells import is_missing, is_number
 
 SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
+HEAD_ROWS = 2 * SAMPLE_ROWS  # enough to hold such a sample below any titles
 COMMENT_MARKS = ("#", "%", "//", "```", "\x1a")  # the last two: a Markdown fence and DOS's end of file
 
 
@@ -25,6 +27,17 @@ def is_comment(cells: Sequence[str]) -> bool:
 
 def filled_length(cells: Sequence[str]) -> int:
     return next((length for length in range(len(cells), 0, -1) if cells[length - 1].strip()), 0)
+
+
+def filled_count(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def recurring_cells(rows: Sequence[Row]) -> set[tuple[int, str]]:
+    """Each (column, cell) that stands in several rows. Rows that are alike, as headers are, count once."""
+    distinct = {tuple(map(str.strip, row.cells)) for row in rows}
+    counts = Counter(place for cells in distinct for place in enumerate(cells))
+    return {place for place, count in counts.items() if count > 1}
 
 
 def columns_of(rows: Sequence[Row]) -> list[tuple[str, ...]]:

@@ -122,7 +122,7 @@ def test_every_skipped_row_is_named_by_its_line(padding):
         f"Left out as titles, comments or units: line {first + 3}.",
         f"Skipped 1 row (y is missing): line {first + 4}.",
         f"Skipped 1 row (the number of cells is not 3): line {first + 5}.",
-        f"Skipped 1 row (no numbers): line {first + 6}.",
+        f"Skipped 1 row (a footnote or a repeated header): line {first + 6}.",
         f'Skipped 2 rows (a is no number, as in "inf"): lines {first + 7}-{first + 8}.',
     }
 
@@ -183,7 +183,7 @@ def test_libsvm_agrees_with_scikit_learn(write):
         (b"a,b,y\n", "no rows"),
         (bytes(range(256)) * 4, "binary"),
         (b"\x1f\x8b\x08\x00", "gzip. Unpack"),
-        (b"MATLAB 5.0 MAT-file", "MATLAB files. Save"),
+        (b"MATLAB 5.0 MAT-file", "MATLAB file is damaged"),
         (b'[{"x": 1}]', "JSON"),
         (b"PK\x03\x04 broken", "damaged"),
         (b'a,b,y\n1,2,0\n3,4,"1\n5,6,1\n', "line 3 never ends"),

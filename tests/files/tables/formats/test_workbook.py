@@ -78,3 +78,30 @@ def test_the_size_limit_is_on_the_unpacked_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", path.stat().st_size)
     with pytest.raises(InputError, match="unpacks to"):
         read_table(path)
+
+
+def test_a_hidden_sheet_is_read_only_by_name(tmp_path):
+    path = save(tmp_path / "book.xlsx", Old=[[n, n % 2] for n in range(9)], New=[[7, 0], [8, 1]])
+    book = openpyxl.load_workbook(path)
+    book["Old"].sheet_state = "hidden"
+    book.save(path)
+    assert read_table(path).sheet == "New"
+    assert read_table(path, sheet="Old").row_count == 9
+
+
+def test_a_sheet_of_words_is_data_but_a_list_of_definitions_is_not(tmp_path):
+    about = [[f"name {n}", f"meaning {n}", "text"] for n in "abcdef"]
+    answers = [[a, b] for a in ("red", "blue", "gray") for b in ("yes", "no")]
+    path = save(tmp_path / "book.xlsx", About=about, Answers=[["color", "y"], *answers], Sums=[["yes", 3]])
+    assert read_table(path).preview(9) == answers
+
+
+@pytest.mark.parametrize("margin", [0, 2])
+def test_a_merged_label_holds_for_each_of_its_rows(tmp_path, margin):
+    rows = [["a", "y"], [1, "no"], [2], [3], [4], [5, "yes"], [6]]
+    path = save(tmp_path / "book.xlsx", Points=[[]] * margin + [[None] * margin + row for row in rows])
+    book = openpyxl.load_workbook(path)
+    for top, bottom in (2, 4), (6, 7):
+        book.active.merge_cells(None, top + margin, 2 + margin, bottom + margin, 2 + margin)
+    book.save(path)
+    assert [label for _, label in read_table(path).preview(9)] == ["no", "no", "no", "", "yes", "yes"]

@@ -8,8 +8,8 @@ import pytest
 from lrgui.cli import main
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice, select
-from lrgui.files.tables import line_source
 from lrgui.files.tables.reader import read_pasted, read_table
+from lrgui.files.tables.text import line_source
 
 POINTS = [(1.5, 16272, 1), (6.5, 22801, 0), (3.5, 30135, 1), (2.5, 9663, 0), (7.5, 41751, 1), (4.5, 34041, 1)]
 

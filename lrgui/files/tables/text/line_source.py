@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from itertools import chain
 from typing import TextIO
 
 from lrgui.common.cancellation import Progress
@@ -21,6 +22,7 @@ class LineSource:
         self._progress = progress
         self._characters_read = 0
         self._next_line = 1
+        _, self.head = next(self.blocks(), (1, list[str]()))  # the first block's lines, which show the format
 
     @property
     def line_count(self) -> int:
@@ -28,7 +30,7 @@ class LineSource:
         return self._next_line - 1
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
-        """Each block's first line number and its lines. A new loop goes on where the last one stopped."""
+        """Each further block's first line number and its lines."""
         while text := self._stream.read(BLOCK_CHARACTERS):
             text += self._read_line()
             first = self._next_line
@@ -37,6 +39,11 @@ class LineSource:
             self._characters_read += len(text)
             self._progress(min(1.0, self._characters_read / self._size))
             yield first, lines
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Every line with its number, those of `head` included."""
+        for first, lines in chain([(1, self.head)], self.blocks()):
+            yield from enumerate(lines, first)
 
     def following(self) -> Iterator[str]:
         """Single lines after the last block, for a quoted cell that runs past its end."""

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, number_with
-from lrgui.files.tables.dialect import WIDE_GAP, Dialect
-from lrgui.files.tables.layout import exported_layout
-from lrgui.files.tables.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
+from lrgui.files.tables.layout.layout import exported_layout
+from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
+from lrgui.files.tables.text.dialect import WIDE_GAP, Dialect
 
 _DELIMITERS = "\t;；|,，、"  # a tie goes to the earlier, as commas also stand inside numbers
 _SAMPLE_CHARACTERS = 30_000
@@ -40,7 +40,9 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
     for dialect in _spaced_dialects(sample):
         # Spaces also stand inside dates and names, so they must explain the lines better on both counts.
         fit = _fit(dialect, sample)
-        if fit.digits > best.digits and (not best.digits or fit.leftovers < best.leftovers):
+        has_more_numbers = fit.digits > best.digits and (not best.digits or fit.leftovers < best.leftovers)
+        is_table_of_words = best.width < 2 < fit.width and not fit.leftovers[1] and len(sample) > 2
+        if has_more_numbers or is_table_of_words:
             best = fit
     return replace(best.dialect, width=best.width) if best.width > 1 else Dialect("\t")
 

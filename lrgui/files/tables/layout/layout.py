@@ -7,11 +7,21 @@ from statistics import mode
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_missing, is_number, is_placeholder, is_word
-from lrgui.files.tables.header import best_header, column_headers, is_numbered_header
+from lrgui.files.tables.column_builder import Declaration
+from lrgui.files.tables.layout.header import best_header, column_headers, is_numbered_header
+from lrgui.files.tables.layout.rows import (
+    SAMPLE_ROWS,
+    Row,
+    columns_of,
+    filled_count,
+    filled_length,
+    is_comment,
+    recurring_cells,
+)
 from lrgui.files.tables.number_style import NumberStyle, shared_unit
-from lrgui.files.tables.rows import SAMPLE_ROWS, Row, columns_of, filled_length, is_comment
 from lrgui.files.tables.spreadsheet_text import green_name_in, unescape
 from lrgui.files.tables.table import check_size
+from lrgui.model.data.labels import label_key
 
 
 @dataclass(frozen=True)
@@ -20,13 +30,17 @@ class Layout:
     first_line: int  # of the data
     header_line: int = 0
     green_name: str | None = None  # set if the table starts like one that lrgui exported
+    declarations: tuple[Declaration, ...] = ()  # one for each column, in a format that has them
+    label_index: int | None = None
 
 
 class _NumericColumns:
     """The columns that hold numbers. What a row has in them tells whether it is data."""
 
-    def __init__(self, data: Sequence[Row], width: int) -> None:
+    def __init__(self, body: Sequence[Row], data: Sequence[Row], width: int) -> None:
         self.styles = {}
+        # A word in several unlike rows is a value, such as 3+ among 0, 1 and 2, and no name or unit.
+        self._recurring = recurring_cells(body)
         for index, cells in enumerate(columns_of(data)[:width]):
             filled = [cell for cell in cells if not is_missing(cell)]
             unit = shared_unit(filled)
@@ -34,7 +48,7 @@ class _NumericColumns:
                 self.styles[index] = NumberStyle(unit=unit)
 
     def numbers(self, row: Row) -> int:
-        return len(self._cells(row)) - len(self._others(row))
+        return sum(not math.isnan(style.read(row.cells[index])) for index, style in self._reached(row))
 
     def words(self, row: Row) -> int:
         return sum(not is_missing(cell) and not is_placeholder(cell) for cell in self._others(row))
@@ -43,11 +57,17 @@ class _NumericColumns:
         """True for a row of units or types; false for a row of data whose numbers are missing."""
         return not self.numbers(row) and not all(map(is_missing, self._others(row)))
 
-    def _cells(self, row: Row) -> list[tuple[NumberStyle, str]]:
-        return [(style, row.cells[index]) for index, style in self.styles.items() if index < len(row.cells)]
+    def _reached(self, row: Row) -> list[tuple[int, NumberStyle]]:
+        return [(index, style) for index, style in self.styles.items() if index < len(row.cells)]
 
     def _others(self, row: Row) -> list[str]:
-        return [cell for style, cell in self._cells(row) if math.isnan(style.read(cell))]
+        """Its cells that are neither numbers nor values that other rows share."""
+        cells = ((index, style, row.cells[index]) for index, style in self._reached(row))
+        return [
+            cell
+            for index, style, cell in cells
+            if math.isnan(style.read(cell)) and (index, cell.strip()) not in self._recurring
+        ]
 
 
 def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
@@ -58,11 +78,13 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
         raise InputError("There are no rows of data.")
     if exported := exported_layout(rows):
         return exported
-    likely = [row for row in body if any(map(is_number, row.cells))] or body
+    likely = [row for row in body if any(map(is_number, row.cells))]
+    if not likely or likely[-1].line < body[len(body) // 4].line:  # text alone, with a year in its title
+        likely = body
     data = likely[len(likely) // 2 :]  # safely below any titles
     width = mode(len(row.cells) for row in data)
     check_size(0, width)
-    numeric = _NumericColumns(data, width)
+    numeric = _NumericColumns(body, data, width)
     if not numeric.styles:
         return _layout_of_words(body, width)
 
@@ -91,11 +113,14 @@ def exported_layout(rows: Sequence[Row]) -> Layout | None:
 
 
 def _layout_of_words(body: Sequence[Row], width: int) -> Layout:
-    """With no numbers to go by, as in a file of labels, a header is a first row that never comes again."""
-    first, *rest = body
-    if any(row.cells == first.cells for row in rest):
+    """With no numbers to go by, the first row below any titles is a header unless its words come again."""
+    first = next((row for row in body if 2 * filled_count(row.cells) > width), body[0])
+    below = [row for row in body if row.line > first.line]
+    columns = zip(first.cells, columns_of(below), strict=False)
+    repeated = sum(label_key(name) in map(label_key, cells) for name, cells in columns if name.strip())
+    if 2 * repeated > filled_count(first.cells):
         return Layout(("",) * width, first.line)
-    return Layout(column_headers(first, [], width), first.line + 1, first.line)
+    return Layout(column_headers(first, below, width), first.line + 1, first.line)
 
 
 def _spans(row: Row, width: int) -> bool:

@@ -8,7 +8,7 @@ from statistics import mode
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_label_name, is_missing, is_word
-from lrgui.files.tables.rows import Row, columns_of, filled_length, is_comment
+from lrgui.files.tables.layout.rows import Row, columns_of, filled_count, filled_length, is_comment
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.model.data.labels import label_key
 
@@ -21,7 +21,7 @@ def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, deli
     candidates = [*candidates, *filter(None, map(_stacked, candidates, candidates[1:]))]
     used = sum(any(cell.strip() for cell in cells) for cells in columns_of(data))
     filled = mode(filled_length(row.cells) for row in data)
-    wide = [row for row in candidates if 2 * sum(bool(cell.strip()) for cell in row.cells) > used]
+    wide = [row for row in candidates if 2 * filled_count(row.cells) > used]
     lines = {row.line for row in candidates}
 
     def fits(row: Row) -> bool:

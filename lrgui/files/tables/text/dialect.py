@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, is_word
-from lrgui.files.tables.rows import Row
+from lrgui.files.tables.layout.rows import Row
 
 WIDE_GAP = re.compile(r"\s{2,}|\t")
 # A Chinese keyboard types either form of a mark, depending on its mode.
@@ -20,7 +20,6 @@ _NBSP = "\N{NO-BREAK SPACE}"
 class Dialect:
     delimiter: str  # a space stands for any run of spaces and tabs
     quote: str = '"'
-    escape: str | None = None
     skips_spaces: bool = True  # after a delimiter
     width: int = 0  # the usual number of cells; a row of another width is mended if that gives this one
     aligned_columns: int = 0  # a line with this many cells between wide gaps may have spaces inside them
@@ -34,7 +33,6 @@ class Dialect:
             self._prepared(chain(lines, _past_the_end(following, beyond))),
             delimiter=self.delimiter,
             quotechar=self.quote,
-            escapechar=self.escape,
             skipinitialspace=self.skips_spaces,
         )
         while (start := reader.line_num) < len(lines):

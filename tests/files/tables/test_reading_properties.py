@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import best_guess, select
-from lrgui.files.tables import line_source
 from lrgui.files.tables.reader import read_pasted, read_table
 from lrgui.files.tables.spreadsheet_text import escape, probability_header, unescape
+from lrgui.files.tables.text import line_source
 from lrgui.model.data.labels import label_key
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

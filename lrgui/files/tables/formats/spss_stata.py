@@ -1,0 +1,104 @@
+"""SPSS's .sav and Stata's .dta, with their value labels and declared missing codes."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import Progress
+from lrgui.common.messages import Message
+from lrgui.files.tables.cells import write_number
+from lrgui.files.tables.column_builder import ColumnBuilder, Declaration
+from lrgui.files.tables.formats.library_errors import library_errors
+from lrgui.files.tables.layout.rows import SAMPLE_ROWS
+from lrgui.files.tables.number_style import guess_styles
+from lrgui.files.tables.table import Column, Table, check_size
+from lrgui.files.tables.table_builder import table_of_columns
+
+_SPSS = re.compile(rb"\$FL[23]@")
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")  # before Stata 13: version, byte order, 1
+
+_Value = float | str | None  # dates come as objects, which count as text
+
+
+def is_spss_or_stata(start: bytes) -> bool:
+    return bool(_SPSS.match(start) or _STATA.match(start))
+
+
+def read_spss_or_stata(
+    path: Path, start: bytes, encoding: str | None, progress: Progress, *, as_written: bool
+) -> Table:
+    import pyreadstat
+
+    program, reader = ("SPSS", pyreadstat.read_sav) if _SPSS.match(start) else ("Stata", pyreadstat.read_dta)
+
+    def read(*, metadata_only: bool) -> tuple[Any, Any]:
+        problem = Message("This {format} file is damaged. Save it again, or as CSV.", format=program)
+        with path.open("rb") as file, library_errors(problem):
+            return reader(
+                file, metadataonly=metadata_only, encoding=encoding, user_missing=True, output_format="dict"
+            )
+
+    _, metadata = read(metadata_only=True)
+    check_size(metadata.number_rows or 0, metadata.number_columns)
+    data, metadata = read(metadata_only=False)
+    columns: list[Column] = []
+    for name, values in data.items():
+        progress(len(columns) / len(data))
+        column = _column(name, values, metadata)
+        columns.append(replace(column, written=_written(values, column)) if as_written else column)
+    return table_of_columns(columns)
+
+
+def _column(name: str, values: Sequence[_Value], metadata: Any) -> Column:
+    def is_missing(value: _Value) -> bool:
+        ranges = metadata.missing_ranges.get(name, ())
+        if value is None or value != value or value in metadata.missing_user_values.get(name, ()):
+            return True
+        return any(each["lo"] <= value <= each["hi"] for each in ranges)
+
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    rows = np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+    distinct = [None if is_missing(value) else value for value in places]
+    labels = metadata.variable_value_labels.get(name, {})
+    labels = _told_apart({code: label for code, label in labels.items() if not is_missing(code)})
+    present = [value for value in distinct if value is not None]
+    labeled = sum(value in labels for value in present)
+    # Labels on a few values, such as the ends of a scale, make no category. One stray code may lack one.
+    if labeled and len(present) - labeled <= (labeled > 1):
+        builder = ColumnBuilder(declaration=Declaration(is_category=True, levels=tuple(labels.values())))
+        builder.add_distinct([labels.get(value) or _text(value) for value in distinct], rows)
+    elif all(isinstance(value, int | float) for value in present):
+        builder = ColumnBuilder()
+        numbers: Floats = np.array(distinct, dtype=float)
+        builder.add_numbers(numbers[rows])
+    else:
+        cells = list(map(_text, distinct))
+        builder = ColumnBuilder(guess_styles([[cells[row] for row in rows[:SAMPLE_ROWS]]], "")[0])
+        builder.add_distinct(cells, rows)
+    return builder.finish(name, 0)
+
+
+def _told_apart(labels: Mapping[float | str, str]) -> dict[_Value, str]:
+    """The labels in the order of their codes. Where two codes share a label, each keeps its code too."""
+    uses = Counter(labels.values())
+    return {
+        code: label if uses[label] == 1 else f"{label} ({_text(code)})"
+        for code, label in sorted(labels.items())
+    }
+
+
+def _written(values: Sequence[_Value], column: Column) -> list[str]:
+    """A category's labels, and any other column's own values, so that 0007 in text stays 0007."""
+    return [(column.is_category and column.text(row)) or _text(value) for row, value in enumerate(values)]
+
+
+def _text(value: _Value) -> str:
+    if value is None or value != value:
+        return ""
+    return write_number(value) if isinstance(value, float) else str(value)

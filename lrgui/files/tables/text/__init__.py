@@ -1,0 +1,1 @@
+"""From a text to rows of cells: its lines, and the marks between the cells."""

@@ -1,0 +1,93 @@
+"""Columns of words, the spelling of missing values, and cells kept as they were written."""
+
+import pytest
+
+from lrgui.files.tables.reader import read_pasted, read_table
+
+WORDS = [["red", "big", "yes"], ["blue", "big", "no"], ["red", "small", "no"], ["gray", "small", "yes"]]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
+@pytest.mark.parametrize("header", [[], ["color", "size", "y"]])
+def test_a_table_of_words_alone(delimiter, header):
+    table = read_pasted("\n".join(delimiter.join(row) for row in [header, *WORDS]))
+    assert (table.preview(9), table.faults) == (WORDS, ())
+    assert table.written_header() == (header or [""] * 3)
+
+
+@pytest.mark.parametrize("title", ["Survey", "Survey,,", "Survey,2020,,"])
+def test_a_table_of_words_below_a_title(title):
+    table = read_pasted(
+        "\n".join([title, *map(",".join, [["a", "b", "c", "y"], *(["x", *r] for r in WORDS * 2)])])
+    )
+    assert (table.written_header(), table.row_count) == (["a", "b", "c", "y"], 8)
+
+
+def test_a_row_whose_numbers_are_missing_is_data_but_a_footnote_is_not():
+    rows = [
+        "sex,age,y",
+        "f,31,yes",
+        "m,NA,no",
+        "m,,no",
+        "sex,age,y",
+        *["f,40,no", "m,9,yes"] * 3,
+        "From a book,,",
+    ]
+    table = read_pasted("\n".join(rows))
+    assert table.preview(3)[1:] == [["m", "", "no"]] * 2
+    assert [table.lines[rows].tolist() for _, rows in table.faults] == [[5, 12]]
+
+
+@pytest.mark.parametrize("header", ["children,y\n", ""])
+def test_a_word_that_recurs_among_numbers_is_no_header_or_unit(header):
+    assert read_pasted(header + "3+,yes\n0,no\n3+,no\n1,yes\n2,no\n0,yes\n").row_count == 6
+
+
+def test_ordinals_are_words():
+    column = read_pasted("class,y\n" + "3rd,0\n" * 9 + "1st,1\n").columns[0]
+    assert (column.number_count, set(column.classes)) == (0, {"1st", "3rd"})
+
+
+def test_na_is_missing_until_it_is_named():
+    column = read_pasted("a,region\n1,EU\n2,NA\n3,None\n4,?\n5, na\n").columns[1]
+    assert column.filled().tolist() == [True, False, True, False, False]
+    named = column.with_value("NA")
+    assert [named.text(row) for row in range(5)] == ["EU", "NA", "None", "", "NA"]
+    assert not column.holding("NA").any()
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        ([" 5.21 ", " -   ", " 12.00 ", "-"], ["5.21", "0", "12", "-"]),
+        ([" $5 ", " $- ", " $12 ", " $ -   "], ["5", "0", "12", "0"]),
+        (["5.21 ", "-    ", "12.5 ", "7    "], ["5.21", "-", "12.5", "7"]),  # merely aligned
+    ],
+)
+def test_the_accounting_dash_is_zero(cells, read):
+    table = read_pasted("a,b,y\n" + "".join(f"{n},{cell},{n % 2}\n" for n, cell in enumerate(cells)))
+    assert [row[1] for row in table.preview(9)] == read
+    assert any("dash" in str(note) for note in table.columns[1].notes) == ("0" in read)
+
+
+def test_a_lone_comma_between_spaces_sets_off_thousands():
+    assert read_pasted("59 21,436 1\n25 73,172 0\n").preview(1) == [["59", "21436", "1"]]
+    assert read_pasted("5,9 21,436 1\n2,5 73,172 0\n").preview(1) == [["5.9", "21.436", "1"]]
+
+
+def test_libsvm_labels_may_be_written_as_floats():
+    assert read_pasted("1.0e+00 1:5 2:4\n0.0e+00 2:3\n").preview(9) == [["5", "4", "1"], ["0", "3", "0"]]
+
+
+def test_every_row_comes_back_as_written(tmp_path):
+    rows = ["0007,ten,NA", '0008,1.50,"a, b"', ",,", "0009,1e3,'=x", "0010,2", "0011,3,c,d", "Total,9,"]
+    (tmp_path / "new.csv").write_text("\n".join(["id,a,note", *rows, "", ""]))
+    assert list(read_table(tmp_path / "new.csv", as_written=True).written_rows()) == [
+        ("0007", "ten", "NA"),
+        ("0008", "1.50", "a, b"),
+        ("", "", ""),
+        ("0009", "1e3", "'=x"),
+        ("0010", "2", ""),
+        ("0011", "3", "c,d"),
+        ("Total", "9", ""),
+    ]
