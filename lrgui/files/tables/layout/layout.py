@@ -53,6 +53,11 @@ class _NumericColumns:
     def words(self, row: Row) -> int:
         return sum(not is_missing(cell) and not is_placeholder(cell) for cell in self._others(row))
 
+    def may_be_data(self, row: Row) -> bool:
+        """True if it has a number, or mostly values that other rows share."""
+        shared = sum((index, cell.strip()) in self._recurring for index, cell in enumerate(row.cells) if cell)
+        return self.numbers(row) > 0 or (2 * shared > len(row.cells) > 1 and not self.words(row))
+
     def are_described_by(self, row: Row) -> bool:
         """True for a row of units or types; false for a row of data whose numbers are missing."""
         return not self.numbers(row) and not all(map(is_missing, self._others(row)))
@@ -93,7 +98,7 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
     above = [row for row in rows if row.line < fullest.line and numeric.words(row) > numeric.numbers(row)]
     header = best_header(above, data, width, delimiter)
     if header is None:
-        starts = (row for row in body if numeric.numbers(row) and row not in above and _spans(row, width))
+        starts = (row for row in body if numeric.may_be_data(row) and row not in above and _spans(row, width))
         header = min(next(starts, fullest), fullest)
         if not is_numbered_header(header, body[body.index(header) + 1 :]):
             return Layout(("",) * width, header.line)
