@@ -2,11 +2,12 @@
 
 import math
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
@@ -16,8 +17,6 @@ from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.files.tables.table import Column, Role
 from lrgui.files.tables.wording import shortened, unnamed_column
 from lrgui.model.data.labels import label_key
-
-Codes = NDArray[np.int16]
 
 # Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
 _MAX_WORDS = 10_000
@@ -29,6 +28,11 @@ class Declaration(NamedTuple):
     is_category: bool = False
     levels: tuple[str, ...] = ()
     role: Role | None = None
+
+
+def new_numbering() -> defaultdict[Any, int]:
+    """A dict that gives each new key the next number, so that a cell that comes again is not read again."""
+    return defaultdict(count().__next__)
 
 
 _PLAIN, _UNDECLARED = NumberStyle(), Declaration()
@@ -55,20 +59,23 @@ class ColumnBuilder:
         self._numbers.frombytes(numbers.tobytes())
 
     def add_cells(self, cells: Sequence[str]) -> None:
-        numbers = self._simple_numbers(cells)
-        unread = np.flatnonzero(~np.isfinite(numbers))
-        self.expects_plain_numbers = self._is_plain and not len(unread)
-        rest = cells if len(unread) == len(cells) else [cells[row] for row in unread.tolist()]
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(rest))}  # each is read just once
-        rows = np.fromiter(map(places.__getitem__, rest), np.intp, len(rest))
-        codes = np.zeros(len(cells), np.int16)
-        numbers[unread], codes[unread] = (each[rows] for each in self._read(list(places)))
-        self._add(numbers, codes)
+        numbering = new_numbering()
+        places = np.fromiter(map(numbering.__getitem__, cells), np.intp, len(cells))
+        self.add_distinct(list(numbering), places)
 
     def add_distinct(self, cells: Sequence[str], places: Rows) -> None:
         """A block given as its distinct cells, and each row's place among them."""
-        numbers, codes = self._read(cells)
-        self._add(numbers[places], codes[places])
+        numbers, codes = self._simple_numbers(cells), np.zeros(len(cells), np.int16)
+        unread = np.flatnonzero(~np.isfinite(numbers)).tolist()
+        self.expects_plain_numbers = self._is_plain and not unread
+        for place in unread:
+            numbers[place] = number = self._number(cells[place])
+            if math.isnan(number):
+                codes[place] = self._code(cells[place])
+        if codes.any():
+            self._pad_codes()
+            self._codes.frombytes(codes[places].tobytes())
+        self.add_numbers(numbers[places])
 
     def finish(self, header: str, position: int) -> Column:
         name = header or unnamed_column(position)
@@ -92,18 +99,6 @@ class ColumnBuilder:
             role=self._declaration.role,
         )
 
-    def _add(self, numbers: Floats, codes: Codes) -> None:
-        if codes.any():
-            self._pad_codes()
-            self._codes.frombytes(codes.tobytes())
-        self.add_numbers(numbers)
-
-    def _read(self, cells: Sequence[str]) -> tuple[Floats, Codes]:
-        numbers = list(map(self._number, cells))
-        pairs = zip(cells, numbers, strict=True)
-        codes = [self._code(cell) if math.isnan(number) else 0 for cell, number in pairs]
-        return np.array(numbers, float), np.array(codes, np.int16)
-
     def _number(self, cell: str) -> float:
         if self._verbatim:
             return math.nan
@@ -123,7 +118,7 @@ class ColumnBuilder:
             return numbers
         floats = map(float, [cell.replace(",", ".") for cell in cells] if has_commas else cells)
         read: list[float] = []
-        for _ in range(1 + len(cells) // 20):  # with more failures it is text, where few cells differ
+        for _ in range(1 + len(cells) // 20):  # with more failures it is text
             try:
                 read.extend(floats)
                 break

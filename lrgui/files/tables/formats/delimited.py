@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lrgui.files.tables.column_builder import new_numbering
 from lrgui.files.tables.formats.orange import orange_layout
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import COMMENT_MARKS
@@ -37,21 +38,26 @@ def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect
         return False
     if not all(plain) and _needs_care(lines, dialect, starts_with_number=plain[0], has_number=any(plain)):
         return False
-    fields = [(f"f{index}", np.float64 if is_plain else object) for index, is_plain in enumerate(plain)]
+    fields = [(f"f{index}", np.float64 if is_plain else np.intp) for index, is_plain in enumerate(plain)]
+    # In the other columns NumPy stores each cell's place among the distinct cells.
+    numberings = {index: new_numbering() for index, is_plain in enumerate(plain) if not is_plain}
+    converters = {index: numbering.__getitem__ for index, numbering in numberings.items()}
     delimiter = None if dialect.delimiter == " " else dialect.delimiter
     try:
-        block = np.loadtxt(lines, np.dtype(fields), None, delimiter, quotechar=dialect.quote, ndmin=1)
+        block = np.loadtxt(
+            lines, np.dtype(fields), None, delimiter, converters, quotechar=dialect.quote, ndmin=1
+        )
     except ValueError:
         return False
     columns = [block[name] for name, _ in fields]
     numbers = (column for column, is_plain in zip(columns, plain, strict=True) if is_plain)
     if len(block) != len(lines) or not all(np.isfinite(column).all() for column in numbers):
         return False
-    for column_builder, column, is_plain in zip(builder.columns, columns, plain, strict=True):
-        if is_plain:
-            column_builder.add_numbers(column)
+    for index, column in enumerate(columns):
+        if index in numberings:
+            builder.columns[index].add_distinct(list(numberings[index]), column)
         else:
-            column_builder.add_cells(column.tolist())
+            builder.columns[index].add_numbers(column)
     return True
 
 

@@ -13,7 +13,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import Progress
 from lrgui.common.messages import Message
 from lrgui.files.tables.cells import write_number
-from lrgui.files.tables.column_builder import ColumnBuilder, Declaration
+from lrgui.files.tables.column_builder import ColumnBuilder, Declaration, new_numbering
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.layout.rows import SAMPLE_ROWS
 from lrgui.files.tables.number_style import guess_styles
@@ -62,7 +62,7 @@ def _column(name: str, values: Sequence[_Value], metadata: Any) -> Column:
             return True
         return any(each["lo"] <= value <= each["hi"] for each in ranges)
 
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    places = new_numbering()
     rows = np.fromiter(map(places.__getitem__, values), np.intp, len(values))
     distinct = [None if is_missing(value) else value for value in places]
     labels = metadata.variable_value_labels.get(name, {})
