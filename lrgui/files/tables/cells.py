@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -24,6 +25,7 @@ _WRITTEN_WITH = {
 }
 
 
+@lru_cache(maxsize=8192)  # each guess about the dialect, the header and the units asks about the same cells
 def number_with(decimal: str, cell: str) -> float:
     """The cell's value if its decimal mark is `decimal`; NaN if it cannot be read that way."""
     if "_" in cell:  # Python would read 1_2 as 12

@@ -1,5 +1,6 @@
 """Text tables with a mark or spaces between the cells."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +42,9 @@ def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect
     fields = [(f"f{index}", np.float64 if is_plain else np.intp) for index, is_plain in enumerate(plain)]
     # In the other columns NumPy stores each cell's place among the distinct cells.
     numberings = {index: new_numbering() for index, is_plain in enumerate(plain) if not is_plain}
-    converters = {index: numbering.__getitem__ for index, numbering in numberings.items()}
+    converters: dict[int | str, Callable[[str], int]] = {
+        index: numbering.__getitem__ for index, numbering in numberings.items()
+    }
     delimiter = None if dialect.delimiter == " " else dialect.delimiter
     try:
         block = np.loadtxt(
