@@ -83,10 +83,10 @@ def test_two_of_several_classes_or_one_against_the_rest(choice, y, names, skippe
     ("table", "choice", "words"),
     [
         (TWO_LABELS, Choice(), r"default \(No, Yes\); student \(No, Yes\)"),
-        (FLOWERS, Choice(), "kind has more than two values: rose, iris, lily. Check line 4"),
+        (FLOWERS, Choice(), "kind has more than two values: iris, lily, rose. Check line 4"),
         (read_pasted("a,y\n1,p\n2,q\n3,r\n4,p\n5,q\n6,r"), Choice(), r"y \(p, q, r\)"),
         (read_pasted("a,y,notes\n1,0,\n2,1,late\n3,1,ill\n4,0,"), Choice(), r"Several.* y \(0, 1\); notes"),
-        (FLOWERS, Choice("kind"), "more than two values: rose, iris, lily"),
+        (FLOWERS, Choice("kind"), "more than two values: iris, lily, rose"),
         (FLOWERS, Choice("kind", positive="tulip"), "no value tulip.*rose"),
         (FLOWERS, Choice("kind", None, "rose", "Rose"), "Both classes"),
         (FLOWERS, Choice("4"), "no column 4.*a, b, kind"),
@@ -103,7 +103,7 @@ def test_questions_name_the_columns_and_values(table, choice, words):
 
 
 def test_the_best_guess_settles_what_select_would_ask():
-    assert best_guess(FLOWERS) == Choice("kind", ("a", "b"), "iris", "rose")
+    assert best_guess(FLOWERS) == Choice("kind", ("a", "b"), "iris", "lily")
     assert best_guess(TWO_LABELS) == Choice("default", ("balance",), "No", "Yes")
     assert best_guess(TWO_LABELS, Choice("2", negative="yes")) == Choice("student", ("balance",), "Yes", "No")
 

@@ -4,9 +4,10 @@ import math
 import re
 from functools import lru_cache
 
-_MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a"}
-_SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
-_PLACEHOLDERS = {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
+from lrgui.model.data.labels import write_number as write_number
+from lrgui.model.data.missing import is_missing as is_missing
+from lrgui.model.data.missing import is_placeholder as is_placeholder
+
 _LABEL_NAMES = {
     *("label", "class", "target", "y", "outcome", "result", "response", "diagnosis"),
     *("标签", "类别", "分类", "结果"),
@@ -49,22 +50,8 @@ def read_number(cell: str, decimal: str = ".") -> float:
     return number_with(_OTHER_MARK[decimal], cell) if math.isnan(number) else number
 
 
-def write_number(number: float) -> str:
-    return repr(float(number) + 0.0).removesuffix(".0")
-
-
 def is_number(cell: str) -> bool:
     return not math.isnan(read_number(cell))
-
-
-def is_missing(cell: str) -> bool:
-    text = cell.strip().casefold()
-    return text in _MISSING or text in _SPREADSHEET_ERRORS
-
-
-def is_placeholder(cell: str) -> bool:
-    """True for a word that means "no value" among numbers, but could also name a class."""
-    return cell.strip().casefold() in _PLACEHOLDERS
 
 
 def is_word(cell: str) -> bool:

@@ -13,6 +13,7 @@ from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.cells import is_placeholder, write_number
 from lrgui.model.data.labels import label_key
+from lrgui.model.data.levels import MOST_SPELLINGS, Levels, distinct_numbers
 
 Lines = NDArray[np.intc]
 Role = Literal["count", "unused"]
@@ -62,16 +63,22 @@ class Column:
         return not self.filled_count
 
     @cached_property
+    def values(self) -> Levels | None:
+        """Its distinct values in order, and each row's place among them; None if there are hundreds."""
+        if len(self.words) > MOST_SPELLINGS:
+            return None
+        if not self.number_count:
+            return Levels.of(self.words[1:], self.codes - 1, self.levels)
+        if (distinct := distinct_numbers(self.numbers)) is None:
+            return None
+        numbers, codes = distinct
+        codes = np.where(self.codes > 0, len(numbers) + self.codes - 1, codes)
+        return Levels.of([*numbers, *self.words[1:]], codes, self.levels)
+
+    @property
     def classes(self) -> tuple[str, ...]:
-        """Its distinct values as labels, each as first spelled; empty if there are many."""
-        for numbers in (self.numbers[:1000], self.numbers):  # the first rows spare most columns a full sort
-            distinct = np.unique(numbers[~np.isnan(numbers)])
-            if len(distinct) > MAX_CLASSES:
-                return ()
-        spellings: dict[float | str, str] = {}
-        for value in [*map(write_number, distinct), *self._word_counts]:
-            spellings.setdefault(label_key(value), value)
-        return tuple(spellings.values()) if len(spellings) <= MAX_CLASSES else ()
+        """Its distinct values as labels; empty if there are many."""
+        return self.values.names if self.values and len(self.values.names) <= MAX_CLASSES else ()
 
     def filled(self) -> Flags:
         return ~np.isnan(self.numbers) | (self.codes > 0)

@@ -13,9 +13,9 @@ from lrgui.common.messages import InputError
 from lrgui.model.data.feature import Feature, default_features
 
 CANVAS_RANGE = (0.0, 10.0)
-NO_GROUP = -1
+NO_GROUP = ADDED = -1
 # The optional arrays with a value for each row, and that value for a point that is added by hand.
-ROW_DEFAULTS = {"counts": 1.0, "groups": NO_GROUP, "from_test_file": False}
+ROW_DEFAULTS = {"counts": 1.0, "groups": NO_GROUP, "from_test_file": False, "table_rows": ADDED}
 
 RowValues = dict[str, NDArray[Any]]
 
@@ -32,6 +32,8 @@ class Dataset:
     groups: Rows | None = None  # the same number for the events and the failures of one set of trials
     from_test_file: Flags | None = None  # rows that a second file gave, for testing
     fills_missing: bool = False  # x may hold NaN, which the model fills in from the training rows
+    # Rising numbers for the places in a table that the points came from, until they are saved.
+    table_rows: NDArray[np.int32] | None = None
 
     def __post_init__(self) -> None:
         limits.check_table_size(*self.x.shape)

@@ -1,4 +1,4 @@
-"""Which labels name the same class, and which class is green."""
+"""Which labels name the same class or level, and which of two classes is the positive one."""
 
 import math
 import re
@@ -27,6 +27,10 @@ def label_key(label: str) -> float | str:
     except ValueError:
         number = math.nan
     return number if math.isfinite(number) else unicodedata.normalize("NFKC", label).strip().casefold()
+
+
+def write_number(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def is_yes_or_no(label: str) -> bool:
