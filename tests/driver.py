@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QListView,
     QTabBar,
     QWidget,
 )
@@ -143,6 +144,7 @@ class Driver:
         """Answers the file dialog that is open."""
         dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.findChild(QListView, "listView").clearSelection()  # as typing a name does
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.window.activateWindow()  # as a window manager would

@@ -6,6 +6,7 @@ from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState
 from lrgui.app.notice import Notice
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import Message
 from lrgui.explain.plane import Plane
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import Predictor
@@ -22,8 +23,8 @@ class Frame:
     recording: Recording | None = None  # None if a color is missing, and briefly after each change
     predictor: Predictor | None = None  # the model on screen; the same object for as long as that is the same
     iteration: int = 0  # of the recording
-    cursor: int = 0  # past `iteration` only while longer rivals play on
-    horizon: int = 0
+    cursor: int = 0  # past `iteration` only while longer compared runs play on
+    horizon: int = 0  # the end of the timeline
     compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
     previous_loss: Floats | None = None  # of the run before this one, which is drawn faintly
     notices: tuple[Notice, ...] = ()
@@ -33,8 +34,9 @@ class Frame:
     is_live: bool = False
     can_undo: bool = False
     can_redo: bool = False
-    is_modified: bool = False
-    is_untouched: bool = False  # the user has yet to run or change the points that greeted them
+    title: Message | str = ""  # the name of the work's file, or else of its source
+    is_modified: bool = False  # the work is not saved
+    is_untouched: bool = False  # the first screen, before any run or edit
 
     @property
     def plane(self) -> Plane:

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app.background import paint_priority
+from lrgui.app.background import collector, paint_priority
 from lrgui.app.background.jobs import INLINE_ROWS, Jobs, Task
-from lrgui.app.document.document import Document, fitted_settings
+from lrgui.app.document.defaults import fitted_settings
+from lrgui.app.document.document import Document
 from lrgui.app.document.source import OWN_POINTS, Generated, Source
-from lrgui.app.document.view_state import NO_ROWS, ViewState, fitted_view
+from lrgui.app.document.view_state import ViewState, fitted_view
+from lrgui.app.document.work import Work
 from lrgui.app.frame import Frame
 from lrgui.app.notice import Notice
-from lrgui.app.training.runs import Runs
 from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset, empty_canvas
@@ -33,22 +34,25 @@ class Workspace(QObject):
 
     def __init__(self, dataset: Dataset, source: Source, settings: Settings) -> None:
         super().__init__()
+        collector.guard(self)
         self.jobs = Jobs()
-        self.document = Document(dataset, source, settings)
-        self.runs = Runs(self.document)
-        self.view = ViewState(**fitted_view(dataset))
+        self.document = Document(Work(dataset, source, settings, ViewState(**fitted_view(dataset))))
+        self.runs = self.document.runs
         self.frame = Frame(dataset, source, settings, self.view, is_untouched=source.generated is not None)
-        self._saved_frame: Frame | None = None
         self.loading: Task | None = None  # the job that is fetching other points
         self._notices: dict[str, Notice] = {}
-        self._holds = 0
-        self.document.points_edited.connect(self._follow_edit)
-        self.document.points_replaced.connect(self._follow_new_points)
+        self._open_attempts = 0
+        self.document.changed.connect(self.publish)
+        self.document.points_edited.connect(self._paint_first)
+        self.document.work_replaced.connect(self._drop_outdated_notices)
         self.document.settings_changed.connect(self._follow_settings)
-        self.runs.changed.connect(self.publish)
         self.runs.recorder.failed.connect(self.report)
         self.jobs.failed.connect(self.report)
-        self.runs.follow_new_points()
+        self.publish()
+
+    @property
+    def view(self) -> ViewState:
+        return self.document.view
 
     @property
     def is_idle(self) -> bool:
@@ -58,9 +62,10 @@ class Workspace(QObject):
         self.runs.playback.pause()
         self.runs.recorder.close()
         self.jobs.close()
+        collector.unguard(self)
 
     def update_view(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
+        self.document.view = replace(self.view, **changes)
         self.publish()
 
     def point_at(self, spot: tuple[float, float] | None) -> None:
@@ -78,33 +83,38 @@ class Workspace(QObject):
             self.document.edit(edit)
 
     def undo(self) -> None:
-        with self.attempt():  # the stack says what can be undone only once it has finished
-            self.document.undo_stack.undo()
+        with self.attempt():
+            self.document.undo()
 
     def redo(self) -> None:
         with self.attempt():
-            self.document.undo_stack.redo()
+            self.document.redo()
 
     def clear(self) -> None:
+        """Starts again on an empty canvas, with the same model."""
+        document = self.document
         self.stop_loading()
-        self.document.replace_points(empty_canvas(), OWN_POINTS)
+        work = document.new_work(empty_canvas(), OWN_POINTS, keep_model=True)
+        with self.attempt():
+            document.replace_work(work, discard=True)
 
     def generate(self, generated: Generated) -> None:
+        def take(dataset: Dataset) -> None:
+            document = self.document
+            # Sliding the noise back and forth is one undo step, not dozens.
+            is_slid = replace(document.source.generated or generated, noise=generated.noise) == generated
+            if not (is_slid and self.runs.state.is_blank):
+                document.history.end_group()
+            with self.attempt():
+                document.replace_work(document.new_work(dataset, generated.source()), group="generate")
+
         self.stop_loading()
-        before = self.document.source.generated
-        # Sliding the noise back and forth is one undo step, not dozens.
-        amend = before is not None and replace(before, noise=generated.noise) == generated
-        take = partial(self.document.replace_points, source=generated.source(), amend=amend)
         with self.attempt():
             limits.check_table_size(generated.count, 2)
             if generated.count <= INLINE_ROWS:
                 take(generated.make())
             else:
                 self.loading = self.jobs.start(lambda task: generated.make(), take, Message("Making points"))
-
-    def mark_saved(self, frame: Frame) -> None:
-        self._saved_frame = frame
-        self.publish()
 
     def stop_loading(self) -> None:
         if self.loading:
@@ -123,14 +133,14 @@ class Workspace(QObject):
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """Several changes that make one frame. Bad input becomes a notice."""
-        self._holds += 1
+        """Makes the changes inside the block one frame, and turns bad input into a notice."""
+        self._open_attempts += 1
         try:
             yield
         except InputError as error:
             self.report(error)
         finally:
-            self._holds -= 1
+            self._open_attempts -= 1
             self.publish()
 
     @Slot(Exception)
@@ -151,10 +161,11 @@ class Workspace(QObject):
 
     @Slot()
     def publish(self) -> None:
-        if self._holds:
+        """Sends the views a frame of the present state."""
+        if self._open_attempts:
             return
         document, runs, playback = self.document, self.runs, self.runs.playback
-        predictor, shown = runs.predictor, self.frame.predictor
+        work, predictor, shown = document.work, runs.predictor, self.frame.predictor
         if predictor and shown and predictor.transform is shown.transform:
             predictor = shown if np.array_equal(predictor.weights, shown.weights) else predictor
         has_begun = document.dataset is not self.frame.dataset or playback.cursor > 0 or runs.is_live
@@ -175,48 +186,31 @@ class Workspace(QObject):
             is_playing=playback.is_playing,
             is_seeking=playback.is_seeking,
             is_live=runs.is_live,
-            can_undo=document.undo_stack.canUndo(),
-            can_redo=document.undo_stack.canRedo(),
-            is_modified=document.has_unsaved_points or self._differs_from_saved(),
+            can_undo=bool(document.history.undo_steps),
+            can_redo=bool(document.history.redo_steps),
+            title=document.title_of(work),
+            is_modified=document.is_unsaved(work),
             is_untouched=self.frame.is_untouched and not has_begun,
         )
         self.frame_changed.emit(self.frame)
 
-    def _differs_from_saved(self) -> bool:
-        saved, document = self._saved_frame, self.document
-        if saved is None or document.source.experiment is None:
-            return False
-        is_same_run = saved.is_live or saved.recording is None or saved.recording is self.runs.recording
-        return saved.dataset is not document.dataset or saved.settings != document.settings or not is_same_run
-
     def _restore_settings(self, settings: Settings) -> None:
-        document = self.document
         with self.attempt():
-            document.set_settings(fitted_settings(settings, document.dataset, document.source))
+            self.document.set_settings(fitted_settings(settings, self.document.dataset))
 
     @Slot()
-    def _follow_edit(self) -> None:
-        if len(self.document.dataset) != len(self.frame.dataset):
-            self.view = replace(self.view, selection=NO_ROWS)
-        self.runs.follow_edit()
+    def _paint_first(self) -> None:
         if self.runs.recording:  # the new boundary is ready, so nothing is more urgent than to show it
             paint_priority.claim_until_painted()
-        self.publish()
 
     @Slot()
-    def _follow_new_points(self) -> None:
-        self._notices.pop("news", None)
-        if self.frame.compared_runs:  # these axes were for the runs that now go
-            self.view = replace(self.view, log_iterations=False, by_time=False)
-        self.view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(self.document.dataset))
-        self.runs.follow_new_points()
-        self.publish()
+    def _drop_outdated_notices(self) -> None:
+        for topic in ("news", "recipe"):
+            self._notices.pop(topic, None)
 
-    @Slot(object)
-    def _follow_settings(self, before: Settings) -> None:
+    @Slot()
+    def _follow_settings(self) -> None:
         if (news := self._notices.get("news")) and news.is_error:
             del self._notices["news"]
         if (recipe := self._notices.get("recipe")) and recipe.lines is not _RECIPE_CHANGED:
             self._notices["recipe"] = replace(recipe, lines=_RECIPE_CHANGED)
-        self.runs.follow_settings(before)
-        self.publish()

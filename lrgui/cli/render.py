@@ -9,7 +9,7 @@ from lrgui.common.cancellation import keep_going, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.runs import finished_run, refuse_data_options
-from lrgui.model.training.recording import Status
+from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.verdicts import verdict
 from lrgui.ui.startup.application import start_qt
 
@@ -52,10 +52,16 @@ def _frame(command: Command) -> "Frame":
     from lrgui.app.document.source import Source
     from lrgui.app.document.view_state import ViewState, fitted_view, saved_view
     from lrgui.app.frame import Frame
+    from lrgui.app.training.pending_run import PendingRun
 
     assert command.source is not None
+    compared_runs: tuple[Recording, ...]
     saved = load(command.source.path) if is_experiment(command.source.path) else None
-    if saved and saved.recording and not command.training:
+    is_live = saved is not None and saved.window.get("live") is True and not command.training
+    if saved and is_live:
+        refuse_data_options(command.source)
+        recording, cursor, compared_runs = PendingRun(saved.dataset, saved.settings, live=True).begin(), 0, ()
+    elif saved and saved.recording and not command.training:
         refuse_data_options(command.source)
         recording, cursor, compared_runs = saved.recording, saved.cursor, saved.compared_runs
     else:
@@ -76,4 +82,5 @@ def _frame(command: Command) -> "Frame":
         iteration,
         cursor,
         compared_runs=compared_runs,
+        is_live=is_live,
     )

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QObject, Qt, Slot
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QMimeData, QObject, Slot
+from PySide6.QtWidgets import QWidget
 
 from lrgui.app.document.source import Source
+from lrgui.app.document.work import Work
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
@@ -19,9 +20,13 @@ from lrgui.files import lessons
 from lrgui.files.experiment.saved import SUFFIX
 from lrgui.files.request import FileRequest
 from lrgui.ui.dialogs.paths import ask_to_open, ask_to_save
+from lrgui.ui.dialogs.question import Answers, Button, ask
 from lrgui.ui.translation import tr
 
-_OPENABLE = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.libsvm *.svm *" + SUFFIX
+_OPENABLE = (
+    "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.svm "
+    f"*.sav *.zsav *.dta *.mat *{SUFFIX}"
+)
 
 
 class FileMenu(QObject):
@@ -75,22 +80,41 @@ class FileMenu(QObject):
 
         ImportDialog(self._window, self._workspace.jobs, self.opening, source, question).open()
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if path := self._workspace.document.source.experiment:
-            self.saving.save(path, then)
+    def save(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
+        """Saves `work`, by default that on screen. `then` is called if that succeeds."""
+        document = self._workspace.document
+        file = document.file_of(work or document.work)
+        if file is None:
+            self.save_as(work, then)
+        elif self.saving.was_changed_elsewhere(file):
+            question = tr(
+                "{file} was changed by another window or program. Saving over it would lose those changes.",
+                file=file.path.name,
+            )
+            answers: Answers = {
+                Button.Save: (tr("Save as…"), partial(self.save_as, work, then)),
+                Button.Discard: (tr("Save over it"), partial(self.saving.save, file.path, work, then)),
+            }
+            ask(self._window, "changed_elsewhere", question, answers)
         else:
-            self.save_as(then)
+            self.saving.save(file.path, work, then)
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
-        self.ask_for_name(
-            tr("Save"), {SUFFIX: tr("lrgui experiment")}, "", lambda path: self.saving.save(path, then)
-        )
+    def save_as(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
+        take = partial(self.saving.save, work=work, then=then)
+        self.ask_for_name(tr("Save"), {SUFFIX: tr("lrgui experiment")}, "", take, work)
 
     def ask_for_name(
-        self, title: str, kinds: dict[str, str], ending: str, take: Callable[[Path], object]
+        self,
+        title: str,
+        kinds: dict[str, str],
+        ending: str,
+        take: Callable[[Path], object],
+        work: Work | None = None,
     ) -> None:
-        source = self._workspace.document.source
-        stem = Path(source.title).stem if isinstance(source.title, str) else "lrgui"
+        """It suggests the name of `work`, by default of that on screen, followed by `ending`."""
+        document = self._workspace.document
+        name = document.title_of(work or document.work)
+        stem = Path(name).stem if isinstance(name, str) else "lrgui"
 
         def take_and_remember(path: Path) -> None:
             self._written_folder = path.parent
@@ -98,57 +122,6 @@ class FileMenu(QObject):
 
         folder = self._written_folder or self._folder() or Path.cwd()
         ask_to_save(self._window, title, kinds, folder / f"{stem}{ending}", take_and_remember)
-
-    def ask_before_closing(self, close: Callable[[], object]) -> None:
-        """About the points on screen, and then about those that a lesson or other data took the place of."""
-        document = self._workspace.document
-
-        def save_earlier(bring_back: Callable[[], object]) -> None:
-            with self._workspace.attempt():
-                bring_back()
-            self.save(ask_about_earlier)
-
-        def ask_about_earlier() -> None:
-            place = document.replaced_unsaved_place
-            if self._lesson_player.holds_unsaved_points:
-                save = partial(save_earlier, self._lesson_player.close)
-                self._ask(tr("Save the points that you had before the lesson?"), save, close)
-            elif place is not None:
-                save = partial(save_earlier, partial(document.undo_stack.setIndex, place))
-                self._ask(tr("Save the points that you placed before switching to other data?"), save, close)
-            else:
-                close()
-
-        if document.has_unsaved_points:
-            save = partial(self.save, ask_about_earlier)
-            self._ask(tr("Save your points before closing?"), save, ask_about_earlier)
-        else:
-            ask_about_earlier()
-
-    def _ask(self, question: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
-        if self._window.findChild(QMessageBox, "unsaved"):
-            return
-        box = QMessageBox(QMessageBox.Icon.Question, "lrgui", question, parent=self._window)
-        box.setObjectName("unsaved")
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        kinds = QMessageBox.StandardButton
-        for kind, text in (
-            (kinds.Save, tr("Save")),
-            (kinds.Discard, tr("Discard")),
-            (kinds.Cancel, tr("Cancel")),
-        ):
-            box.addButton(kind).setText(text)
-        box.setDefaultButton(kinds.Save)
-
-        def follow(answer: int) -> None:
-            box.setObjectName("")
-            if answer == kinds.Save:
-                save()
-            elif answer == kinds.Discard:
-                discard()
-
-        box.finished.connect(follow)
-        box.open()
 
     def _folder(self) -> Path | None:
         return next((path.parent for path in self._preferences.recent_files if path.parent.is_dir()), None)

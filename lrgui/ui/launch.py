@@ -21,14 +21,15 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     settings = Settings.of(**{"solver": "gd", **options})
     start_qt(needs_display=True)
 
-    from lrgui.app.document.source import OWN_POINTS, WRONG_LINE, Generated, Source
+    from lrgui.app.document.defaults import WINDOW_DEFAULTS, WRONG_LINE
+    from lrgui.app.document.source import OWN_POINTS, Generated, Source
     from lrgui.app.workspace import Workspace
     from lrgui.ui.startup.event_loop import run_until_closed
     from lrgui.ui.window import MainWindow
 
     if isinstance(points, FileRequest):
         # Typed weights may not suit the empty canvas that is shown while the file is read.
-        workspace = Workspace(empty_canvas(), OWN_POINTS, Settings.of(solver="gd"))
+        workspace = Workspace(empty_canvas(), OWN_POINTS, WINDOW_DEFAULTS)
     else:
         source = Source(Message("Your data")) if points is not None else Generated().source()
         if points is None and "start" not in options and settings.degree == 1:

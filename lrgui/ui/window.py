@@ -16,6 +16,7 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.model.results.result import Result
 from lrgui.ui import appearance, theme
 from lrgui.ui.bars.status_bar import StatusBar
+from lrgui.ui.closing import Closing
 from lrgui.ui.commands.command import Window
 from lrgui.ui.commands.exporting import Exports
 from lrgui.ui.commands.menus import Menus
@@ -38,6 +39,7 @@ class MainWindow(Window):
         self.lesson_player = LessonPlayer(workspace)
         self.files = FileMenu(self, workspace, self.preferences, self.lesson_player)
         self.exports = Exports(workspace, self.files)
+        self._closing = Closing(self, workspace, self.files, self.close_now)
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
         self._is_done = self._keeps_copy = False
@@ -47,7 +49,7 @@ class MainWindow(Window):
         self._appearance = appearance.Appearance.remembered(self.preferences)
         self._build()
         if not self.restoreGeometry(self.preferences.get("layout/window", QByteArray())):
-            self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))  # less a title bar
+            self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))  # less its frame
         workspace.frame_changed.connect(self._show_frame)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
         self._recovery.offer_abandoned()
@@ -73,23 +75,19 @@ class MainWindow(Window):
             self.workspace.update_view(selection=NO_ROWS)
 
     def close_now(self, *, keep_copy: bool = False) -> None:
-        """Close without asking. With `keep_copy`, the next launch offers unsaved points back."""
+        """Close without asking. With `keep_copy`, the next launch offers unsaved work back."""
         self._is_done, self._keeps_copy = True, keep_copy
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        document = self.workspace.document
-        has_earlier = self.lesson_player.holds_unsaved_points or document.replaced_unsaved_place is not None
-        if (document.has_unsaved_points or has_earlier) and not self._is_done:
+        if not self._is_done and self._closing.would_lose_something:
             event.ignore()
-            self.files.ask_before_closing(self.close_now)
+            self._closing.begin()
             return
         self._is_done = True
         self._save_layout()
-        if self._keeps_copy and self.lesson_player.holds_unsaved_points:
-            self.lesson_player.close()
         self.workspace.close()
-        self._recovery.close(keep_copy=self._keeps_copy)
+        self._recovery.close(keep_copies=self._keeps_copy)
         self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -142,8 +140,8 @@ class MainWindow(Window):
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:
-        if self._title_changed(frame.source, frame.is_modified):
-            self.setWindowTitle(f"{words(frame.source.title).replace('[*]', '[*][*]')}[*] – lrgui")
+        if self._title_changed(frame.title, frame.is_modified):
+            self.setWindowTitle(f"{words(frame.title).replace('[*]', '[*][*]')}[*] – lrgui")
             self.setWindowModified(frame.is_modified)
         for view in self._views:
             view.show_frame(self.workspace.frame)  # an earlier view may have caused a newer one

@@ -9,9 +9,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QMessageBox, QTextBrowser
 
+from lrgui.app.document.source import Generated
 from lrgui.app.persistence.preferences import Preferences
+from lrgui.files.experiment import saved as experiment
 from tests import oracles
-from tests.driver import LEFT, RIGHT
+from tests.driver import LEFT, RIGHT, wait_until
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 X, y = oracles.clouds()
@@ -113,7 +115,7 @@ def test_the_real_sets_are_listed(ui):
 
 
 def test_names_stay_text(ui, write):
-    ui.drop(write("<i>odd.csv", "<b>x,=1+1,<u>y\n1,2,<h1>a\n3,4,{b}\n"))
+    ui.drop(write("a&amp;b.csv", "<b>x,=1+1,<u>y\n1,2,<h1>a\n3,4,{b}\n"))
     assert all(
         each.textFormat() == Qt.TextFormat.PlainText
         for each in ui.window.findChildren(QLabel)
@@ -237,6 +239,92 @@ def test_closing_does_not_ask_about_points_that_were_dealt_with(ui, write, tmp_p
     assert len(table(ui)) == 2 and ui.window.close()
 
 
+def test_closing_asks_about_a_run_made_since_the_last_save(ui, tmp_path):
+    ui.action("save").trigger()
+    ui.name_file(tmp_path / "work.lrgui")
+    ui.run_to_end()
+    assert ui.window.isWindowModified() and not ui.window.close()
+    answer(ui, QMessageBox.StandardButton.Save)
+    ui.settle()
+    assert not ui.window.isVisible()
+    assert experiment.load(tmp_path / "work.lrgui").recording.last == ui.frame.cursor > 0
+
+
+def test_closing_after_a_run_on_an_untouched_sample_asks_nothing(ui):
+    ui.run_to_end()
+    ui.choose("Solver", "Newton")
+    ui.run_to_end()
+    assert ui.window.close()
+
+
+def test_one_answer_discards_all_unsaved_work(ui):
+    for data in ("Iris", "Two clouds"):
+        ui.choose("Data", data)
+        ui.settle()
+        ui.click(np.mean(ui.window.data()[0], axis=0))
+    assert not ui.window.close()
+    answer(ui, QMessageBox.StandardButton.NoToAll)
+    assert not ui.window.isVisible() and not list(ui.window.preferences.folder.glob("recovery/*"))
+
+
+@pytest.mark.parametrize(("button", "count"), [("Cancel", 101), ("Save", 101), ("Discard", 102)])
+def test_save_asks_before_it_overwrites_what_another_window_saved(show, tmp_path, button, count):
+    first, path = show(), tmp_path / "work.lrgui"
+    first.action("save").trigger()
+    first.name_file(path)
+    second = show()
+    second.drop(path)
+    for ui, clicks in ((first, 1), (second, 2)):
+        for click in range(clicks):
+            ui.click((5, 5 + click))
+        ui.action("save").trigger()
+        ui.settle()
+    assert not first.find("changed_elsewhere")
+    second.find("changed_elsewhere").button(QMessageBox.StandardButton[button]).click()
+    if button == "Save":
+        second.name_file(tmp_path / "other.lrgui")
+    second.settle()
+    assert len(experiment.load(path).dataset) == count
+    assert second.window.isWindowModified() == (button == "Cancel")
+
+
+@pytest.mark.parametrize(
+    ("action", "name"), [("points", "a.csv"), ("canvas", "a.png"), ("animation", "a.gif")]
+)
+def test_quitting_waits_for_an_export(show, tmp_path, action, name):
+    ui = show(iterations=1)
+    ui.action(f"export_{action}").trigger()
+    ui.name_file(tmp_path / name, settle=False)
+    assert not ui.window.close() and f"once {name} is written" in ui.texts()
+    wait_until(lambda: not ui.window.isVisible())
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_an_export_that_is_stopped_to_quit_leaves_no_file(ui, tmp_path):
+    ui.action("export_animation").trigger()
+    ui.name_file(tmp_path / "run.gif", settle=False)
+    wait_until(lambda: list(tmp_path.iterdir()))
+    ui.window.close()
+    ui.press("Stop writing and quit")
+    assert not ui.window.isVisible() and not list(tmp_path.iterdir())
+
+
+def test_the_window_stays_open_if_the_export_that_it_waits_for_fails(ui, write):
+    ui.drop(path := write("course.csv", "1,2,0\n3,4,1\n"))
+    ui.action("export_points").trigger()
+    ui.name_file(path, settle=False)
+    ui.window.close()
+    ui.settle()
+    assert ui.window.isVisible() and "another name" in ui.texts() and "will quit" not in ui.texts()
+
+
+def test_a_closed_fold_shows_what_is_not_the_default(show):
+    ui = show(degree=3, l2=0.5, seed=7, start="random", test_fraction=0.2)
+    ui.workspace.generate(Generated(noise=0.8))
+    for summary in ("degree 3, L2 0.5", "random, seed 7", "20%", "noise 80%"):
+        assert summary in ui.texts()
+
+
 def test_an_interrupt_keeps_points_that_other_data_replaced(ui, write, show):
     ui.click((5, 5))
     ui.settle()
@@ -244,7 +332,7 @@ def test_an_interrupt_keeps_points_that_other_data_replaced(ui, write, show):
     ui.drop(write("a.csv", "1,2,0\n3,4,1\n"))
     ui.window.close_now(keep_copy=True)
     other = show()
-    other.press("Restore them")
+    other.press("Restore it")
     other.settle()
     assert table(other) == placed
 
@@ -266,7 +354,7 @@ os._exit(9)
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 9
     windows = [show(), show()]
     for ui in windows:
-        ui.press("Restore them")
+        ui.press("Restore it")
         ui.settle()
     assert sorted(len(table(ui)) for ui in windows) == [101, 102]
     assert "not saved" not in show().texts()  # those windows are alive, so their points are not on offer

@@ -26,7 +26,8 @@ def scribble(ui):
 
 
 def spare_copies(ui):
-    return [len(experiment.load(path).dataset) for path in ui.window.preferences.folder.glob("*/*.lrgui")]
+    copies = ui.window.preferences.folder.glob("*/*.lrgui")
+    return sorted(len(experiment.load(path).dataset) for path in copies)
 
 
 def restyle(ui, **changes):
@@ -54,10 +55,8 @@ def test_the_users_work_comes_back_as_it_was(ui, way_out):
     ui.run_to_end()
     before = ui.frame
     lesson_player = start(ui, 1)
-    scribble(ui)
     start(ui, 7)
-    ui.press("Clear")
-    scribble(ui)
+    ui.run_to_end()
     assert spare_copies(ui) == [101] and not ui.frame.is_modified
     for _ in range(7):
         ui.action(way_out).trigger() if lesson_player.lesson else None
@@ -85,21 +84,29 @@ def test_live_fit_and_the_runs_that_wait_behind_it_come_back(ui):
     assert len(pinned) == 1 and ui.frame.compared_runs == pinned
 
 
-def test_saved_work_is_still_saved_and_quitting_asks_nothing(ui, tmp_path):
+def test_points_placed_in_a_lesson_are_work_like_any_other(ui, tmp_path):
     ui.click((5, 5))
     ui.window.files.saving.save(tmp_path / "mine.lrgui")
     ui.settle()
     start(ui, 1)
     scribble(ui)
+    placed = ui.frame.dataset
+    assert ui.window.isWindowModified() and spare_copies(ui) == [2]
     ui.press("Close the lesson")
     ui.settle()
-    assert not ui.frame.is_modified and ui.frame.source.experiment == tmp_path / "mine.lrgui"
-    start(ui, 1)
-    scribble(ui)
+    assert not ui.window.isWindowModified() and ui.window.windowTitle().startswith("mine.lrgui")
+    assert "Undo brings back" in ui.texts() and spare_copies(ui) == [2]
+    ui.press("Undo")
+    assert ui.frame.dataset is placed and ui.window.isWindowModified()
+
+
+def test_a_lesson_that_was_only_played_asks_nothing_on_quitting(ui):
+    start(ui, 3)
+    ui.workspace.runs.race([ui.frame.settings.updated(learning_rate=1)])
     assert ui.window.close()
 
 
-def test_quitting_asks_about_the_points_that_were_set_aside(ui, tmp_path):
+def test_quitting_asks_about_the_lessons_points_and_then_the_users_own(ui, tmp_path):
     ui.click((5, 5))
     mine = ui.window.data()[0]
     lesson_player = start(ui, 1)
@@ -107,18 +114,21 @@ def test_quitting_asks_about_the_points_that_were_set_aside(ui, tmp_path):
     assert not ui.window.close()
     ui.find("unsaved").button(ANSWER.Cancel).click()
     assert lesson_player.lesson and not ui.window.close()
+    assert "Lesson points" in ui.find("unsaved").text()
+    ui.find("unsaved").button(ANSWER.Discard).click()
+    assert "101 points" in ui.find("unsaved").text()
     ui.find("unsaved").button(ANSWER.Save).click()
     ui.name_file(tmp_path / "mine.lrgui")
     np.testing.assert_array_equal(experiment.load(tmp_path / "mine.lrgui").dataset.x, mine)
     assert not ui.window.isVisible()
 
 
-def test_an_interrupt_keeps_the_users_points_and_not_the_lessons(ui):
+def test_an_interrupt_keeps_the_users_points_and_those_placed_in_the_lesson(ui):
     ui.click((5, 5))
     start(ui, 1)
     scribble(ui)
     ui.window.close_now(keep_copy=True)
-    assert spare_copies(ui) == [101]
+    assert spare_copies(ui) == [2, 101]
 
 
 def test_numbers_are_not_claimed_of_another_scene(ui):

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 import lrgui
 from lrgui.app.persistence.preferences import Preferences
 from tests import oracles
+from tests.app.contents import content, loaded
 from tests.driver import LEFT, RIGHT, wait_until
 
 RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "4"))
@@ -53,7 +54,6 @@ class RoughUse(RuleBasedStateMachine):
         )
         sys.excepthook = lambda kind, error, trace: self.troubles.append(error)
         self.history = {0: self.ui.window.data()}  # the points at each place of the undo stack
-        self.stack_size = 0
 
     def teardown(self):
         self.ui.close()
@@ -136,6 +136,11 @@ class RoughUse(RuleBasedStateMachine):
             if enter:
                 QTest.keyClick(field, Qt.Key.Key_Return)
 
+    @rule(is_race=st.booleans())
+    def compare(self, is_race):
+        runs = self.ui.workspace.runs
+        runs.race([self.ui.frame.settings.updated(learning_rate=0.1)]) if is_race else runs.pin()
+
     @rule(pick=picks)
     def open_a_tab(self, pick):
         bar = self.ui.find("tabs")
@@ -180,7 +185,8 @@ class RoughUse(RuleBasedStateMachine):
 
     @rule()
     def save_and_reopen_is_exact(self):
-        before, path = self.come_to_rest(), self.folder / "work.lrgui"
+        before, path = self.come_to_rest(), self.folder / f"{RoughUse.actions_taken}.lrgui"
+        saved = content(self.ui.workspace.document.work)
         self.ui.window.files.saving.save(path)
         self.ui.settle()
         self.ui.drop(path)
@@ -190,20 +196,51 @@ class RoughUse(RuleBasedStateMachine):
             before.cursor,
             before.view.to_saved(),
         )
-        np.testing.assert_array_equal(after.dataset.x, before.dataset.x)
-        for new, old in zip(
-            (after.recording, *after.compared_runs), (before.recording, *before.compared_runs), strict=True
-        ):
-            assert new is old is None or np.array_equal(new.table, old.table)
+        assert content(self.ui.workspace.document.work) == saved and not after.is_modified
+
+    @rule(command=st.sampled_from(["click", "clear", "lesson_1", "file", "sample"]))
+    def undo_brings_back_what_was_replaced(self, command):
+        was_modified, before = self.come_to_rest().is_modified, content(self.ui.workspace.document.work)
+        steps = self.ui.workspace.document.history.undo_steps
+        count = len(steps)
+        if command == "click":
+            QTest.mouseClick(self.ui.canvas.viewport(), LEFT)
+        elif command == "file":
+            self.ui.drop(self.folder / "one.txt")
+        elif command == "sample":
+            self.ui.choose("Data", "Iris")
+        else:
+            self.ui.action(command).trigger()
+        self.come_to_rest()
+        if len(steps) > count:
+            self.ui.action("undo").trigger()
+        assert self.come_to_rest().is_modified == was_modified
+        assert content(self.ui.workspace.document.work) == before
+
+    @rule()
+    def the_star_and_the_disk_agree(self):
+        """Work with no star is in its file, or untouched. All other work has a spare copy."""
+        document, frame = self.ui.workspace.document, self.come_to_rest()
+        copies = self.ui.window.preferences.folder.glob("recovery/*.lrgui")
+        kept = sorted(content(loaded(path), starts=False) for path in copies)
+        assert kept == sorted(content(work, starts=False) for work in document.unsaved)
+        assert self.ui.window.isWindowModified() == frame.is_modified
+        if frame.is_modified:
+            assert content(document.work, starts=False) in kept
+        elif file := document.file_of(document.work):
+            assert content(loaded(file.path), starts=False) == content(document.work, starts=False)
+        elif generated := frame.source.generated:
+            assert not len(frame.dataset) or np.array_equal(frame.dataset.x, generated.make().x)
 
     def note_points(self):
         """Going back or forth in the undo stack must give the points that were there."""
-        stack, points = self.ui.workspace.document.undo_stack, self.ui.window.data()
-        if stack.index() < stack.count() and stack.index() in self.history:
-            for now, then in zip(points, self.history[stack.index()], strict=True):
+        history, points = self.ui.workspace.document.history, self.ui.window.data()
+        place, count = len(history.undo_steps), len(history.undo_steps) + len(history.redo_steps)
+        if place < count and place in self.history:
+            for now, then in zip(points, self.history[place], strict=True):
                 np.testing.assert_array_equal(now, then)
-        self.history = {place: kept for place, kept in self.history.items() if place < stack.count()}
-        self.history[stack.index()] = points
+        self.history = {each: kept for each, kept in self.history.items() if each < count}
+        self.history[place] = points
 
     @invariant()
     def all_is_well(self):
@@ -240,8 +277,8 @@ class RoughUse(RuleBasedStateMachine):
 
 
 def test_any_actions_in_any_order(show, tmp_path):
-    for name, content in FILES.items():
-        (tmp_path / name).write_text(content)
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
     machine = seed(int(os.environ.get("LRGUI_ROUGH_SEED", "0")))(lambda: RoughUse(show, tmp_path))
     phases = [Phase.generate]  # threads make a failure too unsteady to shrink
     run_state_machine_as_test(

@@ -1,30 +1,47 @@
-"""Keeps Python's cycle collector on the GUI thread.
+"""Keeps Python's cycle collector from destroying Qt objects on a background thread, which crashes Qt.
 
-It runs on whichever thread happens to allocate, and a widget destroyed on a worker crashes Qt. So it is
-off while any background work is out, and catches up whenever some comes back. Call these on the GUI thread.
+The collector runs on whichever thread happens to allocate. It stays on, but on other threads than the GUI's
+it only finds garbage and frees none. A later collection on the GUI thread finds that garbage again.
 """
 
 import gc
-
-_out: set[object] = set()
-_was_enabled = True
+import threading
 
 
-def hold(work: object) -> None:
-    global _was_enabled
-    if not _out:
-        _was_enabled = gc.isenabled()
-        gc.disable()
-    _out.add(work)
+class _Guard:
+    """A callback for `gc.callbacks`. Collections never overlap, so it needs no lock."""
+
+    def __init__(self) -> None:
+        self.gui_thread = threading.get_ident()
+        self._flags = self._garbage_count = 0
+
+    def __call__(self, phase: str, info: dict[str, int]) -> None:
+        if threading.get_ident() == self.gui_thread:
+            return
+        if phase == "start":
+            self._flags, self._garbage_count = gc.get_debug(), len(gc.garbage)
+            gc.set_debug(
+                self._flags | gc.DEBUG_SAVEALL
+            )  # lists garbage in `gc.garbage` instead of freeing it
+        else:
+            gc.set_debug(self._flags)
+            del gc.garbage[self._garbage_count :]  # its own cycles keep it alive
 
 
-def release(work: object) -> None:
-    if work not in _out:
-        return
-    _out.remove(work)
-    if not _was_enabled:
-        return
-    if not _out:
-        gc.enable()
-    elif gc.get_count()[0] > 10_000:
-        gc.collect(1)
+_guard = _Guard()
+_users: set[int] = set()
+
+
+def guard(user: object) -> None:
+    """Call it on the GUI thread. The guard is on until each user has called `unguard`."""
+    if not _users:
+        _guard.gui_thread = threading.get_ident()
+        gc.callbacks.append(_guard)
+    _users.add(id(user))
+
+
+def unguard(user: object) -> None:
+    """After the last user, the host program's collector is just as it was."""
+    if _users == {id(user)}:
+        gc.callbacks.remove(_guard)
+    _users.discard(id(user))

@@ -1,13 +1,14 @@
-"""Work other than training, done in a pool. Results come back on the GUI thread, unless cancelled."""
+"""Slow jobs other than training, done in a pool. Results come back on the GUI thread, unless cancelled."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from lrgui.app.background import collector, paint_priority
+from lrgui.app.background import paint_priority
 from lrgui.common.messages import Message
 
 T = TypeVar("T")
@@ -16,14 +17,15 @@ INLINE_ROWS = 100_000  # one pass over this many rows fits in a frame
 
 
 class Cancelled(Exception):
-    """Raised inside work that is no longer wanted."""
+    """Raised inside a job that is no longer wanted."""
 
 
 class Task:
-    """The work's handle on its own progress, and everyone else's for cancelling it."""
+    """A handle on one job: the job reports its progress through it, and anyone can cancel it."""
 
-    def __init__(self, title: Message | None = None) -> None:
-        self.title = title  # work with a title is shown to the user
+    def __init__(self, title: Message | None = None, output: Path | None = None) -> None:
+        self.title = title  # a job with a title is shown to the user
+        self.output = output  # the user's file that it helps to make, which quitting waits for
         self.fraction = 0.0
         self.is_cancelled = False
 
@@ -31,7 +33,7 @@ class Task:
         self.is_cancelled = True
 
     def poll(self) -> None:
-        paint_priority.give_way()
+        paint_priority.wait_for_painting()
         if self.is_cancelled:
             raise Cancelled
 
@@ -43,6 +45,7 @@ class Task:
 class Jobs(QObject):
     failed = Signal(Exception)
     changed = Signal()  # `shown` gained or lost a task
+    finished = Signal()  # a job has ended in any way, and its callbacks have run
     closed = Signal()  # no result will come any more
     _ended = Signal(object, object)
 
@@ -61,18 +64,23 @@ class Jobs(QObject):
     def shown(self) -> list[Task]:
         return [task for task in self._callbacks if task.title and not task.is_cancelled]
 
+    @property
+    def outputs(self) -> list[Path]:
+        """The user's files that are still being made."""
+        return [task.output for task in self._callbacks if task.output]
+
     def start(
         self,
         work: Callable[[Task], T],
         done: Callable[[T], object],
         title: Message | None = None,
         afterward: Callable[[], object] | None = None,
+        output: Path | None = None,
     ) -> Task:
         """`done` gets the result. `afterward` is called however the work ends."""
-        task = Task(title)
+        task = Task(title, output)
         if not self._is_closed:
             self._callbacks[task] = done, afterward
-            collector.hold(task)
             self._pool.submit(self._run, work, task)
             if title:
                 self.changed.emit()
@@ -83,8 +91,6 @@ class Jobs(QObject):
         for task in self._callbacks:
             task.cancel()
         self._pool.shutdown(cancel_futures=True)
-        for task in self._callbacks:
-            collector.release(task)
         self._callbacks.clear()
         self.closed.emit()
 
@@ -101,7 +107,6 @@ class Jobs(QObject):
         if task not in self._callbacks:
             return
         done, afterward = self._callbacks.pop(task)
-        collector.release(task)
         if task.title:
             self.changed.emit()
         try:
@@ -110,6 +115,7 @@ class Jobs(QObject):
         finally:
             if afterward:
                 afterward()
+            self.finished.emit()
 
 
 class Latest(Generic[T]):

@@ -10,17 +10,18 @@ from PySide6.QtCore import QTimer
 
 _LONGEST_WAIT_SECONDS = 0.012  # so that slow frames cannot starve the work
 
-_is_clear = threading.Event()
-_is_clear.set()
+_may_work = threading.Event()
+_may_work.set()
 
 
 def claim_until_painted() -> None:
-    """On the GUI thread. A change is painted two turns of the event loop later."""
-    _is_clear.clear()
-    QTimer.singleShot(0, lambda: QTimer.singleShot(0, _is_clear.set))
+    """Holds background work for two turns of the event loop, after which a change has been painted."""
+    _may_work.clear()
+    QTimer.singleShot(0, lambda: QTimer.singleShot(0, _may_work.set))
 
 
-def give_way() -> None:
-    if not _is_clear.is_set() and threading.current_thread() is not threading.main_thread():
-        _is_clear.wait(_LONGEST_WAIT_SECONDS)
-        _is_clear.set()
+def wait_for_painting() -> None:
+    """Called often by background work. It returns at once unless a frame is about to be painted."""
+    if not _may_work.is_set() and threading.current_thread() is not threading.main_thread():
+        _may_work.wait(_LONGEST_WAIT_SECONDS)
+        _may_work.set()

@@ -1,1 +1,1 @@
-"""The user's work, and the edits of it."""
+"""The user's work as one value, the commands that change it, and Undo."""

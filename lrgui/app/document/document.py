@@ -1,177 +1,209 @@
-"""The points and the settings, and the undo stack of the points."""
+"""The work on screen, the commands that change it, and the one answer to "is it saved?"."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from lrgui.app.document.source import WRONG_LINE, Source
-from lrgui.common.messages import InputError
+from lrgui.app.document.defaults import settings_for
+from lrgui.app.document.history import History, Step
+from lrgui.app.document.source import Source
+from lrgui.app.document.view_state import NO_ROWS, ViewState, fitted_view
+from lrgui.app.document.work import Work
+from lrgui.app.training.run_state import RunState
+from lrgui.app.training.runs import Runs, changed_settings
+from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.edits import Edit, Replace
 from lrgui.model.training.settings import Settings
 
 
-class _Tag(NamedTuple):
-    """What goes with one state of the points."""
+class SavedFile(NamedTuple):
+    """The experiment that a work was last saved to, or opened from."""
 
-    source: Source
-    revision: object | None  # None: just as the source gave them
+    path: Path
+    version: object  # of the work that it holds
+    stamp: object  # of the file at that time, to notice when someone else writes it
 
 
 class Document(QObject):
+    """To make a new kind of change undoable, do it inside `undo_step`. Nothing else needs to know of it."""
+
+    changed = Signal()  # after any change, and after the more particular signals
     points_edited = Signal()
-    points_replaced = Signal()
-    saved = Signal()
-    settings_changed = Signal(object)  # the settings before
+    work_replaced = Signal()
+    settings_changed = Signal()
 
-    def __init__(self, dataset: Dataset, source: Source, settings: Settings) -> None:
+    dataset: Dataset
+    source: Source
+    settings: Settings
+    view: ViewState
+    work_id: str
+
+    def __init__(self, work: Work) -> None:
         super().__init__()
-        self.dataset = dataset
-        self.settings = settings
-        self.undo_stack = QUndoStack(self)
-        self._tag = _Tag(source, None)
-        self._saved_revision: object | None = None
-        self._saved_source: Source | None = None
-        self._top: _Command | None = None
+        self.runs = Runs(work.dataset, work.settings)
+        self.history = History()
+        self._saved_files: dict[str, SavedFile] = {}  # by the id of the work
+        self._replaced: dict[str, Work] = {}  # unsaved work that other work has taken the place of
+        self.runs.changed.connect(self.changed)
+        self._load(work)
 
     @property
-    def source(self) -> Source:
-        return self._tag.source
+    def work(self) -> Work:
+        return Work(
+            self.dataset, self.source, self.settings, self.view, self.runs.state, self._revision, self.work_id
+        )
+
+    # Is it saved?
+
+    def is_unsaved(self, work: Work) -> bool:
+        """Whether the work has a star, has a spare copy and is asked about on quitting."""
+        file = self.file_of(work)
+        return work.version != file.version if file else work.is_handmade
 
     @property
-    def revision(self) -> object | None:
-        return self._tag.revision
+    def unsaved(self) -> list[Work]:
+        """All that quitting would lose: the work on screen, and then replaced work, the latest first."""
+        return [work for work in (self.work, *reversed(self._replaced.values())) if self.is_unsaved(work)]
 
-    @property
-    def has_unsaved_points(self) -> bool:
-        is_reproducible = self.revision is None and self.source is not self._saved_source
-        return len(self.dataset) > 0 and self.revision is not self._saved_revision and not is_reproducible
+    def file_of(self, work: Work) -> SavedFile | None:
+        return self._saved_files.get(work.id)
 
-    @property
-    def replaced_unsaved_place(self) -> int | None:
-        """Where in the undo stack the last unsaved points lie that other points took the place of."""
-        for place in reversed(range(self.undo_stack.index())):
-            command = self.undo_stack.command(place)
-            if isinstance(command, _Command) and command.hides_unsaved_points:
-                return place
-        return None
+    def title_of(self, work: Work) -> Message | str:
+        file = self.file_of(work)
+        return file.path.name if file else work.source.title
 
-    def mark_saved(self, revision: object | None, source: Source, saved_source: Source) -> None:
-        self._saved_revision = revision
-        self._saved_source = saved_source if saved_source.experiment else None
-        if self.source is source:
-            self._tag = self._tag._replace(source=saved_source)
-        self.saved.emit()
+    def mark_saved(self, work: Work, path: Path, stamp: object) -> None:
+        self._saved_files[work.id] = SavedFile(path, work.version, stamp)
+        self.changed.emit()
 
-    def is_saved(self, revision: object) -> bool:
-        return revision is self._saved_revision
-
-    def edit(self, edit: Edit) -> None:
-        self._push(*edit.apply(self.dataset), _Tag(self.source, object()))
-
-    def replace_points(
-        self, dataset: Dataset, source: Source, *, unsaved: bool = False, amend: bool = False
-    ) -> None:
-        """`amend` folds this into the step before, if that also replaced the points."""
-        tag = _Tag(source, object() if unsaved else None)
-        if amend and self._top and isinstance(self._top.edit, Replace):
-            self.take(dataset, tag, replaced=True)
-        else:
-            self._push(dataset, Replace(self.dataset), tag)
+    # Changes that are no undo step by themselves
 
     def update_settings(self, **changes: Any) -> None:
         self.set_settings(self.settings.updated_for(self.dataset.feature_count, **changes))
 
     def set_settings(self, settings: Settings) -> None:
         settings.check_fits(len(self.dataset), self.dataset.feature_count)
-        before, self.settings = self.settings, settings
-        if settings != before:
-            self.settings_changed.emit(before)
+        if settings != self.settings:
+            self.settings = settings
+            self.runs.follow_settings(settings)
+            self.settings_changed.emit()
+            self.changed.emit()
 
-    def take(self, dataset: Dataset, tag: _Tag, *, replaced: bool) -> _Tag:
-        """For commands and gestures. Returns the tag before."""
-        before = self._tag
-        self.dataset, self._tag = dataset, tag if replaced else tag._replace(source=before.source)
-        if replaced:
-            self.settings = fitted_settings(self.settings, dataset, tag.source)
-        (self.points_replaced if replaced else self.points_edited).emit()
-        return before
+    def set_points(self, dataset: Dataset) -> None:
+        """Edited points, with the same features. Call it inside `undo_step`."""
+        self._drop_selection_unless_it_fits(dataset)
+        self.dataset, self._revision = dataset, object()
+        self.runs.follow_edit(dataset)
+        self.points_edited.emit()
 
-    def _push(self, dataset: Dataset, inverse: Edit, tag: _Tag) -> None:
-        command = _Command(self, inverse, self._tag)
-        command.note_what_gives_way_to(dataset)
-        self.undo_stack.push(command)
-        self._top = command
-        self.take(dataset, tag, replaced=isinstance(inverse, Replace))
+    # Undo steps
+
+    @contextmanager
+    def undo_step(self, inverse: Edit | None = None, *, group: object = None) -> Iterator[None]:
+        """Makes whatever changes inside the block one undo step.
+
+        `inverse` gives the earlier points from the later ones, which spares keeping them whole.
+        Blocks of one `group` that follow each other, such as the moves of a drag, make one step together.
+        """
+        before = self.work
+        yield
+        self.history.add(Step.back_to(before, inverse or Replace(before.dataset), self.work), group)
+        self.changed.emit()
+
+    def edit(self, edit: Edit) -> None:
+        dataset, inverse = edit.apply(self.dataset)
+        with self.undo_step(inverse):
+            self.set_points(dataset)
+
+    def replace_work(self, work: Work, *, group: object = None, discard: bool = False) -> None:
+        """With `discard`, the work on screen is given up on purpose: only Undo remembers it."""
+        replaced_id = self.work_id
+        with self.undo_step(group=group):
+            self._switch_to(work)
+            if discard:
+                self._replaced.pop(replaced_id, None)
+
+    def new_work(self, dataset: Dataset, source: Source, *, keep_model: bool = False) -> Work:
+        """Fresh work on other points. It has the default model, unless they are a variation of these."""
+        view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(dataset))
+        if self.runs.compared_runs:  # these axes were for the runs that now go
+            view = replace(view, log_iterations=False, by_time=False)
+        keep_model = keep_model or source.is_variation_of(self.source)
+        settings = settings_for(dataset, source, self.settings, keep_model=keep_model)
+        runs = RunState(speed=self.runs.playback.speed, is_live=self.runs.is_live)
+        return Work(dataset, source, settings, view, runs)
+
+    def undo(self) -> None:
+        self._take_step(self.history.undo_steps, self.history.redo_steps)
+
+    def redo(self) -> None:
+        self._take_step(self.history.redo_steps, self.history.undo_steps)
+
+    def _take_step(self, steps: list[Step], opposite: list[Step]) -> None:
+        if not steps:
+            return
+        self.history.end_group()
+        step, now = steps.pop(), self.work
+        dataset, inverse = step.edit.apply(self.dataset)
+        work = step.work.with_dataset(dataset)
+        if work.id == now.id:
+            self._revert_to(work, step)
+        else:
+            self._switch_to(work)
+        opposite.append(Step.back_to(now, inverse, self.work))
+        self.changed.emit()
+
+    def _revert_to(self, work: Work, step: Step) -> None:
+        """Loads another state of the same work. The view stays, as do settings chosen since the step."""
+        chosen_since, is_live = changed_settings(step.settings_after, self.settings), self.runs.is_live
+        self._drop_selection_unless_it_fits(work.dataset)
+        has_same_features = work.dataset.feature_count == self.dataset.feature_count
+        runs = replace(work.runs, speed=self.runs.playback.speed)
+        self._load(replace(work, view=self.view if has_same_features else work.view, runs=runs))
+        with suppress(InputError):  # they may not suit the earlier points
+            self.update_settings(**chosen_since)
+        if is_live not in (step.is_live_after, self.runs.is_live):
+            self.runs.set_live(is_live)
+        self.points_edited.emit()
+
+    def _switch_to(self, work: Work) -> None:
+        self.runs.playback.pause()
+        if self.is_unsaved(leaving := self.work):
+            self._replaced[leaving.id] = leaving
+        self._replaced.pop(work.id, None)
+        self._load(work)
+        self.work_replaced.emit()
+
+    def _load(self, work: Work) -> None:
+        self.dataset, self.source, self.settings, self.view = (
+            work.dataset,
+            work.source,
+            work.settings,
+            work.view,
+        )
+        self.work_id, self._revision = work.id, work.revision
+        self.runs.restore(work.dataset, work.settings, work.runs)
+
+    def _drop_selection_unless_it_fits(self, dataset: Dataset) -> None:
+        if len(dataset) != len(self.dataset):
+            self.view = replace(self.view, selection=NO_ROWS)
 
 
 class Gesture:
-    """A drag, a brush stroke or an erasure: many changes on screen, but one undo step."""
-
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.base = self._latest = document.dataset
-
-    @property
-    def is_overtaken(self) -> bool:
-        """Something else changed the points meanwhile, such as an undo."""
-        return self._document.dataset is not self._latest
+        self._base = self._latest = document.dataset
+        self._group = object()  # not the gesture itself, or the history would keep its points alive
 
     def become(self, edit: Edit) -> None:
-        """`edit` is the whole gesture so far, as a change to `base`."""
+        """`edit` is the whole gesture so far, as a change to the points that it began on."""
         document = self._document
-        if self.is_overtaken:
-            return
-        dataset, inverse = edit.apply(self.base)
-        is_first, self._latest = self._latest is self.base, dataset
-        tag = _Tag(document.source, object())
-        if is_first or document._top is None:
-            document._push(dataset, inverse, tag)
-        else:
-            document._top.edit = inverse
-            document.take(dataset, tag, replaced=False)
-
-
-class _Command(QUndoCommand):
-    """Holds the edit that leads to its other side, and swaps it for the inverse each time."""
-
-    def __init__(self, document: Document, edit: Edit, tag: _Tag) -> None:
-        super().__init__()
-        self._document, self.edit, self._tag = document, edit, tag
-        self._is_new = True  # pushing calls redo, but the document has the result already
-        self._replaced_unsaved = False
-
-    @property
-    def hides_unsaved_points(self) -> bool:
-        is_hidden = isinstance(self.edit, Replace) and self.edit.dataset is not self._document.dataset
-        return is_hidden and self._replaced_unsaved
-
-    def note_what_gives_way_to(self, dataset: Dataset) -> None:
-        """Points that were cleared were given up on purpose."""
-        self._replaced_unsaved = self._document.has_unsaved_points and len(dataset) > 0
-
-    def redo(self) -> None:
-        if not self._is_new:
-            self.undo()
-        self._is_new = False
-
-    def undo(self) -> None:
-        self._document._top = None
-        dataset, self.edit = self.edit.apply(self._document.dataset)
-        self.note_what_gives_way_to(dataset)
-        self._tag = self._document.take(dataset, self._tag, replaced=isinstance(self.edit, Replace))
-
-
-def fitted_settings(settings: Settings, dataset: Dataset, source: Source) -> Settings:
-    """Typed weights or a degree that suited other points give way to the defaults."""
-    if settings.start[:3] == WRONG_LINE and not any(settings.start[3:]) and not source.generated:
-        settings = replace(settings, start="zeros")  # the user never chose it, and their book starts at 0
-    for attempt in (settings, replace(settings, start="zeros"), replace(settings, start="zeros", degree=1)):
-        try:
-            attempt.check_fits(len(dataset), dataset.feature_count)
-        except InputError:
-            continue
-        return attempt
-    return replace(attempt, iterations=Settings.iterations)
+        if document.dataset is self._latest:  # otherwise something else, such as Undo, has ended the gesture
+            self._latest, inverse = edit.apply(self._base)
+            with document.undo_step(inverse, group=self._group):
+                document.set_points(self._latest)

@@ -10,8 +10,6 @@ from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
 
-WRONG_LINE = (-1.0, 1.5, 0.0)  # the first start; from zeros, one step would already be nearly right
-
 
 @dataclass(frozen=True)
 class Generated:
@@ -34,7 +32,21 @@ class Source:
     request: FileRequest | None = None
     choice: Choice = field(default_factory=Choice)
     table: Table | None = None  # kept so that other columns can be chosen without reading again
-    experiment: Path | None = None  # where Save writes
+    earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
+    is_lesson: bool = False
+
+    @property
+    def tables(self) -> tuple[Path, ...]:
+        """The user's files that these points came from, which must never be written over."""
+        if self.request is None:
+            return self.earlier_tables
+        return tuple(path.absolute() for path in (self.request.path, self.request.labels) if path)
+
+    def is_variation_of(self, other: "Source") -> bool:
+        """Whether this is the other's generator at another size or noise, or its table with other columns."""
+        if self.generated and other.generated:
+            return self.generated.name == other.generated.name
+        return self.table is not None and self.table is other.table
 
 
 OWN_POINTS = Source(Message("My points"))

@@ -1,4 +1,4 @@
-"""What the views share, apart from the points and the run."""
+"""How the work is viewed: axes, zoom, selection, tool and tab. It is saved, but it never earns a star."""
 
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any

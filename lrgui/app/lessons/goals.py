@@ -13,7 +13,12 @@ from lrgui.model.training.settings import Settings
 
 def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
     goal = step.goal
-    if goal is None or settings_to_make(goal, frame) or view_to_make(goal, frame) or is_astray(step, frame):
+    if (
+        goal is None
+        or settings_to_make(goal, frame)
+        or view_to_make(goal, frame)
+        or has_other_changes(step, frame)
+    ):
         return False
     red, green = frame.dataset.class_counts
     return (
@@ -28,8 +33,8 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
     )
 
 
-def is_astray(step: Step, frame: Frame) -> bool:
-    """The user has changed more than was asked, so the step's numbers would be false of what they see."""
+def has_other_changes(step: Step, frame: Frame) -> bool:
+    """Whether the user has changed more than was asked, which would make the step's numbers false."""
     if step.is_free or step.goal is None:
         return False
     if frame.dataset is not step.points.dataset:

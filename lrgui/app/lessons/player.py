@@ -1,22 +1,26 @@
 """The open lesson: it sets each step's scene, and notices when the step has been done."""
 
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Slot
 
-from lrgui.app.document.source import Generated
-from lrgui.app.document.view_state import NO_ROWS, fitted_view
+from lrgui.app.document.source import Generated, Source
+from lrgui.app.document.view_state import NO_ROWS
+from lrgui.app.document.work import Work
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
-from lrgui.app.lessons.suspended_work import LESSON_POINTS, SuspendedWork
+from lrgui.app.notice import Notice
+from lrgui.app.training.run_state import RunState
 from lrgui.app.workspace import Workspace
+from lrgui.common.messages import Message
 from lrgui.files.lessons import shipped_lessons
 from lrgui.files.lessons.lesson import Lesson, Points, Step
 
 
 class LessonPlayer(QObject):
-    """Make it before the Recovery and the views, so that it hears of each change before they do."""
+    """Each scene is ordinary work, and one undo step. Create this before the views, to see frames first."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -26,20 +30,16 @@ class LessonPlayer(QObject):
         self.place = 0
         self.is_done = False
         self.is_offering = False
-        self._aside: SuspendedWork | None = None
-        self._laid: Points | None = None
+        self._own_work: Work | None = None  # what the user had before the lesson
+        self._unsaved_before: set[str] = set()  # the ids of the work that was unsaved then
+        self._scene_points: Points | None = None
         self._opening_points = workspace.document.dataset
-        workspace.document.points_edited.connect(self._follow_points)
-        workspace.document.points_replaced.connect(self._follow_points)
+        workspace.document.work_replaced.connect(self._end_if_own_work_is_back)
         workspace.frame_changed.connect(self._follow_frame)
 
     @property
     def step(self) -> Step | None:
         return self.lesson.steps[self.place] if self.lesson else None
-
-    @property
-    def holds_unsaved_points(self) -> bool:
-        return self._aside is not None and self._aside.is_unsaved
 
     def offer(self, is_offering: bool) -> None:
         self.is_offering = is_offering
@@ -52,7 +52,9 @@ class LessonPlayer(QObject):
             self.lesson, self.is_offering = read_lesson(path), False
             shipped = shipped_lessons()
             self.sequel = dict(pairwise(shipped)).get(path)
-            self._aside = self._aside or SuspendedWork(self._workspace)
+            if self._own_work is None:
+                document = self._workspace.document
+                self._own_work, self._unsaved_before = document.work, {work.id for work in document.unsaved}
             self.go_to(0)
 
     def go_to(self, place: int) -> None:
@@ -69,7 +71,7 @@ class LessonPlayer(QObject):
             self.close()
 
     def make_the_change(self) -> None:
-        """Works the controls that the step asks for, which presentation mode hides."""
+        """Sets what the step asks the user to set, since presentation mode hides those controls."""
         workspace = self._workspace
         if self.step and (goal := self.step.goal):
             with workspace.attempt():
@@ -77,41 +79,42 @@ class LessonPlayer(QObject):
                 workspace.update_settings(**goal.settings)
 
     def close(self) -> None:
-        if self._aside:
-            with self._workspace.attempt():
-                self._workspace.stop_loading()
-                self._aside.bring_points_back()
+        """Brings back the user's own work. What they made during the lesson is then an Undo away."""
+        workspace, document = self._workspace, self._workspace.document
+        if self._own_work is None:
+            return
+        has_made = any(work.id not in self._unsaved_before for work in document.unsaved)
+        with workspace.attempt():
+            workspace.stop_loading()
+            if has_made or not document.source.is_lesson:
+                document.replace_work(self._own_work)
+                workspace.tell(Notice((Message("Undo brings back what you made during the lesson."),)))
+            while self.lesson:  # nothing was made, so Undo need not pass through the scenes again
+                document.undo()
 
     def _set_scene(self, step: Step) -> None:
-        workspace, document, runs = self._workspace, self._workspace.document, self._workspace.runs
-        dataset, generated = step.points
-        workspace.stop_loading()
-        for topic in ("news", "recipe"):
-            workspace.drop_notice(topic)
-        if document.dataset is not dataset and not (step.keeps_points and self._laid is step.points):
-            document.replace_points(dataset, Generated(**generated).source() if generated else LESSON_POINTS)
-        self._laid, self._opening_points = step.points, document.dataset
-        fitted = {} if step.keeps_points else fitted_view(dataset)
-        workspace.update_view(
-            **step.view, **fitted, selection=NO_ROWS, tool="point", adds_green=True, by_time=False
+        workspace, document = self._workspace, self._workspace.document
+        if step.keeps_points and self._scene_points is step.points:
+            work = document.work
+        else:
+            dataset, generated = step.points
+            source = Generated(**generated).source() if generated else Source(Message("Lesson points"))
+            work = document.new_work(dataset, replace(source, is_lesson=True))
+        view = replace(
+            work.view, **step.view, selection=NO_ROWS, tool="point", adds_green=True, by_time=False
         )
-        runs.follow_new_points()  # drops the runs that were compared
-        document.set_settings(step.settings)
-        runs.set_speed(step.speed)
-        runs.set_live(step.live)
+        runs = RunState(speed=step.speed, is_live=step.live)
+        workspace.stop_loading()
+        document.replace_work(replace(work, settings=step.settings, view=view, runs=runs))
+        self._scene_points, self._opening_points = step.points, work.dataset
         if step.iteration:
-            runs.seek(step.iteration)
+            workspace.runs.seek(step.iteration)
 
     @Slot()
-    def _follow_points(self) -> None:
-        """Undoing all the way back to the user's points ends the lesson, just as Close does."""
-        if aside := self._aside:
-            with self._workspace.attempt():
-                if aside.is_back:
-                    self.lesson = self._aside = self._laid = None
-                    aside.restore_the_rest()
-                else:
-                    aside.excuse_lesson_points()
+    def _end_if_own_work_is_back(self) -> None:
+        """Whether by Close or by undoing all the scenes."""
+        if self._own_work and self._own_work.id == self._workspace.document.work_id:
+            self.lesson = self._own_work = self._scene_points = None
 
     @Slot(object)
     def _follow_frame(self, frame: Frame) -> None:

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from lrgui.app.background.jobs import Task
 from lrgui.app.document.source import Source
+from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
-from lrgui.app.persistence import snapshots
+from lrgui.app.persistence.experiments import file_stamp, work_from
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
@@ -26,8 +27,15 @@ T = TypeVar("T")
 
 
 class Reading(NamedTuple):
+    """A table that has been read, and the points that the present choice of columns gives."""
+
     source: Source
     selection: Selection | Message  # or what the choice leaves open
+
+
+class _Opened(NamedTuple):
+    work: Work
+    stamp: object
 
 
 def reading_of(source: Source, table: Table) -> Reading:
@@ -51,16 +59,18 @@ class Opening(QObject):
         """`options` are settings to apply once its points are there."""
         source = Source(request.path.name, request=request, choice=request.choice)
 
-        def read(task: Task) -> Reading | experiment.Experiment | EncodingError:
+        def read(task: Task) -> Reading | _Opened | EncodingError:
             if experiment.is_experiment(request.path):
                 refuse_data_options(request)
-                return experiment.load(request.path, task.progress)
+                stamp = file_stamp(request.path)
+                saved = experiment.load(request.path, task.progress)
+                return _Opened(work_from(saved, request.path.name, request.path.parent), stamp)
             try:
                 return reading_of(source, request.read(task.progress))
             except EncodingError as error:
                 return error
 
-        def done(result: Reading | experiment.Experiment | EncodingError) -> None:
+        def done(result: Reading | _Opened | EncodingError) -> None:
             if isinstance(result, EncodingError):
                 offer = (
                     Message("Choose the encoding…"),
@@ -81,7 +91,7 @@ class Opening(QObject):
 
         def take(reading: Reading) -> None:
             assert isinstance(reading.selection, Selection)
-            self._workspace.document.replace_points(reading.selection.dataset, reading.source)
+            self.take(reading.source, reading.selection)
 
         self._start(lambda task: reading_of(source, FileRequest(sample.path).read(task.progress)), take, None)
 
@@ -98,7 +108,9 @@ class Opening(QObject):
     def take(self, source: Source, selection: Selection, notes: tuple[Message, ...] = ()) -> None:
         workspace = self._workspace
         with workspace.attempt():
-            workspace.document.replace_points(selection.dataset, source, unsaved=source.request is None)
+            work = workspace.document.new_work(selection.dataset, source)
+            is_pasted = source.request is None  # so no file could give these points again
+            workspace.document.replace_work(replace(work, revision=object()) if is_pasted else work)
             if notes:
                 workspace.tell(Notice(notes))
             self._apply_options()
@@ -115,11 +127,12 @@ class Opening(QObject):
         else:
             self.needs_choice.emit(source, selection if isinstance(selection, Message) else None)
 
-    def _take_experiment(self, saved: experiment.Experiment, path: Path) -> None:
-        snapshots.restore(self._workspace, saved, Source(path.name, experiment=path))
-        self._workspace.mark_saved(self._workspace.frame)
-        self._preferences.remember_file(path)
-        self._apply_options()
+    def _take_experiment(self, opened: _Opened, path: Path) -> None:
+        with self._workspace.attempt():
+            self._workspace.document.replace_work(opened.work)
+            self._workspace.document.mark_saved(opened.work, path, opened.stamp)
+            self._preferences.remember_file(path)
+            self._apply_options()
 
     def _apply_options(self) -> None:
         options, self._options = self._options, {}

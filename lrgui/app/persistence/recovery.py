@@ -1,126 +1,151 @@
-"""Keeps a copy of unsaved points, and offers back those of a window that never closed.
+"""Keeps a spare copy of each piece of unsaved work, and offers back those of a window that never closed.
 
-Each window has a file and a lock. A lock whose process is gone marks a file as abandoned.
+A copy is an experiment named by its work's id. The window that it belongs to holds a lock beside it.
 """
 
-import uuid
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Slot
 
-from lrgui.app.background.jobs import INLINE_ROWS, Latest, Task
-from lrgui.app.document.source import Source
+from lrgui.app.background.jobs import INLINE_ROWS, Task
+from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
-from lrgui.app.persistence import snapshots
+from lrgui.app.persistence.experiments import experiment_of, work_from
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.files.experiment import saved as experiment
 
-_LARGE_DELAY_MILLISECONDS = 1000  # so that a drag does not write megabytes for each frame
+_DELAY_MILLISECONDS = 1000
+# Qt takes over a lock at once if its process is gone, but cannot know that of another machine's process.
+# So it also takes over a lock of this age, unless the system says that the lock's file is still held open.
+_STALE_LOCK_MILLISECONDS = 30_000
 
 
 class Recovery(QObject):
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         super().__init__()
-        self._workspace, self._folder = workspace, folder
-        self._path = folder / f"{uuid.uuid4().hex}{experiment.SUFFIX}"
-        self._lock = _lock_for(self._path)
-        self._claimed: list[tuple[Path, QLockFile]] = []  # abandoned files that this window offers
-        self._superseded: list[Path] = []  # restored ones, deleted once this window has its own copy
-        self._kept_revision: object | None = None
-        self._writing: Latest[list[Path]] = Latest(workspace.jobs, self, self._forget)
-        self._delay = QTimer(self, singleShot=True)
-        self._delay.timeout.connect(self._keep)
-        workspace.document.points_edited.connect(self._follow)
-        workspace.document.points_replaced.connect(self._follow)
-        workspace.document.saved.connect(self._follow)
+        self._workspace, self._document, self._folder = workspace, workspace.document, folder
+        self._locks: dict[str, QLockFile] = {}  # by id: of this window's copies, and of those that it offers
+        self._copied: dict[str, object] = {}  # by id: what `_version_to_copy` gave for the copy
+        self._is_writing = False
+        self._delay = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
+        self._delay.timeout.connect(self._update_copies)
+        workspace.frame_changed.connect(self._follow_change)
 
     def offer_abandoned(self) -> None:
-        """One at a time, so that a second window can offer the next."""
-        for path in sorted(self._folder.glob(f"*{experiment.SUFFIX}")):
-            if path != self._path and (lock := _lock_for(path)).tryLock(0):
-                self._claimed.append((path, lock))
+        """Offers one copy, the newest, so that a second window can offer the next."""
+        is_first = not self._locks
+        for path in sorted(self._folder.glob(f"*{experiment.SUFFIX}"), key=_time_written, reverse=True):
+            if path.stem not in self._locks and self._lock(path.stem):
                 offers = (
-                    (Message("Restore them"), partial(self._restore, path)),
+                    (Message("Restore it"), partial(self._restore, path)),
                     (Message("Discard"), partial(self._discard, path)),
                 )
-                line = Message("lrgui stopped last time with points that were not saved.")
+                first = Message("lrgui stopped last time with work that was not saved.")
+                line = first if is_first else Message("There is also earlier work that was not saved.")
                 self._workspace.tell(Notice((line,), offers, topic="recovery"))
                 return
 
-    def close(self, *, keep_copy: bool) -> None:
-        """Call it after the jobs have ended."""
+    def close(self, *, keep_copies: bool) -> None:
+        """Call it after the jobs have ended. A copy that was offered but not restored always stays."""
         self._delay.stop()
-        document = self._workspace.document
-        if keep_copy and document.has_unsaved_points and self._hold_lock():
-            _write(self._path, self._copy(), self._superseded, Task())
-        elif self._lock.isLocked() and not (keep_copy and document.replaced_unsaved_place is not None):
-            for path in (self._path, *self._superseded):
-                path.unlink(missing_ok=True)
-        for lock in (self._lock, *(lock for _, lock in self._claimed)):
-            lock.unlock()
-
-    @Slot()
-    def _follow(self) -> None:
-        if len(self._workspace.document.dataset) <= INLINE_ROWS:
-            self._keep()
-        else:
-            self._delay.start(_LARGE_DELAY_MILLISECONDS)
-
-    @Slot()
-    def _keep(self) -> None:
-        """Points that were replaced but never saved keep their copy, as they do their undo step."""
-        document, path = self._workspace.document, self._path
-        if document.has_unsaved_points and self._hold_lock():
-            self._kept_revision = document.revision
-            self._writing.request(partial(_write, path, self._copy(), list(self._superseded)))
-        elif self._kept_revision is not None and document.is_saved(self._kept_revision):
-            self._kept_revision = None
-            self._writing.request(partial(_write, path, None, list(self._superseded)))
-
-    def _copy(self) -> experiment.Experiment:
-        document, view = self._workspace.document, self._workspace.view
-        return experiment.Experiment(document.dataset, document.settings, window={"view": view.to_saved()})
-
-    def _hold_lock(self) -> bool:
+        self._is_writing = True  # for good, so that nothing more is started
+        kept = self._document.unsaved if keep_copies else []
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError:
-            return False  # a read-only home must not make every click an error
-        return self._lock.isLocked() or self._lock.tryLock(0)
+            self._write([work for work in kept if self._lock(work.id)], Task())
+            self._delete_copies_except(kept)
+        finally:
+            self._copied.clear()
+            while self._locks:
+                self._locks.popitem()[1].unlock()
 
-    def _forget(self, deleted: list[Path]) -> None:
-        self._superseded = [path for path in self._superseded if path not in deleted]
+    @Slot()
+    def _follow_change(self) -> None:
+        if len(self._document.dataset) > INLINE_ROWS and self._outdated():
+            self._delay.start()  # wait for a pause, so that a drag does not write megabytes for each frame
+        else:
+            self._update_copies()
+
+    @Slot()
+    def _update_copies(self) -> None:
+        if self._is_writing:
+            return
+        if outdated := [work for work in self._outdated() if self._lock(work.id)]:
+            self._is_writing = True
+            self._copied |= {work.id: self._version_to_copy(work) for work in outdated}
+            self._workspace.jobs.start(partial(self._write, outdated), lambda _: None, afterward=self._go_on)
+        else:
+            self._delete_copies_except(self._document.unsaved)
+
+    def _go_on(self) -> None:
+        self._is_writing = False
+        self._follow_change()
+
+    def _outdated(self) -> list[Work]:
+        unsaved = self._document.unsaved
+        return [work for work in unsaved if self._copied.get(work.id) != self._version_to_copy(work)]
+
+    def _version_to_copy(self, work: Work) -> object:
+        """A run that is under way grows with each frame, so its steps are copied only once it has stopped."""
+        playback = self._workspace.runs.playback
+        is_growing = work.id == self._document.work_id and (playback.is_playing or playback.is_seeking)
+        return (work.revision, work.settings) if is_growing else work.version
+
+    def _write(self, works: list[Work], task: Task) -> None:
+        try:
+            for work in works:
+                experiment.save(self._path(work.id), experiment_of(work), task.progress)
+        except InputError as error:
+            raise InputError(
+                "No spare copy of your work could be kept, so save it. {problem}", problem=error.message
+            ) from None
+
+    def _delete_copies_except(self, kept: list[Work]) -> None:
+        for work_id in self._copied.keys() - {work.id for work in kept}:
+            del self._copied[work_id]
+            self._delete(work_id)
 
     def _restore(self, path: Path) -> None:
-        def done(saved: experiment.Experiment) -> None:
-            self._superseded.append(path)
-            snapshots.restore(self._workspace, saved, Source(Message("Recovered points")), unsaved=True)
+        def read(task: Task) -> Work:
+            work = work_from(experiment.load(path, task.progress), Message("Recovered work"), path.parent)
+            return replace(work, id=path.stem)  # so that the file goes on as its spare copy
 
-        self._workspace.jobs.start(
-            lambda task: experiment.load(path, task.progress), done, afterward=self.offer_abandoned
-        )
+        def take(work: Work) -> None:
+            with self._workspace.attempt():
+                self._document.replace_work(work)
+                self._copied[work.id] = work.version
+
+        self._workspace.jobs.start(read, take, afterward=self.offer_abandoned)
 
     def _discard(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
+        self._delete(path.stem)
         self.offer_abandoned()
 
+    def _path(self, work_id: str) -> Path:
+        return self._folder / f"{work_id}{experiment.SUFFIX}"
 
-def _write(path: Path, copy: experiment.Experiment | None, superseded: list[Path], task: Task) -> list[Path]:
+    def _lock(self, work_id: str) -> bool:
+        """Whether this window holds the lock of that copy, which it takes if it can."""
+        if work_id not in self._locks:
+            with suppress(OSError):  # a read-only home must not make every click an error
+                self._folder.mkdir(parents=True, exist_ok=True)
+            lock = QLockFile(str(self._path(work_id).with_suffix(".lock")))
+            lock.setStaleLockTime(_STALE_LOCK_MILLISECONDS)
+            if lock.tryLock(0):
+                self._locks[work_id] = lock
+        return work_id in self._locks
+
+    def _delete(self, work_id: str) -> None:
+        with suppress(OSError):  # at worst, the next launch offers it
+            self._path(work_id).unlink()
+        self._locks.pop(work_id).unlock()
+
+
+def _time_written(path: Path) -> float:
     try:
-        if copy:
-            experiment.save(path, copy, task.progress)
-    except InputError as error:
-        raise InputError(
-            "No spare copy of your points could be kept, so save them. {problem}", problem=error.message
-        ) from None
-    for each in superseded if copy else (path, *superseded):
-        each.unlink(missing_ok=True)
-    return superseded
-
-
-def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only when its process is gone, however old
-    return lock
+        return path.stat().st_mtime
+    except OSError:  # its window has just deleted it
+        return 0.0

@@ -1,54 +1,86 @@
-"""Writing files, off the GUI thread, and never over the table that the points came from."""
+"""Writing the user's files off the GUI thread, and never over something that they would miss."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from lrgui.app.background.jobs import Task
+from lrgui.app.document.document import SavedFile
+from lrgui.app.document.source import Source
+from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
+from lrgui.app.persistence.experiments import experiment_of, file_stamp
 from lrgui.app.persistence.preferences import Preferences
-from lrgui.app.persistence.snapshots import experiment_of
+from lrgui.app.training.pending_run import PendingRun
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.files.experiment import saved as experiment
+from lrgui.files.request import FileRequest
+
+Callback = Callable[[], object]
 
 
 class Saving:
     def __init__(self, workspace: Workspace, preferences: Preferences) -> None:
         self._workspace, self._preferences = workspace, preferences
+        self._saves: list[Callback] = []  # one at a time, so that an earlier save cannot finish last
 
-    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        workspace, document = self._workspace, self._workspace.document
-        frame, revision = workspace.frame, document.revision
+    def was_changed_elsewhere(self, file: SavedFile) -> bool:
+        """Whether another window or program has written the file since this one saved or opened it."""
+        return not self._saves and file_stamp(file.path) not in (None, file.stamp)
 
-        def done() -> None:
-            document.mark_saved(
-                revision, frame.source, replace(frame.source, title=path.name, experiment=path)
-            )
+    def save(self, path: Path, work: Work | None = None, then: Callback | None = None) -> None:
+        """Saves `work`, by default that on screen, as an experiment. `then` is called if that succeeds."""
+        workspace = self._workspace
+        work = work or workspace.document.work
+
+        def write(task: Task) -> object:
+            experiment.save(path, experiment_of(_with_run_begun(work)), task.progress)
+            return file_stamp(path)
+
+        def done(stamp: object) -> None:
             workspace.drop_notice("news")  # such as why the last try failed
-            workspace.mark_saved(frame)
+            workspace.document.mark_saved(work, path, stamp)
             self._preferences.remember_file(path)
             if then:
                 then()
 
-        self.write(path, lambda task: experiment.save(path, experiment_of(frame), task.progress), done)
+        self._saves.append(partial(self._start, path, work.source, write, done, self._start_next_save))
+        if len(self._saves) == 1:
+            self._saves[0]()
 
-    def write(
+    def write(self, path: Path, write: Callable[[Task], object], afterward: Callback | None = None) -> None:
+        """Exports something of the work on screen, and tells the user when the file is there."""
+        notice = Notice((Message("Wrote {file}.", file=str(path)),))
+        source = self._workspace.document.source
+        self._start(path, source, write, lambda _: self._workspace.tell(notice), afterward)
+
+    def _start(
         self,
         path: Path,
-        work: Callable[[Task], object],
-        done: Callable[[], object] | None = None,
-        afterward: Callable[[], object] | None = None,
+        source: Source,
+        write: Callable[[Task], object],
+        done: Callable[[object], object],
+        afterward: Callback | None,
     ) -> None:
-        """Unless `done` is given, the user is told when the file is there."""
-        workspace, request = self._workspace, self._workspace.document.source.request
+        def check_and_write(task: Task) -> object:
+            for table in source.tables:
+                FileRequest(table).refuse_overwriting(path)
+            return write(task)
 
-        def checked(task: Task) -> None:
-            if request:
-                request.refuse_overwriting(path)
-            work(task)
+        title = Message("Writing {file}", file=path.name)
+        self._workspace.jobs.start(check_and_write, done, title, afterward, output=path)
 
-        written = done or (lambda: workspace.tell(Notice((Message("Wrote {file}.", file=str(path)),))))
-        workspace.jobs.start(
-            checked, lambda _: written(), Message("Writing {file}", file=path.name), afterward
-        )
+    def _start_next_save(self) -> None:
+        del self._saves[0]
+        if self._saves:
+            self._saves[0]()
+
+
+def _with_run_begun(work: Work) -> Work:
+    """Just after an edit, the boundary that training goes on from is not yet in a recording."""
+    run = work.runs.main
+    if isinstance(run, PendingRun) and run.carried:
+        return replace(work, runs=replace(work.runs, main=run.begin()))
+    return work

@@ -1,5 +1,6 @@
-"""A lane holds one run: its recording, or what that will be made from."""
+"""A run that the worker has yet to begin."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from lrgui.common import limits
@@ -16,33 +17,36 @@ _INSTANT_CELLS = 250_000  # about 5 ms
 
 @dataclass(frozen=True, eq=False)
 class PendingRun:
-    """A recording that the worker has yet to make."""
+    """What a recording will be made from."""
 
     dataset: Dataset
     settings: Settings
-    carried: Predictor | None = None  # start from this boundary, not from the start weights
-    softened: bool = False
+    carried: Predictor | None = None  # start from this trained boundary, not from the start weights
     live: bool = False  # start from the best fit
 
     @property
     def is_instant(self) -> bool:
-        """A live fit that takes part of a frame. The worker would show it a whole frame late."""
+        """Whether it is a live fit so quick that handing it to the worker would only show it a frame late."""
         is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
         return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
 
     def trainer(self, problem: Problem) -> Trainer:
         weights = self.carried.weights_under(problem.transform) if self.carried else None
         weights = problem.best_weights() if self.live else weights
-        trainer = Trainer.starting(problem, self.settings, weights, softened=self.softened)
+        trainer = Trainer.starting(problem, self.settings, weights, softened=self.carried is not None)
         trainer.recording = replace(trainer.recording, optimum=problem.optimum())
         return trainer
+
+    def begin(self) -> Recording:
+        """Its recording at iteration 0, made on the calling thread."""
+        return self.trainer(Problem(self.dataset, self.settings)).recording
 
 
 AnyRun = PendingRun | Recording
 
 
-def following(compared: AnyRun, settings: Settings, changed: set[str]) -> AnyRun:
-    """Rivals keep their own settings, but for the two that say when to stop."""
+def with_stopping_rule(compared: AnyRun, settings: Settings, changed: Collection[str]) -> AnyRun:
+    """A compared run after the user's settings changed. It follows only those that say when to stop."""
     own = compared.settings
     if "iterations" in changed:
         weights = weight_count(compared.dataset.feature_count, own.degree)

@@ -21,7 +21,7 @@ class Playback(QObject):
         self.cursor = 0
         self.speed = pacing.AUTO
         self._position = 0.0
-        self._target: Target | None = None  # where a step or a seek is still headed
+        self._target: Target | None = None  # where a step or a seek is yet to arrive
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -33,7 +33,7 @@ class Playback(QObject):
 
     @property
     def is_seeking(self) -> bool:
-        """A step or a seek is waiting for the worker."""
+        """Whether a step or a seek is waiting for the worker."""
         return self._target is not None
 
     @property
@@ -60,7 +60,7 @@ class Playback(QObject):
         self._recorder.set_target(PAUSED)
 
     def jump(self, iteration: int) -> None:
-        """To an iteration of new or shortened recordings, playing on if it was playing."""
+        """Moves the cursor after the recordings were replaced or cut. A run that was playing plays on."""
         self.cursor, self._position = iteration, float(iteration)
         if not self.is_playing:
             self.pause()

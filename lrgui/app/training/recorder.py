@@ -4,7 +4,6 @@ import weakref
 
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
-from lrgui.app.background import collector
 from lrgui.app.background.jobs import Task
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.app.training.worker import Request, Target, Worker
@@ -14,7 +13,7 @@ PAUSED = Target(0)
 
 
 class Recorder(QObject):
-    """The first lane is the user's run; any others are compared with it."""
+    """Holds the runs and has the worker extend them. The first is the user's; others are compared with it."""
 
     recorded = Signal()
     failed = Signal(Exception)
@@ -24,7 +23,7 @@ class Recorder(QObject):
         super().__init__()
         self.runs: tuple[AnyRun, ...] = ()
         self._target = PAUSED
-        self._out: list[Request] = []  # at most one, so that replies cannot flood the event queue
+        self._in_flight: list[Request] = []  # at most one, so that replies cannot flood the event queue
         thread, worker = QThread(), Worker()
         thread.setObjectName("training")
         worker.moveToThread(thread)
@@ -32,11 +31,11 @@ class Recorder(QObject):
         worker.answered.connect(self._receive)
         thread.start()
         # Destroying a running QThread aborts, so this also runs if the window is dropped without closing.
-        self._stop = weakref.finalize(self, _stop, thread, worker, self._out)
+        self._stop = weakref.finalize(self, _stop, thread, worker, self._in_flight)
 
     @property
     def is_idle(self) -> bool:
-        return not self._out
+        return not self._in_flight
 
     @property
     def recordings(self) -> tuple[Recording, ...]:
@@ -45,7 +44,7 @@ class Recorder(QObject):
     def set_runs(self, *runs: AnyRun) -> None:
         """Whatever the worker was doing is dropped, so a late answer never lands on other data."""
         self.runs = runs
-        for request in self._out:
+        for request in self._in_flight:
             request.task.cancel()
         self._request()
 
@@ -58,15 +57,13 @@ class Recorder(QObject):
 
     def _request(self) -> None:
         wanted = any(isinstance(run, PendingRun) or self._target.steps_left(run) for run in self.runs)
-        if wanted and not self._out and self._stop.alive:
-            self._out.append(Request(Task(), self.runs, self._target))
-            collector.hold(self._out[0])
-            self._requested.emit(self._out[0])
+        if wanted and not self._in_flight and self._stop.alive:
+            self._in_flight.append(Request(Task(), self.runs, self._target))
+            self._requested.emit(self._in_flight[0])
 
     @Slot(object, object)
     def _receive(self, request: Request, answer: list[Recording] | Exception) -> None:
-        self._out.clear()
-        collector.release(request)
+        self._in_flight.clear()
         if request.task.is_cancelled:
             pass
         elif isinstance(answer, Exception):
@@ -78,10 +75,9 @@ class Recorder(QObject):
         self._request()
 
 
-def _stop(thread: QThread, worker: Worker, out: list[Request]) -> None:
-    for request in out:
+def _stop(thread: QThread, worker: Worker, in_flight: list[Request]) -> None:
+    for request in in_flight:
         request.task.cancel()
     thread.quit()
     thread.wait()
-    while out:
-        collector.release(out.pop())
+    in_flight.clear()

@@ -2,41 +2,50 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app.document.document import Document
-from lrgui.app.training.pending_run import AnyRun, PendingRun, following
+from lrgui.app.training.pending_run import AnyRun, PendingRun, with_stopping_rule
 from lrgui.app.training.playback import Playback
 from lrgui.app.training.recorder import Recorder
+from lrgui.app.training.run_state import RunState
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
-from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import KNOBS, Settings
+
+
+def changed_settings(before: Settings, after: Settings) -> dict[str, Any]:
+    return {name: value for name, value in vars(after).items() if value != getattr(before, name)}
 
 
 class Runs(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
         super().__init__()
-        self._document = document
+        self._dataset, self._settings = dataset, settings
         self.recorder = Recorder()
         self.playback = Playback(self.recorder)
         self.is_live = False
         self.previous_loss: Floats | None = None  # the loss of the run before
         self._stand_in: Predictor | None = None  # on screen until the worker has begun the recording
         self._stand_in_compared: tuple[Recording, ...] = ()
-        self._waiting_compared: list[AnyRun] = []  # during Live fit, and while a color is missing
-        self._began_trained = False
+        self._waiting_compared: tuple[AnyRun, ...] = ()  # during Live fit, and while a color is missing
         self.playback.changed.connect(self.changed)
         self.recorder.failed.connect(self.pause)
+
+    @property
+    def state(self) -> RunState:
+        cursor, speed = self.playback.cursor, self.playback.speed
+        return RunState(self._main, self._compared, cursor, speed, self.is_live, self.previous_loss)
 
     @property
     def recording(self) -> Recording | None:
@@ -50,7 +59,7 @@ class Runs(QObject):
 
     @property
     def is_pinned(self) -> bool:
-        """Whether a rival takes the very same steps as the user's run."""
+        """Whether a compared run takes the very same steps as the user's run."""
         run = self.recording
         return run is not None and any(
             compared.changes == run.changes and np.array_equal(compared.weights[0], run.weights[0])
@@ -69,15 +78,9 @@ class Runs(QObject):
         return self._stand_in if self._main else None
 
     def result(self) -> Result:
-        """It does not wait for the worker: a recording that is yet to begin is begun here."""
-        if self.recording:
-            return Result(self.recording, self.iteration)
-        main = (
-            self._main
-            if isinstance(self._main, PendingRun)
-            else PendingRun(self._document.dataset, self._document.settings)
-        )
-        return Result(main.trainer(Problem(main.dataset, main.settings)).recording, 0)
+        """The result at the cursor. It does not wait for the worker: a pending run is begun here."""
+        main = self._main or PendingRun(self._dataset, self._settings)
+        return Result(main.begin() if isinstance(main, PendingRun) else main, self.iteration)
 
     def run(self) -> None:
         if self.is_live or self.playback.is_at_the_end or not self._main:
@@ -115,7 +118,7 @@ class Runs(QObject):
     def set_live(self, is_live: bool) -> None:
         self.playback.pause()
         self.is_live, self.previous_loss = is_live, None
-        self._begin(stand_in=self.predictor)
+        self._begin()
         self.changed.emit()
 
     def pin(self) -> None:
@@ -131,54 +134,42 @@ class Runs(QObject):
     def race(self, compared_runs: list[Settings]) -> None:
         """Play these beside the user's own settings, all from the start weights."""
         self.is_live, self.previous_loss = False, None
-        self._begin(
-            stand_in=self.predictor, compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS])
-        )
+        self._begin(compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS]))
         self.run()
 
     def remove_compared(self, index: int) -> None:
         self.keep_compared([run for place, run in enumerate(self._compared) if place != index])
 
     def keep_compared(self, compared_runs: Sequence[AnyRun]) -> None:
-        self.recorder.set_runs(*self.recorder.runs[:1], *compared_runs)
+        self._set_runs(self._main, compared_runs)
         self._hold_cursor()
         self.changed.emit()
 
-    def restore(self, recording: Recording, compared_runs: tuple[Recording, ...], cursor: int) -> None:
-        self.playback.pause()
-        self.is_live, self.previous_loss, self._began_trained = False, None, False
-        self._waiting_compared = []
-        self.recorder.set_runs(recording, *compared_runs)
-        self.playback.jump(cursor)
-        self.changed.emit()
+    def restore(self, dataset: Dataset, settings: Settings, state: RunState) -> None:
+        """Takes up the runs of these points and settings as they were. A run that was playing plays on."""
+        self._dataset, self._settings = dataset, settings
+        self.is_live, self.previous_loss, self.playback.speed = (
+            state.is_live,
+            state.previous_loss,
+            state.speed,
+        )
+        self._stand_in, self._stand_in_compared = None, ()
+        self._set_runs(state.main or self._new_run(), state.compared)
+        self.playback.jump(state.cursor)
 
-    def follow_new_points(self) -> None:
-        self.playback.pause()
-        self.previous_loss = None
-        self._begin(compared_runs=[])
+    def follow_edit(self, dataset: Dataset) -> None:
+        """Training goes on from the boundary on screen, unless that is still the start."""
+        self._dataset, self.previous_loss = dataset, None
+        compared_runs = self._pending_runs([run.settings for run in self._compared])
+        carried = None if compared_runs else self._trained_boundary  # a fair race begins at the start weights
+        self._begin(carried, compared_runs=compared_runs)
 
-    def follow_edit(self) -> None:
-        self.previous_loss = None
-        if runs := self._compared:  # a fair comparison begins at the start weights
-            self._begin(
-                stand_in=self.predictor, compared_runs=self._pending_runs([run.settings for run in runs])
-            )
-            return
-        carried = self._main.carried if isinstance(self._main, PendingRun) else self.predictor
-        # Start weights that nothing has been learned from yet are not softened: the user chose them.
-        trained = carried is not None and (self._began_trained or self.iteration > 0)
-        self._begin(carried, self.predictor, softened=trained, compared_runs=[])
-
-    def follow_settings(self, before: Settings) -> None:
-        settings, main = self._document.settings, self._main
-        changed = {
-            field.name
-            for field in fields(Settings)
-            if getattr(settings, field.name) != getattr(before, field.name)
-        }
-        compared_runs = [following(run, settings, changed) for run in self._compared]
+    def follow_settings(self, settings: Settings) -> None:
+        changed, main = changed_settings(self._settings, settings).keys(), self._main
+        self._settings = settings
+        compared_runs = [with_stopping_rule(run, settings, changed) for run in self._compared]
         if self.is_live:
-            self._begin(stand_in=self.predictor, compared_runs=compared_runs)
+            self._begin(compared_runs=compared_runs)
         elif not main or changed - KNOBS - {"iterations"}:
             self.playback.pause()
             self._start_over(compared_runs)
@@ -196,11 +187,21 @@ class Runs(QObject):
         return self.recorder.runs[0] if self.recorder.runs else None
 
     @property
-    def _compared(self) -> list[AnyRun]:
-        return self._waiting_compared or list(self.recorder.runs[1:])
+    def _compared(self) -> tuple[AnyRun, ...]:
+        return self._waiting_compared or self.recorder.runs[1:]
+
+    @property
+    def _trained_boundary(self) -> Predictor | None:
+        """The model on screen, or None if it is the start weights or Live fit's."""
+        run = self._main
+        if not isinstance(run, Recording):
+            return run.carried if run else None
+        weights = run.weights[self.iteration]
+        is_start = np.array_equal(weights, run.settings.start_weights(len(weights)))
+        return None if is_start or self.is_live else self.predictor
 
     def _pending_runs(self, runs: list[Settings]) -> list[AnyRun]:
-        return [PendingRun(self._document.dataset, settings) for settings in runs]
+        return [PendingRun(self._dataset, settings) for settings in runs]
 
     def _hold_cursor(self) -> None:
         longest = max((run.last for run in self.recorder.recordings), default=0)
@@ -210,28 +211,27 @@ class Runs(QObject):
         if self.recording and self.iteration > 0:
             self.previous_loss = self.recording.loss[: self.iteration + 1].copy()
         self.is_live = False
-        self._begin(stand_in=self.predictor, compared_runs=compared_runs)
+        self._begin(compared_runs=compared_runs)
 
-    def _begin(
-        self,
-        carried: Predictor | None = None,
-        stand_in: Predictor | None = None,
-        *,
-        softened: bool = False,
-        compared_runs: list[AnyRun] | None = None,
-    ) -> None:
-        dataset, settings = self._document.dataset, self._document.settings
-        self._stand_in, self._began_trained = stand_in, softened
-        self._stand_in_compared = self.compared_runs
-        compared_runs = self._compared if compared_runs is None else compared_runs
-        self._waiting_compared = compared_runs if self.is_live or not dataset.can_train else []
-        if dataset.can_train:
-            main: AnyRun = PendingRun(dataset, settings, carried, softened and not self.is_live, self.is_live)
-            if isinstance(main, PendingRun) and main.is_instant:
-                with suppress(InputError):  # the worker will report it
-                    main = main.trainer(Problem(dataset, settings)).recording
-            self.recorder.set_runs(main, *([] if self.is_live else compared_runs))
-        else:
+    def _begin(self, carried: Predictor | None = None, compared_runs: Sequence[AnyRun] | None = None) -> None:
+        """Puts a new run, at iteration 0, in the place of the user's. By default the compared runs stay."""
+        self._stand_in, self._stand_in_compared = self.predictor, self.compared_runs
+        self._set_runs(self._new_run(carried), self._compared if compared_runs is None else compared_runs)
+        self.playback.jump(0)
+
+    def _new_run(self, carried: Predictor | None = None) -> AnyRun | None:
+        if not self._dataset.can_train:
+            return None
+        run = PendingRun(self._dataset, self._settings, carried, self.is_live)
+        with suppress(InputError):  # the worker will meet it too, and report it
+            if run.is_instant:
+                return run.begin()
+        return run
+
+    def _set_runs(self, main: AnyRun | None, compared_runs: Sequence[AnyRun]) -> None:
+        self._waiting_compared = tuple(compared_runs) if main is None or self.is_live else ()
+        if main is None:
             self.playback.pause()
             self.recorder.set_runs()
-        self.playback.jump(0)
+        else:
+            self.recorder.set_runs(main, *(() if self.is_live else compared_runs))

@@ -63,7 +63,7 @@ class Exports:
                     raise InputError(
                         "A picture's name must end in {suffixes}.", suffixes=", ".join(stills.SUFFIXES)
                     )
-                background.draw(self._workspace, view, path.suffix.lower(), write)
+                background.draw(self._workspace, view, path.suffix.lower(), write, output=path)
 
         kinds = {suffix: suffix[1:].upper() for suffix in stills.SUFFIXES}
         self._files.ask_for_name(tr("Export picture"), kinds, f"-{view}", take)

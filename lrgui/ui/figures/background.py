@@ -20,8 +20,10 @@ from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, Resumable
 _AHEAD = 4  # pictures that wait for the encoder
 
 
-def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], object]) -> None:
-    """The present frame, as `stills.drawn` gives it."""
+def draw(
+    workspace: Workspace, view: str, suffix: str, use: Callable[[Any], object], output: Path | None = None
+) -> None:
+    """Draws the present frame and hands it to `use`. `output` is the file that it is for, if any."""
     frame, layout, title = workspace.frame, LAYOUTS[view], Message("Drawing")
 
     def painting(prepared: FigureData) -> Resumable[None]:
@@ -31,14 +33,14 @@ def draw(workspace: Workspace, view: str, suffix: str, use: Callable[[Any], obje
     def resume(work: Resumable[None]) -> None:
         with suppress(StopIteration):
             next(work)
-            workspace.jobs.start(lambda task: work, resume)  # back through the event loop
+            workspace.jobs.start(lambda task: work, resume, output=output)  # back through the event loop
 
     def begin(prepared: FigureData) -> None:
         work = painting(prepared)
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
         resume(work)
 
-    workspace.jobs.start(lambda task: FigureData.of(frame, layout, task.poll), begin, title)
+    workspace.jobs.start(lambda task: FigureData.of(frame, layout, task.poll), begin, title, output=output)
 
 
 class AnimationExport(QObject):
@@ -52,7 +54,9 @@ class AnimationExport(QObject):
         def prepare(task: Task) -> tuple[Frame, FigureData]:
             return animation.played_out(frame, task.progress), FigureData.of(frame, LAYOUTS["run"], task.poll)
 
-        workspace.jobs.start(prepare, lambda ready: self._begin(*ready), Message("Finishing the run"))
+        workspace.jobs.start(
+            prepare, lambda ready: self._begin(*ready), Message("Finishing the run"), output=path
+        )
 
     def _begin(self, frame: Frame, prepared: FigureData) -> None:
         self._figure = Figure(LAYOUTS["run"], prepared)

@@ -61,12 +61,12 @@ class LessonStrip(QFrame):
         if step is None:
             return
         goal = None if lesson_player.is_done else step.goal
-        is_astray = goal is not None and goals.is_astray(step, frame)
+        has_other_changes = goal is not None and goals.has_other_changes(step, frame)
         has_change = bool(goal and (goals.settings_to_make(goal, frame) or goals.view_to_make(goal, frame)))
-        if self._state_changed(lesson_player.is_done, is_astray, has_change):
+        if self._state_changed(lesson_player.is_done, has_other_changes, has_change):
             self._pages.setCurrentIndex(lesson_player.is_done)
-            self._again.setVisible(is_astray)
-            self._change.setVisible(has_change and not is_astray)
+            self._again.setVisible(has_other_changes)
+            self._change.setVisible(has_change and not has_other_changes)
 
     def _link(self, name: str) -> QPushButton:
         return action_button(self._actions[name], "link")

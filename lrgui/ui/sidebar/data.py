@@ -101,7 +101,9 @@ class DataSection(QWidget):
         if generated:
             self._generated = generated
             self._count.show_value(f"{generated.count:,}")
-            self._noise.show_value(round(100 * generated.noise))
+            self._noise.show_value(percent := round(100 * generated.noise))
+            is_default = generated.noise == Generated.noise
+            self._knobs.summary.setText("" if is_default else tr("noise {percent}%", percent=percent))
 
     def _choose(self, chosen: str | Sample | None) -> None:
         if isinstance(chosen, str):

@@ -93,7 +93,8 @@ class StartFold(QWidget):
             self._kind.show_value(settings.start if isinstance(settings.start, str) else _TYPED)
             self._typed.show_value(", ".join(map(number_text, self._weights())))
             self._seed.show_value(str(settings.seed))
-            self._fold.summary.setText(start_name(settings))
+            seed = [tr("seed {seed}", seed=settings.seed)] if settings.seed != Settings.seed else []
+            self._fold.summary.setText(tr(", ").join([start_name(settings), *seed]))
 
     def _weights(self) -> list[float]:
         document = self._workspace.document

@@ -1,0 +1,43 @@
+"""The user's run, the runs compared with it and the cursor, at one moment."""
+
+from dataclasses import dataclass, replace
+
+from lrgui.app.training import pacing
+from lrgui.app.training.pending_run import AnyRun
+from lrgui.common.arrays import Floats
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.recording import Recording
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    main: AnyRun | None = None  # None: begin at the start weights, once there are points to train on
+    compared: tuple[AnyRun, ...] = ()
+    cursor: int = 0
+    speed: float = pacing.AUTO
+    is_live: bool = False
+    previous_loss: Floats | None = None
+
+    @property
+    def version(self) -> object:
+        """Equal for states whose runs have taken the same steps, wherever the cursor is."""
+        return self.is_live, _steps(self.main), [(run.settings, _steps(run)) for run in self.compared]
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing has been trained or compared."""
+        return not self.compared and _steps(self.main) is None
+
+    def with_dataset(self, dataset: Dataset) -> "RunState":
+        return replace(
+            self,
+            main=self.main and replace(self.main, dataset=dataset),
+            compared=tuple(replace(run, dataset=dataset) for run in self.compared),
+        )
+
+
+def _steps(run: AnyRun | None) -> object:
+    """What tells a run's steps from any others on the same points, or None if it has taken none."""
+    if isinstance(run, Recording) and run.last > 0:
+        return run.changes, run.weights[0].tobytes(), run.last
+    return None

@@ -1,0 +1,56 @@
+"""Jobs, and the cycle collector beside them."""
+
+import gc
+import threading
+
+from PySide6.QtCore import QObject
+
+from lrgui.app.background.jobs import Latest
+
+
+class Cycle:
+    """Garbage that only the collector can free. It notes the thread on which its Qt object is destroyed."""
+
+    def __init__(self, threads):
+        self.itself, self.owned = self, QObject()
+        self.owned.destroyed.connect(lambda: threads.append(threading.current_thread()))
+
+
+def test_the_collector_stays_on_but_destroys_qt_objects_only_on_the_gui_thread(app):
+    threads, seen, cycles = [], [], []
+    cycles.append(Cycle(threads))
+
+    def collect(task):
+        cycles.clear()
+        gc.collect()
+        return gc.isenabled()
+
+    app.do(app.workspace.jobs.start, collect, seen.append)
+    gc.collect()
+    assert seen == [True] and threads == [threading.main_thread()] and not gc.garbage
+
+
+def test_the_collector_is_as_it_was_after_the_last_window(start):
+    before = list(gc.callbacks), gc.get_debug(), gc.isenabled()
+    first, last = start(), start()
+    first.close()
+    assert gc.callbacks != before[0]
+    last.runs.run()
+    last.close()
+    assert (gc.callbacks, gc.get_debug(), gc.isenabled()) == before
+
+
+def test_a_cancelled_job_gives_no_result_and_a_failed_one_a_notice(app):
+    jobs, results = app.workspace.jobs, []
+    jobs.start(lambda task: 1, results.append, afterward=lambda: results.append("ended")).cancel()
+    app.do(jobs.start, lambda task: 1 / 0, results.append)
+    assert results == ["ended"] and "ZeroDivisionError" in app.frame.notices[0].details
+
+
+def test_of_requests_that_wait_only_the_newest_is_answered(app):
+    results = []
+    latest = Latest(app.workspace.jobs, app.workspace, results.append)
+    for number in range(4):
+        latest.request(lambda task, number=number: number)
+    app.do(latest.request, lambda task: "newest")
+    assert results == [0, "newest"]

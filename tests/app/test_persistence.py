@@ -1,0 +1,134 @@
+"""Saving, opening and spare copies."""
+
+import os
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLockFile
+
+from lrgui.app.document.source import Generated
+from lrgui.files.experiment import saved as experiment
+from lrgui.model.data.edits import Insert, Remove
+from tests.app.contents import content, loaded
+
+
+def test_runs_pinned_before_live_fit_are_saved(start, tmp_path):
+    app, other = start(), start()
+    app.train()
+    app.runs.pin()
+    pinned = app.frame.compared_runs[0]
+    app.do(app.runs.set_live, True)
+    app.save(tmp_path / "work.lrgui")
+    other.open(tmp_path / "work.lrgui")
+    assert other.frame.is_live and not other.frame.is_modified
+    other.do(other.runs.set_live, False)
+    np.testing.assert_array_equal(other.frame.compared_runs[0].weights, pinned.weights)
+
+
+def test_compared_runs_are_saved_while_a_class_is_missing(start, tmp_path):
+    app, other = start(), start()
+    app.race()
+    app.do(app.workspace.edit, Remove(np.flatnonzero(app.frame.dataset.y)))
+    app.save(tmp_path / "work.lrgui")
+    other.open(tmp_path / "work.lrgui")
+    other.add_point()
+    assert [run.settings.learning_rate for run in other.frame.compared_runs] == [0.1, 2]
+
+
+def test_a_save_just_after_an_edit_keeps_the_boundary(app, tmp_path):
+    app.train()
+    app.workspace.edit(Insert(np.ones((1, 2)), np.ones(1, np.int8)))
+    app.save(tmp_path / "work.lrgui")
+    assert content(loaded(tmp_path / "work.lrgui")) == app.content
+
+
+def test_of_two_quick_saves_the_later_one_stays(app, tmp_path):
+    app.saving.save(path := tmp_path / "work.lrgui")
+    app.workspace.update_settings(l2=3)
+    assert app.workspace.jobs.outputs == [path]
+    app.save(path)
+    assert loaded(path).settings.l2 == 3 and not app.frame.is_modified
+    assert not app.saving.was_changed_elsewhere(app.document.file_of(app.document.work))
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_a_reopened_experiment_still_protects_its_table(start, table, tmp_path, is_moved):
+    app, other, folder = start(), start(), tmp_path
+    app.open(table)
+    app.save(tmp_path / "work.lrgui")
+    if is_moved:
+        (folder := tmp_path / "moved").mkdir()
+        for name in ("work.lrgui", table.name):
+            shutil.move(tmp_path / name, folder)
+    other.open(folder / "work.lrgui")
+    other.do(other.saving.write, folder / table.name, lambda task: (folder / table.name).write_text(""))
+    assert (folder / table.name).read_text() and "another name" in str(other.frame.notices[0].lines[0])
+
+
+@pytest.mark.parametrize("junk", [7, [7, None], [{"solver": "none"}, {"a": 1}, {"start": [1, 2]}, "\0"]])
+def test_nonsense_in_a_files_window_state_is_passed_over(app, tmp_path, junk):
+    window = dict.fromkeys(("view", "speed", "live", "pending_runs", "tables"), junk)
+    saved = experiment.Experiment(app.frame.dataset, app.frame.settings, window=window)
+    experiment.save(tmp_path / "odd.lrgui", saved)
+    app.open(tmp_path / "odd.lrgui")
+    app.save(tmp_path / "again.lrgui")
+    assert app.frame.title == "again.lrgui" and not app.frame.notices and not app.frame.compared_runs
+
+
+def test_each_unsaved_work_has_its_own_spare_copy_with_its_runs(start, copies):
+    app, made = start(), []
+    for generated in (Generated(count=10), Generated(count=20)):
+        app.do(app.workspace.generate, generated)
+        app.add_point()
+        app.race()
+        made.append(app.content)
+    assert sorted(content(loaded(path)) for path in copies.glob("*.lrgui")) == sorted(made)
+
+    app.close(keep_copies=True)
+    again, restored = start(), []
+    for _ in made:
+        again.accept("Restore it")
+        restored.append(again.content)
+    assert sorted(restored) == sorted(made) and len(again.document.unsaved) == 2
+    assert not again.frame.notices and len(list(copies.glob("*.lrgui"))) == 2
+
+
+@pytest.mark.parametrize("fate", ["saved", "undone", "closed"])
+def test_a_spare_copy_goes_once_it_is_not_needed(app, copies, tmp_path, fate):
+    app.add_point()
+    assert list(copies.glob("*.lrgui"))
+    {"saved": lambda: app.save(tmp_path / "work.lrgui"), "undone": app.undo, "closed": app.close}[fate]()
+    assert not list(copies.iterdir())
+
+
+def test_an_offer_stays_until_it_is_answered(start, copies):
+    app = start()
+    app.add_point()
+    app.close(keep_copies=True)
+    start().close()
+    start().accept("Discard")
+    assert not list(copies.iterdir())
+
+
+def an_hour_old(path):
+    os.utime(path, (path.stat().st_mtime - 3600,) * 2)
+
+
+def test_a_lock_left_by_another_machine_does_not_block_recovery(start, copies):
+    app = start()
+    app.add_point()
+    app.close(keep_copies=True)
+    lock = next(copies.iterdir()).with_suffix(".lock")
+    lock.write_text("4242\npython\nanother-machine\n0123456789abcdef\nfedcba9876543210\n")
+    assert not QLockFile(str(lock)).tryLock(0)
+    an_hour_old(lock)
+    again = start()
+    again.accept("Restore it")
+    assert len(again.frame.dataset) == 101
+
+
+def test_the_copy_of_a_window_that_has_long_been_open_is_not_on_offer(start, copies):
+    start().add_point()
+    an_hour_old(next(copies.glob("*.lock")))
+    assert not start().frame.notices
