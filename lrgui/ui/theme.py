@@ -66,6 +66,10 @@ class Theme:
     def compared_pen(self, index: int, width: float = 1.8) -> QPen:
         return self.pen(_COMPARED_COLORS[index], width, _COMPARED_DASHES[index])
 
+    def side_pen(self, *, is_test: bool) -> QPen:
+        """For the user's own run, on the training rows or on the test rows."""
+        return self.pen(self.warning, 2, (3, 1.5)) if is_test else self.pen(self.accent, 2.4)
+
     def style_sheet(self) -> str:
         tints = {
             f"{name}_tint": self.tint(getattr(self, name), 0.13).name()
@@ -73,7 +77,11 @@ class Theme:
         }
         template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
         return template.safe_substitute(
-            asdict(self), **tints, font_pixels=self.font_pixels, icons=ICONS.as_posix()
+            asdict(self),
+            **tints,
+            font_pixels=self.font_pixels,
+            table_pixels=round(11.5 * self.scale),
+            icons=ICONS.as_posix(),
         )
 
     def palette(self) -> QPalette:

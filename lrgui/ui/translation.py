@@ -53,6 +53,10 @@ def class_text(dataset: Dataset, label: int) -> str:
     return words(class_word(dataset, label))
 
 
+def shortened(name: str, letters: int = 20) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "…"
+
+
 def in_palette(prose: str) -> str:
     """Lessons and the manual are prose with no arguments, so their "red" and "green" are replaced."""
     if not theme.current().is_blue_orange:

@@ -1,9 +1,10 @@
 """What every view is, and its ways of skipping work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 import numpy as np
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Slot
 from PySide6.QtGui import QAction
 
 from lrgui.app.frame import Frame
@@ -24,6 +25,31 @@ class Changed:
     def __call__(self, *values: object) -> bool:
         last, self._last = self._last, values
         return last is None or not all(map(_is_same, last, values))
+
+
+class Throttle(QObject):
+    """Spaces out a view's redraws. A request that comes too soon is put off, and never lost."""
+
+    def __init__(self, view: QObject, redraw: Callable[[], object]) -> None:
+        super().__init__(view)
+        self._redraw = redraw
+        self._since_redraw = QElapsedTimer()
+        self._since_redraw.start()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._run)
+
+    def request(self, milliseconds: int) -> None:
+        """Redraws as soon as this long has passed since the last time. With 0, that is now."""
+        if (wait := milliseconds - self._since_redraw.elapsed()) > 0:
+            self._timer.start(wait)
+        else:
+            self._run()
+
+    @Slot()
+    def _run(self) -> None:
+        self._timer.stop()
+        self._since_redraw.restart()
+        self._redraw()
 
 
 def _is_same(old: object, new: object) -> bool:

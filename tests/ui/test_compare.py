@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 import lrgui
 from lrgui.model.solvers import SOLVERS
-from lrgui.ui.loss.curves import Downsampler, by_column
+from lrgui.ui.plots.downsampling import Downsampler, by_column
 from tests import oracles
 from tests.driver import wait_until
 

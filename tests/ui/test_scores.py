@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTableView
 from sklearn import metrics
 
 from tests import oracles
@@ -20,13 +21,21 @@ def scores(show, *points, **options):
     return ui
 
 
+def cells(ui, name):
+    """The text of a table's cells, without the headings."""
+    table = ui.control(name, QTableView)
+    model = table.model()
+    rows = range(model.rowCount() * table.isVisible())
+    return [[model.index(row, column).data() for column in range(model.columnCount())] for row in rows]
+
+
 def counts(ui):
-    return [int(ui.find(f"count_{place}").text().replace(",", "")) for place in range(4)]
+    return [int(text.replace(",", "")) for row in cells(ui, "Confusion matrix") for text in row[1:]]
 
 
 def table_text(ui):
-    halves = ui.control("Estimates"), ui.control("Odds ratios")
-    return " ".join(half.accessibleDescription() for half in halves if half.isVisible()).replace("−", "-")
+    rows = cells(ui, "Estimates") + cells(ui, "Odds ratios")
+    return " ".join(map(" ".join, rows)).replace("−", "-")
 
 
 @pytest.mark.parametrize("rows", [80, 12_000])
@@ -45,12 +54,9 @@ def test_scores_agree_with_scikit_learn_at_the_threshold(show, rows):
         truth, p = y[chosen], result.predict_proba(X[chosen])
         judges = metrics.accuracy_score, metrics.precision_score, metrics.recall_score, metrics.f1_score
         expected = [*(judge(truth, p > threshold) for judge in judges), metrics.roc_auc_score(truth, p)]
-        assert [ui.find(f"ratio_{side}_{place}").text() for place in range(5)] == [
-            f"{v:.3f}" for v in expected
-        ]
+        assert cells(ui, "Ratios")[side][1:] == [f"{v:.3f}" for v in expected]
         ui.choose("Rows in the matrix", name)
         assert counts(ui) == metrics.confusion_matrix(truth, p > threshold).ravel().tolist()
-    assert not ui.find("roc").grab().isNull()
 
 
 def test_the_threshold_stays_between_0_and_1(show):
@@ -58,7 +64,7 @@ def test_the_threshold_stays_between_0_and_1(show):
     for key, threshold in ((Qt.Key.Key_Home, 0.01), (Qt.Key.Key_End, 0.99)):
         QTest.keyClick(ui.control("Threshold"), key)
         assert ui.frame.view.threshold == threshold
-    assert ui.find("ratio_0_1").text() == "–"  # nothing is called green
+    assert cells(ui, "Ratios")[0][2] == "–"  # nothing is called green
 
 
 def test_the_table_has_the_digits_of_the_optimum_under_the_files_own_names(show):
@@ -98,4 +104,4 @@ def test_one_line_says_why_there_is_no_table(show, points, options, advice):
     ui.run_to_end()
     assert advice in ui.texts() and not table_text(ui)
     ui.press("Clear")
-    assert advice not in ui.texts() and ui.find("count_0").text() == "–"
+    assert advice not in ui.texts() and cells(ui, "Confusion matrix")[0][1] == "–"

@@ -1,4 +1,4 @@
-"""The picture, with the mouse and the keys."""
+"""The canvas in the window: its plot, with the mouse and the keys."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
@@ -62,9 +62,6 @@ class Canvas(CanvasPlot):
         else:
             self._stroke = tools.Pointer(workspace, self.area, spot, self._row_at(spot), is_green)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot = self.spot(event)
         if self._stroke:
@@ -119,7 +116,7 @@ class Canvas(CanvasPlot):
             self._workspace.update_view(extent=extent)
 
     def _row_at(self, spot: QPointF) -> int | None:
-        """Markers that are a moment out of date may name other rows by now."""
+        """The row under the pointer, unless an edit has renumbered the rows since its marker was drawn."""
         if self.points is None or (row := self.points.nearest(self.area, spot)) is None:
             return None
         shown, actual = self.points.grid.plane.dataset, self._workspace.frame.dataset

@@ -15,7 +15,7 @@ from lrgui.model.features.transform import Transform
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import class_text, tr
+from lrgui.ui.translation import class_text, shortened, tr
 
 _FEWEST_TERMS, _MOST_TERMS = 2, 5
 _LETTER_PIXELS = 6.2  # of the smallest type that an equation should shrink to
@@ -30,7 +30,7 @@ def point_counts(dataset: Dataset) -> str:
 
 
 def _class_count(dataset: Dataset, label: int) -> str:
-    count, name = dataset.class_counts[label], _short(class_text(dataset, label))
+    count, name = dataset.class_counts[label], shortened(class_text(dataset, label))
     if isinstance(label_key(name), float):  # two bare numbers in a row could not be read
         return tr("{count:,} in class {name}", count=count, name=name)
     return tr("{count:,} {name}", count=count, name=name)
@@ -41,8 +41,8 @@ def equation_lines(frame: Frame, width: float) -> list[str]:
     dataset, predictor = frame.dataset, frame.predictor
     if predictor is None:
         return []
-    names = tuple(_short(name) for name in dataset.feature_names)
-    positive = _short(class_text(dataset, 1))
+    names = tuple(shortened(name) for name in dataset.feature_names)
+    positive = shortened(class_text(dataset, 1))
     terms = _terms_within(
         width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(positive), predictor.transform, names
     )
@@ -112,14 +112,10 @@ def hint(frame: Frame) -> str:
 
 
 def _terms_within(letters: float, transform: Transform, features: tuple[str, ...]) -> int:
-    """Judged by the names alone, so that no term comes and goes as the weights change."""
+    """How many terms fit, judged by their names alone, so that none comes and goes as weights change."""
     names = u_names(features) if transform.is_written_in_u else features
     for count, exponents in enumerate(powers(len(names), transform.degree)[:-1][:_MOST_TERMS].tolist()):
         letters -= _LETTERS_OF_A_WEIGHT + sum(len(name) for name in compress(names, exponents))
         if letters < 0:
             return max(count, _FEWEST_TERMS)
     return _MOST_TERMS
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 20 else name[:19] + "…"

@@ -1,10 +1,9 @@
-"""The canvas as a picture of a frame. It takes no input, so exports and previews use it too."""
+"""The canvas as a plot of one frame. It takes no input, so exports and previews use it too."""
 
 import re
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QGraphicsItem
 
 from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
@@ -39,8 +38,6 @@ class CanvasPlot(Plot):
         self._points = self.add_layer(self._paint_points, cached=True)
         self._marks = self.add_layer(self._paint_marks)
         self._footer = Layer(self, self._paint_equation, self.plotItem)
-        if self.is_figure:  # or an SVG keeps the plot's clip, and hides the equation
-            self._footer.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
         self._source_changed, self._plane_changed, self._sides_changed = Changed(), Changed(), Changed()
         self._model_changed, self._equation_changed, self._footer_changed = Changed(), Changed(), Changed()
 
@@ -49,7 +46,7 @@ class CanvasPlot(Plot):
         self.frame, plane, view = frame, frame.plane, frame.view
         is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes)
         if is_other_data and self._preparing:
-            self._preparing.cancel()  # an edit may show a moment late, but other data never
+            self._preparing.cancel()  # after an edit the old points stay a moment, but other data clears them
             self._show_points(None)
         self.points = points or self.points
         self.set_extent(view.extent)
@@ -100,10 +97,7 @@ class CanvasPlot(Plot):
         settings = frame.settings
         has_notes = frame.plane.is_slice or (settings.degree > 1 and settings.standardize)
         if self._footer_changed(has_notes):
-            left, top, right, _ = self.plotItem.layout.getContentsMargins()
-            self.plotItem.layout.setContentsMargins(
-                left, top, right, (48 if has_notes else 30) * self.theme.scale
-            )
+            self.set_margins(bottom=(48 if has_notes else 30) * self.theme.scale)
             self._place_footer()
 
     def _place_footer(self) -> None:
@@ -127,7 +121,9 @@ class CanvasPlot(Plot):
         if self.frame is None:
             return
         theme = self.theme
-        if self.points and self.points.density:  # lines go beneath markers, but a crowd would hide them
+        if (
+            self.points and self.points.density
+        ):  # lines go beneath markers, but a density image would hide them
             self._model_painter.draw_lines(painter, viewport, self.frame)
         if self.points:
             self.points.paint_marks(painter, viewport, theme, self.frame)

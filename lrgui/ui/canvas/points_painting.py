@@ -25,7 +25,7 @@ _REACH_PIXELS = 9
 
 @dataclass(frozen=True, eq=False)
 class PreparedPoints:
-    """Made on any thread, and then quick to paint."""
+    """The markers or the density image for one view. Made on any thread, and then quick to paint."""
 
     grid: DensityGrid
     density: QImage | None

@@ -113,7 +113,7 @@ class Eraser(Stroke):
         self.move(start)
 
     def move(self, spot: QPointF) -> None:
-        """Everything near the line from the last spot goes, so a quick hand leaves no gaps."""
+        """Erases along the line from the last spot, so that a quick drag leaves no gaps."""
         ends = np.array([[self._last.x(), self._last.y()], [spot.x(), spot.y()]])
         self._last, way = spot, ends[1] - ends[0]
         low, high = ends.min(axis=0) - ERASER_PIXELS, ends.max(axis=0) + ERASER_PIXELS

@@ -58,7 +58,7 @@ class FigureData(NamedTuple):
         if "canvas" in layout:
             viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
             points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper(), poll)
-        runs = run_entries(frame, theme.for_paper())
+        runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
         if runs and set(layout) == {"landscape"}:
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
         return cls(points, figure_sample(frame, poll) if "landscape" in layout else None, runs)

@@ -1,15 +1,31 @@
-"""What part of the loss curves is in view."""
+"""Where the loss curves lie on their plot, and what part of them is in view."""
 
 import math
 
 import numpy as np
+from PySide6.QtGui import QPen
 
 from lrgui.app.document.view_state import ViewState
+from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.plane import Extent
-from lrgui.ui.loss.curves import Curve, placed
+from lrgui.ui.plots.curves import Curve
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for the cursor above
+_TINY = 1e-300
+
+
+def placed(iterations: Rows, loss: Floats, seconds: Floats | None, view: ViewState) -> tuple[Floats, Floats]:
+    """(across, up). A log axis has no place for iteration 0, so it stands just left of the first step."""
+    across = iterations.astype(np.float64) if seconds is None else 1000 * seconds[iterations]
+    if view.log_iterations:
+        first = 1.0 if seconds is None else 1000 * seconds[min(1, len(seconds) - 1)] or 1.0
+        across = np.log10(np.maximum(across, first / 2))
+    return across, height_of(loss[iterations], view)
+
+
+def height_of(loss: Floats, view: ViewState) -> Floats:
+    return np.log10(np.maximum(loss, _TINY)) if view.log_loss else loss
 
 
 def extent_of(
@@ -20,12 +36,10 @@ def extent_of(
     by_time: bool,
     pixels: float,
 ) -> Extent:
-    """It ends on round numbers, so that the axes stay put for most frames of a growing run."""
-    curves = own + compared_runs or [placed(np.arange(2), np.array([0.7, 0.1]), None, view)]
-    left, right = (
-        min(float(curve.across[0]) for curve in curves),
-        max(float(curve.across[-1]) for curve in curves),
-    )
+    """The part in view. It ends on round numbers, so that the axes seldom move as a run grows."""
+    curves = own + compared_runs or [Curve(*placed(np.arange(2), np.array([0.7, 0.1]), None, view), QPen())]
+    left = min(float(curve.across[0]) for curve in curves)
+    right = max(float(curve.across[-1]) for curve in curves)
     if view.log_iterations:
         right = max(math.ceil(4 * right) / 4, left + 1)
     else:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QElapsedTimer, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
@@ -15,7 +15,7 @@ from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
+from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.layout import STRETCH, row
@@ -46,8 +46,7 @@ class VerdictLine(QWidget):
         self._diagnosing = Latest(workspace.jobs, self, self._take)
         self._trials: Trials | None = None
         self._answer: _Answer | None = None
-        self._since_asked = QElapsedTimer()
-        self._since_asked.start()
+        self._throttle = Throttle(self, self._ask)
         self._run_changed, self._place_changed, self._words_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
@@ -55,17 +54,17 @@ class VerdictLine(QWidget):
         if self._run_changed(recording and recording.dataset, recording and recording.changes, frame.is_live):
             self._diagnosing.cancel()
             self._answer = None
-            self._since_asked.restart()
-        is_due = not frame.is_playing or frame.ending_status or self._since_asked.elapsed() > _MILLISECONDS
-        if recording and not frame.is_live and is_due and self._place_changed(recording, frame.iteration):
-            self._ask(recording, frame.iteration)
+        self._throttle.request(_MILLISECONDS if frame.is_playing and not frame.ending_status else 0)
         if recording or not frame.is_live:
             self._say(frame)
 
-    def _ask(self, recording: Recording, iteration: int) -> None:
+    def _ask(self) -> None:
+        frame = self._workspace.frame
+        recording, iteration = frame.recording, frame.iteration
+        if recording is None or frame.is_live or not self._place_changed(recording, iteration):
+            return
         if self._trials is None or not self._trials.serves(recording):
             self._trials = Trials(recording)
-        self._since_asked.restart()
         if iteration or recording.is_finished:
             self._diagnosing.request(partial(_answer, recording, iteration, self._trials))
         else:

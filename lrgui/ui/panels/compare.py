@@ -38,7 +38,7 @@ class ComparePanel(QWidget):
         self._state_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        if frame.recording is None and frame.predictor and self._table.has_runs:
+        if frame.recording is None and frame.predictor and self._table.rowCount():
             return  # the next recording is a moment away
         self._table.show_frame(frame)
         self._by_time.show_value(frame.view.by_time)

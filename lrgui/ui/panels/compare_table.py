@@ -1,117 +1,76 @@
-"""The table of compared runs, which is also their legend."""
+"""The table of compared runs."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from lrgui.app.frame import Frame
-from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
-from lrgui.ui.plots.run_names import own_entry, run_entries
+from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
-from lrgui.ui.widgets.focus_policy import as_tip, control
+from lrgui.ui.widgets.focus_policy import as_tip
+from lrgui.ui.widgets.table import Table
 
-NAME, ITERATIONS, TIME, LOSS, STATUS, REMOVE = range(6)
+_TIME, _STATUS, _REMOVE = 2, 4, 5  # columns
 _SWATCH = QSize(22, 8)
-_MARGINS = 8  # around a cell's text
 
 
-class RunTable(QTableWidget):
+class RunTable(Table):
+    row_height, gap = 22, 8
+
     def __init__(self, remove: Callable[[int], object]) -> None:
-        super().__init__(MAX_COMPARED_RUNS + 1, REMOVE + 1)
-        control(self, tr("Compared runs"), tr("Each run at the iteration on screen. Yours is the first."))
+        tip = tr("Each run at the iteration on screen. Yours is the first.")
+        super().__init__(tr("Compared runs"), tip, scrolls=True)
         self.setObjectName("runs_table")
-        self.setStyleSheet(
-            "QTableView { border: none; font-size: 11px; }"
-            "QHeaderView, QHeaderView::section { font-size: 11px; padding: 2px 3px; }"
-            "QHeaderView { padding: 0; }"
-        )
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setIconSize(_SWATCH)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(20)
-        self.verticalHeader().setDefaultSectionSize(22)
-        header = self.horizontalHeader()
-        header.setMinimumSectionSize(16)
-        header.setSectionsClickable(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self._fill(remove)
-        self.has_runs = False
+        self.setStyleSheet(f"* {{ font-size: {theme.current().font(11).pixelSize()}px; }}")
+        self._remove = remove
+        self._entries: list[tuple[QPen, str]] = []
         self._runs_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         runs = [frame.recording, *frame.compared_runs] if frame.recording else []
-        self.has_runs = bool(runs)
-        if self._runs_changed([run.settings for run in runs]):
-            self._show_names(frame, len(runs))
-        for place, run in enumerate(runs):
+        if are_other_runs := self._runs_changed([run.settings for run in runs]):
+            self._entries = run_entries(frame, theme.current())[: len(runs)]
+        lines, verdicts = [[tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), ""]], []
+        for run, (_, name) in zip(runs, self._entries, strict=True):
             iteration = min(frame.cursor, run.last)
             is_over = run.is_finished and iteration == run.last and not frame.is_live
             status = _status_word(run, iteration) if is_over else _waiting_word(frame)
-            texts = (
-                f"{iteration:,}",
-                _milliseconds(run.seconds[iteration]),
-                _loss(run.loss[iteration]),
-                status,
+            lines.append(
+                [
+                    name,
+                    f"{iteration:,}",
+                    _milliseconds(run.seconds[iteration]),
+                    _loss(run.loss[iteration]),
+                    status,
+                    "",
+                ]
             )
-            for field, text in enumerate(texts, ITERATIONS):
-                self._show(place, field, text)
-            self._cell(place, STATUS).setToolTip(as_tip(words(verdict(run, iteration))) if is_over else "")
+            verdicts.append(as_tip(words(verdict(run, iteration))) if is_over else "")
+        self.show_lines(lines)
+        for row, tip in enumerate(verdicts):
+            self.cell(row, _STATUS).setToolTip(tip)
+        if are_other_runs:
+            self._decorate()
 
-    def _fill(self, remove: Callable[[int], object]) -> None:
-        for field, title in enumerate((tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), "")):
-            side = Qt.AlignmentFlag.AlignLeft if field in (NAME, STATUS) else Qt.AlignmentFlag.AlignRight
-            cells = [QTableWidgetItem(title), *(QTableWidgetItem() for _ in range(self.rowCount()))]
-            for cell in cells:
-                cell.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-            self.setHorizontalHeaderItem(field, cells[0])
-            for place, cell in enumerate(cells[1:]):
-                self.setItem(place, field, cell)
-            if field == TIME:
-                cells[0].setToolTip(tr("Compute time, in milliseconds"))
-        for index in range(MAX_COMPARED_RUNS):
-            name = tr("Remove run {number}", number=index + 2)
-            cross = button(name, tr("Remove this run"), partial(remove, index), "quiet", icon="close")
-            cross.setIconSize(QSize(10, 10))
-            self.setCellWidget(index + 1, REMOVE, cross)
-
-    def _show_names(self, frame: Frame, count: int) -> None:
-        look = theme.current()
-        for place in range(self.rowCount()):
-            self.setRowHidden(place, place >= count)
-        for place, (pen, name) in enumerate(run_entries(frame, look) or [own_entry(frame, look)]):
-            cell = self._cell(place, NAME)
-            cell.setText(name)
-            cell.setToolTip(as_tip(name))
-            cell.setIcon(self._swatch(pen))
-        for field, width in ((ITERATIONS, 30), (TIME, 30), (LOSS, 44), (STATUS, 50), (REMOVE, 18)):
-            self.setColumnWidth(field, width)
-
-    def _show(self, place: int, field: int, text: str) -> None:
-        """Columns only grow while the same runs play, so that nothing jitters."""
-        self._cell(place, field).setText(text)
-        width = self.fontMetrics().horizontalAdvance(text) + _MARGINS
-        if width > self.columnWidth(field):
-            self.setColumnWidth(field, width)
-
-    def _cell(self, place: int, field: int) -> QTableWidgetItem:
-        cell = self.item(place, field)
-        assert cell is not None
-        return cell
+    def _decorate(self) -> None:
+        self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))
+        for row, (pen, _) in enumerate(self._entries):
+            self.cell(row, 0).setIcon(self._swatch(pen))
+            if row and self.cellWidget(row, _REMOVE) is None:
+                name = tr("Remove run {number}", number=row + 1)
+                cross = button(
+                    name, tr("Remove this run"), partial(self._remove, row - 1), "quiet", icon="close"
+                )
+                cross.setIconSize(QSize(10, 10))
+                self.setCellWidget(row, _REMOVE, cross)
 
     def _swatch(self, pen: QPen) -> QIcon:
         pixmap = QPixmap(_SWATCH * self.devicePixelRatioF())

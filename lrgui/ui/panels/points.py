@@ -147,7 +147,7 @@ class PointsPanel(QWidget):
 
 
 def _typed_row(text: str, count: int) -> Floats:
-    """With one feature, or with semicolons or spaces between the values, a comma belongs to its number."""
+    """The typed values. A comma is decimal if there is one feature, or semicolons or spaces between them."""
     for separators in (r"[;；]\s*|[,，]?\s+", r"[,，;；\s]+"):
         if len(values := [part for part in re.split(separators, text) if part]) == count:
             return np.array([[VALUE.parse(plain_number(value)) for value in values]])

@@ -1,11 +1,11 @@
 """The card of tabs. Only the tab in sight is built, and only it is sent frames."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import pairwise
+from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, QSize, Qt, QTimer, Slot
+from PySide6.QtCore import QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
@@ -13,7 +13,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions
+from lrgui.ui.view import Actions, Throttle
 from lrgui.ui.widgets.controls import action_button, silenced
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
@@ -21,48 +21,42 @@ from lrgui.ui.widgets.layout import Card, box, column, row
 
 @dataclass(frozen=True)
 class Panel:
-    """A widget that is made from the Workspace and has `show_frame`. It is imported when first shown."""
+    """A tab. Its widget is made from the Workspace and has `show_frame`, and is imported when first shown."""
 
     title: Message
     tip: Message
-    module: str
-    widget: str
-    milliseconds: int = 0  # between frames while a run plays; nobody reads numbers at 60 a second
+    widget: str  # "module:class", within this package
+    milliseconds: int  # between frames while a run plays; nobody reads numbers at 60 a second
 
 
 PANELS = {
     "landscape": Panel(
         Message("Landscape"),
         Message("The loss over two weights, and the path across it"),
-        "landscape.panel",
-        "LandscapePanel",
+        "landscape.panel:LandscapePanel",
         45,
     ),
     "step": Panel(
-        Message("This step"), Message("The arithmetic of the next step"), "step.panel", "StepPanel", 200
+        Message("This step"), Message("The arithmetic of the next step"), "step.panel:StepPanel", 200
     ),
     "scores": Panel(
         Message("Scores"),
         Message("Accuracy, the confusion matrix, ROC and the coefficients"),
-        "scores.panel",
-        "ScoresPanel",
+        "scores.panel:ScoresPanel",
         100,
     ),
-    "compare": Panel(
-        Message("Compare"), Message("Several runs side by side"), "compare", "ComparePanel", 100
-    ),
+    "compare": Panel(Message("Compare"), Message("Several runs side by side"), "compare:ComparePanel", 100),
     "points": Panel(
         Message("Points"),
         Message("The table of points, and a prediction for any other"),
-        "points",
-        "PointsPanel",
+        "points:PointsPanel",
         200,
     ),
 }
 
 
 class _Bar(QTabBar):
-    """Titles stay whole: it is the gaps between them that give way."""
+    """A tab bar that narrows the gaps between its titles, and never cuts a title."""
 
     def __init__(self) -> None:
         super().__init__(expanding=False, usesScrollButtons=False)
@@ -94,19 +88,12 @@ class Tabs(Card):
         head = row(self._bar, self._expand, spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(150)
-        self._since_shown = QElapsedTimer()
-        self._since_shown.start()
-        self._later = QTimer(self, singleShot=True)
-        self._later.timeout.connect(self._show_latest)
+        self._throttle = Throttle(self, self._show_latest)
 
     def show_frame(self, frame: Frame) -> None:
         name = _name(frame)
-        is_same_tab = self._stack.currentWidget() is self._built.get(name)
-        wait = PANELS[name].milliseconds - self._since_shown.elapsed()
-        if not (frame.is_playing and is_same_tab and wait > 0):
-            self._show_latest()
-        elif not self._later.isActive():
-            self._later.start(wait)
+        can_wait = frame.is_playing and self._stack.currentWidget() is self._built.get(name)
+        self._throttle.request(PANELS[name].milliseconds if can_wait else 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._is_painted = False
@@ -115,31 +102,26 @@ class Tabs(Card):
         super().paintEvent(event)
         if not self._is_painted:
             self._is_painted = True
-            self._later.start(1)  # the first picture should not wait for a tab
+            QTimer.singleShot(1, self, self._show_latest)  # the first picture should not wait for a tab
 
     @Slot()
     def _show_latest(self) -> None:
         if not (self.isVisible() and self._is_painted):
             return
-        self._later.stop()
         frame = self._workspace.frame
         name = _name(frame)
         if name not in self._built:
-            panel = PANELS[name]
-            self._built[name] = getattr(import_module(f"{__package__}.{panel.module}"), panel.widget)(
-                self._workspace
-            )
+            self._built[name] = resolve_name(f"{__package__}.{PANELS[name].widget}")(self._workspace)
             self._stack.addWidget(self._built[name])
             _put_next_in_tab_order(self._built[name], self._expand)
         self._stack.setCurrentWidget(self._built[name])
         with silenced(self._bar):
             self._bar.setCurrentIndex(list(PANELS).index(name))
-        self._since_shown.restart()
         self._built[name].show_frame(frame)
 
 
 def _put_next_in_tab_order(panel: QWidget, after: QWidget) -> None:
-    """A panel that is built late would come after the transport."""
+    """Puts a panel's controls next in the Tab order. Qt would put a panel that is built late last."""
     stops, widget = [after], panel
     while (following := widget.nextInFocusChain()) and following is not panel:
         if panel.isAncestorOf(widget := following) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:

@@ -1,4 +1,4 @@
-"""What the markers and lines mean: a legend in a plot's corner, or a key under a figure."""
+"""What the markers and lines mean: a legend in a plot's emptiest corner, or under a figure."""
 
 from collections.abc import Sequence
 
@@ -22,10 +22,9 @@ def draw_legend(
     theme: Theme,
     entries: Sequence[Entry],
     *,
-    right: bool = False,
     avoid: Floats | None = None,
 ) -> None:
-    """At the top, unless another corner hides fewer of the pixels to `avoid`."""
+    """At the top left, unless another corner hides fewer of the pixels to `avoid`."""
     if not entries:
         return
     painter.setFont(theme.font(_FONT_PIXELS))
@@ -35,22 +34,22 @@ def draw_legend(
         for _, text in entries
     ]
     line = metrics.height() + 2
-    has_lines = any(isinstance(sign, QPen) for sign, _ in entries)
+    has_lines = any(isinstance(sample, QPen) for sample, _ in entries)
     swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
     width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
-    patch = _emptiest_corner(viewport, QSizeF(width, line * len(entries) + 6), right, avoid)
+    patch = _emptiest_corner(viewport, QSizeF(width, line * len(entries) + 6), avoid)
     paper = QColor(theme.surface)
     paper.setAlphaF(0.8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(paper)
     painter.drawRoundedRect(patch, 5, 5)
-    for index, ((sign, _), text) in enumerate(zip(entries, texts, strict=True)):
+    for index, ((sample, _), text) in enumerate(zip(entries, texts, strict=True)):
         place = QRectF(patch.left(), patch.top() + 3 + line * index, width, line)
-        _draw_entry(painter, theme, (sign, text), place, swatch)
+        draw_entry(painter, theme, (sample, text), place, swatch)
 
 
 class FigureLegend:
-    """Entries in centered rows, for when there are too many to lie on a plot."""
+    """The compared runs' names in centered rows, under a figure's plots."""
 
     def __init__(self, entries: Sequence[Entry], theme: Theme, width: float) -> None:
         self._theme, self._width = theme, width
@@ -58,13 +57,13 @@ class FigureLegend:
         self._line = metrics.height() + 4
         self._rows: list[list[tuple[Entry, int]]] = []
         room = 0.0
-        for sign, name in entries:
+        for sample, name in entries:
             text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width) - 2 * _LINE_SWATCH)
             length = _LINE_SWATCH + metrics.horizontalAdvance(text) + 12
             if length > room:
                 self._rows.append([])
                 room = width
-            self._rows[-1].append(((sign, text), length))
+            self._rows[-1].append(((sample, text), length))
             room -= length
         self.height = self._line * len(self._rows)
 
@@ -75,12 +74,12 @@ class FigureLegend:
             left = (self._width - sum(length for _, length in row)) / 2
             for entry, length in row:
                 place = QRectF(left, top + index * self._line, length, self._line)
-                _draw_entry(painter, self._theme, entry, place, _LINE_SWATCH)
+                draw_entry(painter, self._theme, entry, place, _LINE_SWATCH)
                 left += length
 
 
-def _emptiest_corner(viewport: Viewport, size: QSizeF, right: bool, avoid: Floats | None) -> QRectF:
-    lefts = (_INSET, viewport.width - size.width() - _INSET)[:: -1 if right else 1]
+def _emptiest_corner(viewport: Viewport, size: QSizeF, avoid: Floats | None) -> QRectF:
+    lefts = (_INSET, viewport.width - size.width() - _INSET)
     tops = (_INSET, viewport.height - size.height() - _INSET)
     corners = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
     if avoid is None:
@@ -92,12 +91,12 @@ def _emptiest_corner(viewport: Viewport, size: QSizeF, right: bool, avoid: Float
     return corners[hidden.index(min(hidden))]
 
 
-def _draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swatch: float) -> None:
-    (sign, text), left, middle = entry, place.left(), place.center().y()
-    if isinstance(sign, QPen):
-        painter.setPen(sign)
+def draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swatch: float) -> None:
+    (sample, text), left, middle = entry, place.left(), place.center().y()
+    if isinstance(sample, QPen):
+        painter.setPen(sample)
         painter.drawLine(QPointF(left + 5, middle), QPointF(left + swatch - 5, middle))
     else:
-        sign.draw(painter, left + swatch / 2, middle)
+        sample.draw(painter, left + swatch / 2, middle)
     painter.setPen(QColor(theme.ink))
     painter.drawText(place.translated(swatch, 0), Qt.AlignmentFlag.AlignVCenter, text)

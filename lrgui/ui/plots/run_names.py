@@ -47,14 +47,8 @@ def run_names(runs: list[Settings]) -> list[str]:
     return names
 
 
-def own_entry(frame: Frame, theme: Theme) -> tuple[QPen, str]:
-    return theme.pen(theme.accent, 2.4), run_names([frame.settings])[0]
-
-
 def run_entries(frame: Frame, theme: Theme) -> list[tuple[QPen, str]]:
-    """A pen and a name for each run, the user's own first. Empty unless runs are being compared."""
-    if not frame.compared_runs:
-        return []
-    pens = [own_entry(frame, theme)[0], *map(theme.compared_pen, range(len(frame.compared_runs)))]
+    """A pen and a name for each run, the user's own first."""
+    pens = [theme.side_pen(is_test=False), *map(theme.compared_pen, range(len(frame.compared_runs)))]
     names = run_names([frame.settings, *(compared.settings for compared in frame.compared_runs)])
     return list(zip(pens, names, strict=True))

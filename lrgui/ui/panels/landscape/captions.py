@@ -5,9 +5,7 @@ from lrgui.explain.landscape import LossSlice
 from lrgui.model.features.polynomial import term_names
 from lrgui.model.training.recording import Recording
 from lrgui.ui.plots.plot import name_title
-from lrgui.ui.translation import tr
-
-_LONGEST_NAME = 20
+from lrgui.ui.translation import shortened, tr
 
 
 def weight_names(run: Recording) -> list[tuple[str, str]]:
@@ -22,7 +20,7 @@ def axis_title(run: Recording, index: int) -> str:
     weight = RICH.symbol.format("b") if symbol == "b" else RICH.name(symbol)
     if term == f"x{index + 1}":
         return tr("{weight} (standardized)", weight=weight) if run.settings.standardize else weight
-    term = name_title(term if len(term) <= _LONGEST_NAME else term[: _LONGEST_NAME - 1] + "…")
+    term = name_title(shortened(term))
     if run.settings.standardize:
         return tr("{weight} ({term}, std.)", weight=weight, term=term)
     return f"{weight} ({term})"

@@ -18,7 +18,7 @@ _MARGIN, _LEAST_MARGIN, _MOST_MARGIN = 1.45, 1.04, 3.0
 
 
 class Square(NamedTuple):
-    """Both axes have one scale, or a narrow valley would be stretched into a round bowl."""
+    """The square in view, by its center and half its side. With unequal scales, a valley would look round."""
 
     across: float
     up: float
@@ -35,7 +35,7 @@ def axes_of(frame: Frame) -> tuple[int, int]:
 
 
 def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
-    """Compared runs that cross the same landscape, each with its place among the rivals."""
+    """Compared runs that cross the same landscape, each with its place among all compared runs."""
     return [
         (index, compared)
         for index, compared in enumerate(frame.compared_runs)
@@ -44,7 +44,7 @@ def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
 
 
 def iterations_to(last: int) -> Rows:
-    """Few enough to draw in any frame, and the same ones as a run grows."""
+    """The iterations to draw: few enough for any frame, and the same ones as a run grows."""
     recent = max(last - _RECENT, 0)
     return np.append(
         _SPARSE_ITERATIONS[: _SPARSE_ITERATIONS.searchsorted(recent)], np.arange(recent, last + 1)
@@ -56,14 +56,14 @@ def path(run: Recording, iterations: Rows, axes: tuple[int, int]) -> Floats:
 
 
 def square_for(frame: Frame, present: Square | None) -> Square:
-    """Around zero, the optimum and the paths. The present square stays for as long as it will do."""
+    """A square around zero, the optimum and the paths. The present one is kept while they fit it."""
     main, axes = frame.recording, axes_of(frame)
     assert main is not None
     spots = [np.zeros((1, 2))]
     if main.optimum and not main.optimum.separable:
         spots.append(main.optimum.weights[None, axes])
     for run in (main, *(compared for _, compared in compared_on_surface(frame))):
-        # A run that blows up is followed only as it happens, and a rival not at all.
+        # A run that blows up is followed only as it happens, and a compared one not at all.
         iterations = iterations_to(run.last)
         spots.append(path(run, iterations[run.loss[iterations] <= 2 * max(run.loss[0], LN2)], axes))
     spots.append(path(main, iterations_to(frame.iteration), axes))

@@ -44,7 +44,7 @@ def ellipse_pen(theme: Theme) -> QPen:
 
 
 def pixels(viewport: Viewport, spots: Floats) -> Floats:
-    """Spots far out of sight are pulled straight in, so that a line to one keeps its direction."""
+    """Weights in pixels. Far ones move toward the center, so that a line to one keeps its direction."""
     left, right, bottom, top = viewport.extent
     center, most = np.array([left + right, bottom + top]) / 2, _FARTHEST * (right - left)
     pull = most / np.abs(spots - center).max(axis=1, keepdims=True).clip(most)
@@ -90,7 +90,7 @@ def paint_paths(painter: QPainter, viewport: Viewport, theme: Theme, frame: Fram
 
 
 def paint_arrow(painter: QPainter, theme: Theme, start: Floats, end: Floats) -> None:
-    """At its true length, so a step that ends under the dot has none."""
+    """The next step at its true length. A step that ends under the dot gets no arrow."""
     length, dot = float(np.hypot(*(end - start))), 5 * theme.scale
     if length <= dot + 1:
         return

@@ -41,22 +41,21 @@ class LandscapePlot(Plot):
         )
         super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
         self.sample: LandscapeSample | None = None
-        self._drawn: Frame | None = None  # the latest that lies on the survey's surface
+        self._drawn: Frame | None = None  # the latest that lies on the sample's surface
         self._workspace, self._sampler = workspace, LandscapeSampler()
         self._sampling = workspace and Latest(workspace.jobs, self, self._show_sample)
         self._square: Square | None = None
         self._contours = self.add_layer(self._paint_contours, cached=True)
         self._marks = self.add_layer(self._paint_marks)
         self._source_changed, self._run_changed, self._request_changed = Changed(), Changed(), Changed()
-        self.getAxis("left").setWidth(58 * self.theme.scale)  # or new ticks would reshape the plot
-        self.getAxis("left").most_letters = 5
+        self.getAxis("left").fix_width(58, most_letters=5)  # or new ticks would reshape the plot
         if workspace:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
         run = frame.recording
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
-            self._forget()  # an edit may show a moment late, but other data never
+            self._forget()  # after an edit the old contours stay a moment, but other data clears them
         if run is None:
             return
         if prepared and not self.sample and is_same_surface(prepared.frame, frame):
@@ -101,12 +100,6 @@ class LandscapePlot(Plot):
                 if workspace.runs.is_live:
                     workspace.runs.set_live(False)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
     def _forget(self) -> None:
         if self._sampling:
             self._sampling.cancel()
@@ -148,7 +141,7 @@ class LandscapePlot(Plot):
         self._marks.update()
 
     def _present_sample(self) -> LandscapeSample | None:
-        """The survey, if its arrow and ellipse are those of the step on screen."""
+        """The sample, if its arrow and ellipse are those of the step on screen."""
         sample, frame = self.sample, self._drawn
         return sample if sample and frame and _step_of(sample.frame) == _step_of(frame) else None
 
@@ -163,24 +156,24 @@ class LandscapePlot(Plot):
                 self._paint_note(painter, tr("Add points of both colors to see the landscape."), 0.5)
             return
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
-        surface, signs = self.sample.contour_map.surface, list[Entry]()
+        surface, entries = self.sample.contour_map.surface, list[Entry]()
         if present and present.ellipse is not None:
             draw_line(painter, painting.pixels(viewport, present.ellipse), painting.ellipse_pen(theme))
-            signs.append((painting.ellipse_pen(theme), tr("Newton's model")))
+            entries.append((painting.ellipse_pen(theme), tr("Newton's model")))
         painting.paint_paths(painter, viewport, theme, frame)
         if surface.is_optimum:
             painting.star(theme).draw(painter, *viewport.pixels(*surface.center[:, None])[0])
-            signs.append((painting.star(theme), tr("optimum")))
+            entries.append((painting.star(theme), tr("optimum")))
         if (ahead := self.next_spot()) is not None:
-            here = frame.recording.weights[frame.iteration, surface.axes]
-            painting.paint_arrow(painter, theme, *painting.pixels(viewport, np.array([here, ahead])))
-            signs.append((painting.arrow_pen(theme), tr("next step")))
+            current = frame.recording.weights[frame.iteration, surface.axes]
+            painting.paint_arrow(painter, theme, *painting.pixels(viewport, np.array([current, ahead])))
+            entries.append((painting.arrow_pen(theme), tr("next step")))
         if self.is_figure:
             path: list[Entry] = [] if frame.compared_runs else [(painting.path_pen(theme), tr("path"))]
-            draw_legend(painter, viewport, theme, path + signs)
+            draw_legend(painter, viewport, theme, path + entries)
             self._paint_note(painter, captions.description(surface), 1 - 24 * theme.scale / viewport.height)
         elif present and present.ellipse is not None:
-            draw_legend(painter, viewport, theme, signs[:1])
+            draw_legend(painter, viewport, theme, entries[:1])
 
     def _paint_note(self, painter: QPainter, text: str, depth: float) -> None:
         _, width, height = self.area

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from lrgui.common.messages import Message
 from lrgui.explain.equation import TEXT
+from lrgui.files.exports.clipboard import tab_separated
 from lrgui.model.results.inference import Estimate
 from lrgui.model.training.recording import Recording
-from lrgui.ui.panels.scores.table import Table
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import box, column, label, row
+from lrgui.ui.widgets.table import Table
 
 _TINY = 1e-300
 
@@ -25,7 +26,8 @@ class Coefficients(QWidget):
         self._heads = [tr("estimate"), tr("std. error"), "z", "p", tr("odds ratio"), tr("95% from"), tr("to")]
         self._rows: list[tuple[str, Estimate]] = []
         self._note = label("", "muted", wrap=True)
-        self._tests, self._odds = Table(tr("Estimates")), Table(tr("Odds ratios"))
+        self._tests = Table(tr("Estimates"), tr("Each weight, with the test of whether it differs from 0"))
+        self._odds = Table(tr("Odds ratios"), tr("What one more unit of each term multiplies the odds by"))
         self._copy = button(tr("Copy"), tr("Copy the table, with ten digits"), self._copy_table, "link")
         self._tables = box(column(self._tests, self._odds))
         self.setLayout(column(row(self._note, self._copy, grow=self._note), self._tables, spacing=0))
@@ -50,7 +52,7 @@ class Coefficients(QWidget):
 
     def _copy_table(self) -> None:
         lines = [[name, *(f"{value:.10g}" for value in estimate)] for name, estimate in self._rows]
-        QGuiApplication.clipboard().setText("\n".join(map("\t".join, [["", *self._heads], *lines])))
+        QGuiApplication.clipboard().setText(tab_separated([["", *self._heads], *lines]))
 
 
 def _number(value: float, digits: int = 4) -> str:

@@ -10,17 +10,18 @@ from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
-from lrgui.model.data.class_words import ColorWord
+from lrgui.model.data.class_words import class_word
 from lrgui.model.results.inference import Estimate, table_at
 from lrgui.model.results.scores import Scores, scores_at
 from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
 from lrgui.ui.panels.scores.coefficients import Coefficients
-from lrgui.ui.panels.scores.figures import Matrix, Ratios
-from lrgui.ui.panels.scores.roc import RocCurve
+from lrgui.ui.panels.scores.roc import RocPlot
+from lrgui.ui.panels.scores.tables import ConfusionMatrix, Ratios
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
+from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 
 _INLINE_CELLS = 20_000  # rows times weights
@@ -39,7 +40,7 @@ class ScoresPanel(QWidget):
         self._scored = _Scored(workspace.frame, [])
         self._slider = Slider(
             tr("Threshold"),
-            tr("A point is called {name} when its probability is above this", name=ColorWord(1)),
+            "",
             lambda notch: workspace.update_view(threshold=notch / _NOTCHES),
             1,
             _NOTCHES - 1,
@@ -51,15 +52,14 @@ class ScoresPanel(QWidget):
             lambda side: self._show_scores(self._scored),
             [(tr("Training rows"), 0), (tr("Test rows"), 1)],
         )
-        self._ratios, self._matrix, self._roc = Ratios(), Matrix(), RocCurve()
+        self._ratios, self._matrix, self._roc = Ratios(), ConfusionMatrix(), RocPlot()
         self._coefficients = Coefficients()
-        pictures = row(
-            box(column(self._side, self._matrix, spacing=2, grow=self._matrix)), self._roc, spacing=8
-        )
-        pictures.setStretch(0, 6)
-        pictures.setStretch(1, 5)
-        self._pictures = box(pictures)
-        body = box(column(self._ratios, self._pictures, self._coefficients, STRETCH))
+        heading = row(STRETCH, STRETCH, label(tr("predicted"), "muted"), STRETCH)
+        charts = row(box(column(self._side, heading, self._matrix, spacing=1)), self._roc, spacing=6)
+        charts.setStretch(0, 4)
+        charts.setStretch(1, 5)
+        self._charts = box(charts)
+        body = box(column(self._ratios, self._charts, self._coefficients, STRETCH))
         body.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
         body.setContentsMargins(0, 0, 3, 0)
         scroll = QScrollArea(widgetResizable=True)
@@ -70,7 +70,7 @@ class ScoresPanel(QWidget):
         head = row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
         self.setLayout(column(head, scroll, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
-        self._tabling = Latest(workspace.jobs, self, self._show_table)
+        self._estimating = Latest(workspace.jobs, self, self._show_table)
         self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
@@ -78,8 +78,12 @@ class ScoresPanel(QWidget):
         self._slider.show_value(round(threshold * _NOTCHES))
         self._threshold.setText(f"{threshold:.2f}" if round(threshold, 2) == threshold else f"{threshold:g}")
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
-            self._scoring.cancel()  # an edit may show a moment late, but other data never
-            self._tabling.cancel()
+            name = class_word(frame.dataset, 1)
+            set_tip(
+                self._slider, tr("A point is called {name} when its probability is above this", name=name)
+            )
+            self._scoring.cancel()  # after an edit the old scores stay a moment, but other data clears them
+            self._estimating.cancel()
             self._model_changed, self._table_changed = Changed(), Changed()
             self._show_scores(_Scored(frame, []))
             self._coefficients.show_table(None, None)
@@ -94,13 +98,13 @@ class ScoresPanel(QWidget):
         if run.optimum and self._table_changed(
             run.dataset, run.settings.model, run.status_at(frame.iteration)
         ):
-            self._tabling.request(
+            self._estimating.request(
                 lambda task: (run, table_at(run, frame.iteration)),
                 inline=len(predictor.weights) <= _INLINE_WEIGHTS,
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._pictures.setFixedHeight(max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130))
+        self._charts.setFixedHeight(max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130))
 
     def _show_table(self, answer: tuple[Recording, list[Estimate] | Message]) -> None:
         self._coefficients.show_table(*answer)
@@ -108,6 +112,7 @@ class ScoresPanel(QWidget):
     def _show_scores(self, scored: _Scored) -> None:
         self._scored = frame, sides = scored
         self._side.setVisible(len(sides) > 1)
-        self._ratios.show_scores(sides)
-        self._matrix.show_scores(frame.dataset, sides[-1 if self._side.value else 0] if sides else None)
+        self._ratios.show_scores(frame.dataset, sides)
+        counts = sides[-1 if self._side.value else 0].confusion if sides else None
+        self._matrix.show_counts(frame.dataset, counts and (counts[:2], counts[2:]))
         self._roc.show_scores(sides)

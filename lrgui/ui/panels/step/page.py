@@ -36,7 +36,7 @@ class Page(QTextBrowser):
         self._choose = choose
         self._blocks: Sequence[Block] = ()
         self._selection, self._digits, self._columns = NO_ROWS, 6, 0
-        self._place = 0  # where the reader scrolled to, which a shorter page must not make them lose
+        self._place = 0  # the reader's scroll position, kept even while the page is shorter
         self._is_writing = False
         self.verticalScrollBar().valueChanged.connect(self._keep_place)
         self.anchorClicked.connect(self._follow_link)

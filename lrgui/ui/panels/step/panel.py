@@ -22,13 +22,13 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
+from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 
-_PATIENCE_MILLISECONDS = 400  # for so long after an edit the old numbers stay, so that nothing flickers
-_REST_MILLISECONDS = 120  # between sheets while a point is dragged, so that the drag stays smooth
-_PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long sheet is renewed less often during a run
+_STALE_MILLISECONDS = 400  # the old numbers stay this long after an edit, so that nothing flickers
+_DRAG_MILLISECONDS = 120  # between worksheets while a point is dragged, so that the drag stays smooth
+_PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long one is renewed less often during a run
 
 
 class _Worksheet(NamedTuple):
@@ -74,53 +74,46 @@ class StepPanel(QWidget):
         )
         foot = row(self._more, STRETCH, *self._copies, spacing=0)
         self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
-        self._patience.timeout.connect(self._say_working)
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._catch_up)
+        self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
+        self._stale_timer.timeout.connect(self._say_working)
+        self._throttle = Throttle(self, self._request)
+        self._layout_milliseconds = 0.0  # that the last worksheet took to show
         self._step_changed, self._subject_changed, self._selection_changed = Changed(), Changed(), Changed()
         self._say_working()
 
     def show_frame(self, frame: Frame) -> None:
         if self._subject_changed(frame.dataset, frame.settings, frame.is_live):
             self._latest.cancel()
-            if self._rest.remainingTime() > _REST_MILLISECONDS:
-                self._rest.stop()
             self._step_changed = Changed()
             if not frame.dataset.can_train:
                 self._say(Message("Add points of both colors to see the arithmetic of a step."))
-            elif not self._patience.isActive():
-                self._patience.start()
-        is_edited = self._worksheet is not None and self._worksheet.frame.dataset is not frame.dataset
-        is_too_soon = self._rest.isActive() and (is_edited or frame.is_playing)
-        if (
-            frame.recording
-            and not is_too_soon
-            and self._step_changed(
-                frame.predictor,
-                frame.iteration,
-                frame.recording.changes,
-                frame.view.selection,
-                _is_over(frame),
-            )
+            elif not self._stale_timer.isActive():
+                self._stale_timer.start()
+        if frame.recording:
+            self._throttle.request(self._pause(frame))
+
+    def _pause(self, frame: Frame) -> int:
+        """Milliseconds between worksheets."""
+        if self._worksheet and self._worksheet.frame.dataset is not frame.dataset:
+            return _DRAG_MILLISECONDS
+        return round(self._layout_milliseconds / _PLAYING_SHARE) if frame.is_playing else 0
+
+    def _request(self) -> None:
+        frame = self._workspace.frame
+        if frame.recording and self._step_changed(
+            frame.predictor, frame.iteration, frame.recording.changes, frame.view.selection, _is_over(frame)
         ):
             self._latest.request(partial(self._author.write, frame))
-
-    @Slot()
-    def _catch_up(self) -> None:
-        if self.isVisible() and not self._workspace.frame.is_playing:
-            self.show_frame(self._workspace.frame)
 
     def _take(self, shown: _Worksheet) -> None:
         now, then = self._workspace.frame, shown.frame
         if then.dataset is not now.dataset or then.settings != now.settings:
             self._step_changed = Changed()
             return
-        self._patience.stop()
+        self._stale_timer.stop()
         self._worksheet, began = shown, thread_time()
         self._show()
-        milliseconds = 1000 * (thread_time() - began)
-        self._rest.start(round(milliseconds / _PLAYING_SHARE) if now.is_playing else _REST_MILLISECONDS)
+        self._layout_milliseconds = 1000 * (thread_time() - began)
         if self._selection_changed(selection := then.view.selection) and len(selection):
             self._page.reveal(int(selection[0]))
 
@@ -141,7 +134,7 @@ class StepPanel(QWidget):
         self._say(Message("Working it out…"))
 
     def _say(self, message: Message) -> None:
-        self._patience.stop()
+        self._stale_timer.stop()
         self._worksheet = None
         self._title.setText("")
         self._page.show_blocks([message])

@@ -1,0 +1,111 @@
+"""A plot of curves, each named at its end in a margin of its own, so that no legend covers them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
+
+from lrgui.common.arrays import Floats
+from lrgui.explain.plane import Extent
+from lrgui.ui.plots.axis import RIGHT_MARGIN
+from lrgui.ui.plots.downsampling import by_column
+from lrgui.ui.plots.drawing import thinned
+from lrgui.ui.plots.legend import draw_entry
+from lrgui.ui.plots.plot import Layer, Plot
+from lrgui.ui.plots.viewport import Viewport
+from lrgui.ui.view import Changed
+
+_NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
+_FONT_PIXELS, _SWATCH_PIXELS = 10.5, 22
+_MOST_MARGIN_SHARE = 0.33
+
+
+class Curve(NamedTuple):
+    """From left to right, in the plot's coordinates, which on a log axis are powers of ten."""
+
+    across: Floats
+    up: Floats
+    pen: QPen
+    name: str = ""
+
+
+class CurvePlot(Plot):
+    def __init__(self, name: str, title: str, tip: str, *, figure: bool = False) -> None:
+        super().__init__(name, title, tip, figure=figure)
+        self._curves: Sequence[Curve] = ()
+        self._items: list[pg.PlotCurveItem] = []
+        self._metrics = QFontMetrics(self.theme.font(_FONT_PIXELS))
+        self._labels: list[tuple[QPen, str]] = []
+        self._ends = np.empty(0)  # the height in pixels at which each named curve ends
+        self._names_changed = Changed()
+        self._names = Layer(self, self._paint_names, self.plotItem, cached=True)
+        self.plotItem.geometryChanged.connect(self._place_names)
+
+    def show_curves(self, curves: Sequence[Curve], extent: Extent | None = None) -> None:
+        """Later curves lie on top. They are placed again whenever the extent or the size changes."""
+        self._curves = curves
+        if extent and extent != self.area.extent:
+            self.set_extent(extent)
+        else:
+            self.area_changed()
+
+    def area_changed(self) -> None:
+        self._place_curves()
+        self._place_names()
+
+    def _place_curves(self) -> None:
+        """The items get pixels, like all else on a Plot, and only as many as can be seen."""
+        while len(self._items) < len(self._curves):
+            self._items.append(item := pg.PlotCurveItem())
+            item.setParentItem(self.box)
+            item.setZValue(-1)
+            self.cache(item)
+        for place, item in enumerate(self._items):
+            item.setVisible(place < len(self._curves))
+        _, width, height = self.area
+        for item, curve in zip(self._items, self._curves, strict=False):
+            spots = thinned(by_column(self.area.pixels(curve.across, curve.up).clip(-50, width + height)), 3)
+            pen, climbs = curve.pen, np.abs(np.diff(spots[:, 1])).sum() / height
+            if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
+                hides_others = climbs > 4 * _NOISY_HEIGHTS and curve is not self._curves[-1]
+                pen = self.theme.pen(pen.color(), 0, alpha=0.3 if hides_others else 1)
+            item.setData(*spots.T, pen=pen, antialias=True, skipFiniteCheck=True)
+
+    def _place_names(self) -> None:
+        named = [curve for curve in reversed(self._curves) if curve.name]
+        ends = [round(self.area.pixel(0, curve.up[-1]).y()) for curve in named]
+        labels, whole, scale = (
+            [(curve.pen, curve.name) for curve in named],
+            self.plotItem.rect(),
+            self.theme.scale,
+        )
+        if not self._names_changed(labels, ends, whole, self.area.height):
+            return
+        self._labels, self._ends = labels, np.array(ends)
+        widths = [_SWATCH_PIXELS * scale + self._metrics.horizontalAdvance(name) + 1 for _, name in labels]
+        margin = min(max(widths, default=RIGHT_MARGIN * scale), round(_MOST_MARGIN_SHARE * whole.width()))
+        self.set_margins(right=margin)
+        self._names.setRect(QRectF(whole.width() - margin, 0, margin, whole.height()))
+        self._names.update()
+
+    def _paint_names(self, painter: QPainter, viewport: Viewport) -> None:
+        if not self._labels:
+            return
+        painter.setFont(self.theme.font(_FONT_PIXELS))
+        margin, swatch = self._names.rect(), _SWATCH_PIXELS * self.theme.scale
+        line = min(self._metrics.height(), viewport.height / len(self._labels))
+        for (pen, name), middle in zip(self._labels, _spread(self._ends, line, viewport.height), strict=True):
+            text = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(margin.width() - swatch))
+            place = QRectF(margin.left(), self.box.y() + middle - line, margin.width(), 2 * line)
+            draw_entry(painter, self.theme, (pen, text), place, swatch)
+
+
+def _spread(wanted: Floats, gap: float, height: float) -> Floats:
+    """Places near the wanted ones and in the same order, at least `gap` apart and within the height."""
+    order, gaps = wanted.argsort(kind="stable"), gap * np.arange(len(wanted))
+    places = np.empty(len(wanted))
+    places[order] = gaps + np.maximum.accumulate(wanted[order] - gaps).clip(0, height - gaps[-1] - gap / 2)
+    return places

@@ -1,0 +1,92 @@
+"""A small read-only table of text."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from lrgui.ui import theme
+from lrgui.ui.widgets.focus_policy import as_tip, control
+
+
+class Table(QTableWidget):
+    """The first column holds names, and the others numbers.
+
+    `even` columns share the width; otherwise the names get what the numbers leave. Unless it `scrolls`,
+    the table is as tall as its rows.
+    """
+
+    row_height, gap = 17, 15  # in pixels; the gap is between columns
+
+    def __init__(self, name: str, tip: str, *, even: bool = False, scrolls: bool = False) -> None:
+        super().__init__()
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        control(self, name, tip)
+        self.lines: Sequence[Sequence[str]] = ()  # as shown, the headings first
+        self._is_even, self._scrolls, look = even, scrolls, theme.current()
+        self.setProperty("role", "table")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(round(self.row_height * look.scale))
+        header = self.horizontalHeader()
+        header.setFixedHeight(round(18 * look.scale))
+        header.setMinimumSectionSize(16)
+        header.setSectionsClickable(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch if even else QHeaderView.ResizeMode.Fixed)
+
+    def show_lines(self, lines: Sequence[Sequence[str]]) -> None:
+        is_other_table = [line[0] for line in lines] != [line[0] for line in self.lines] or lines[
+            0
+        ] != self.lines[0]
+        self.lines = lines
+        if is_other_table:
+            self._make_cells()
+        for row, line in enumerate(lines[1:]):
+            for column, text in enumerate(line):
+                self.cell(row, column).setText(text)
+        if not self._is_even:
+            self._fit_columns(may_shrink=is_other_table)
+
+    def cell(self, row: int, column: int) -> QTableWidgetItem:
+        """Row -1 holds the headings."""
+        cell = self.horizontalHeaderItem(column) if row < 0 else self.item(row, column)
+        assert cell is not None
+        return cell
+
+    def _make_cells(self) -> None:
+        header, rows = self.horizontalHeader(), len(self.lines) - 1
+        self.setRowCount(rows)
+        self.setColumnCount(len(self.lines[0]))
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        numbers = Qt.AlignmentFlag.AlignHCenter if self._is_even else Qt.AlignmentFlag.AlignRight
+        for row, line in enumerate(self.lines, -1):
+            for column, text in enumerate(line):
+                cell = QTableWidgetItem(text)
+                cell.setTextAlignment(
+                    (numbers if column else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
+                )
+                if text and (row < 0 or column == 0):  # a long name is cut short
+                    cell.setToolTip(as_tip(text))
+                if row < 0:
+                    self.setHorizontalHeaderItem(column, cell)
+                else:
+                    self.setItem(row, column, cell)
+        if not self._scrolls:
+            self.setFixedHeight(header.height() + rows * self.verticalHeader().defaultSectionSize())
+
+    def _fit_columns(self, *, may_shrink: bool) -> None:
+        """While only numbers change, columns only grow, so that nothing jitters."""
+        self.ensurePolished()
+        measure = self.fontMetrics().horizontalAdvance
+        for column, texts in list(enumerate(zip(*self.lines, strict=True)))[1:]:
+            width = max(map(measure, sorted(texts, key=len)[-4:])) + self.gap
+            if may_shrink or width > self.columnWidth(column):
+                self.setColumnWidth(column, width)
