@@ -31,7 +31,7 @@ def run_render(command: Command) -> int:
     from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, completed
 
     frame, layout = (
-        _frame(command),
+        _frame(command, is_still=suffix != ".gif"),
         LAYOUTS["run" if (suffix, command.view) == (".gif", "all") else command.view],
     )
     if suffix == ".gif":
@@ -47,8 +47,11 @@ def run_render(command: Command) -> int:
     return 0
 
 
-def _frame(command: Command) -> "Frame":
-    """An experiment is drawn as it was saved, unless options ask for another run."""
+def _frame(command: Command, *, is_still: bool) -> "Frame":
+    """An experiment is drawn as it was saved, unless options ask for another run.
+
+    Live fit has no run to play, so an animation of it shows a new one.
+    """
     from lrgui.app.document.source import Source
     from lrgui.app.document.view_state import ViewState, fitted_view, saved_view
     from lrgui.app.frame import Frame
@@ -57,7 +60,7 @@ def _frame(command: Command) -> "Frame":
     assert command.source is not None
     compared_runs: tuple[Recording, ...]
     saved = load(command.source.path) if is_experiment(command.source.path) else None
-    is_live = saved is not None and saved.window.get("live") is True and not command.training
+    is_live = saved is not None and saved.window.get("live") is True and is_still and not command.training
     if saved and is_live:
         refuse_data_options(command.source)
         recording, cursor, compared_runs = PendingRun(saved.dataset, saved.settings, live=True).begin(), 0, ()

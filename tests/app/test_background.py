@@ -2,10 +2,15 @@
 
 import gc
 import threading
+import weakref
 
+import numpy as np
+import pytest
 from PySide6.QtCore import QObject
 
 from lrgui.app.background.jobs import Latest
+from lrgui.app.document.document import Gesture
+from lrgui.model.data.edits import Insert
 
 
 class Cycle:
@@ -38,6 +43,31 @@ def test_the_collector_is_as_it_was_after_the_last_window(start):
     last.runs.run()
     last.close()
     assert (gc.callbacks, gc.get_debug(), gc.isenabled()) == before
+
+
+@pytest.mark.parametrize("is_stroke", [True, False])
+def test_edits_free_the_points_before_them_without_the_collector(app, is_stroke):
+    """Neither an undo step nor the error that ends cancelled work may hold on to a copy of the points."""
+    app.race()
+    gesture, earlier = Gesture(app.document), []
+    edit = gesture.become if is_stroke else app.document.edit
+
+    def edit_twice_while_busy():
+        for _ in range(2):
+            dataset, count = app.document.dataset, len(earlier) + 1
+            earlier.append(weakref.ref(dataset))
+            task = app.workspace.jobs.start(lambda task, dataset=dataset: len(dataset) / 0, print)
+            edit(Insert(np.ones((count, 2)), np.ones(count, np.int8)))
+            task.cancel()
+
+    gc.disable()
+    try:
+        for _ in range(5):
+            app.do(edit_twice_while_busy)
+        alive = sum(dataset() is not None for dataset in earlier)
+    finally:
+        gc.enable()
+    assert alive <= 2  # those that the stroke began on, and those that the worker is just letting go of
 
 
 def test_a_cancelled_job_gives_no_result_and_a_failed_one_a_notice(app):

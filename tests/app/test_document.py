@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lrgui.app import editing
 from lrgui.app.document.document import Gesture
 from lrgui.app.document.source import Generated
 from lrgui.model.data.edits import Insert, Remove
@@ -36,6 +37,22 @@ def test_undo_brings_back_the_runs_and_redo_what_took_their_place(start, table, 
     assert all(run.dataset is app.frame.dataset for run in (app.frame.recording, *app.frame.compared_runs))
     app.do(app.workspace.redo)
     assert app.content == after
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_undo_brings_back_compared_runs_that_were_removed_or_raced_over(app, is_live):
+    app.race()
+    app.do(app.runs.set_live, is_live)
+    before = app.content
+    for command, argument, left in (
+        (editing.remove_compared, 0, [2]),
+        (editing.remove_compared, None, []),
+        (editing.race, [app.frame.settings.updated(learning_rate=7)], [7]),
+    ):
+        app.do(command, app.workspace, argument)
+        assert [run.settings.learning_rate for run in app.runs.state.compared] == left
+        app.undo()
+        assert app.content == before
 
 
 def test_a_run_that_came_back_goes_on_as_if_never_interrupted(start):

@@ -14,6 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from lrgui.model.training.loop import Trainer
+from lrgui.model.training.recording import Recording
 from lrgui.ui.startup.event_loop import run_until_closed
 from tests import oracles
 
@@ -138,21 +139,36 @@ def test_no_stray_window_flashes_up(show, tmp_path):
     assert shown == ["MainWindow", "ImportDialog"]
 
 
-def test_memory_is_flat_over_run_and_reset_cycles(ui):
-    def cycles(count):
+def leaks(ui, cycles):
+    """What has grown over that many run-and-reset cycles."""
+
+    def measure_after(count):
         for _ in range(count):
             ui.run_to_end()
             ui.press("Reset")
         ui.settle()
         gc.collect()
-        return tracemalloc.get_traced_memory()[0], len(ui.window.findChildren(QObject))
+        return {
+            "bytes": tracemalloc.get_traced_memory()[0],
+            "Qt objects": len(ui.window.findChildren(QObject)),
+            "recordings": sum(type(each) is Recording for each in gc.get_objects()),
+        }
 
     ui.choose("Solver", "Newton")
-    cycles(2)
     tracemalloc.start()
-    (bytes_before, objects_before), (bytes_after, objects_after) = (
-        cycles(3),
-        cycles(int(os.environ.get("LRGUI_CYCLES", "8"))),
-    )
+    before, after = measure_after(2), measure_after(cycles)
     tracemalloc.stop()
-    assert objects_after == objects_before and bytes_after - bytes_before < 300_000
+    allowed = {"bytes": 300_000, "Qt objects": 0, "recordings": 2}  # caches hold a few
+    return {name for name in before if after[name] - before[name] > allowed[name]}
+
+
+def test_memory_is_flat_over_run_and_reset_cycles(ui):
+    assert not leaks(ui, int(os.environ.get("LRGUI_CYCLES", "8")))
+
+
+def test_the_leak_check_finds_each_kind_of_leak(ui):
+    kept = []
+    ui.workspace.frame_changed.connect(
+        lambda frame: kept.append((frame, np.ones(10_000), QObject(ui.window)))
+    )
+    assert leaks(ui, 3) == {"bytes", "Qt objects", "recordings"}

@@ -69,6 +69,15 @@ def test_a_png_is_light_in_a_dark_window_and_equals_the_clipboard(trained, tmp_p
         assert copied.pixelColor(400, 900).getRgb()[:3] == image.getpixel((400, 900))
 
 
+def test_render_draws_a_file_saved_under_live_fit_as_the_window_did(show, tmp_path):
+    ui = show(X, X[:, 0] > X[:, 0].mean(), iterations=3)
+    ui.press("Live fit")
+    ui.settle()
+    saved, shown = export(ui, "save", tmp_path / "live.lrgui"), export(ui, "export_all", tmp_path / "a.png")
+    assert main(["render", str(saved), "-o", str(tmp_path / "b.png")]) == 0
+    assert (tmp_path / "b.png").read_bytes() == shown.read_bytes()
+
+
 def test_a_gif_plays_the_whole_run_in_about_six_seconds(show, tmp_path):
     with Image.open(
         export(show(X, y, solver="newton"), "export_animation", tmp_path / "run.gif")

@@ -97,10 +97,9 @@ class Jobs(QObject):
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
         try:
             task.poll()
-            outcome = work(task)
-        except Exception as error:
-            outcome = error
-        self._ended.emit(task, [outcome])
+            self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
+        except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
+            self._ended.emit(task, [error])
 
     @Slot(object, object)
     def _deliver(self, task: Task, outcome: list[object]) -> None:

@@ -51,14 +51,12 @@ class Worker(QObject):
     @Slot(object)
     def answer(self, request: Request) -> None:
         self._task = request.task
-        answer: list[Recording] | Exception
         try:
             self._poll()
             self._forget_all_but(request.runs)
-            answer = self._advance(request)
-        except Exception as error:
-            answer = error
-        self.answered.emit(request, answer)
+            self.answered.emit(request, self._advance(request))
+        except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
+            self.answered.emit(request, error)
 
     def _advance(self, request: Request) -> list[Recording]:
         if any(isinstance(run, PendingRun) for run in request.runs):

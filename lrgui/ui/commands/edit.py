@@ -49,7 +49,7 @@ EDIT = Menu(
         Command(
             "undo",
             Message("Undo"),
-            Message("Undo the last change to the points"),
+            Message("Undo the last change, and bring back the run that it replaced"),
             lambda window: window.workspace.undo(),
             (Key.Undo,),
             lambda frame: frame.can_undo,
