@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from lrgui.files.tables.cells import is_missing, number_with, read_number
 
@@ -18,7 +19,7 @@ _MEASURE = r"[%％‰℃℉°]|[^\W\d_]{0,3}/?[ck]?m[23]|°?[^\W\d_][^\s\d]{0,11
 _WITH_UNIT = re.compile(rf"-?({_CURRENCY})\s*[-\d.][\d.,\s]*|[-+\d.][\d.,\s]*({_CURRENCY}|{_MEASURE})")
 _DASH_WITH_CURRENCY = re.compile(rf"({_CURRENCY})\s*-|-\s*({_CURRENCY})")
 _PADDED_DASH = re.compile(r" *- {2,}")
-_ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "º", "ª"}  # 3rd is a level, not 3 with a unit
+_ORDINAL = re.compile(r"\d*(?:(?<!1)(?:1st|2nd|3rd)|\d(?:th|\.?[ºª]))", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -62,9 +63,9 @@ def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[Numbe
 def shared_unit(cells: Sequence[str]) -> str:
     """The unit or currency beside most of the cells; empty if there is none."""
     filled = [cell.strip() for cell in cells if not is_missing(cell)]
-    units = Counter(match[1] or match[2] for match in map(_WITH_UNIT.fullmatch, filled) if match)
+    amounts = filterfalse(_ORDINAL.fullmatch, filled)  # 3rd is a level, not 3 with a unit
+    units = Counter(match[1] or match[2] for match in map(_WITH_UNIT.fullmatch, amounts) if match)
     counts = {unit: sum(units[form] for form in {unit, _singular(unit)}) for unit in units}
-    counts = {unit: count for unit, count in counts.items() if not _is_ordinal(unit)}
     unit = max(counts, key=counts.__getitem__, default="")
     return unit if counts.get(unit, 0) > max(1, 0.8 * len(filled)) else ""
 
@@ -116,10 +117,6 @@ def _is_aligned(cells: Sequence[str]) -> bool:
     """True if padding makes the cells equally long. An accounting dash is shorter than its numbers."""
     lengths = Counter(len(cell) for cell in cells if cell.strip())
     return len(lengths) == 1 and any(cell.endswith("  ") for cell in cells)
-
-
-def _is_ordinal(unit: str) -> bool:
-    return unit.casefold() in _ORDINAL_ENDINGS
 
 
 def _without(unit: str, cell: str) -> str:

@@ -73,10 +73,12 @@ class TableBuilder:
     def add_rows(self, rows: Iterable[Row]) -> None:
         kept = []
         for line, cells in rows:
+            if line <= self._layout.header_line and self._layout.declarations:
+                continue
             if line < self._layout.first_line or (
                 cells[0].lstrip().startswith(COMMENT_MARKS) and is_comment(cells)
             ):
-                if line != self._layout.header_line and not self._layout.declarations:
+                if line != self._layout.header_line:
                     self._other_lines.append(line)
                 continue
             kept.append(cells if len(cells) == self._width else self._fitted(cells))

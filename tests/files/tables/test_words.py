@@ -41,11 +41,27 @@ def test_a_row_whose_numbers_are_missing_is_data_but_a_footnote_is_not():
 @pytest.mark.parametrize("header", ["children,y\n", ""])
 def test_a_word_that_recurs_among_numbers_is_no_header_or_unit(header):
     assert read_pasted(header + "3+,yes\n0,no\n3+,no\n1,yes\n2,no\n0,yes\n").row_count == 6
+    assert not read_pasted(header + "3+,yes\n" + "0,no\n1,yes\n" * 9 + "3+,no\n").faults
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["group,dose,y", "Group 1,under 10 mg,yes", "Group 2,over 20 mg,no", "Group 1,over 20 mg,no"],
+        [",class,sex", "0,1st,male", "1,2nd,male", "2,1st,female"],
+        ["color,size,y", "#ff0000,big,yes", "#00ff00,big,no", "#ff0000,small,no"],
+        ["age,sex,town", ",male,", "30,female,Ely"],
+    ],
+)
+def test_words_that_resemble_something_else(rows):
+    table = read_pasted("\n".join(rows))
+    assert [table.written_header(), *table.preview(9)] == [row.split(",") for row in rows]
 
 
 def test_ordinals_are_words():
     column = read_pasted("class,y\n" + "3rd,0\n" * 9 + "1st,1\n").columns[0]
     assert (column.number_count, set(column.classes)) == (0, {"1st", "3rd"})
+    assert read_pasted("weight,y\n11st,0\n12st,1\n9st,1\n").preview(1) == [["11", "0"]]
 
 
 def test_na_is_missing_until_it_is_named():

@@ -38,7 +38,9 @@ def read_spss_or_stata(
     program, reader = ("SPSS", pyreadstat.read_sav) if _SPSS.match(start) else ("Stata", pyreadstat.read_dta)
 
     def read(*, metadata_only: bool) -> tuple[Any, Any]:
-        problem = Message("This {format} file is damaged. Save it again, or as CSV.", format=program)
+        problem = Message(
+            "This {format} file is damaged, or needs another encoding. Try saving it as CSV.", format=program
+        )
         with path.open("rb") as file, library_errors(problem):
             return reader(
                 file, metadataonly=metadata_only, encoding=encoding, user_missing=True, output_format="dict"
@@ -56,11 +58,13 @@ def read_spss_or_stata(
 
 
 def _column(name: str, values: Sequence[_Value], metadata: Any) -> Column:
+    is_text = metadata.readstat_variable_types[name] == "string"
+    ranges = metadata.missing_ranges.get(name, ())
+
     def is_missing(value: _Value) -> bool:
-        ranges = metadata.missing_ranges.get(name, ())
-        if value is None or value != value or value in metadata.missing_user_values.get(name, ()):
+        if value is None or value != value or (isinstance(value, str) and not is_text):  # Stata's .a to .z
             return True
-        return any(each["lo"] <= value <= each["hi"] for each in ranges)
+        return any(type(value) is type(each["lo"]) and each["lo"] <= value <= each["hi"] for each in ranges)
 
     places = new_numbering()
     rows = np.fromiter(map(places.__getitem__, values), np.intp, len(values))

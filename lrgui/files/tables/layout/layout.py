@@ -58,6 +58,10 @@ class _NumericColumns:
         shared = sum((index, cell.strip()) in self._recurring for index, cell in enumerate(row.cells) if cell)
         return self.numbers(row) > 0 or (2 * shared > len(row.cells) > 1 and not self.words(row))
 
+    def has_blank_corner(self, row: Row) -> bool:
+        """True if its first cell is empty and it is no row of data."""
+        return not row.cells[0].strip() and not self.may_be_data(row)
+
     def are_described_by(self, row: Row) -> bool:
         """True for a row of units or types; false for a row of data whose numbers are missing."""
         return not self.numbers(row) and not all(map(is_missing, self._others(row)))
@@ -96,6 +100,8 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
     # The fullest row is surely data; the header and any rows with gaps come before it.
     fullest = max(body, key=lambda row: (len(row.cells) >= width, numeric.numbers(row)))
     above = [row for row in rows if row.line < fullest.line and numeric.words(row) > numeric.numbers(row)]
+    if list(numeric.styles) == [0]:  # words beside row numbers, above which pandas and R write no name
+        above += [row for row in body if row.line < fullest.line and numeric.has_blank_corner(row)]
     header = best_header(above, data, width, delimiter)
     if header is None:
         starts = (row for row in body if numeric.may_be_data(row) and row not in above and _spans(row, width))

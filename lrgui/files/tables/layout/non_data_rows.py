@@ -29,19 +29,21 @@ def remark_rows(columns: Sequence[Column]) -> Rows:
     if len(columns) == 1 or not no_numbers.any():
         return np.array([], dtype=np.intp)
     rows = np.flatnonzero(no_numbers)
-    words, repeats = (np.zeros(len(rows), np.intp) for _ in range(2))
-    is_remark, is_unique = (np.zeros(len(rows), dtype=bool) for _ in range(2))
+    words, headers, among_numbers, levels = np.zeros((4, len(rows)), np.intp)  # how many cells of each kind
     for column in columns:
         codes = column.codes[rows]
-        words += codes > 0
-        is_unique |= (codes > 0) & (np.bincount(column.codes)[codes] == 1)
-        repeats += np.array([word == column.name for word in column.words])[codes]
+        is_word = np.array([bool(word) and not is_placeholder(word) for word in column.words])[codes]
+        is_header = np.array([word == column.name for word in column.words])[codes]
+        words += is_word
+        headers += is_header
         if column.is_numeric:
-            is_remark |= np.array([bool(word) and not is_placeholder(word) for word in column.words])[codes]
-    is_remark |= (repeats > 1) & (repeats == words)
-    # A lone cell among two columns is as likely a point that lacks its other value.
-    is_remark |= is_unique & (words == 1) & (len(columns) > 2)
-    return rows[is_remark]
+            among_numbers += is_word
+        else:
+            levels += is_word & ~is_header & (np.bincount(column.codes)[codes] > 1)
+    # A lone word beside just one other column is as likely a point that lacks its other value.
+    first = next((column for column in columns if not column.is_empty), columns[0])
+    is_lone = (words == 1) & (first.codes[rows] > 0) & (len(columns) > 2)
+    return rows[(levels == 0) & ((among_numbers > 0) | (headers > 1) | is_lone)]
 
 
 def summary_rows(columns: Sequence[Column], faulty: Rows) -> Rows:

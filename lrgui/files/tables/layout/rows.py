@@ -1,5 +1,6 @@
 """A row of cells as the file has it, and what kind of row it is."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -10,6 +11,7 @@ from lrgui.files.tables.cells import is_missing, is_number
 SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
 HEAD_ROWS = 2 * SAMPLE_ROWS  # enough to hold such a sample below any titles
 COMMENT_MARKS = ("#", "%", "//", "```", "\x1a")  # the last two: a Markdown fence and DOS's end of file
+_ID_OR_COLOR = re.compile(r"#(\d+|[\da-fA-F]{6})")
 
 
 class Row(NamedTuple):
@@ -18,9 +20,9 @@ class Row(NamedTuple):
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    """A mark alone does not make a comment: #N/A and #12 can start a row of data."""
+    """A mark alone does not make a comment: #N/A, #12 and #ff0000 can start a row of data."""
     first = cells[0].strip()
-    if not first.startswith(COMMENT_MARKS) or is_missing(first):
+    if not first.startswith(COMMENT_MARKS) or is_missing(first) or _ID_OR_COLOR.fullmatch(first):
         return False
     return first.split()[0] in COMMENT_MARKS or not any(map(is_number, cells))
 

@@ -22,9 +22,10 @@ _SAMPLE_CHARACTERS = 30_000
 
 class _Fit(NamedTuple):
     dialect: Dialect
-    digits: int  # characters that end up in numbers, in rows of the usual width
-    leftovers: tuple[int, int]  # other cells in such a row, and rows of another width
-    width: int
+    width: int  # the usual number of cells in a row
+    digits: int = 0  # characters that end up in numbers, in rows of that width
+    words: int = 0  # cells that are no numbers, in such a row
+    odd_rows: int = 0  # rows of another width
 
 
 def guess_dialect(lines: Sequence[str]) -> Dialect:
@@ -36,15 +37,22 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
     sample = sample[: min(SAMPLE_ROWS, max(5, _SAMPLE_CHARACTERS // len(sample[-1])))]
     text = "".join(sample)
     fits = [_marked_fit(Dialect(mark), sample) for mark in _DELIMITERS if mark in text]
-    best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 0, (0, 0), 1))
+    best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 1))
     for dialect in _spaced_dialects(sample):
-        # Spaces also stand inside dates and names, so they must explain the lines better on both counts.
         fit = _fit(dialect, sample)
-        has_more_numbers = fit.digits > best.digits and (not best.digits or fit.leftovers < best.leftovers)
-        is_table_of_words = best.width < 2 < fit.width and not fit.leftovers[1] and len(sample) > 2
-        if has_more_numbers or is_table_of_words:
+        if _spaces_fit_better(fit, best, len(sample)):
             best = fit
     return replace(best.dialect, width=best.width) if best.width > 1 else Dialect("\t")
+
+
+def _spaces_fit_better(spaced: _Fit, best: _Fit, lines: int) -> bool:
+    """Spaces also stand inside dates, names and levels, so finding more numbers is not enough."""
+    if best.width < 2:
+        is_table_of_words = spaced.width > 2 and lines > 2 and not spaced.odd_rows
+        return spaced.digits > 0 or is_table_of_words
+    if not best.digits:
+        return spaced.digits > 0 and spaced.odd_rows <= best.odd_rows
+    return spaced.digits > best.digits and (spaced.words, spaced.odd_rows) < (best.words, best.odd_rows)
 
 
 def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
@@ -74,12 +82,12 @@ def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
     width = mode(map(len, reversed(rows))) if rows else 0
     usual = [cells for cells in rows if len(cells) == width]
     if width < 2:
-        return _Fit(dialect, 0, (0, 0), width)
+        return _Fit(dialect, width)
     # Those who type Chinese commas write decimal points, so there 16,1 is two cells.
     counts = _is_number_with_point if dialect.delimiter in "，、" else is_number
     numbers = [[cell.strip() for cell in cells if counts(cell)] for cells in usual]
-    leftovers = width - mode(map(len, reversed(numbers))), len(rows) - len(usual)
-    return _Fit(dialect, sum(map(len, chain(*numbers))), leftovers, width)
+    words = width - mode(map(len, reversed(numbers)))
+    return _Fit(dialect, width, sum(map(len, chain(*numbers))), words, len(rows) - len(usual))
 
 
 def _is_number_with_point(cell: str) -> bool:

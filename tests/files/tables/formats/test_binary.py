@@ -55,7 +55,7 @@ def test_stata_labels(tmp_path, version):
 
 def test_stata_missing_codes(tmp_path):
     frame = pd.DataFrame({"a": np.array([1.5, "a", 3.0], dtype=object)})
-    labels = {"a": {"a": "refused"}}
+    labels = {"a": {1: "one", "a": "refused"}}
     pyreadstat.write_dta(
         frame, tmp_path / "a.dta", missing_user_values={"a": ["a"]}, variable_value_labels=labels
     )
