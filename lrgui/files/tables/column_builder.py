@@ -20,6 +20,7 @@ from lrgui.model.data.labels import label_key
 
 # Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
 _MAX_WORDS = 10_000
+_OTHER_WORDS = "…"
 
 
 class Declaration(NamedTuple):
@@ -52,8 +53,9 @@ class ColumnBuilder:
         self._words = {"": 0}
         self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
         self._has_zero_dash = False
-        self._is_plain = self._style.decimal == "." and not self._style.unit and not verbatim
-        self.expects_plain_numbers = self._is_plain
+        self._is_free_text = False
+        # True while NumPy's own parser can read every cell.
+        self.expects_plain_numbers = self._style.decimal == "." and not self._style.unit and not verbatim
 
     def add_numbers(self, numbers: Floats) -> None:
         self._numbers.frombytes(numbers.tobytes())
@@ -67,11 +69,16 @@ class ColumnBuilder:
         """A block given as its distinct cells, and each row's place among them."""
         numbers, codes = self._simple_numbers(cells), np.zeros(len(cells), np.int16)
         unread = np.flatnonzero(~np.isfinite(numbers)).tolist()
-        self.expects_plain_numbers = self._is_plain and not unread
-        for place in unread:
-            numbers[place] = number = self._number(cells[place])
-            if math.isnan(number):
-                codes[place] = self._code(cells[place])
+        self.expects_plain_numbers &= not unread
+        self._is_free_text |= len(self._words) > max(_MAX_WORDS, len(self._numbers) / 2)
+        if self._is_free_text:  # names or IDs: searching each for a number would take most of the time
+            other = self._code(_OTHER_WORDS)
+            codes[unread] = [self._code(cells[at]) if is_missing(cells[at]) else other for at in unread]
+        else:
+            for place in unread:
+                numbers[place] = number = self._number(cells[place])
+                if math.isnan(number):
+                    codes[place] = self._code(cells[place])
         if codes.any():
             self._pad_codes()
             self._codes.frombytes(codes[places].tobytes())
@@ -133,7 +140,7 @@ class ColumnBuilder:
             return self._missing.setdefault(word, -len(self._missing))
         word = unescape(word)
         if word not in self._words and len(self._words) > _MAX_WORDS:
-            word = "…"
+            word = _OTHER_WORDS
         return self._words.setdefault(word, len(self._words))
 
     def _pad_codes(self) -> None:

@@ -107,3 +107,10 @@ def test_every_row_comes_back_as_written(tmp_path):
         ("0011", "3", "c,d"),
         ("Total", "9", ""),
     ]
+
+
+def test_a_long_column_of_ids_keeps_its_gaps_and_its_neighbors():
+    ids = [f"C{row:07}" if row % 7 else "NA" for row in range(40_000)]
+    table = read_pasted("id,town\n" + "".join(f"{each},{'Ely' if each < 'D' else 'Rye'}\n" for each in ids))
+    assert table.columns[0].filled().tolist() == [each != "NA" for each in ids]
+    assert table.columns[1].holding("Rye").tolist() == [each == "NA" for each in ids]

@@ -61,7 +61,7 @@ def _column(name: str, values: Sequence[_Value], metadata: Any) -> Column:
     is_text = metadata.readstat_variable_types[name] == "string"
     ranges = metadata.missing_ranges.get(name, ())
 
-    def is_missing(value: _Value) -> bool:
+    def is_missing(value: Any) -> bool:
         if value is None or value != value or (isinstance(value, str) and not is_text):  # Stata's .a to .z
             return True
         return any(type(value) is type(each["lo"]) and each["lo"] <= value <= each["hi"] for each in ranges)

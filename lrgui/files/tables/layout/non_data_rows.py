@@ -43,7 +43,8 @@ def remark_rows(columns: Sequence[Column]) -> Rows:
     # A lone word beside just one other column is as likely a point that lacks its other value.
     first = next((column for column in columns if not column.is_empty), columns[0])
     is_lone = (words == 1) & (first.codes[rows] > 0) & (len(columns) > 2)
-    return rows[(levels == 0) & ((among_numbers > 0) | (headers > 1) | is_lone)]
+    remarks: Rows = rows[(levels == 0) & ((among_numbers > 0) | (headers > 1) | is_lone)]
+    return remarks
 
 
 def summary_rows(columns: Sequence[Column], faulty: Rows) -> Rows:
