@@ -1,17 +1,17 @@
 """One plain message for whatever a library raises on a damaged file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from lrgui.common.messages import InputError, Message
+from lrgui.common.messages import InputError
 
 
 @contextmanager
-def library_errors(problem: Message) -> Iterator[None]:
+def library_errors(refusal: Callable[[], InputError]) -> Iterator[None]:
     """A damaged file can raise nearly anything, even a Rust panic, which is no Exception."""
     try:
         yield
     except (KeyboardInterrupt, SystemExit, GeneratorExit, MemoryError):
         raise
     except BaseException:
-        raise InputError(problem.template, **problem.arguments) from None
+        raise refusal() from None

@@ -16,7 +16,6 @@ from lrgui.files.tables.table_builder import table_of_columns
 from lrgui.files.tables.wording import listing
 
 _NUMERIC = re.compile(r"double|single|logical|sparse|u?int\d+")
-_DAMAGED = Message("This {format} file is damaged. Save it again, or as CSV.", format="MATLAB")
 
 _Shapes = dict[str, tuple[int, ...]]
 
@@ -31,14 +30,14 @@ def read_matlab(path: Path, start: bytes) -> Table:
 
     if start.startswith(b"MATLAB 7.3"):
         raise InputError("It is a MATLAB 7.3 file. Save it again with: save -v7 data.mat X y")
-    with path.open("rb") as file, library_errors(_DAMAGED):
+    with path.open("rb") as file, library_errors(_damaged):
         variables = whosmat(file)
     shapes = {name: shape for name, shape, kind in variables if _NUMERIC.fullmatch(kind) and len(shape) == 2}
     names = _chosen(shapes, [name for name, _, _ in variables])
     is_transposed = _has_points_in_columns(shapes, names)
     rows, features = reversed(shapes[names[0]]) if is_transposed else shapes[names[0]]
     check_size(rows, features + len(names) - 1)
-    with path.open("rb") as file, library_errors(_DAMAGED):
+    with path.open("rb") as file, library_errors(_damaged):
         loaded = loadmat(file, variable_names=names)
     x, *y = (loaded[name].toarray() if issparse(loaded[name]) else loaded[name] for name in names)
     if any(map(np.iscomplexobj, (x, *y))):
@@ -49,6 +48,10 @@ def read_matlab(path: Path, start: bytes) -> Table:
         every = listing(name for name, _, _ in variables)
         notes.append(Message("Read the variables {names}, of {all}.", names=listing(names), all=every))
     return replace(table, notes=tuple(notes), label_index=features if y else None)
+
+
+def _damaged() -> InputError:
+    return InputError("This {format} file is damaged. Save it again, or as CSV.", format="MATLAB")
 
 
 def _chosen(shapes: _Shapes, every_name: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import Progress
-from lrgui.common.messages import Message
+from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import write_number
 from lrgui.files.tables.column_builder import ColumnBuilder, Declaration, new_numbering
 from lrgui.files.tables.formats.library_errors import library_errors
@@ -37,11 +37,13 @@ def read_spss_or_stata(
 
     program, reader = ("SPSS", pyreadstat.read_sav) if _SPSS.match(start) else ("Stata", pyreadstat.read_dta)
 
-    def read(*, metadata_only: bool) -> tuple[Any, Any]:
-        problem = Message(
+    def damaged() -> InputError:
+        return InputError(
             "This {format} file is damaged, or needs another encoding. Try saving it as CSV.", format=program
         )
-        with path.open("rb") as file, library_errors(problem):
+
+    def read(*, metadata_only: bool) -> tuple[Any, Any]:
+        with path.open("rb") as file, library_errors(damaged):
             return reader(
                 file, metadataonly=metadata_only, encoding=encoding, user_missing=True, output_format="dict"
             )

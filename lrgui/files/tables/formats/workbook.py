@@ -11,7 +11,7 @@ from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.cells import is_number, write_number
 from lrgui.files.tables.formats.library_errors import library_errors
-from lrgui.files.tables.formats.workbook_guards import DAMAGED, refuse_if_too_large
+from lrgui.files.tables.formats.workbook_guards import not_a_workbook, refuse_if_too_large
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row, filled_count, recurring_cells
 from lrgui.files.tables.table import Table, check_size
@@ -36,7 +36,7 @@ def read_workbook(path: Path, name: str | None, progress: Progress, *, as_writte
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     refuse_if_too_large(path, progress)
-    with path.open("rb") as file, library_errors(DAMAGED):  # by content, whatever the file's extension
+    with path.open("rb") as file, library_errors(not_a_workbook):  # by content, whatever the file's extension
         book = CalamineWorkbook.from_filelike(file)
     sheets = tuple(book.sheet_names)
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
@@ -66,7 +66,7 @@ def _load_sheet(book: "CalamineWorkbook", name: str) -> tuple["CalamineSheet", _
     """The sheet and its merged cells, which the library cannot tell for OpenDocument."""
     from python_calamine import MergedCellsNotSupported
 
-    with library_errors(DAMAGED):
+    with library_errors(not_a_workbook):
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         except MergedCellsNotSupported:
@@ -115,7 +115,7 @@ def _merged_rows(sheet: "CalamineSheet", ranges: _Ranges, first_line: int) -> It
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     if sheet.height:
-        with library_errors(DAMAGED):
+        with library_errors(not_a_workbook):
             for line, values in enumerate(sheet.iter_rows(), 1):
                 cells = [write_number(value) if isinstance(value, float) else str(value) for value in values]
                 if "".join(cells).strip():

@@ -7,19 +7,22 @@ from pathlib import Path
 
 from lrgui.common import limits
 from lrgui.common.cancellation import Progress
-from lrgui.common.messages import InputError, Message
+from lrgui.common.messages import InputError
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.table import MAX_CELLS
 
-DAMAGED = Message(
-    "This is a zip archive, an Office document, or a workbook that is damaged or has a password. "
-    "Unpack it, or save the table as xlsx or CSV."
-)
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
+def not_a_workbook() -> InputError:
+    return InputError(
+        "This is a zip archive, an Office document, or a workbook that is damaged or has a password. "
+        "Unpack it, or save the table as xlsx or CSV."
+    )
+
+
 def refuse_if_too_large(path: Path, progress: Progress) -> None:
-    with library_errors(DAMAGED):
+    with library_errors(not_a_workbook):
         if not zipfile.is_zipfile(path):
             return
         with zipfile.ZipFile(path) as archive:
@@ -46,7 +49,7 @@ def refuse_if_too_large(path: Path, progress: Progress) -> None:
 
 def _extents(path: Path) -> Iterator[tuple[int, int]]:
     """How far the filled cells of each xlsx sheet reach, as seen so far."""
-    with library_errors(DAMAGED), zipfile.ZipFile(path) as archive:
+    with library_errors(not_a_workbook), zipfile.ZipFile(path) as archive:
         for member in archive.namelist():
             if member.startswith("xl/worksheets/"):
                 rows = columns = 0
