@@ -85,6 +85,8 @@ def started(*arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     environment = ENVIRONMENT | {"XDG_CONFIG_HOME": str(WORK / "preferences"), "LANGUAGE": "en"}
     environment |= {"WINEPATH": ""} if IS_WINDOWS else {"PATH": str(WORK / "bin")}
+    if arguments and not IS_WINDOWS:
+        del environment["DISPLAY"]
     command = [*(program or [FOLDER / "lrgui"]), *arguments]
     with subprocess.Popen(command, cwd=WORK, env=environment, text=True, **pipes) as process:
         try:

@@ -9,19 +9,16 @@ Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the sour
 
 def without_orphans(binaries: list[Entry]) -> list[Entry]:
     """Drops the libraries that nothing links to, such as all of GTK once Qt's plugin for it is left out."""
-    by_name = {Path(place).name: source for place, source, _ in binaries}
-    waiting = [
-        source
-        for place, source, kind in binaries
-        if kind == "EXTENSION" or "/plugins/" in place or place.startswith("libpython")
-    ]
-    needed = set()
-    while waiting:
-        if (source := waiting.pop()) not in needed:
-            needed.add(source)
-            headers = subprocess.check_output(["objdump", "-p", source], text=True)
-            waiting += [by_name[name] for name in re.findall(r"NEEDED +(\S+)", headers) if name in by_name]
-    return [entry for entry in binaries if entry[1] in needed]
+    kept = [(place, source, kind) for place, source, kind in binaries if _is_loaded_by_name(place, kind)]
+    for _, source, _ in kept:  # which grows meanwhile
+        headers = subprocess.check_output(["objdump", "-p", source], text=True)
+        needed = re.findall(r"NEEDED +(\S+)", headers)
+        kept += [entry for entry in binaries if Path(entry[0]).name in needed and entry not in kept]
+    return kept
+
+
+def _is_loaded_by_name(place: str, kind: str) -> bool:
+    return kind == "EXTENSION" or "/plugins/" in place or place.startswith("libpython")
 
 
 def tidy(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from functools import cache
 
 from lrgui.common.messages import Message, Phrase
@@ -35,7 +36,7 @@ def tr(template: str, /, **arguments: object) -> str:
         for name, value in arguments.items()
         if isinstance(value, Message | Phrase | ColorWord)
     }
-    return catalog(_language).get(template, template).format(**arguments | nested)
+    return with_system_keys(catalog(_language).get(template, template)).format(**arguments | nested)
 
 
 def words(text: Message | ColorWord | str) -> str:
@@ -62,6 +63,11 @@ def in_palette(prose: str) -> str:
     if not theme.current().is_blue_orange:
         return prose
     return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", prose))
+
+
+def with_system_keys(text: str) -> str:
+    """Qt's Ctrl is the ⌘ key on macOS, where a Ctrl-click is a right-click. Ctrl+C in a terminal stays."""
+    return re.sub(r"\bCtrl(?!\+C\b)", "⌘", text) if sys.platform == "darwin" else text
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The window on a real Wayland compositor."""
+"""What differs from desktop to desktop."""
 
 import configparser
 import os
@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from lrgui.ui.dialogs.manual import Manual, show_manual
 from lrgui.ui.startup import preflight
 
 OPENING = "import lrgui, PySide6.QtTest as t; t.QTest.qWaitForWindowExposed(lrgui.show(block=False))"
@@ -39,3 +42,13 @@ def test_the_app_id_leads_wayland_to_the_icon(tmp_path):
     entry = configparser.ConfigParser()
     entry.read(tmp_path / "applications" / "lrgui.desktop", encoding="utf-8")
     assert not QImage(entry["Desktop Entry"]["Icon"]).isNull()
+
+
+@pytest.mark.parametrize(("system", "key"), [("darwin", "⌘"), ("win32", "Ctrl")])
+def test_hints_name_the_key_that_selects(ui, monkeypatch, system, key):
+    monkeypatch.setattr("lrgui.ui.translation.sys", SimpleNamespace(platform=system))
+    ui.tab("Points")
+    assert any(f"{key}-click" in widget.toolTip() for widget in ui.window.findChildren(QWidget))
+    show_manual(ui.window, "window")
+    page = ui.window.findChild(Manual).findChild(QTextBrowser).toPlainText()
+    assert f"{key}-click" in page and "⌘+C" not in page

@@ -171,7 +171,7 @@ def test_a_name_with_a_dot_gets_its_ending_and_replaces_nothing_unasked(trained,
     whole = tmp_path / "week.3.csv"
     export(trained, "export_points", tmp_path / "week.3")
     assert list(tmp_path.iterdir()) == [whole]
-    for answer, start in (("No", "x1"), ("Yes", "iteration")):
+    for answer, start in (("Cancel", "x1"), ("Yes", "iteration")):
         export(trained, "export_history", tmp_path / "week.3")
         button = trained.window.findChild(QMessageBox).button(QMessageBox.StandardButton[answer])
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)

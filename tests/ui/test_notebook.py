@@ -9,6 +9,9 @@ from jupyter_client.manager import start_new_kernel
 
 import lrgui
 
+# On Windows, the client's ZeroMQ says how it makes up for what asyncio lacks.
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop")
+
 PATIENCE_SECONDS = 60  # only so that a hang ends
 FIRST_CELL = """
 import gc, os, lrgui
@@ -20,6 +23,8 @@ X, y = [[1, 1], [3, 2], [2, 1], [2, 3], [4, 3]], [0, 0, 1, 1, 1]
 """
 TRAINING_CELL = """
 window = lrgui.show(X, y, block=False, solver="newton")
+collector_states = set()
+window.workspace.frame_changed.connect(lambda frame: collector_states.add(gc.isenabled()))
 window.workspace.frame_changed.connect(lambda frame: frame.ending_status and print("it ended", flush=True))
 speed = window.findChild(QComboBox, "speed")
 speed.setCurrentIndex(speed.count() - 1)
@@ -58,7 +63,7 @@ def notebook(tmp_path_factory):
 def test_the_window_trains_between_cells_and_the_kernel_answers(notebook, last_line):
     notebook.client.execute(TRAINING_CELL + last_line)
     notebook.wait_for("it ended")
-    assert notebook.run("print(window.result().status)").endswith("converged\n")
+    assert notebook.run("print(window.result().status, collector_states)").endswith("converged {True}\n")
     notebook.run("window.close(); window.close()")
 
 

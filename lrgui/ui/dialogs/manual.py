@@ -58,7 +58,9 @@ class Manual(QDialog):
 
     @Slot(int)
     def _show_page(self, index: int) -> None:
-        self._text.setMarkdown(translation.in_palette(self._pages[PAGES[index]]))
+        self._text.setMarkdown(
+            translation.with_system_keys(translation.in_palette(self._pages[PAGES[index]]))
+        )
         _color_links(self._text.document())
 
     @Slot(QUrl)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
+from lrgui.ui.dialogs.question import Button, ask
 from lrgui.ui.translation import tr
 
 Take = Callable[[Path], object]
@@ -32,7 +33,8 @@ def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: 
             return
         whole = path.with_name(f"{path.name.rstrip('.')}.{dialog.defaultSuffix()}")
         if whole.exists():
-            _ask_to_replace(parent, whole, take)
+            question = tr("{file} already exists. Replace it?", file=whole.name)
+            ask(parent, "replace", question, {Button.Yes: (tr("Replace"), lambda: take(whole))})
         else:
             take(whole)
 
@@ -43,16 +45,6 @@ def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: 
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile(suggestion.name + (next(iter(kinds)) if len(kinds) == 1 else ""))
     dialog.open()
-
-
-def _ask_to_replace(parent: QWidget, path: Path, take: Take) -> None:
-    question, buttons = tr("{file} already exists. Replace it?", file=path.name), QMessageBox.StandardButton
-    box = QMessageBox(QMessageBox.Icon.Warning, "lrgui", question, buttons.Yes | buttons.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(buttons.No)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.accepted.connect(lambda: take(path))
-    box.open()
 
 
 def _dialog(parent: QWidget, title: str, take: Take, folder: Path | None) -> QFileDialog:
