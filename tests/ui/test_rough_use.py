@@ -9,6 +9,7 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     rule,
     run_state_machine_as_test,
@@ -136,6 +137,11 @@ class RoughUse(RuleBasedStateMachine):
             if enter:
                 QTest.keyClick(field, Qt.Key.Key_Return)
 
+    @initialize(is_saved=st.booleans())
+    def begin(self, is_saved):
+        if is_saved:
+            self.save_and_reopen_is_exact()
+
     @rule(is_race=st.booleans())
     def compare(self, is_race):
         runs = self.ui.workspace.runs
@@ -197,6 +203,9 @@ class RoughUse(RuleBasedStateMachine):
             before.view.to_saved(),
         )
         assert content(self.ui.workspace.document.work) == saved and not after.is_modified
+        self.ui.action("step").trigger()
+        self.ui.settle()
+        self.the_star_and_the_disk_agree()
 
     @rule(command=st.sampled_from(["click", "clear", "lesson_1", "file", "sample"]))
     def undo_brings_back_what_was_replaced(self, command):
