@@ -24,12 +24,14 @@ def main():
         for part in given.only:
             for row in import_module(f"tests.benchmarks.{part}").rows(given.points, Path(folder)):
                 ours, peer = (figure(value, row.unit) for value in (row.ours, row.peer))
-                hold = "" if row.stall is None else figure(row.stall, "ms")
+                ratio = "" if row.peer is None else f"{row.peer / row.ours:.3g}"
                 cells = row.feature, row.interface, f"{row.points:,}", ours, row.peer_name, peer
-                print("|", " | ".join([*cells, f"{row.peer / row.ours:.3g}", hold]), "|", flush=True)
+                print("|", " | ".join([*cells, ratio, figure(row.stall, "ms")]), "|", flush=True)
 
 
 def figure(value, unit):
+    if value is None:
+        return ""
     value *= 1000 if unit == "ms" else 1e-6
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 

@@ -11,8 +11,8 @@ class Row(NamedTuple):
     interface: str
     points: int
     ours: float
-    peer_name: str
-    peer: float
+    peer_name: str = ""
+    peer: float | None = None  # only where something else does the same job
     stall: float | None = None  # the longest that the GUI thread was held
     unit: str = "ms"
 

@@ -41,9 +41,9 @@ def timed(ui, action, repeats=5, before=lambda: None, settle=True):
 
 
 def frames(ui, seconds=1.0):
-    """While a run plays: the GUI thread's mean time for each frame that moved the cursor, and its longest."""
-    times, began = [], time.perf_counter()
-    while time.perf_counter() - began < seconds and ui.frame.is_playing:
+    """From a run's start: the GUI thread's mean time for a frame that moved the cursor, and its longest."""
+    times, began, before_the_first = [], time.perf_counter(), 0.0
+    while (time.perf_counter() - began < seconds or not times) and ui.frame.is_playing:
         start, cursor = time.perf_counter(), ui.frame.cursor
         QCoreApplication.processEvents()
         if ui.frame.cursor != cursor:
@@ -51,9 +51,12 @@ def frames(ui, seconds=1.0):
             times.append(time.perf_counter() - start)
         elif times and time.perf_counter() - start > 3e-4:  # a tab that caught up, or a late answer
             times[-1] += time.perf_counter() - start
+        elif time.perf_counter() - start > 3e-4:
+            before_the_first += time.perf_counter() - start
         else:
             time.sleep(3e-4)
-    return np.mean(times[len(times) // 4 :]), max(times)
+    times[0] += before_the_first
+    return np.mean(times), max(times)
 
 
 def matplotlib_redraw(X, y):

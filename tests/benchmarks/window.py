@@ -1,13 +1,11 @@
 """Each feature of the window, through real events."""
 
-import io
 import shutil
 import time
 from functools import partial
 from itertools import cycle
 
 import numpy as np
-from PIL import Image, ImageSequence
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from sklearn.linear_model import LogisticRegression
@@ -19,6 +17,7 @@ from tests.benchmarks.watching import frames, matplotlib_redraw, painted, timed
 from tests.driver import LEFT, drive, wait_until
 
 ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
+EDITS = ("click", "brush", "erase", "undo")  # these refit too, so a bare redraw is no baseline for them
 
 
 def rows(sizes, folder):
@@ -32,10 +31,11 @@ def rows(sizes, folder):
         yield live_fit(ui, X, y, redraw)
         if size in sizes:
             for name, (ours, stall) in gestures(ui):
-                yield Row(name, "window", size, ours, "matplotlib redraw", redraw, stall)
-            yield from files(ui, size, folder, redraw)
+                peer = ("", None) if name in EDITS else ("matplotlib redraw", redraw)
+                yield Row(name, "window", size, ours, *peer, stall)
+            yield from files(ui, size, folder)
         ours, stall = quitting(ui)
-        yield Row("quit mid-run", "window", size, ours, "matplotlib redraw", redraw, stall)
+        yield Row("quit mid-run", "window", size, ours, stall=stall)
     yield scrubbing()
 
 
@@ -43,7 +43,6 @@ def play(ui, start=None):
     ui.press("Reset")
     ui.choose("Speed", "Max")
     (start or (lambda: ui.press("Run")))()
-    wait_until(lambda: ui.frame.cursor > 0)
     result = frames(ui)
     ui.workspace.runs.pause()
     ui.settle()
@@ -122,7 +121,9 @@ def gestures(ui):
     yield "scrub", timed(ui, lambda: ui.find("timeline").setValue(2 + next(turns)))
 
 
-def files(ui, size, folder, redraw):
+def files(ui, size, folder):
+    """Only one has a baseline, since no library call does the same job as the others."""
+
     def write(action, name):
         def ask():
             (folder / name).unlink(missing_ok=True)
@@ -130,49 +131,29 @@ def files(ui, size, folder, redraw):
 
         return timed(ui, lambda: ui.name_file(folder / name), 2, ask)
 
+    def alone(feature, timing):
+        return Row(feature, "window", size, timing[0], stall=timing[1])
+
     table = write_table(folder / "points.csv", size)
-    ours, stall = timed(ui, lambda: ui.drop(table), 3)
-    yield Row(
-        "open",
-        "window",
-        size,
-        ours,
-        "numpy.loadtxt",
-        best_of(lambda: np.loadtxt(table, delimiter=",", skiprows=1))[0],
-        stall,
-    )
+    yield alone("open", timed(ui, lambda: ui.drop(table), 3))
     ui.workspace.update_settings(learning_rate=0.5, iterations=100)
     ui.run_to_end()
-    data, history = np.column_stack(ui.window.data()), ui.window.result().history.weights
-    ours, stall = write("save_as", "work.lrgui")
-    yield Row(
-        "save",
-        "window",
-        size,
-        ours,
-        "numpy.savez",
-        best_of(lambda: np.savez(folder / "peer", data))[0],
-        stall,
-    )
+    yield alone("save", write("save_as", "work.lrgui"))
     shutil.copy(folder / "work.lrgui", folder / "again.lrgui")
-    ours, stall = timed(ui, lambda: ui.drop(folder / "again.lrgui"), 3)
-    yield Row("reopen", "window", size, ours, "matplotlib redraw", redraw, stall)
-    for kind, name, values in (
-        ("points", "out.csv", data),
-        ("history", "out.csv", history),
-        ("script", "out.py", data),
-    ):
-        ours, stall = write(f"export_{kind}", name)
-        peer = best_of(lambda values=values: np.savetxt(folder / "peer.csv", values), budget=0)[0]
-        yield Row(f"export {kind}", "window", size, ours, "numpy.savetxt", peer, stall)
+    yield alone("reopen", timed(ui, lambda: ui.drop(folder / "again.lrgui"), 3))
+    (X, y), result = ui.window.data(), ui.window.result()
+
+    def export_with_numpy():
+        np.savetxt(folder / "peer.csv", np.column_stack([X, y, result.predict_proba(X)]), "%.17g", ",")
+
+    ours, stall = write("export_points", "out.csv")
+    peer = best_of(export_with_numpy, budget=0)[0]
+    yield Row("export points", "window", size, ours, "predict, numpy.savetxt", peer, stall)
+    yield alone("export history", write("export_history", "out.csv"))
+    yield alone("export script", write("export_script", "out.py"))
     for suffix in ("png", "svg", "pdf"):
-        ours, stall = write("export_all", f"out.{suffix}")
-        yield Row(f"export {suffix}", "window", size, ours, "matplotlib redraw", redraw, stall)
-    ours, stall = write("export_animation", "out.gif")
-    with Image.open(folder / "out.gif") as animation:
-        first, *rest = (frame.convert("RGB") for frame in ImageSequence.Iterator(animation))
-    peer = best_of(lambda: first.save(io.BytesIO(), "GIF", save_all=True, append_images=rest), budget=0)[0]
-    yield Row("export gif", "window", size, ours, "Pillow, encoding only", peer, stall)
+        yield alone(f"export {suffix}", write("export_all", f"out.{suffix}"))
+    yield alone("export gif", write("export_animation", "out.gif"))
 
 
 def quitting(ui):
