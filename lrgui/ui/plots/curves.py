@@ -12,15 +12,15 @@ from lrgui.common.arrays import Floats
 from lrgui.explain.plane import Extent
 from lrgui.ui.plots.axis import RIGHT_MARGIN
 from lrgui.ui.plots.downsampling import by_column
-from lrgui.ui.plots.drawing import thinned
+from lrgui.ui.plots.drawing import quick_pen, thinned
 from lrgui.ui.plots.legend import draw_entry
 from lrgui.ui.plots.plot import Layer, Plot
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.view import Changed
 
 _NOISY_HEIGHTS = 4  # a curve that climbs and falls the plot this many times is noise
-_FONT_PIXELS, _SWATCH_PIXELS = 10.5, 22
-_MOST_MARGIN_SHARE = 0.33
+_FONT_PIXELS, _SWATCH_PIXELS = 10.5, 20
+_MOST_MARGIN_SHARE = 0.4
 
 
 class Curve(NamedTuple):
@@ -71,8 +71,13 @@ class CurvePlot(Plot):
             pen, climbs = curve.pen, np.abs(np.diff(spots[:, 1])).sum() / height
             if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
                 hides_others = climbs > 4 * _NOISY_HEIGHTS and curve is not self._curves[-1]
-                pen = self.theme.pen(pen.color(), 0, alpha=0.3 if hides_others else 1)
-            item.setData(*spots.T, pen=pen, antialias=True, skipFiniteCheck=True)
+                pen = self.theme.pen(pen.color(), 1, alpha=0.3 if hides_others else 1)
+            item.setData(
+                *spots.T,
+                pen=pen if self.is_figure else quick_pen(spots, pen),
+                antialias=True,
+                skipFiniteCheck=True,
+            )
 
     def _place_names(self) -> None:
         named = [curve for curve in reversed(self._curves) if curve.name]

@@ -24,11 +24,16 @@ def polygon(spots: Floats) -> QPolygonF:
     return points
 
 
-def draw_line(painter: QPainter, spots: Floats, pen: QPen) -> None:
-    if len(spots) > 8 and is_raster(painter) and np.abs(np.diff(spots, axis=0)).sum() > _LONG_LINE_PIXELS:
+def quick_pen(spots: Floats, pen: QPen) -> QPen:
+    """The pen, or a hairline for a line so long that a wide one would be slow."""
+    if len(spots) > 8 and np.abs(np.diff(spots, axis=0)).sum() > _LONG_LINE_PIXELS:
         pen = QPen(pen)
         pen.setWidth(0)
-    painter.setPen(pen)
+    return pen
+
+
+def draw_line(painter: QPainter, spots: Floats, pen: QPen) -> None:
+    painter.setPen(quick_pen(spots, pen) if is_raster(painter) else pen)
     painter.drawPolyline(polygon(spots))
 
 
