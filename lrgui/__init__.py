@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from lrgui.common.parallel import CORES
 from lrgui.model.data.from_arrays import dataset_from_arrays
 from lrgui.model.results.result import Result
-from lrgui.model.training.loop import train
+from lrgui.model.training.loop import Trainer
+from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,11 +23,14 @@ def fit(X: ArrayLike, y: ArrayLike, **options: Any) -> Result:
     """Train without a window. Bad input raises ValueError.
 
     X has a row for each point, and y holds any two labels. The options, with their defaults:
-    solver="newton", learning_rate (the solver's own), iterations=1000, start="zeros", standardize=True,
-    tolerance=1e-6 (0: never stop early), batch_size=20, seed=0, degree=1, l2=0, l1=0, test_fraction=0.
+    solver="newton", learning_rate (the solver's own), iterations=10_000, start="zeros", standardize=True,
+    tolerance=None, early_stop=True, batch_size=20, seed=0, degree=1, l2=0, l1=0, test_fraction=0,
+    interactions=(), reference=None.
     """
-    recording = train(dataset_from_arrays(X, y), Settings.of(**options))
-    return Result(recording, recording.last)
+    settings = Settings.of(**options)
+    problem = Problem(dataset_from_arrays(X, y), settings, CORES)
+    recording = Trainer.starting(problem, settings).finish()
+    return Result(recording, recording.last, problem)
 
 
 def show(

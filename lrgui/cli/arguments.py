@@ -50,7 +50,9 @@ def parse(words: list[str]) -> Command:
     name = command_name(words)
     given = _parser(name).parse_args(_joined(words[1:] if name else words))
     training = {
-        field.name: value for field in fields(Settings) if (value := getattr(given, field.name)) is not None
+        field.name: value
+        for field in fields(Settings)
+        if (value := getattr(given, field.name, None)) is not None
     }
     features = None if given.features is None else tuple(part.strip() for part in given.features.split(","))
     choice = Choice(given.label, features, given.negative, given.positive)
@@ -114,7 +116,12 @@ def _parser(name: str) -> _Parser:
     training(
         "--no-standardize", dest="standardize", action="store_false", default=None, help="use raw features"
     )
-    training("--tolerance", metavar="GAP", help=f"0: never stop early; default: {Settings.tolerance}")
+    training(
+        "--tolerance", metavar="GAP", help="converge by the loss, not by the weights; 0: never stop early"
+    )
+    training(
+        "--no-early-stop", dest="early_stop", action="store_false", default=None, help="take all iterations"
+    )
     training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
     training("--batch-size", metavar="N", help=f"for sgd; default: {Settings.batch_size}")
 

@@ -9,12 +9,14 @@ import numpy as np
 
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
+from lrgui.explain.diagnosis import diagnose
+from lrgui.explain.verdicts import verdict
 from lrgui.files.runs import finished_run
-from lrgui.model.results.inference import Estimate, table_at
+from lrgui.model.results.inference import Estimate
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
-from lrgui.model.results.scores import Confusion, scores_by_side
+from lrgui.model.results.scores import scores_of
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.verdicts import verdict
 
 
 def run_fit(command: Command) -> int:
@@ -44,31 +46,36 @@ def run_fit(command: Command) -> int:
 
 def _report(recording: Recording, result: Result, skipped_rows: int) -> dict[str, Any]:
     dataset, errors = recording.dataset, result.standard_errors
-    sides = scores_by_side(recording.predictor_at(recording.last), dataset, recording.is_test)
+    sides = scores_of(Predictor.at(recording, recording.last), recording.split)
+    diagnosis = diagnose(recording, recording.last)
     report = {
         "rows": len(dataset),
         "skipped_rows": skipped_rows,
         "features": dataset.feature_names,
         "label": dataset.label_name,
-        "classes": dataset.class_names,
+        "classes": result.classes,
         "solver": recording.settings.solver,
         "status": result.status,
         "iterations": result.iterations,
-        "intercept": result.intercept,
+        "terms": result.terms,
+        "intercept": np.asarray(result.intercept).tolist(),
         "coefficients": result.coefficients.tolist(),
         "loss": result.loss,
-        "accuracy": Confusion.of(*sides[0]).accuracy,
+        "accuracy": sides[0].accuracy,
         "standard_errors": None if errors is None else errors.tolist(),
+        **{
+            key: result.inference and getattr(result.inference, key)
+            for key in ("deviance", "null_deviance", "aic")
+        },
+        "diagnosis": diagnosis and str(diagnosis.message),
     }
-    if recording.transform.degree > 1:
-        report["terms"] = result.terms
     if result.u:
         report.update(center=result.u[0].tolist(), scale=result.u[1].tolist())
-    if recording.test_loss is not None:
+    if recording.test_loss is not None and recording.is_test is not None:
         report.update(
-            test_rows=len(sides[1][1]),
+            test_rows=int(recording.is_test.sum()),
             test_loss=float(recording.test_loss[-1]),
-            test_accuracy=Confusion.of(*sides[1]).accuracy,
+            test_accuracy=sides[1].accuracy,
         )
     return report
 
@@ -85,7 +92,8 @@ def _weights(recording: Recording, result: Result) -> list[str]:
     """Names come last, where their width cannot upset the columns."""
     weights = np.append(result.coefficients, result.intercept)
     rows = [["estimate"], *([f"{weight:.9g}"] for weight in weights)]
-    if isinstance(table := table_at(recording, recording.last), list):
+    if result.inference:
+        table = next(iter(result.inference.contrasts.values()))
         # Descent stops a little short of the optimum, which is what the rest of the table is about.
         is_short = any(row[0] != f"{each.estimate:.9g}" for row, each in zip(rows[1:], table, strict=True))
         rows[0] += ["optimum"] * is_short + ["std. error", "z", "p", "odds ratio", "95% from", "to"]

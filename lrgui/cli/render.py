@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
-from lrgui.common.cancellation import keep_going, no_progress
+from lrgui.common.cancellation import no_progress
 from lrgui.common.messages import InputError
+from lrgui.explain.verdicts import verdict
 from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.runs import finished_run, refuse_data_options
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.verdicts import verdict
 from lrgui.ui.startup.application import start_qt
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def run_render(command: Command) -> int:
     )
     if suffix == ".gif":
         frame = animation.played_out(frame, no_progress)
-    with Figure(layout, FigureData.of(frame, layout, keep_going)) as figure:
+    with Figure(layout, FigureData.of(frame, layout)) as figure:
         if suffix == ".gif":
             animation.write(path, animation.images(figure, frame), frame, no_progress)
         else:
@@ -74,7 +75,7 @@ def _frame(command: Command, *, is_still: bool) -> "Frame":
             print(warning, file=sys.stderr)
     dataset, iteration = recording.dataset, min(cursor, recording.last)
     view = ViewState(**fitted_view(dataset) | saved_view(saved and saved.window.get("view"), dataset))
-    predictor = recording.predictor_at(iteration)
+    predictor = Predictor.at(recording, iteration)
     return Frame(
         dataset,
         Source(""),

@@ -5,7 +5,7 @@ from lrgui.common.messages import InputError
 MAX_ROWS = 10_000_000
 MAX_FILE_BYTES = 1_000_000_000
 MAX_COLUMNS = 2_000
-MAX_WEIGHTS = 200
+MAX_WEIGHTS = 1_000
 MAX_CLASSES = 10
 MAX_LEVELS = 100  # of a column that the user names as a category
 MAX_COUNT = 1e12  # of one row
@@ -23,26 +23,26 @@ MAX_PENALTY = 1e12
 
 
 def check_table_size(rows: int, features: int) -> None:
-    weights = features + 1
     if rows > MAX_ROWS:
         raise InputError("There are {rows:,} rows; the limit is {limit:,}.", rows=rows, limit=MAX_ROWS)
+    check_model_size(rows, features + 1, features + 1, 0)
+
+
+def check_model_size(rows: int, width: int, weights: int, iterations: int) -> None:
+    """`width` is the number of weights for one class."""
     if weights > MAX_WEIGHTS:
         raise InputError(
-            "{features:,} features need {weights:,} weights; the limit is {limit:,} weights.",
-            features=features,
+            "This model needs {weights:,} weights; the limit is {limit:,}.",
             weights=weights,
             limit=MAX_WEIGHTS,
         )
-    if rows * weights > MAX_ROWS_TIMES_WEIGHTS:
+    if rows * width > MAX_ROWS_TIMES_WEIGHTS:
         raise InputError(
             "{rows:,} rows times {weights:,} weights is past the limit of {limit:,}.",
             rows=rows,
-            weights=weights,
+            weights=width,
             limit=MAX_ROWS_TIMES_WEIGHTS,
         )
-
-
-def check_recording_size(iterations: int, weights: int) -> None:
     if iterations * weights > MAX_ITERATIONS_TIMES_WEIGHTS:
         raise InputError(
             "{iterations:,} iterations times {weights:,} weights is past the limit of {limit:,}.",

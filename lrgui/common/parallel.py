@@ -1,26 +1,38 @@
 """Work on several cores."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from typing import TypeVar
 
+from lrgui.common.cancellation import check_cancelled
+
 T = TypeVar("T")
 R = TypeVar("R")
 
+CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit
+_FEWEST_EACH = 3  # items, or starting a thread costs more than it saves
 
-def in_parallel(work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
-    """A thread for each part. They are made anew each time, since a lasting pool would not survive a fork."""
-    if len(parts) == 1:
-        return [work(parts[0])]
+
+def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    """The results in the items' order, so that their sum does not depend on the number of threads."""
+
+    def work_through(share: Sequence[T]) -> list[R]:
+        results = []
+        for item in share:
+            check_cancelled()
+            results.append(work(item))
+        return results
+
+    threads = min(threads, len(items) // _FEWEST_EACH)
+    if threads < 2:
+        return work_through(items)
+
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(len(parts) - 1) as pool:
-        # The context carries NumPy's error state.
-        others = [pool.submit(copy_context().run, work, part) for part in parts[1:]]
-        return [work(parts[0]), *(other.result() for other in others)]
-
-
-def shared(parts: list[T], threads: int) -> list[list[T]]:
-    """The parts in order, in one run for each thread."""
-    each = -(-len(parts) // threads)
-    return [parts[start : start + each] for start in range(0, len(parts), each)]
+    each = -(-len(items) // threads)
+    first, *others = (items[start : start + each] for start in range(0, len(items), each))
+    # A lasting pool would not survive a fork. The context carries NumPy's error state.
+    with ThreadPoolExecutor(len(others)) as pool:
+        futures = [pool.submit(copy_context().run, work_through, share) for share in others]
+        return work_through(first) + [result for future in futures for result in future.result()]

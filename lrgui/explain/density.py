@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import Poll, blocks
+from lrgui.common.cancellation import blocks
 from lrgui.explain.plane import Extent, Plane
 
 MAX_MARKERS = 2000
@@ -25,12 +25,12 @@ def everyone(plane: Plane) -> DensityGrid:
     return DensityGrid(plane, np.arange(len(plane.dataset)))
 
 
-def density_within(plane: Plane, extent: Extent, cells: tuple[int, int], poll: Poll) -> DensityGrid:
+def density_within(plane: Plane, extent: Extent, cells: tuple[int, int]) -> DensityGrid:
     """`cells` is (across, up). Points that stand alone keep their markers, so no outlier is lost."""
     width, height = (-(-count // _NEIGHBORHOOD) * _NEIGHBORHOOD for count in cells)
     outside = 2 * width * height
     cell = np.empty(len(plane.dataset), dtype=np.int32)
-    for block in blocks(len(cell), poll, 50_000):
+    for block in blocks(len(cell), 50_000):
         across, up = plane.coordinates(block)
         with np.errstate(over="ignore", invalid="ignore"):
             column = (across - extent.left) * (width / (extent.right - extent.left))
@@ -40,7 +40,7 @@ def density_within(plane: Plane, extent: Extent, cells: tuple[int, int], poll: P
             ) * width + column.astype(np.int32)
         cell[block] = np.where((column >= 0) & (column < width) & (row >= 0) & (row < height), index, outside)
     counts = np.zeros(outside + 1, dtype=np.intp)
-    for block in blocks(len(cell), poll, 500_000):
+    for block in blocks(len(cell), 500_000):
         counts += np.bincount(cell[block], minlength=outside + 1)
     if len(cell) - counts[outside] <= MAX_MARKERS:
         return DensityGrid(plane, np.flatnonzero(cell != outside), extent)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lrgui.model.features.polynomial import powers
+from lrgui.model.features.terms import powers
 from lrgui.model.results.predictor import Predictor
 
 _SYMBOL = re.compile(r"([xuw])_?([0-9]*)")
@@ -77,15 +77,18 @@ def equation(
 ) -> str:
     transform, weights = predictor.transform, predictor.written()
     names = [notation.name(name) for name in (u_names(features) if transform.is_written_in_u else features)]
-    exponents = powers(len(features), transform.degree)
+    products = [*transform.terms.products, ()]
     shown = range(len(weights) - 1)[:most_terms]
     parts = []
     for term in (*shown, len(weights) - 1):
-        factors = [
-            name if power == 1 else notation.power.format(name, power)
-            for name, power in zip(names, exponents[term].tolist(), strict=True)
-            if power
-        ]
+        factors = []
+        for (feature, level), power in powers(products[term]):
+            name = names[feature]
+            if level is not None:
+                name = notation.text(
+                    f"{features[feature]}[{transform.terms.features[feature].levels[level]}]"
+                )
+            factors.append(name if power == 1 else notation.power.format(name, power))
         sign = notation.minus if weights[term] < 0 else "+"
         parts.append(
             f"{sign} " + notation.times.join([notation.number(abs(weights[term]), digits), *factors])
@@ -105,10 +108,15 @@ def u_definitions(
     predictor: Predictor, features: tuple[str, ...], notation: Notation, digits: int = 4
 ) -> list[str]:
     """What each u stands for, if the equation is in u."""
-    if not predictor.transform.is_written_in_u:
+    terms, inputs, _ = predictor.transform
+    if inputs is None:
         return []
     definitions = []
-    for u, name, center, scale in zip(u_names(features), features, *predictor.transform.inputs, strict=True):
+    for feature, u, name, center, scale in zip(
+        terms.features, u_names(features), features, *inputs, strict=True
+    ):
+        if feature.is_category:
+            continue
         # The center needs as many decimals as the scale, or years would lose theirs.
         extra = min(len(str(int(abs(center) / scale))) - 1, 17 - digits)
         shift = f"{'+' if center < 0 else notation.minus} {notation.number(abs(center), digits + extra)}"

@@ -44,8 +44,15 @@ class Plane(NamedTuple):
         return x
 
     def scores(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
-        """z on a grid, shaped (up, across)."""
-        return predictor.scores_on_grid(self.axes, self._rest(), across, up)
+        """z on a grid, shaped (up, across), or (class, up, across).
+
+        On the plane z is a polynomial, so its values at a few nodes give it everywhere.
+        """
+        order = predictor.transform.terms.order
+        (columns, to_columns), (rows, to_rows) = _interpolation(across, order), _interpolation(up, order)
+        z = predictor.scores(self.lift(np.tile(columns, len(rows)), rows.repeat(len(columns))))
+        grid: Floats = to_rows @ z.reshape(*z.shape[:-1], len(rows), len(columns)) @ to_columns.T
+        return grid
 
     def fitted_extent(self) -> Extent:
         across, up = (_padded(values, self.dataset.placed) for values in self.coordinates())
@@ -53,6 +60,17 @@ class Plane(NamedTuple):
 
     def _rest(self) -> Floats:
         return self.dataset.means if self.is_slice else np.zeros(self.dataset.feature_count)
+
+
+def _interpolation(values: Floats, order: int) -> tuple[Floats, Floats]:
+    """Chebyshev nodes, and the matrix from a polynomial's values at them to those at `values`."""
+    if len(values) <= order + 1:
+        return values, np.eye(len(values))
+    middle, reach = (values[0] + values[-1]) / 2, (values[-1] - values[0]) / 2 or 1.0
+    nodes = np.cos(np.linspace(0, np.pi, order + 1))
+    return middle + reach * nodes, np.vander((values - middle) / reach, order + 1) @ np.linalg.inv(
+        np.vander(nodes)
+    )
 
 
 def _padded(values: Floats, placed: bool) -> tuple[float, float]:

@@ -61,6 +61,6 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
         recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
         return Run(recording, (note,))
-    updated = settings.updated_for(dataset.feature_count, **given)
+    updated = settings.updated_for(dataset, **given)
     note = Message("A new run on the saved points.")
     return Run(train(dataset, updated, progress), (note,))

@@ -35,7 +35,7 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
         if points is None and "start" not in options and settings.degree == 1:
             settings = settings.updated(start=WRONG_LINE)
         dataset = Generated().make() if points is None else points
-        settings.check_fits(len(dataset), dataset.feature_count)
+        settings.check_fits(dataset)
         workspace = Workspace(dataset, source, settings)
     window = MainWindow(workspace)
     _open_windows.append(window)

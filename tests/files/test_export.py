@@ -15,6 +15,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.data.labels import label_key
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -66,7 +67,7 @@ def test_points_reopen_as_the_same_dataset(path, dataset):
 
 
 def test_points_come_with_probabilities_and_no_formula(path):
-    predictor = train(DATA, Settings()).predictor_at(-1)
+    predictor = Predictor.at(train(DATA, Settings()), -1)
     export_points(path, DATA, predictor)
     table, weights = pd.read_csv(path), predictor.written()
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")

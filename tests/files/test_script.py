@@ -12,6 +12,7 @@ import pytest
 from lrgui.files.exports.script import export_script
 from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
@@ -33,7 +34,7 @@ MODELS = {
 
 def assert_same_weights(variables, recording, iteration):
     weights = [*variables["coefficients"], variables["intercept"]]
-    np.testing.assert_allclose(weights, recording.predictor_at(iteration).written(), rtol=1e-7, atol=1e-9)
+    np.testing.assert_allclose(weights, Predictor.at(recording, iteration).written(), rtol=1e-7, atol=1e-9)
 
 
 def script_for(recording, iteration):
@@ -90,7 +91,7 @@ def test_it_runs_alone_and_names_stay_data(tmp_path):
     export_script(tmp_path / "run.py", recording, recording.last)
     command = [sys.executable, "-I", "-X", "utf8", "-W", "error", tmp_path / "run.py"]
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    for name, weight in zip([*names, "intercept"], recording.predictor_at(-1).written(), strict=True):
+    for name, weight in zip([*names, "intercept"], Predictor.at(recording, -1).written(), strict=True):
         assert float(printed.partition(f"  {name}\n")[0].split()[-1]) == pytest.approx(weight)
 
 

@@ -33,8 +33,3 @@ def test_other_containers_give_the_same_fit(same):
 def test_an_unknown_option_is_named():
     with pytest.raises(ValueError, match=r"'lr'.*learning_rate"):
         lrgui.fit(X, y, lr=1)
-
-
-def test_columns_that_match_only_in_part_are_not_taken_by_position():
-    with pytest.raises(ValueError, match="no column named a"):
-        lrgui.fit(FRAME, y).predict_proba(pd.DataFrame(X, columns=["b", "A"]))

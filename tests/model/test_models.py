@@ -9,8 +9,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import lrgui
 from lrgui.model.data.generators import GENERATORS
-from lrgui.model.results.inference import estimates
-from lrgui.model.results.scores import Confusion, roc
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.scores import scores_of
 from lrgui.model.solvers import SOLVERS
 from tests import oracles
 from tests.oracles import standardized, weights_of
@@ -96,15 +96,22 @@ def test_no_point_changes_side_when_another_is_added(fraction):
 
 @pytest.mark.parametrize("threshold", [0.2, 0.5, 0.7])
 def test_scores_agree_with_scikit_learn(threshold):
-    z = np.round(X[:, 0] - 3.45, 1) + 0.01  # with ties
-    called = 1 / (1 + np.exp(-z)) > threshold
-    confusion = Confusion.of(z, y == 1, threshold)
-    assert list(confusion) == metrics.confusion_matrix(y, called).ravel().tolist()
-    for name in ("accuracy", "precision", "recall", "f1"):
-        assert getattr(confusion, name) == pytest.approx(getattr(metrics, f"{name}_score")(y, called))
-    curve = roc(z, y == 1)
-    assert curve.area == pytest.approx(metrics.roc_auc_score(y, z))
-    np.testing.assert_allclose(curve[:2], metrics.roc_curve(y, z, drop_intermediate=False)[:2], atol=1e-12)
+    run = lrgui.fit(np.round(X, 0), y).recording  # with ties
+    predictor = Predictor.at(run, run.last)
+    scores, p = (
+        scores_of(predictor, run.split, threshold, with_roc=True)[0],
+        predictor.probabilities(np.round(X, 0)),
+    )
+    assert list(scores.confusion(1)) == metrics.confusion_matrix(y, p > threshold).ravel().tolist()
+    assert scores.accuracy == pytest.approx(metrics.accuracy_score(y, p > threshold))
+    for name in ("precision", "recall", "f1"):
+        assert getattr(scores.confusion(1), name) == pytest.approx(
+            getattr(metrics, f"{name}_score")(y, p > threshold)
+        )
+    assert scores.rocs[1].area == pytest.approx(metrics.roc_auc_score(y, p))
+    np.testing.assert_allclose(
+        scores.rocs[1][:2], metrics.roc_curve(y, p, drop_intermediate=False)[:2], atol=1e-12
+    )
 
 
 def test_the_coefficient_table_agrees_with_statsmodels():
@@ -112,7 +119,7 @@ def test_the_coefficient_table_agrees_with_statsmodels():
     expected = np.column_stack(
         [peer.params, peer.bse, peer.tvalues, peer.pvalues, np.exp(peer.params), np.exp(peer.conf_int())]
     )
-    np.testing.assert_allclose(estimates(weights_of(result), result.standard_errors), expected, rtol=1e-6)
+    np.testing.assert_allclose(result.inference.contrasts[1], expected, rtol=1e-6)
     assert lrgui.fit(X, y, l2=1).standard_errors is None
     assert lrgui.fit(X, y, iterations=1).standard_errors is None
 

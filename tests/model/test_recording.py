@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from lrgui.model.data.generators import GENERATORS
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.line_search import soften
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -35,18 +37,17 @@ def test_a_branch_applies_from_its_iteration_and_leaves_the_old_run_alone():
     np.testing.assert_allclose(
         second.weights[5], before[4] - 0.05 * oracles.gradient(DATA.x, DATA.y, before[4])
     )
-    assert second.turned_knobs() == [4]
+    assert second.rate_changes() == [4]
 
 
 @pytest.mark.parametrize("degree", [1, 4])
 def test_carried_weights_keep_the_boundary_and_soften_no_more_than_needed(degree):
     settings = Settings("gd", degree=degree)
     old = train(GENERATORS["separable"].make(), replace(settings, solver="newton"))
-    predictor, problem = old.predictor_at(old.last), Problem(DATA, settings)
-    carried = Trainer.starting(
-        problem, settings, predictor.weights_under(problem.transform), softened=True
-    ).recording
-    z = carried.predictor_at(0).scores(DATA.x)
+    predictor, problem = Predictor.at(old, old.last), Problem(DATA, settings)
+    start = problem.objective.evaluate(predictor.weights_under(problem.transform, problem.layout))
+    carried = Trainer.starting(problem, settings, soften(problem.objective, start)[0].weights).recording
+    z = Predictor.at(carried, 0).scores(DATA.x)
     halvings = np.log2(predictor.scores(DATA.x) / z)
     np.testing.assert_allclose(halvings, round(halvings[0]), atol=1e-6)
     assert carried.loss[0] <= 0.7 < oracles.loss(z[:, None], DATA.y, [2, 0])

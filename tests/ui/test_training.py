@@ -77,16 +77,16 @@ def test_step_back_and_reset(show):
 def test_after_the_limit_run_continues_if_it_is_raised_and_else_starts_over(show):
     ui = show(X, y, iterations=10, **RAW)
     ui.run_to_end()
-    ui.type("Iterations", "1,000")
+    ui.type("Iterations", "10,000")
     assert ui.window.result().iterations == 10
     ui.run_to_end()
     np.testing.assert_array_equal(
         ui.window.result().history.loss, lrgui.fit(X, y, solver="gd", **RAW).history.loss
     )
     step(ui)
-    assert ui.window.result().iterations == 1001
+    assert ui.window.result().iterations == 10_001
     ui.press("Run")
-    assert ui.frame.cursor == 0 and len(ui.frame.previous_loss) == 1002
+    assert ui.frame.cursor == 0 and len(ui.frame.previous_loss) == 10_002
 
 
 def test_a_new_learning_rate_applies_from_the_cursor(show):
@@ -95,7 +95,7 @@ def test_a_new_learning_rate_applies_from_the_cursor(show):
     step(ui, 4)
     ui.click((3, ui.window.result().loss), plot=ui.find("loss_plot"))
     ui.type("Learning rate", "1e-5")
-    assert (ui.frame.recording.last, ui.frame.recording.turned_knobs()) == (3, [3])
+    assert (ui.frame.recording.last, ui.frame.recording.rate_changes()) == (3, [3])
     np.testing.assert_allclose(step(ui), third - 1e-5 * gradient(X, y, third), rtol=1e-12)
 
 
@@ -257,7 +257,7 @@ def test_a_recipes_line_stops_describing_settings_that_have_changed(show):
     ui.type("Iterations", "50")
     assert "10,000 iterations" not in ui.texts()
     ui.press("Restore my settings")
-    assert ui.control("Iterations", QLineEdit).text() == "1,000"
+    assert ui.control("Iterations", QLineEdit).text() == "10,000"
 
 
 def test_the_users_own_points_start_from_zeros_and_not_from_the_first_wrong_line(ui):

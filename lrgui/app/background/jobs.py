@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from lrgui.app.background import paint_priority
+from lrgui.common.cancellation import cancellable
 from lrgui.common.messages import Message
 
 T = TypeVar("T")
@@ -97,7 +98,8 @@ class Jobs(QObject):
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
         try:
             task.poll()
-            self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
+            with cancellable(task.poll):
+                self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
         except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
             self._ended.emit(task, [error])
 

@@ -27,7 +27,7 @@ def fitted_settings(settings: Settings, dataset: Dataset) -> Settings:
     solver_only = _solver_choices(settings)
     for candidate in (settings, replace(settings, start="zeros"), solver_only):
         try:
-            candidate.check_fits(len(dataset), dataset.feature_count)
+            candidate.check_fits(dataset)
         except InputError:
             continue
         return candidate

@@ -84,10 +84,10 @@ class Document(QObject):
     # Changes that are no undo step by themselves
 
     def update_settings(self, **changes: Any) -> None:
-        self.set_settings(self.settings.updated_for(self.dataset.feature_count, **changes))
+        self.set_settings(self.settings.updated_for(self.dataset, **changes))
 
     def set_settings(self, settings: Settings) -> None:
-        settings.check_fits(len(self.dataset), self.dataset.feature_count)
+        settings.check_fits(self.dataset)
         if settings != self.settings:
             self.settings = settings
             self.runs.follow_settings(settings)

@@ -6,7 +6,7 @@ from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.app.frame import Frame
 from lrgui.files.lessons.lesson import Goal, Step
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.results.scores import Confusion
+from lrgui.model.results.scores import scores_of
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import Settings
 
@@ -20,7 +20,7 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
         or has_other_changes(step, frame)
     ):
         return False
-    red, green = frame.dataset.class_counts
+    red, green, *_ = frame.dataset.class_counts
     return (
         red >= goal.red
         and green >= goal.green
@@ -74,9 +74,8 @@ def _has_ended(frame: Frame, status: str) -> bool:
     return ending is not None and frame.cursor >= frame.horizon and status in ("any", ending)
 
 
-def _mistakes(frame: Frame) -> int:
+def _mistakes(frame: Frame) -> float:
     dataset, predictor = frame.dataset, frame.predictor
     if not (frame.recording and predictor) or predictor.is_undecided or len(dataset) > INLINE_ROWS:
         return 0
-    counts = Confusion.of(predictor.scores(dataset.x), dataset.y == 1, frame.view.threshold)
-    return counts.false_positives + counts.false_negatives
+    return sum(side.mistakes for side in scores_of(predictor, frame.recording.split, frame.view.threshold))

@@ -66,7 +66,7 @@ def _pending_runs(window: dict[str, Any], dataset: Dataset) -> list[AnyRun]:
     for choices in _list_of(dict, window.get("pending_runs")):
         with suppress(InputError, TypeError):
             settings = Settings(**choices)
-            settings.check_fits(len(dataset), dataset.feature_count)
+            settings.check_fits(dataset)
             runs.append(PendingRun(dataset, settings))
     return runs
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from lrgui.common import limits
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.features.polynomial import weight_count
 from lrgui.model.results.predictor import Predictor
+from lrgui.model.solvers.line_search import soften
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -31,15 +31,20 @@ class PendingRun:
         return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
 
     def trainer(self, problem: Problem) -> Trainer:
-        weights = self.carried.weights_under(problem.transform) if self.carried else None
-        weights = problem.best_weights() if self.live else weights
-        trainer = Trainer.starting(problem, self.settings, weights, softened=self.carried is not None)
+        weights = problem.best_weights() if self.live else None
+        if self.carried and not self.live:
+            start = problem.objective.evaluate(self.carried.weights_under(problem.transform, problem.layout))
+            weights = soften(problem.objective, start)[0].weights
+        trainer = Trainer.starting(problem, self.settings, weights)
         trainer.recording = replace(trainer.recording, optimum=problem.optimum())
         return trainer
 
+    def on(self, dataset: Dataset) -> "PendingRun":
+        return replace(self, dataset=dataset)
+
     def begin(self) -> Recording:
         """Its recording at iteration 0, made on the calling thread."""
-        return self.trainer(Problem(self.dataset, self.settings)).recording
+        return self.trainer(Problem.shared(self.dataset, self.settings)).recording
 
 
 AnyRun = PendingRun | Recording
@@ -49,12 +54,14 @@ def with_stopping_rule(compared: AnyRun, settings: Settings, changed: Collection
     """A compared run after the user's settings changed. It follows only those that say when to stop."""
     own = compared.settings
     if "iterations" in changed:
-        weights = weight_count(compared.dataset.feature_count, own.degree)
+        weights = own.model_of(compared.dataset)[1].size
         own = replace(
             own, iterations=min(settings.iterations, limits.MAX_ITERATIONS_TIMES_WEIGHTS // weights)
         )
-    if "tolerance" in changed:
-        return PendingRun(compared.dataset, replace(own, tolerance=settings.tolerance))
+    if "tolerance" in changed or "early_stop" in changed:
+        return PendingRun(
+            compared.dataset, replace(own, tolerance=settings.tolerance, early_stop=settings.early_stop)
+        )
     if isinstance(compared, PendingRun):
         return replace(compared, settings=own)
     return (

@@ -31,8 +31,8 @@ class RunState:
     def with_dataset(self, dataset: Dataset) -> "RunState":
         return replace(
             self,
-            main=self.main and replace(self.main, dataset=dataset),
-            compared=tuple(replace(run, dataset=dataset) for run in self.compared),
+            main=self.main and self.main.on(dataset),
+            compared=tuple(run.on(dataset) for run in self.compared),
         )
 
 

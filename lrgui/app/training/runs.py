@@ -74,7 +74,7 @@ class Runs(QObject):
     @property
     def predictor(self) -> Predictor | None:
         if self.recording:
-            return self.recording.predictor_at(self.iteration)
+            return Predictor.at(self.recording, self.iteration)
         return self._stand_in if self._main else None
 
     def result(self) -> Result:
@@ -128,7 +128,7 @@ class Runs(QObject):
             and not (self.is_live or self.is_pinned)
             and len(self.compared_runs) < MAX_COMPARED_RUNS
         ):
-            self.recorder.set_runs(*self.recorder.runs, replace(self.recording, room=None))
+            self.recorder.set_runs(*self.recorder.runs, self.recording.detached())
             self.changed.emit()
 
     def race(self, compared_runs: list[Settings]) -> None:
@@ -170,7 +170,7 @@ class Runs(QObject):
         compared_runs = [with_stopping_rule(run, settings, changed) for run in self._compared]
         if self.is_live:
             self._begin(compared_runs=compared_runs)
-        elif not main or changed - KNOBS - {"iterations"}:
+        elif not main or changed - KNOBS - {"iterations", "reference"}:
             self.playback.pause()
             self._start_over(compared_runs)
         elif compared_runs and changed & KNOBS:  # so that each curve is of one setting, as its name says

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from lrgui.app.background.jobs import Task
 from lrgui.app.training.pending_run import AnyRun, PendingRun
+from lrgui.common.cancellation import cancellable
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending, Recording
@@ -44,19 +45,25 @@ class Worker(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._task = Task()
         self._problems: list[Problem] = []
         self._trainers: list[Trainer] = []
 
     @Slot(object)
     def answer(self, request: Request) -> None:
-        self._task = request.task
         try:
-            self._poll()
+            request.task.poll()
             self._forget_all_but(request.runs)
-            self.answered.emit(request, self._advance(request))
+            with cancellable(request.task.poll):
+                self.answered.emit(request, self._advance(request))
         except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
             self.answered.emit(request, error)
+
+    def _forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
+        """A problem is kept for as long as any run needs it, so that a new run need not build it again."""
+        models = [(run.dataset, run.settings.model) for run in runs]
+        problems = {*self._problems, *(trainer.problem for trainer in self._trainers)}
+        self._problems = [each for each in problems if (each.dataset, each.settings.model) in models]
+        self._trainers = [trainer for trainer in self._trainers if trainer.recording in runs]
 
     def _advance(self, request: Request) -> list[Recording]:
         if any(isinstance(run, PendingRun) for run in request.runs):
@@ -72,30 +79,14 @@ class Worker(QObject):
         return recordings
 
     def _begin(self, pending: PendingRun) -> Recording:
-        self._trainers.append(pending.trainer(self._problem(pending)))
+        self._trainers.append(pending.trainer(Problem.shared(pending.dataset, pending.settings)))
         return self._trainers[-1].recording
 
     def _trainer(self, recording: Recording) -> Trainer:
         for trainer in self._trainers:
             if trainer.recording is recording:
                 return trainer
-        self._trainers.append(Trainer.resuming(self._problem(recording), recording))
+        self._trainers.append(
+            Trainer.resuming(Problem.shared(recording.dataset, recording.settings), recording)
+        )
         return self._trainers[-1]
-
-    def _problem(self, run: AnyRun) -> Problem:
-        for problem in self._problems:
-            if problem.serves(run.dataset, run.settings):
-                return problem
-        self._problems.append(Problem(run.dataset, run.settings, self._poll))
-        return self._problems[-1]
-
-    def _forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
-        self._trainers = [trainer for trainer in self._trainers if trainer.recording in runs]
-        self._problems = [
-            problem
-            for problem in self._problems
-            if any(problem.serves(run.dataset, run.settings) for run in runs)
-        ]
-
-    def _poll(self) -> None:
-        self._task.poll()

@@ -1,8 +1,7 @@
 """What is wrong with a run, and what would put it right. A cure is tried before it is offered."""
 
-from lrgui.common.cancellation import Poll, keep_going
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
-from lrgui.explain.diagnosis.fit import overfit, redundant, separable
+from lrgui.explain.diagnosis.fit import imprecise, overfit, redundant, separable
 from lrgui.explain.diagnosis.shape import underfit
 from lrgui.explain.diagnosis.steps import descent_trouble, newton_trouble
 from lrgui.explain.diagnosis.trials import Trials
@@ -12,17 +11,14 @@ __all__ = ["Diagnosis", "Fix", "Trials", "diagnose"]
 
 # The first to find something wins. The fit is judged only where the steps that lead to it are sound.
 _STEP_CHECKS = (newton_trouble, descent_trouble)
-_FIT_CHECKS = (overfit, separable, underfit, redundant)
+_FIT_CHECKS = (imprecise, overfit, separable, underfit, redundant)
 
 
-def diagnose(
-    recording: Recording, iteration: int, poll: Poll = keep_going, trials: Trials | None = None
-) -> Diagnosis | None:
+def diagnose(recording: Recording, iteration: int, trials: Trials | None = None) -> Diagnosis | None:
     """Of what can be seen by this iteration. Pass `trials` that serve the recording to repeat no work."""
     if recording.optimum is None or not (iteration or (recording.ending and not recording.last)):
         return None
     trials = trials or Trials(recording)
-    trials.poll = poll
     is_diverged = recording.status_at(iteration) is Status.DIVERGED
     for check in _STEP_CHECKS + (() if is_diverged else _FIT_CHECKS):
         if found := check(recording, iteration, trials):

@@ -14,7 +14,7 @@ _RIPPLE = 1e-5
 
 
 class Course(NamedTuple):
-    steps: int  # since a knob was last turned
+    steps: int  # since the rate or the batch size last changed
     gap: float  # the loss above the best possible
     is_diverged: bool
     is_bouncing: bool
@@ -31,13 +31,13 @@ class Course(NamedTuple):
 def course_of(run: Recording, iteration: int | None = None) -> Course:
     assert run.optimum is not None
     iteration = run.last if iteration is None else iteration
-    steps = iteration - max((turn for turn in run.turned_knobs() if turn <= iteration), default=0)
+    steps = iteration - max((turn for turn in run.rate_changes() if turn <= iteration), default=0)
     latest = slice(iteration - min(max(steps // 4, 3), steps, _LATEST_STEPS), iteration + 1)
     gaps, status = run.loss[latest] - run.optimum.loss, run.status_at(iteration)
     has_arrived = status is Status.CONVERGED or (run.ending is Ending.SETTLED and iteration == run.last)
     rises = np.diff(gaps) > 1e-12
     solver = SOLVERS[run.settings.solver]
-    if solver.remembers:
+    if solver.remembers and not solver.uses_hessian:
         gap = float(gaps.mean() if rises.any() else gaps[-1])
         is_bouncing = gap > _NOISE and rises.sum() > 0.15 * len(rises)
     else:

@@ -9,6 +9,7 @@ Kind = Literal[
     "rate-too-low",
     "badly-scaled",
     "separable",
+    "imprecise",
     "redundant",
     "newton-overshoot",
     "hovering",

@@ -6,8 +6,10 @@ from lrgui.common.messages import Message
 from lrgui.explain.diagnosis.course import course_of, is_over
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
 from lrgui.explain.diagnosis.trials import Trials, rounded
+from lrgui.explain.verdicts import imprecision, partial_split
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.scores import scores_of
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.verdicts import partial_split
 
 _UNEXPLAINED = 1e-4  # of a redundant feature's variance, once the others are known
 _ROWS_PER_WEIGHT = 10  # with more, a line cannot learn the noise; a bad test loss is bad luck
@@ -17,14 +19,35 @@ _MOST_WORK = 2_000_000  # rows times weights. A sample overfits more than the wh
 def separable(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
     if run.status_at(iteration) is not Status.SEPARABLE:
         return None
-    if not is_over(run, iteration):
-        is_right = (run.predictor_at(iteration).scores(run.dataset.x, trials.poll) > 0) == run.dataset.y
-        if not is_right[trials.training_rows].all():
-            return None
+    if not is_over(run, iteration) and scores_of(Predictor.at(run, iteration), run.split)[0].mistakes:
+        return None
     message = partial_split(run) or Message(
         "Good news: a boundary can split these points. With no penalty the weights grow forever."
     )
     return Diagnosis("separable", message, trials.once(_settling_penalty))
+
+
+def imprecise(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
+    if run.status_at(iteration) is not Status.IMPRECISE:
+        return None
+    fix = trials.once(_precise_model)
+    return fix and Diagnosis("imprecise", imprecision(run), fix)
+
+
+def _precise_model(trials: Trials) -> Fix | None:
+    """The least change under which the optimum can be found."""
+    settings = trials.settings
+    title = Message("Use the raw numbers") if settings.standardize else Message("Standardize features")
+    fixes = [Fix(title, {"standardize": not settings.standardize})]
+    fixes += [
+        Fix(Message("Use degree {degree}", degree=each), {"degree": each})
+        for each in range(settings.degree - 1, 0, -1)
+    ]
+    for fix in fixes:
+        run = trials.run(whole=True, iterations=0, start="zeros", **fix.changes)
+        if run and run.optimum and run.optimum.is_found:
+            return fix
+    return None
 
 
 def redundant(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
@@ -38,9 +61,9 @@ def redundant(run: Recording, iteration: int, trials: Trials) -> Diagnosis | Non
 
 
 def overfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
-    if run.test_loss is None or len(run.dataset) * run.transform.weight_count > _MOST_WORK:
+    if run.test_loss is None or len(run.dataset) * run.layout.size > _MOST_WORK:
         return None
-    if run.settings.degree == 1 and len(trials.training_rows) > _ROWS_PER_WEIGHT * run.transform.weight_count:
+    if run.settings.degree == 1 and len(trials.training_rows) > _ROWS_PER_WEIGHT * run.layout.size:
         return None
     test, training = float(run.test_loss[iteration]), float(run.loss[iteration])
     if test < 1.5 * training + 0.1 or test < 1.2 * run.test_loss[: iteration + 1].min():
@@ -82,7 +105,7 @@ def _best_penalty(trials: Trials) -> tuple[float, float]:
 
 def _repeated_feature(trials: Trials) -> Message | None:
     """Gaussian elimination on the covariance leaves each feature's variance given those before it."""
-    names = trials.dataset.feature_names
+    names = trials.first_order_names
     left = trials.moments[1][: len(names), : len(names)].copy()
     for index, (name, variance) in enumerate(zip(names, left.diagonal().tolist(), strict=True)):
         if variance <= 0:

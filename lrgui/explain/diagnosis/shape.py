@@ -1,17 +1,16 @@
 """A shape that the degree is too low for, found by fitting higher ones and scoring them on unseen points."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Poll
+from lrgui.common.arrays import Flags, Floats
 from lrgui.common.messages import InputError, Message
 from lrgui.explain.diagnosis.course import course_of
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
-from lrgui.explain.diagnosis.trials import Trials, subset
+from lrgui.explain.diagnosis.trials import Trials
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.features.polynomial import weight_count
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -49,7 +48,7 @@ def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None
 def _explains_most(run: Recording) -> bool:
     """Measured against the loss of guessing from the classes' sizes alone (McFadden's R squared)."""
     assert run.optimum is not None
-    shares = np.array(run.dataset.class_counts) / len(run.dataset)
+    shares = np.array([count for count in run.dataset.class_counts if count]) / sum(run.dataset.class_counts)
     return bool(run.optimum.loss < -(shares @ np.log(shares)) / 3)
 
 
@@ -63,18 +62,18 @@ def _higher_degree(trials: Trials) -> Fix | None:
 
 def _better_degree(trials: Trials) -> int | None:
     sample, own = trials.sample, trials.settings.degree
-    counts = {each: weight_count(sample.feature_count, each) for each in _DEGREES if each > own}
+    counts = {each: math.comb(sample.feature_count + each, each) for each in _DEGREES if each > own}
     degrees = [each for each, count in counts.items() if count <= min(_MOST_WEIGHTS, len(sample) // 2)]
     if not degrees or min(sample.class_counts) < _FEWEST_OF_A_CLASS:
         return None
-    wrongness = _wrongness(sample, sample, own, trials.poll)
-    core = subset(sample, np.sort(wrongness.argsort()[: round(len(sample) * (1 - _STRAYS))]))
+    losses, _ = _judged(sample, sample, own)
+    core = sample.subset(np.sort(losses.argsort()[: round(len(sample) * (1 - _STRAYS))]))
     if min(core.class_counts) < _FEWEST_OF_A_CLASS:
         return None
-    present = _cross_validated(core, own, trials.poll)
+    present = _cross_validated(core, own)
     if present.errors < _LEAST_GAIN:
         return None
-    scores = {degree: _cross_validated(core, degree, trials.poll) for degree in degrees}
+    scores = {degree: _cross_validated(core, degree) for degree in degrees}
     fewest = min(score.errors for score in scores.values())
     for degree, (loss, errors) in scores.items():
         is_better = errors <= min(present.errors - _LEAST_GAIN, present.errors / 2) and loss < present.loss
@@ -87,7 +86,7 @@ def _working_fix(trials: Trials, degree: int) -> Fix | None:
     """The user's solver may be too slow for the higher degree, and their penalty may forbid the bend."""
     changes: dict[str, Any] = {"degree": degree}
     if not isinstance(trials.settings.start, str):
-        changes["start"] = trials.settings.updated_for(trials.dataset.feature_count, degree=degree).start
+        changes["start"] = trials.settings.updated_for(trials.dataset, degree=degree).start
     before = trials.run(solver="newton")
     for fix in (
         Fix(Message("Use degree {degree}", degree=degree), changes),
@@ -99,21 +98,26 @@ def _working_fix(trials: Trials, degree: int) -> Fix | None:
     return None
 
 
-def _cross_validated(dataset: Dataset, degree: int, poll: Poll) -> _Score:
-    folds = np.empty(len(dataset), dtype=np.intp)
-    folds[dataset.y.argsort(kind="stable")] = np.arange(len(dataset)) % _FOLDS
-    wrongness = np.concatenate(
-        [
-            _wrongness(subset(dataset, folds != fold), subset(dataset, folds == fold), degree, poll)
-            for fold in range(_FOLDS)
-        ]
+def _cross_validated(dataset: Dataset, degree: int) -> _Score:
+    folds, losses, is_wrong = (
+        np.empty(len(dataset), dtype=np.intp),
+        np.empty(len(dataset)),
+        np.empty(len(dataset)),
     )
+    folds[dataset.y.argsort(kind="stable")] = np.arange(len(dataset)) % _FOLDS
+    for is_held in (folds == fold for fold in range(_FOLDS)):
+        losses[is_held], is_wrong[is_held] = _judged(
+            dataset.subset(~is_held), dataset.subset(is_held), degree
+        )
     # Capped, because a polynomial can be wildly sure of one point beyond those it has seen.
-    return _Score(float(np.logaddexp(0, wrongness.clip(max=4)).mean()), float((wrongness > 0).mean()))
+    return _Score(
+        *(float(np.average(each, weights=dataset.counts)) for each in (np.fmin(losses, 4), is_wrong))
+    )
 
 
-def _wrongness(training: Dataset, scored: Dataset, degree: int, poll: Poll) -> Floats:
-    """How far each scored point is on its wrong side."""
-    problem = Problem(training, Settings(degree=degree, l2=_STEADYING_L2), poll)
-    z = Predictor(problem.transform, problem.optimum().weights).scores(scored.x)
-    return np.where(scored.y, -z, z)
+def _judged(training: Dataset, scored: Dataset, degree: int) -> tuple[Floats, Flags]:
+    """Each scored point's loss, and whether it is called wrong."""
+    problem = Problem(training, Settings(degree=degree, l2=_STEADYING_L2))
+    predictor = Predictor(problem.transform, problem.layout, problem.optimum().weights)
+    z = predictor.scores(scored.x)
+    return predictor.losses(z, scored.y), predictor.predicted(z) != scored.y

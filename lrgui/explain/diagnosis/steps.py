@@ -10,7 +10,6 @@ from lrgui.explain.diagnosis.trials import Trials, rounded
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.step import LN2
 from lrgui.model.training.recording import Ending, Recording
-from lrgui.model.training.settings import DEFAULT_TOLERANCE
 
 _PATIENCE = 20  # steps, before a run is called slow
 _MEMORY = 1_000  # steps
@@ -45,7 +44,7 @@ def _has_missed(run: Recording, iteration: int) -> bool:
     """A step went uphill, and the run has not made up for it. The way back can be long and smooth."""
     course, losses = course_of(run, iteration), run.loss[max(iteration - _MEMORY, 0) : iteration + 1]
     has_risen = bool((np.diff(losses) > 1e-9).any())
-    return course.is_unstable or (has_risen and course.gap > (run.settings.tolerance or DEFAULT_TOLERANCE))
+    return course.is_unstable or (has_risen and course.gap > (run.settings.tolerance or 1e-6))
 
 
 def descent_trouble(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
@@ -115,7 +114,7 @@ def _rates(trials: Trials) -> list[float]:
         return []
     with_one = np.append(means, 1.0)
     squares = np.pad(covariance, (0, 1)) + np.outer(with_one, with_one)
-    curvature = np.linalg.eigvalsh(squares)[-1] / 4 + settings.l2 / len(trials.training_rows)
+    curvature = np.linalg.eigvalsh(squares)[-1] / 4 + settings.l2 / trials.training_count
     # Adam divides the gradient's size out, so its rate is a distance and the curvature says nothing.
     top = 0.5 if settings.solver == "adam" else min(1 / curvature, limits.MAX_LEARNING_RATE)
     return [rounded(top / 4**cuts) for cuts in range(5)]

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lrgui.common.arrays import Flags, Floats, Rows
-from lrgui.common.cancellation import Poll, blocks, keep_going
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.cancellation import blocks
 from lrgui.common.messages import InputError
 from lrgui.explain.diagnosis.course import Course, course_of
 from lrgui.model.data.dataset import Dataset
@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _SAMPLE_ROWS = 2_000
 _MOST_ITERATIONS = 1_000
+_CLOSE_ENOUGH = 1e-6  # above the best loss; a trial need not wait for the weights' last digits
 
 
 class Trials:
@@ -27,8 +28,8 @@ class Trials:
 
     def __init__(self, recording: Recording) -> None:
         self.dataset, self.settings = recording.dataset, recording.settings
-        self.poll: Poll = keep_going
-        self._transform, self._is_test = recording.transform, recording.is_test
+        self._transform, self._split = recording.transform, recording.split
+        self.training_count = sum(recording.split.training.class_counts)
         self._known: dict[object, object] = {}
 
     def serves(self, recording: Recording) -> bool:
@@ -44,18 +45,21 @@ class Trials:
         key = whole, tuple(changes.items())
         if key not in self._known:
             dataset = self.dataset if whole else self.sample
-            share = 1.0 if whole else len(dataset) / len(self.training_rows)  # penalties are divided by n
+            share = (
+                1.0 if whole else sum(dataset.class_counts) / self.training_count
+            )  # penalties are divided by n
             try:
                 settings = self.settings.updated(**changes)
-                settings.check_fits(len(self.dataset), dataset.feature_count)
+                settings.check_fits(self.dataset)
                 settings = replace(
                     settings,
                     iterations=min(settings.iterations, _MOST_ITERATIONS),
+                    tolerance=settings.tolerance or _CLOSE_ENOUGH,
                     l1=settings.l1 * share,
                     l2=settings.l2 * share,
                     test_fraction=settings.test_fraction if whole else 0.0,
                 )
-                problem = Problem(dataset, settings, self.poll)
+                problem = Problem(dataset, settings)
                 self._known[key] = Trainer.starting(problem, settings).finish()
             except InputError:
                 self._known[key] = None
@@ -69,35 +73,40 @@ class Trials:
         """How the run ends, so that a stumble from which it recovers is not called trouble."""
         return course_of(recording) if recording.is_finished else self.course()
 
-    @cached_property
+    @property
     def training_rows(self) -> Rows:
-        return np.arange(len(self.dataset)) if self._is_test is None else np.flatnonzero(~self._is_test)
+        return self._split.training_rows
+
+    @property
+    def first_order_names(self) -> list[str]:
+        """Of the terms that are a feature or one of its levels, which come first."""
+        terms = self._transform.terms
+        return [name for name, term in zip(terms.names(), terms.products, strict=True) if len(term) == 1]
 
     @cached_property
     def sample(self) -> Dataset:
         rows = self.training_rows
         if len(rows) > _SAMPLE_ROWS:
-            random, y = np.random.default_rng(0), self.dataset.y[rows] == 1
-            classes, share = (rows[y], rows[~y]), _SAMPLE_ROWS / len(rows)
+            random, y = np.random.default_rng(0), self.dataset.y[rows]
+            classes, share = [rows[y == label] for label in np.unique(y)[::-1]], _SAMPLE_ROWS / len(rows)
             picks = [random.choice(each, int(len(each) * share) or 1, replace=False) for each in classes]
             rows = np.sort(np.concatenate(picks))
-        return subset(self.dataset, rows)
+        return self.dataset.subset(rows)
 
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """The means and the covariance of the solver's terms, over all training rows."""
-        rows, count = self.training_rows, self._transform.weight_count - 1
-        origin = self._transform.columns(self.dataset.x[rows[:1]])  # so that an offset costs no digits
+        training, count = self._split.training, len(self._transform.terms)
+        origin = self._transform.columns(training.x[:1])[:-1]  # so that an offset costs no digits
         means, products = np.zeros(count), np.zeros((count, count))
-        for block in blocks(len(rows), self.poll):
-            terms = self._transform.columns(self.dataset.x[rows[block]]) - origin
-            means += terms.sum(axis=1) / len(rows)
-            products += terms @ terms.T / len(rows)
+        for block in blocks(len(training)):
+            terms = self._transform.columns(training.x[block])[:-1] - origin
+            shares = (
+                terms * (1.0 if training.counts is None else training.counts[block]) / self.training_count
+            )
+            means += shares.sum(axis=1)
+            products += shares @ terms.T
         return means + origin[:, 0], products - np.outer(means, means)
-
-
-def subset(dataset: Dataset, rows: Rows | Flags) -> Dataset:
-    return dataset.subset(rows)
 
 
 def rounded(value: float) -> float:

@@ -16,7 +16,7 @@ _LINE_SEARCH = '''
 def line_search(w, d, slope):
     """The share of the step d that lowers the loss enough."""
     before, t, too_long = loss(w), 1.0, 1.0
-    for _ in range(30):
+    for _ in range(70):
         after = loss(w - t * d)
         if after <= before - 1e-4 * t * slope + 1e-15 * before:
             while too_long > 2 * t > 0:  # t was cut by more than half, perhaps too much
@@ -60,16 +60,19 @@ w = w - np.clip(w, -reach, reach)
 NEWTON_DIRECTION = '''
 def direction(w):
     """The d in Hd = g, damped if H is too near singular, and how fast the loss falls along it."""
-    g, H = {gradient}, hessian(w)
+    g, H = gradient(w), hessian(w)
     if np.linalg.norm(g) < 1e-14:  # nothing but rounding is left
         return 0 * w, 0.0
+    if np.linalg.matrix_rank(X / np.abs(X).max(axis=0).clip(1e-300)) < len(w):  # terms repeat each other
+        d = np.linalg.lstsq(H, g, rcond=1e-14)[0]
+        return d, g @ d
     for damping in (0, 1e-14, 1e-10, 1e-6):
         try:
             d = np.linalg.solve(H + damping * np.trace(H) * np.eye(len(H)), g)
         except np.linalg.LinAlgError:
             continue
         if np.abs(d).max() < 1e150 and g @ d > 0:
-            return {direction}, g @ d
+            return d, g @ d
     return None, None
 '''
 

@@ -24,22 +24,20 @@ def constants(recording: Recording, iteration: int) -> str:
         lines.append(f"SEED = {settings.seed}")
     lines += [f"{name} = {value}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value]
     if settings.is_penalized:
-        terms = recording.transform.weight_count - 1
+        terms = len(recording.transform.terms)
         lines.append(f"PENALIZED = np.append(np.ones({terms}), 0)  # every weight but the intercept")
     return "\n".join(lines)
 
 
-def functions(recording: Recording, iteration: int, *, has_basis: bool) -> Iterator[str]:
+def functions(recording: Recording, iteration: int) -> Iterator[str]:
     settings = recording.settings
     yield from (_SIGMOID, _loss(settings), _gradient(settings))
     if SOLVERS[settings.solver].uses_hessian:
-        yield _hessian(settings, has_basis=has_basis)
+        yield _hessian(settings)
         if settings.l1:
             yield LASSO_DIRECTION
-        elif has_basis:
-            yield NEWTON_DIRECTION.format(gradient="gradient(w) @ BASIS", direction="BASIS @ d")
         else:
-            yield NEWTON_DIRECTION.format(gradient="gradient(w)", direction="d")
+            yield NEWTON_DIRECTION
     yield from SOLVER_TEXTS[settings.solver].helpers
     yield _train(recording, iteration)
 
@@ -66,15 +64,13 @@ def gradient(w{batch}):
 """
 
 
-def _hessian(settings: Settings, *, has_basis: bool) -> str:
-    columns, ridge = ("Z", "(BASIS.T * PENALIZED) @ BASIS") if has_basis else ("X", "np.diag(PENALIZED)")
-    start = "z, Z = X @ w, X @ BASIS" if has_basis else "z = X @ w"
-    l2 = f" + L2 * {ridge} / len(y)" * bool(settings.l2)
+def _hessian(settings: Settings) -> str:
+    l2 = " + L2 * np.diag(PENALIZED) / len(y)" * bool(settings.l2)
     return f"""
 def hessian(w):
-    {start}
+    z = X @ w
     spread = sigmoid(z) * sigmoid(-z)  # p (1 - p)
-    return ({columns}.T * spread) @ {columns} / len(y){l2}
+    return (X.T * spread) @ X / len(y){l2}
 """
 
 

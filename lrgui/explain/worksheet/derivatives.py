@@ -21,7 +21,7 @@ from lrgui.explain.worksheet.blocks import (
 )
 from lrgui.explain.worksheet.scales import input_letter, point_lines
 from lrgui.explain.worksheet.working import Working
-from lrgui.model.results.predictor import sigmoid
+from lrgui.model.loss.binary import sigmoid
 
 
 def predictions(working: Working) -> Iterator[Block]:

@@ -23,19 +23,19 @@ def newton(working: Working) -> Iterator[Block]:
         yield Formula("w′ = f w,   f = #", working.notes["shrink"])
         yield from update(working)
     else:
-        yield from _line_search(working, working.here.direction)
+        yield from _line_search(working, working.direction)
 
 
 def plain_newton(working: Working) -> Iterator[Block]:
     yield from _direction(working)
-    if (d := working.here.direction) is not None:
+    if (d := working.direction) is not None:
         yield Message("The step length is always 1.")
         yield from update(working, ("d", d))
 
 
 def normalized_newton(working: Working) -> Iterator[Block]:
     yield from _direction(working)
-    if (d := working.here.direction) is not None:
+    if (d := working.direction) is not None:
         yield Heading(Message("The step length"))
         yield Formula("min d = #", d.min())
         if t := working.notes.get("t"):
@@ -51,7 +51,7 @@ def lbfgs(working: Working) -> Iterator[Block]:
         yield Message("The gradient is 0 but for rounding, so the weights stay.")
         yield from update(working)
         return
-    if "alpha" in notes:
+    if "loops" in notes:
         yield from _two_loops(working)
     else:
         yield Message("No earlier step is remembered, so d is the gradient, cut to a length of at most 1.")
@@ -61,7 +61,7 @@ def lbfgs(working: Working) -> Iterator[Block]:
 
 
 def _two_loops(working: Working) -> Iterator[Block]:
-    notes, memory = working.notes, working.memory
+    notes, memory = working.notes | working.notes["loops"]._asdict(), working.memory
     yield Message("It remembers its last steps s, oldest first, and the change r that each made to g.")
     for letter, vectors in (("s", memory["s"]), ("r", memory["y"])):
         yield by_weight(
@@ -87,7 +87,7 @@ def _two_loops(working: Working) -> Iterator[Block]:
 def _direction(working: Working) -> Iterator[Block]:
     yield from hessian(working)
     yield Heading(Message("The direction"))
-    d, g, l1 = working.here.direction, working.gradient, working.settings.l1
+    d, g, l1 = working.direction, working.gradient, working.settings.l1
     if d is None:
         yield Message("H is singular, or so near 0 that Hd = g has no usable solution.")
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lrgui.common.messages import Message
 from lrgui.explain.worksheet.blocks import Block, Formula, Heading, Line, Table, by_weight, indexed
 from lrgui.explain.worksheet.working import MOST_WEIGHTS, Working
-from lrgui.model.features.polynomial import powers
+from lrgui.model.features.terms import powers
 
 
 def input_letter(working: Working) -> str:
@@ -30,14 +30,14 @@ def inputs(working: Working) -> Iterator[Block]:
         if name != f"x{index + 1}":
             yield Formula(f"{x} = #", name)
         if is_scaled:
-            center, scale = transform.inputs.center[index], transform.inputs.scale[index]
+            center, scale = (each[index] for each in transform.inputs or transform.scaling)
             yield Formula(f"{indexed('u', index)} = ({x} − #) / #", center, scale)
-    if transform.terms:
+    if transform.terms.degree > 1:
         if is_scaled:
             yield Message("Each term is then standardized by its own mean and standard deviation.")
         for index in terms:
             a, product = indexed("a", index), _product(working, index)
-            center, scale = transform.terms.center[index], transform.terms.scale[index]
+            center, scale = transform.scaling.center[index], transform.scaling.scale[index]
             yield (
                 Formula(f"{a} = ({product} − #) / #", center, scale)
                 if is_scaled
@@ -54,10 +54,10 @@ def way_back(working: Working) -> Iterator[Block]:
     transform = working.recording.transform
     if not working.settings.standardize or working.there is None:
         return
-    center, scale = transform.terms or transform.inputs
+    center, scale = transform.scaling
     after, terms = working.there.weights, working.shown_weights[:-1]
     written = transform.written(after)
-    if transform.terms:
+    if transform.terms.degree > 1:
         yield Heading(Message("Back to the equation in u"))
         yield Message("A polynomial stays in u, because multiplying it out could lose every digit.")
     else:
@@ -91,9 +91,7 @@ def _by_point(working: Working, names: list[str], values: list[list[float]]) -> 
 
 def _product(working: Working, term: int) -> str:
     letter = "u" if working.settings.standardize else "x"
-    exponents = powers(working.recording.dataset.feature_count, working.settings.degree)[term]
     return " ".join(
         indexed(letter, feature) + (f"^{power}" if power > 1 else "")
-        for feature, power in enumerate(exponents)
-        if power
+        for (feature, _), power in powers(working.recording.transform.terms.products[term])
     )

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.model.loss.objective import Objective, Point
-from lrgui.model.results.predictor import Predictor, sigmoid
-from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.step import Notes, StepError
-from lrgui.model.training.loop import check_step, state_at
+from lrgui.model.loss.binary import sigmoid
+from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.solvers.equations import NewtonEquations
+from lrgui.model.solvers.step import StepError
+from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
@@ -27,11 +29,12 @@ class Working:
 
     recording: Recording
     iteration: int
-    here: Point
-    memory: Notes
-    there: Point | None  # None if the step cannot be taken
-    notes: Notes
-    data_term: Point  # the means over the summed rows, without the L2 penalty
+    here: Evaluation
+    memory: dict[str, Any]
+    there: Evaluation | None  # None if the step cannot be taken
+    notes: dict[str, Any]
+    direction: Floats | None  # Newton's
+    unpenalized: Objective  # of the summed rows
     training_count: int
     summed_count: int
     rows: Rows  # of the dataset: those that are summed, then selected ones that are not
@@ -49,18 +52,20 @@ class Working:
 
     @cached_property
     def mean_gradient(self) -> Floats:
-        return self._without_noise(self.data_term.gradient, abs(self.residuals), abs(self.inputs))
+        return self._without_noise(
+            self.unpenalized.evaluate(self.here.weights).gradient, abs(self.residuals), abs(self.inputs)
+        )
 
     @cached_property
     def mean_hessian(self) -> Floats:
-        assert self.data_term.hessian is not None
         sizes = abs(self.inputs[:, :, None] * self.inputs[:, None])
-        return self._without_noise(self.data_term.hessian, self.curvatures, sizes)
+        return self._without_noise(self.unpenalized.hessian(self.here.weights), self.curvatures, sizes)
 
     @property
     def hessian(self) -> Floats:
-        assert self.here.hessian is not None
-        return self.here.hessian if self.settings.l2 else self.mean_hessian
+        return self.mean_hessian + np.diag(
+            self.recording.layout.is_term() * self.settings.l2 / self.training_count
+        )
 
     @cached_property
     def shown_weights(self) -> list[int]:
@@ -78,11 +83,11 @@ class Working:
     @cached_property
     def inputs(self) -> Floats:
         """What each weight multiplies: a row for each point, ending in the intercept's 1."""
-        return np.column_stack([self.recording.transform.columns(self.x).T, np.ones(len(self.rows))])
+        return self.recording.transform.columns(self.x).T
 
     @cached_property
     def z(self) -> Floats:
-        return Predictor(self.recording.transform, self.here.weights).scores(self.x)
+        return Predictor.at(self.recording, self.iteration).scores(self.x)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -101,37 +106,28 @@ class Working:
 
 def work_out(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> Working:
     settings = recording.settings_at(iteration)
-    solver = SOLVERS[settings.solver]
-    here, memory = state_at(problem, recording, iteration)
-    there: Point | None
+    objective = problem.objective_for(settings.solver)
+    here, before = state_at(problem, recording, iteration)
+    there: Evaluation | None
     try:
-        there, notes = solver.step(problem.objective(settings), here, memory, settings)
-        check_step(here, there)
+        there, after = take_step(objective, here, before, settings)
+        notes = {name: value for name, value in after._asdict().items() if value is not None}
     except StepError:
         there, notes = None, {}
+    direction = objective.direction(here).d if isinstance(objective, NewtonEquations) else None
 
-    batch = notes.get("batch")
-    data_term = here if batch is None else here._replace(gradient=notes["g"])
-    if settings.l2:  # summed again, since taking a large penalty off would leave no digits
-        design = (problem.direct if batch is None else problem.direct.of_rows(batch)).design
-        data_term = Objective(design, curved=solver.uses_hessian, poll=problem.direct.poll).at(here.weights)
+    batch, whole = notes.get("batch"), problem.objective
+    part = whole if batch is None else whole.of_rows(batch)
+    unpenalized = Objective(part.design, part.y, part.counts, part.layout)
 
-    training = np.arange(len(problem.y)) if problem.is_test is None else np.flatnonzero(~problem.is_test)
+    training = problem.split.training_rows
     summed = training if batch is None else np.sort(training[batch])
     selected = selection[:MOST_SELECTED]
     is_summed = summed[np.searchsorted(summed, selected).clip(max=len(summed) - 1)] == selected
     shown = np.union1d(summed if len(summed) <= _ALL_POINTS else summed[:_FIRST_POINTS], selected[is_summed])
     rows = np.concatenate([shown, selected[~is_summed]])
+    memory = {name: value for name, value in before._asdict().items() if isinstance(value, np.ndarray)}
+    counts = len(training), len(summed)
     return Working(
-        recording,
-        iteration,
-        here,
-        memory,
-        there,
-        notes,
-        data_term,
-        len(training),
-        len(summed),
-        rows,
-        len(shown),
+        recording, iteration, here, memory, there, notes, direction, unpenalized, *counts, rows, len(shown)
     )

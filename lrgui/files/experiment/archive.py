@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lrgui.common.cancellation import Progress
 
 _ARRAYS = "arrays.bin"
-_TYPES = {"float64": "<f8", "bool": "u1"}
+_TYPES = {"float64": "<f8", "int64": "<i8", "int8": "i1", "bool": "u1"}
 _BLOCK_VALUES = 500_000
 
 
@@ -26,7 +26,7 @@ def write_json(archive: ZipFile, name: str, content: object) -> list[NDArray[Any
         if not isinstance(value, np.ndarray):
             raise TypeError(f"{value!r} cannot be saved")
         arrays.append(value)
-        return {"array": "bool" if value.dtype == bool else "float64", "shape": value.shape}
+        return {"array": value.dtype.name, "shape": value.shape}
 
     archive.writestr(ZipInfo(name), json.dumps(content, default=describe))
     return arrays
@@ -38,7 +38,7 @@ def write_arrays(archive: ZipFile, arrays: list[NDArray[Any]], progress: Progres
         for array in arrays:
             for block in _blocks(array):
                 progress(done / total)
-                member.write(block.astype(_TYPES["bool" if array.dtype == bool else "float64"]).tobytes())
+                member.write(block.astype(_TYPES[array.dtype.name]).tobytes())
                 done += block.size
 
 

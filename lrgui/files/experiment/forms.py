@@ -7,17 +7,19 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import numbers_named
-from lrgui.model.data.split import held_out
+from lrgui.model.data.feature import Feature
+from lrgui.model.data.split import Split
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.transform import Transform
-from lrgui.model.loss.objective import Objective
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.optimum import Optimum
+from lrgui.model.training.optimum import Optimum, Outcome
 from lrgui.model.training.recording import LOSS, Change, Checkpoint, Ending, Recording
 from lrgui.model.training.settings import Settings
 
 Form = dict[str, Any]
+
+_ROW_TYPES = {"y": np.int8, "counts": np.float64, "groups": np.int64, "from_test_file": np.bool_}
+_PLAIN_TYPES = {"label_name": str, "placed": bool, "fills_missing": bool}
 
 
 def require(condition: object) -> None:
@@ -26,26 +28,38 @@ def require(condition: object) -> None:
 
 
 def dataset_form(dataset: Dataset) -> Form:
-    names = "x", "feature_names", "label_name", "class_names", "placed"
-    return {name: getattr(dataset, name) for name in names} | {"y": dataset.y == 1}
+    form = {name: getattr(dataset, name) for name in ("x", *_ROW_TYPES, "class_names", *_PLAIN_TYPES)}
+    return form | {"features": [asdict(feature) for feature in dataset.features]}
 
 
 def dataset_from(form: Form) -> Dataset:
-    x, y, label, placed = form["x"], form["y"], form["label_name"], form["placed"]
-    features, classes = tuple(form["feature_names"]), tuple(form["class_names"])
-    require(x.dtype == float and x.shape == (len(y), len(features)) and y.dtype == bool and y.ndim == 1)
-    require(features and len(classes) == 2 and isinstance(placed, bool))
-    require(all(isinstance(name, str) for name in (*features, *classes, label)))
-    return Dataset(x, y, numbers_named(features), label, classes, placed)
+    features = tuple(Feature(**each | {"levels": tuple(each.get("levels", ()))}) for each in form["features"])
+    x, y, classes = form["x"], form["y"], tuple(form["class_names"])
+    require(features and x.dtype == float and x.shape == (len(y), len(features)))
+    given = {name: form[name] for name in (*_ROW_TYPES, *_PLAIN_TYPES) if form.get(name) is not None}
+    for name, value in given.items():
+        is_plain = name in _PLAIN_TYPES
+        require(
+            type(value) is _PLAIN_TYPES[name]
+            if is_plain
+            else (value.dtype, value.ndim, len(value)) == (_ROW_TYPES[name], 1, len(x))
+        )
+    require(2 <= len(classes) <= limits.MAX_CLASSES and ((y >= 0) & (y < len(classes))).all())
+    require(all(isinstance(name, str) for each in features for name in (*classes, each.name, *each.levels)))
+    for feature, values in zip(features, x.T, strict=True):
+        if feature.is_category:
+            require(type(feature.reference) is int and 0 <= feature.reference < len(feature.levels))
+            require((np.isin(values, np.arange(len(feature.levels))) | np.isnan(values)).all())
+    return Dataset(x, features=features, class_names=classes, **given)
 
 
 def recording_form(recording: Recording) -> Form:
-    inputs, _, terms = recording.transform
+    _, inputs, scaling = recording.transform
     return {
         "changes": [{"iteration": at, "settings": asdict(settings)} for at, settings in recording.changes],
         "is_test": recording.is_test,
-        "inputs": inputs._asdict(),
-        "terms": terms and terms._asdict(),
+        "inputs": inputs and inputs._asdict(),
+        "scaling": scaling._asdict(),
         "table": recording.table,
         "checkpoints": [checkpoint._asdict() for checkpoint in recording.checkpoints],
         "ending": recording.ending,
@@ -55,77 +69,64 @@ def recording_form(recording: Recording) -> Form:
 
 def recording_from(form: Form, dataset: Dataset) -> Recording:
     changes = tuple(Change(each["iteration"], Settings(**each["settings"])) for each in form["changes"])
-    terms = None if form["terms"] is None else Scaling(**form["terms"])
+    settings, optimum = changes[-1].settings, form["optimum"]
+    split = Split.of(dataset, settings.test_fraction, settings.seed)
+    require(split.training.can_train and np.array_equal(split.is_test, form["is_test"]))  # type: ignore[arg-type]
+    terms, layout = settings.terms_and_layout(split.training)
     recording = Recording(
-        dataset,
-        form["is_test"],
-        Transform(Scaling(**form["inputs"]), changes[0].settings.degree, terms),
+        split,
+        Transform(terms, form["inputs"] and Scaling(**form["inputs"]), Scaling(**form["scaling"])),
+        layout,
         changes,
         form["table"],
         tuple(Checkpoint(**each) for each in form["checkpoints"]),
         None if form["ending"] is None else Ending(form["ending"]),
-        None if form["optimum"] is None else Optimum(**form["optimum"]),
+        None if optimum is None else Optimum(**optimum | {"outcome": Outcome(optimum["outcome"])}),
     )
     _check_settings(recording)
     _check_numbers(recording)
     _check_checkpoints(recording)
-    if recording.optimum:
-        _check_optimum(recording.optimum, recording.transform.weight_count)
     return recording
 
 
 def _check_settings(recording: Recording) -> None:
-    dataset, last = recording.dataset, recording.settings
-    require(dataset.can_train and recording.changes[0].iteration == 0)
+    last = recording.settings
+    require(recording.changes[0].iteration == 0)
     _check_order(recording, [change.iteration for change in recording.changes])
     for _, settings in recording.changes:
-        settings.check_fits(len(dataset), dataset.feature_count)
+        settings.check_size(len(recording.dataset), recording.layout)
         require((settings.solver, settings.model) == (last.solver, last.model))
-    is_test = held_out(dataset.y == 1, last.test_fraction, last.seed)
-    if is_test is None or recording.is_test is None:
-        require(is_test is recording.is_test)
-    else:
-        require(recording.is_test.dtype == bool and np.array_equal(recording.is_test, is_test))
 
 
 def _check_numbers(recording: Recording) -> None:
-    (inputs, degree, terms), count = recording.transform, recording.transform.weight_count
-    require((terms is not None) == (degree > 1))
-    for scaling, length in ((inputs, recording.dataset.feature_count), (terms, count - 1)):
-        if scaling:
-            require(all(_is_finite(part, length) for part in scaling) and scaling.scale.min() > 0)
-    rows = len(recording.table)
+    (terms, inputs, scaling), (size, rows) = (
+        recording.transform,
+        (recording.layout.size, len(recording.table)),
+    )
+    require((inputs is not None) == (terms.degree > 1 and recording.settings.standardize))
+    for each, length in ((inputs, len(terms.features)), (scaling, len(terms))):
+        require(each is None or (all(_is_finite(part, length) for part in each) and (each.scale > 0).all()))
     require(0 < rows <= limits.MAX_ITERATIONS + 1)
-    require(_is_finite(recording.table[:, LOSS], rows) and _is_finite(recording.weights, rows, count))
+    require(_is_finite(recording.table[:, LOSS], rows) and _is_finite(recording.weights, rows, size))
+    if recording.optimum:
+        _, loss, weights, flat, negligible = recording.optimum
+        require(isinstance(loss, float) and np.isfinite(loss) and _is_finite(weights, size))
+        require(flat is None or _is_finite(flat, len(flat), size))
+        require(negligible is None or _is_finite(negligible, recording.layout.width))
 
 
 def _check_checkpoints(recording: Recording) -> None:
-    """Each must look like what the solver remembers after one step on a made-up point."""
-    solver, count = SOLVERS[recording.settings.solver], recording.transform.weight_count
+    """What a solver remembers is counts, and arrays with a column for each weight."""
+    solver, rows = SOLVERS[recording.settings.solver], len(recording.split.training)
     _check_order(recording, [checkpoint.iteration for checkpoint in recording.checkpoints])
-    if not recording.checkpoints:
-        return
-    require(solver.remembers)
-    objective = Objective(np.ones((count, 1)))
-    _, sample = solver.step(objective, objective.at(np.zeros(count)), {}, Settings())
-    training_rows = len(recording.dataset) - (0 if recording.is_test is None else recording.is_test.sum())
     for iteration, memory in recording.checkpoints:
-        require(memory.keys() == set(solver.remembers) and memory.get("used", 0) <= training_rows)
+        require(solver.remembers and memory.keys() == set(solver.remembers) and memory.get("used", 0) <= rows)
         require(len({np.shape(value) for value in memory.values()} - {()}) <= 1)
         for name, value in memory.items():
-            require(type(value) is type(sample[name]))
-            if isinstance(value, np.ndarray):
-                require(value.dtype == float and value.ndim == sample[name].ndim and value.shape[-1] == count)
-            else:
-                require(0 <= value <= max(iteration, training_rows))
-
-
-def _check_optimum(optimum: Optimum, count: int) -> None:
-    size = len(optimum.curvature)
-    require(isinstance(optimum.separable, bool) and isinstance(optimum.unique, bool))
-    require(isinstance(optimum.loss, float) and np.isfinite(optimum.loss))
-    require(_is_finite(optimum.weights, count) and size and _is_finite(optimum.curvature, size, size))
-    require(size == count if optimum.back is None else _is_finite(optimum.back, count, size))
+            if type(getattr(solver.state(), name)) is int:
+                require(type(value) is int and 0 <= value <= max(iteration, rows))
+            elif value is not None:
+                require(value.dtype == float and value.shape[-1] == recording.layout.size)
 
 
 def _check_order(recording: Recording, iterations: list[int]) -> None:

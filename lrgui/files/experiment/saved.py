@@ -12,13 +12,14 @@ from lrgui.files.atomic import replacing
 from lrgui.files.disk import checked_size, reading
 from lrgui.files.experiment.archive import check_members, read_with_arrays, write_arrays, write_json
 from lrgui.files.experiment.forms import dataset_form, dataset_from, recording_form, recording_from, require
+from lrgui.files.experiment.migration import from_version_1
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
 
 SUFFIX = ".lrgui"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 4_000_000_000  # the largest dataset and eight of the longest runs fit
 
 _MARK, _CONTENT, _WINDOW = "lrgui.json", "experiment.json", "window.json"
@@ -66,7 +67,7 @@ def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -
         "settings": asdict(experiment.settings),
         "recording": experiment.recording and recording_form(experiment.recording),
         "cursor": experiment.cursor,
-        "rivals": [recording_form(compared) for compared in experiment.compared_runs],
+        "compared_runs": [recording_form(compared) for compared in experiment.compared_runs],
     }
     with replacing(path) as file, ZipFile(file, "w") as archive:
         write_json(archive, _MARK, {"version": VERSION})
@@ -85,14 +86,16 @@ def load(path: Path, progress: Progress = no_progress) -> Experiment:
                     version = json.loads(archive.read(_MARK))["version"]
                     require(type(version) is int and version >= 1)
                     if version <= VERSION:
-                        return _read(archive, progress)
+                        return _read(archive, version, progress)
             except _DAMAGE:
                 raise InputError("It is damaged, or it is not an lrgui experiment.") from None
         raise InputError("It was saved by a newer lrgui. Update lrgui to open it.")
 
 
-def _read(archive: ZipFile, progress: Progress) -> Experiment:
+def _read(archive: ZipFile, version: int, progress: Progress) -> Experiment:
     content = read_with_arrays(archive, _CONTENT, progress)
+    if version == 1:
+        content = from_version_1(content)
     dataset, run = dataset_from(content["dataset"]), content["recording"]
     require(type(content["cursor"]) is int)
     return Experiment(
@@ -100,6 +103,6 @@ def _read(archive: ZipFile, progress: Progress) -> Experiment:
         Settings(**content["settings"]),
         None if run is None else recording_from(run, dataset),
         content["cursor"],
-        tuple(recording_from(compared, dataset) for compared in content["rivals"]),
+        tuple(recording_from(compared, dataset) for compared in content["compared_runs"]),
         json.loads(archive.read(_WINDOW)),
     )

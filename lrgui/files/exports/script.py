@@ -8,11 +8,10 @@ from pprint import pformat
 import numpy as np
 
 from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Progress, blocks, keep_going, no_progress
+from lrgui.common.cancellation import Progress, blocks, no_progress
 from lrgui.explain.script.training import constants, functions
 from lrgui.files.atomic import replacing
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 
 MAX_INLINE_NUMBERS = 20_000
@@ -50,8 +49,8 @@ def export_script(path: Path, recording: Recording, iteration: int, progress: Pr
 
 
 def _script(recording: Recording, iteration: int, points_path: Path | None) -> str:
-    settings, dataset, basis = recording.settings, recording.dataset, _basis(recording)
-    terms = recording.transform.term_names(dataset.feature_names)
+    settings, dataset = recording.settings, recording.dataset
+    terms = recording.transform.term_names()
     imports = ["import sys"] * (not "".join(terms).isascii())
     imports += ["from itertools import combinations_with_replacement"] * (settings.degree > 1)
     imports += ["from pathlib import Path"] * bool(points_path)
@@ -63,25 +62,17 @@ def _script(recording: Recording, iteration: int, points_path: Path | None) -> s
         "import numpy as np",
         constants(recording, iteration),
     ]
-    parts = ["\n\n".join(filter(None, head)), *functions(recording, iteration, has_basis=basis is not None)]
+    parts = ["\n\n".join(filter(None, head)), *functions(recording, iteration)]
     parts += [_STANDARDIZE] * (settings.standardize and (settings.degree > 1 or not dataset.placed))
     parts += [_POLYNOMIAL] * (settings.degree > 1)
     comparison = (
         f"# lrgui got {recording.loss[iteration]:.9g}. An unsteady run magnifies rounding, and can differ."
     )
-    parts.append("\n".join([*_data(recording, points_path, basis), "", *_run(recording, terms), comparison]))
+    parts.append("\n".join([*_data(recording, points_path), "", *_run(recording, terms), comparison]))
     return "\n\n\n".join(part.strip() for part in parts) + "\n"
 
 
-def _basis(recording: Recording) -> Floats | None:
-    """The coordinates in which lrgui solves Newton's equations, where they are not the solver's own."""
-    settings = recording.settings
-    if not SOLVERS[settings.solver].uses_hessian or settings.l1:
-        return None
-    return (recording.optimum or Problem(recording.dataset, settings).optimum()).back
-
-
-def _data(recording: Recording, points_path: Path | None, basis: Floats | None) -> Iterator[str]:
+def _data(recording: Recording, points_path: Path | None) -> Iterator[str]:
     yield "# The features, then the class" + (
         "." if recording.is_test is None else ", then 1 for a test point."
     )
@@ -89,13 +80,14 @@ def _data(recording: Recording, points_path: Path | None, basis: Floats | None) 
         yield f"POINTS = np.load(Path(__file__).resolve().with_name({points_path.name!r}))"
     else:
         yield f"POINTS = {_matrix(_points(recording, slice(None)))}"
-    if basis is not None:
-        yield "# Newton's equations lose fewer digits along these directions, which even out the terms."
-        yield f"BASIS = {_matrix(basis)}"
 
 
 def _run(recording: Recording, terms: tuple[str, ...]) -> Iterator[str]:
-    settings, inputs, start = recording.settings, recording.transform.inputs, recording.weights[0]
+    settings, inputs, start = (
+        recording.settings,
+        recording.transform.inputs or recording.transform.scaling,
+        recording.weights[0],
+    )
     if recording.is_test is None:
         yield "x, y = POINTS[:, :-1], POINTS[:, -1]"
     else:
@@ -162,6 +154,6 @@ def _write_points(path: Path, recording: Recording, progress: Progress) -> None:
     with replacing(path) as file:
         header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": (rows, columns)}
         np.lib.format.write_array_header_1_0(file, header)
-        for block in blocks(rows, keep_going):
+        for block in blocks(rows):
             progress(block.start / rows)
             file.write(_points(recording, block).tobytes())

@@ -44,7 +44,7 @@ def export_history(path: Path, recording: Recording, progress: Progress = no_pro
         figures["learning rate"] = rates = np.empty(len(iterations))
         for iteration, settings in recording.changes:
             rates[iteration:] = settings.learning_rate
-    headers = ["iteration", *figures, *transform.term_names(recording.dataset.feature_names), "intercept"]
+    headers = ["iteration", *figures, *transform.term_names(), "intercept"]
 
     def columns(rows: slice) -> list[Cells]:
         numbers = [

@@ -26,6 +26,9 @@ SPEEDS: dict[object, float] = {
 STEP_KEYS = ("say", "then", "done", "points", "settings", "tab", "view", "speed", "live", "iteration", "free")
 VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations")
 
+# By the file's version. Lessons that were written for the first release count on the defaults that it had.
+_DEFAULTS = {1: Settings.of(solver="gd", iterations=1000, tolerance=1e-6), 2: Settings.of(solver="gd")}
+
 # Small enough to be read, and for its points to be made, without a wait.
 _MOST_BYTES, _MOST_STEPS, _MOST_POINTS, _LONGEST_TITLE = 200_000, 50, 10_000, 60
 
@@ -33,15 +36,16 @@ _MOST_BYTES, _MOST_STEPS, _MOST_POINTS, _LONGEST_TITLE = 200_000, 50, 10_000, 60
 def read_lesson(path: Path) -> Lesson:
     place: int | None = None
     try:
-        top = Keys(_parsed(path), ("title", "step"))
+        top = Keys(_parsed(path), ("title", "step", "version"))
         title, tables = top.text("title", _LONGEST_TITLE), top.values.get("step")
         is_list = isinstance(tables, list) and all(isinstance(table, dict) for table in tables)
         if not (tables and is_list and len(tables) <= _MOST_STEPS):
             raise InputError("A lesson needs 1 to {most} steps, each under [[step]].", most=_MOST_STEPS)
         steps: list[Step] = []
+        defaults = _DEFAULTS[top.choice("version", _DEFAULTS, 1)]
         for table in tables:
             place = len(steps) + 1
-            steps.append(_step(Keys(table, STEP_KEYS), steps[-1] if steps else None))
+            steps.append(_step(Keys(table, STEP_KEYS), steps[-1] if steps else None, defaults))
     except InputError as error:
         if place is None:
             raise InputError("Lesson {file}: {problem}", file=path.name, problem=error.message) from None
@@ -66,12 +70,12 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise InputError("It is not valid TOML: {reason}.", reason=str(error)) from None
 
 
-def _step(keys: Keys, before: Step | None) -> Step:
+def _step(keys: Keys, before: Step | None, defaults: Settings) -> Step:
     keeps_points = keys.values.get("points") == "keep"
     if before and (keeps_points or "points" not in keys):
         points, inherited = before.points, before.settings
     else:
-        points, inherited = _points(keys), Settings.of(solver="gd")
+        points, inherited = _points(keys), defaults
     settings = _settings(keys, inherited, points)
     shown = keys.table("view", ("threshold", *VIEW_SWITCHES))
     view: dict[str, Any] = {name: shown.flag(name) for name in VIEW_SWITCHES}
@@ -140,15 +144,16 @@ def _settings(owner: Keys, settings: Settings, points: Points) -> Settings:
             Settings.of(**{name: value})
     with owner.blaming("settings"):
         settings = settings.updated(**keys.values)
-        settings.check_fits(len(points.dataset), points.dataset.feature_count)
+        settings.check_fits(points.dataset)
     return settings
 
 
 def _goal(step: Keys, settings: Settings, points: Points) -> Goal:
     keys = step.table("done", [each.name for each in fields(Goal)])
     wanted = _settings(keys, settings, points)
+    names = list(keys.values.get("settings", {}))
     goal = Goal(
-        {name: getattr(wanted, name) for name in keys.values.get("settings", {})},
+        {name: getattr(wanted, name) for name in names + ["early_stop"] * ("tolerance" in names)},
         keys.choice("ended", ["any", *map(str, Status)]),
         keys.number("iteration", 0, 0, limits.MAX_ITERATIONS),
         keys.number("runs", 1, 1, 8),

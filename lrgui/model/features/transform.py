@@ -1,58 +1,76 @@
-"""From a row of data to the numbers that the solver sees: scale, expand to the degree, scale again."""
+"""From a row of data to the numbers that the solver sees: scale the features, form the terms, scale those."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from lrgui.common.arrays import Floats
-from lrgui.model.features import polynomial
 from lrgui.model.features.scaling import Scaling
+from lrgui.model.features.terms import Term, Terms
 
 
 class Transform(NamedTuple):
-    inputs: Scaling
-    degree: int = 1
-    terms: Scaling | None = None  # only above degree 1
-
-    @property
-    def weight_count(self) -> int:
-        return polynomial.weight_count(len(self.inputs.center), self.degree)
+    terms: Terms
+    inputs: Scaling | None  # of the features, before they are raised to powers; categories are left alone
+    scaling: Scaling  # of the terms
 
     @property
     def is_written_in_u(self) -> bool:
         """A standardized polynomial stays in u, because multiplying it out loses every digit on years."""
-        return self.terms is not None and not self.inputs.is_identity
-
-    def apply_in_place(self, columns: Floats) -> None:
-        """`columns` has a row for each term, and starts with the features in its first rows."""
-        features = len(self.inputs.center)
-        self.inputs.apply_in_place(columns[:features])
-        if self.terms:
-            polynomial.expand_in_place(columns, features, self.degree)
-            self.terms.apply_in_place(columns)
+        return self.inputs is not None
 
     def columns(self, x: Floats) -> Floats:
-        """A row for each term and a column for each point."""
-        columns = np.empty((self.weight_count - 1, len(x)))
-        columns[: x.shape[1]] = x.T
-        self.apply_in_place(columns)
+        """A row for each term, then one of ones for the intercept, and a column for each point."""
+        columns = np.empty((len(self.terms) + 1, len(x)))
+        write_terms(self.terms, self.inputs, x, columns)
+        self.scaling.apply_in_place(columns[:-1])
         return columns
 
     def written(self, weights: Floats) -> Floats:
         """The solver's weights as they are reported: in the data's units, or see `is_written_in_u`."""
-        return (self.terms or self.inputs).unscale(weights)
+        return self.scaling.unscale(weights)
+
+    def term_names(self) -> tuple[str, ...]:
+        """A name for each written weight but the intercept."""
+        if not self.is_written_in_u:
+            return self.terms.names()
+        return self.terms.names(
+            [each.name if each.levels else f"u({each.name})" for each in self.terms.features]
+        )
 
     def conversion_to(self, other: "Transform") -> Floats:
-        """The matrix that turns weights under this transform into the same model under the other."""
-        if not (self.terms and other.terms):
-            return self.inputs.conversion_to(other.inputs)
-        if self.inputs is other.inputs:
-            return self.terms.conversion_to(other.terms)
-        plain = Scaling.uniform(len(self.terms.center))
-        substitution = polynomial.substitution(self.degree, self.inputs, other.inputs)
-        return plain.conversion_to(other.terms) @ substitution @ self.terms.conversion_to(plain)
+        """The matrix that turns weights under this transform into the same model under the other.
 
-    def term_names(self, features: tuple[str, ...]) -> tuple[str, ...]:
-        """A name for each written weight but the intercept."""
-        names = tuple(f"u({name})" for name in features) if self.is_written_in_u else features
-        return polynomial.term_names(names, self.degree)
+        A term that the other lacks is dropped.
+        """
+        if self.inputs is other.inputs and self.terms.products == other.terms.products:
+            return self.scaling.conversion_to(other.scaling)
+        unscale = self.scaling.conversion_to(Scaling.uniform(len(self.terms)))
+        rescale = Scaling.uniform(len(other.terms)).conversion_to(other.scaling)
+        return rescale @ self._substitution(other) @ unscale
+
+    def _substitution(self, other: "Transform") -> Floats:
+        """Puts `stretch * new + shift` for each old feature in each term, and multiplies out."""
+        old, new = (each.inputs or Scaling.uniform(len(self.terms.features)) for each in (self, other))
+        stretch, shift = (new.scale / old.scale).tolist(), ((new.center - old.center) / old.scale).tolist()
+        places = {term: place for place, term in enumerate([*other.terms.products, ()])}
+        matrix = np.zeros((len(places), len(self.terms) + 1))
+        matrix[-1, -1] = 1.0
+        expanded: dict[Term, dict[Term, float]] = {(): {(): 1.0}}
+        for column, term in enumerate(self.terms.products):
+            last, expanded[term] = term[-1], defaultdict(float)
+            for start, coefficient in expanded[term[:-1]].items():
+                expanded[term][*start, last] += coefficient * stretch[last.feature]
+                expanded[term][start] += coefficient * shift[last.feature]
+            for part in expanded[term].keys() & places.keys():
+                matrix[places[part], column] = expanded[term][part]
+        return matrix
+
+
+def write_terms(terms: Terms, inputs: Scaling | None, x: Floats, columns: Floats) -> None:
+    """Fills `columns` with the terms of these points, before their own scaling."""
+    values = terms.filled(x).T
+    if inputs:
+        inputs.apply_in_place(values := values.copy())
+    terms.write_columns(values, columns)

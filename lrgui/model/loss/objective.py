@@ -1,104 +1,116 @@
-"""The loss and its derivatives.
+"""What training minimizes: the mean loss of all points, plus the penalty.
 
-With z = Xw + b, p = sigmoid(z) and n rows:
+With counts c, everything is as if point i stood there c_i times, and n = sum(c):
 
-    loss     = mean(log(1 + exp(z)) - y z)  +  l2/(2n) |w|^2  +  l1/n |w|_1
-    gradient = X'(p - y) / n  +  l2/n w                        the L1 term is left to the solver
-    Hessian  = X' diag(p (1 - p)) X / n  +  l2/n I
+    loss     = sum(c * each point's loss) / n  +  penalty
+    gradient = X (c * residuals) / n           +  l2/n w       the L1 term is left to the solver
+    Hessian  = the loss's Hessian / n          +  l2/n I
 
-Weights are ordered features first, intercept last, and the intercept is never penalized. A *design* is the
-table with a column of ones, transposed, and with the green rows negated. Then m = weights @ design says how
-far each point is on its wrong side, its loss is log(1 + exp(m)), and one exp serves all three formulas.
+binary.py and softmax.py give each point's loss and residuals. Nothing here solves anything.
 """
 
-from typing import NamedTuple, Protocol
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import Poll, keep_going
-from lrgui.model.loss.directions import lasso_direction, newton_direction
-from lrgui.model.loss.sums import Sums
+from lrgui.common.arrays import Floats, Labels, Rows
+from lrgui.model.features.design import Block, Design
+from lrgui.model.loss.layout import Layout
+from lrgui.model.loss.penalty import NO_PENALTY, Penalty
+
+EPSILON = float(np.finfo(np.float64).eps)
 
 
-class Point(NamedTuple):
+class Evaluation(NamedTuple):
     """Some weights, and the objective there."""
 
     weights: Floats
     loss: float
     gradient: Floats
-    hessian: Floats | None = None
-    direction: Floats | None = None  # d in Hd = g; None where that has no finite solution
-    slope: float = np.inf  # how fast the loss falls along -d
-
-
-class Penalty(NamedTuple):
-    """|ridge @ w|^2 / 2 + lasso @ |w|, in the coordinates of one design."""
-
-    ridge: Floats | None = None
-    lasso: Floats | None = None
-
-    @property
-    def is_none(self) -> bool:
-        return self.ridge is None and self.lasso is None
-
-
-NO_PENALTY = Penalty()
-
-
-class Surface(Protocol):
-    """All that a Newton solver or a line search needs of an objective."""
-
-    def at(self, weights: Floats) -> Point: ...
 
 
 class Objective:
-    """The loss over one design. It owns buffers, so keep it to one thread."""
+    """It never changes, so any number of threads may share it."""
 
     def __init__(
-        self,
-        design: Floats,
-        penalty: Penalty = NO_PENALTY,
-        *,
-        curved: bool = False,
-        poll: Poll = keep_going,
-        threads: int = 1,
+        self, design: Design, y: Labels, counts: Floats | None, layout: Layout, penalty: Penalty = NO_PENALTY
     ) -> None:
-        self.design = design
-        self.penalty = penalty
-        self.poll = poll
-        self.rows = design.shape[1]
-        self._sums = Sums(design, curved, poll, threads)
-        self._ridge_hessian = None if penalty.ridge is None or not curved else penalty.ridge.T @ penalty.ridge
+        """`y` counts the layout's own classes from 0."""
+        self.design, self.y, self.counts, self.layout, self.penalty = design, y, counts, layout, penalty
+        self.rows = design.rows
+        self.n = float(design.rows if counts is None else counts.sum())
+        self.zero_loss = math.log(
+            len(layout.classes)
+        )  # of zero weights, which give each class the same chance
+        self._loss, self._shape = layout.loss, layout.shape
+        self._targets = self._loss.targets(y, len(layout.classes))
 
-    def at(self, weights: Floats) -> Point:
-        loss, gradient, hessian = self._sums.means(weights)
-        ridge, lasso = self.penalty
-        if ridge is not None:
-            stretch = ridge.dot(weights)
-            loss += float(stretch.dot(stretch)) / 2
-            gradient += stretch.dot(ridge)
-        if lasso is not None:
-            loss += float(lasso.dot(abs(weights)))
-        if hessian is None:
-            return Point(weights, loss, gradient)
-        if self._ridge_hessian is not None:
-            hessian += self._ridge_hessian
-        if lasso is not None:
-            return Point(
-                weights, loss, gradient, hessian, *lasso_direction(hessian, gradient, weights, lasso)
-            )
-        return Point(weights, loss, gradient, hessian, *newton_direction(hessian, gradient))
+    def evaluate(self, weights: Floats) -> Evaluation:
+        def sums(block: Block) -> tuple[float, Floats]:
+            losses, residuals = self._losses_and_residuals(weights, block)
+            return losses.dot(block.columns[-1]), residuals.dot(block.columns.T)
 
-    def of_rows(self, rows: Rows | slice, *, curved: bool = False) -> "Objective":
-        """The mean loss of these rows alone, with the whole table's penalty."""
-        design = np.ascontiguousarray(self.design[:, rows])
-        return Objective(design, self.penalty, curved=curved, poll=self.poll)
+        (loss, gradient), *others = self.design.map(sums)
+        for other_loss, other_gradient in others:
+            loss, gradient = loss + other_loss, gradient + other_gradient
+        loss, gradient = float(loss) / self.n + self.penalty.value(weights), gradient.ravel() / self.n
+        if self.penalty.l2 is not None:
+            gradient += self.penalty.l2 * weights
+        return Evaluation(weights, loss, gradient)
 
-    def toward_zero(self, weights: Floats, rate: float) -> Floats:
-        """L1's share of a descent step: each weight moves toward 0 by rate * l1/n, and stops there."""
-        if self.penalty.lasso is None:
-            return weights
-        reach = rate * self.penalty.lasso
-        shrunk: Floats = weights - np.clip(weights, -reach, reach)
-        return shrunk
+    def hessian(self, weights: Floats, dtype: type[np.floating] = np.float64) -> Floats:
+        """`dtype` is that of the products within a block. Single precision takes half the time."""
+        shaped = weights.reshape(self._shape)
+
+        def block_hessian(block: Block) -> Floats:
+            X, z = self._counted(block), shaped.dot(block.columns)
+            return self._loss.hessian(X.astype(dtype, copy=False), z.astype(dtype, copy=False))
+
+        first, *others = self.design.map(block_hessian)
+        hessian = sum(others, first.astype(np.float64, copy=False)) / self.n
+        return hessian if self.penalty.l2 is None else hessian + np.diag(self.penalty.l2)
+
+    def hessian_roots(self, weights: Floats) -> Iterator[Floats]:
+        """For each block B, such that the sum of B B' is the Hessian without the penalty."""
+        for block in self.design.blocks:
+            z = weights.reshape(self._shape).dot(block.columns)
+            yield self._loss.hessian_root(self._counted(block), z) / np.sqrt(self.n)
+
+    def of_rows(self, rows: Rows) -> "Objective":
+        """The mean loss of these points alone, with the whole table's penalty."""
+        counts = None if self.counts is None else self.counts[rows]
+        return Objective(self.design.take(rows), self.y[rows], counts, self.layout, self.penalty)
+
+    def gradient_rounding(self, weights: Floats) -> Floats:
+        """About how far rounding can move each entry of the gradient."""
+        sizes = self.design.map(
+            lambda block: abs(self._losses_and_residuals(weights, block)[1]) @ abs(block.columns).T
+        )
+        return np.ravel(sum(sizes) * (EPSILON / self.n))
+
+    def rounding(self, evaluation: Evaluation) -> float:
+        """About how far rounding, mostly in the scores, can move this loss."""
+        weights, loss, _ = evaluation
+        return 4 * EPSILON * loss + float(abs(weights) @ self.gradient_rounding(weights))
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """The root mean square of what each weight multiplies."""
+        squares = sum(self.design.map(lambda block: np.vecdot(block.columns, block.columns)))
+        return np.tile(np.sqrt(squares / self.rows), self.layout.row_count)
+
+    def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
+        rows, X = block
+        z = weights.reshape(self._shape).dot(X)
+        losses, residuals = self._loss.losses_and_residuals(z, self._targets[..., rows])
+        return (
+            (losses, residuals)
+            if self.counts is None
+            else (losses * self.counts[rows], residuals * self.counts[rows])
+        )
+
+    def _counted(self, block: Block) -> Floats:
+        return block.columns if self.counts is None else block.columns * np.sqrt(self.counts[block.rows])

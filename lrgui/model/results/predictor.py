@@ -4,66 +4,87 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Poll, blocks, keep_going
-from lrgui.model.features.polynomial import powers
+from lrgui.common.arrays import Floats, Labels
+from lrgui.common.cancellation import blocks
 from lrgui.model.features.transform import Transform
+from lrgui.model.loss.binary import logit
+from lrgui.model.loss.layout import Layout
+from lrgui.model.training.recording import Recording
 
+NO_CLASS = -1  # for a row that gets no prediction
 _FAR = 1e300
-
-
-def sigmoid(z: Floats) -> Floats:
-    e = np.exp(-np.abs(z))
-    probability: Floats = np.where(z >= 0, 1.0, e) / (1.0 + e)
-    return probability
-
-
-def logit(probability: float) -> float:
-    return float(np.log(probability / (1 - probability)))
+_NEW_CLASS_ODDS = 0.01  # against the others, where a class that has just been added starts
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
+    """A row with a level that training never saw, or with a gap that is not filled, gets NaN."""
+
     transform: Transform
-    weights: Floats  # as the solver sees them
+    layout: Layout
+    weights: Floats  # flat, as the solver sees them
+
+    @classmethod
+    def at(cls, recording: Recording, iteration: int) -> "Predictor":
+        return cls(recording.transform, recording.layout, recording.weights[iteration].copy())
 
     @property
     def is_undecided(self) -> bool:
-        """Zero weights give 0.5 everywhere, so no point is right or wrong."""
+        """Zero weights give each class the same probability everywhere, so no point is right or wrong."""
         return not self.weights.any()
 
     def written(self) -> Floats:
-        return self.transform.written(self.weights)
+        """The weights as they are reported, in the layout's shape."""
+        return self.transform.written(self.layout.shaped(self.weights))
 
-    def weights_under(self, transform: Transform) -> Floats:
-        return self.transform.conversion_to(transform) @ self.weights
+    def weights_under(self, transform: Transform, layout: Layout) -> Floats:
+        """The same boundaries, as weights for other terms or other classes."""
+        shaped = self.layout.shaped(self.weights) @ self.transform.conversion_to(transform).T
+        if layout.classes == self.layout.classes:
+            return shaped.ravel()
+        rows = dict(zip(self.layout.classes, self.layout.by_class(shaped), strict=True))
+        # Its score is below the mean of the others', so a new class wins nowhere yet.
+        newcomer = np.mean(
+            [rows[label] for label in layout.classes if label in rows] or [0 * rows.popitem()[1]], axis=0
+        )
+        newcomer[-1] += np.log(_NEW_CLASS_ODDS)
+        return layout.from_classes(np.array([rows.get(label, newcomer) for label in layout.classes]))
 
-    def scores(self, x: Floats, poll: Poll = keep_going) -> Floats:
-        """z for each row."""
-        z = np.empty(len(x))
+    def scores(self, x: Floats) -> Floats:
+        """z for each row of x: the log-odds of two classes, or else a row of scores for each class."""
+        shaped = self.layout.shaped(self.weights)
+        z = np.empty((*shaped.shape[:-1], len(x)))
         with np.errstate(over="ignore", invalid="ignore"):
-            for block in blocks(len(x), poll):
-                z[block] = self.weights[:-1] @ self.transform.columns(x[block])
-        z += self.weights[-1]
-        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=_FAR, neginf=-_FAR)
+            for block in blocks(len(x)):
+                columns = self.transform.columns(x[block])
+                z[..., block] = part = shaped @ columns
+                if not np.isfinite(part).all():  # an overflow is no reason to withhold a prediction
+                    is_unknown = np.isnan(columns[-1]) | np.isnan(self.transform.terms.filled(x[block])).any(
+                        axis=1
+                    )
+                    z[..., block] = np.where(
+                        is_unknown, np.nan, np.nan_to_num(part, posinf=_FAR, neginf=-_FAR)
+                    )
+        return z
+
+    def class_probabilities(self, x: Floats) -> Floats:
+        """A row for each of `layout.classes`, and a column for each row of x."""
+        return self.layout.loss.probabilities(self.scores(x))
 
     def probabilities(self, x: Floats) -> Floats:
-        return sigmoid(self.scores(x))
+        """As they are reported: of two classes the second's, and else a column for each class."""
+        by_class = self.class_probabilities(x)
+        return by_class[1] if self.layout.is_binary else by_class.T
 
-    def scores_on_grid(self, axes: tuple[int, ...], rest: Floats, across: Floats, up: Floats) -> Floats:
-        """z, shaped (up, across), as one or two features vary and the others stay as in `rest`."""
-        inputs, degree, terms = self.transform
-        exponents = powers(len(rest), degree)
-        with np.errstate(over="ignore", invalid="ignore"):
-            held = (rest - inputs.center) / inputs.scale
-            held[list(axes)] = 1.0
-            shares = (terms.unscale(self.weights) if terms else self.weights) * (held**exponents).prod(axis=1)
-            coefficients = np.zeros((degree + 1, degree + 1))
-            np.add.at(coefficients, (exponents[:, axes[-1]] * (len(axes) - 1), exponents[:, axes[0]]), shares)
-            u, v = (
-                (values - inputs.center[axis]) / inputs.scale[axis]
-                for values, axis in ((across, axes[0]), (up, axes[-1]))
-            )
-            left = np.vander(v * (len(axes) - 1), degree + 1, increasing=True)
-            z: Floats = left @ coefficients @ np.vander(u, degree + 1, increasing=True).T
-        return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=_FAR, neginf=-_FAR)
+    def predicted(self, z: Floats, threshold: float = 0.5) -> Labels:
+        """The dataset's label that these scores call for. The threshold is for two classes."""
+        places = z > logit(threshold) if self.layout.is_binary else z.argmax(axis=0)
+        labels = np.array(self.layout.classes, np.int8).take(places)
+        labels[np.isnan(z if self.layout.is_binary else z[0])] = NO_CLASS
+        return labels
+
+    def losses(self, z: Floats, y: Labels) -> Floats:
+        """Each row's own loss, from its scores and its label in the dataset."""
+        loss, own = self.layout.loss, self.layout.own_labels(y)
+        losses, _ = loss.losses_and_residuals(z, loss.targets(own, len(self.layout.classes)))
+        return np.where(own < 0, np.nan, losses)

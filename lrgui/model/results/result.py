@@ -1,16 +1,20 @@
 """What `lrgui.fit` and `window.result()` return.
 
-Weights are in the data's own units. A standardized polynomial alone is in u = (x - center) / scale.
+Weights are in the data's own units. A standardized polynomial alone is in u = (x - center) / scale. Three or
+more classes have a row of weights each, centered to sum to zero over the classes.
 """
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from lrgui.common.arrays import Floats
 from lrgui.model.data.from_arrays import rows_to_predict
-from lrgui.model.results.inference import standard_errors
+from lrgui.model.results.inference import Inference, inference_of, reference_class, why_no_inference
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 
 
@@ -23,50 +27,75 @@ class History(NamedTuple):
 
 
 class Result:
-    def __init__(self, recording: Recording, iteration: int) -> None:
-        self._recording = recording
-        self._predictor = recording.predictor_at(iteration)
-        weights = self._predictor.written()
-        self.coefficients = weights[:-1]
-        self.intercept = float(weights[-1])
+    def __init__(self, recording: Recording, iteration: int, problem: Problem | None = None) -> None:
+        """With the run's `problem`, standard errors do not read the dataset again."""
+        self.recording, self._problem = recording, problem
+        dataset, layout = recording.dataset, recording.layout
+        weights = reported(recording, recording.weights[iteration])
+        self.coefficients = weights[..., :-1]
+        self.intercept: Any = float(weights[-1]) if layout.is_binary else weights[:, -1]
         self.loss = float(recording.loss[iteration])
         self.status = recording.status_at(iteration).value
         self.iterations = iteration
-        self.features = recording.dataset.feature_names
-        self.classes = recording.dataset.class_names
+        self.features = dataset.feature_names
+        self.classes = tuple(dataset.class_names[label] for label in layout.classes)
         self.is_test = recording.is_test
+        if recording.settings.reference is not None:
+            reference_class(dataset, layout, recording.settings.reference)  # refuses a wrong name at once
 
     @property
     def terms(self) -> tuple[str, ...]:
         """A name for each coefficient."""
-        return self._recording.transform.term_names(self.features)
+        return self.recording.transform.term_names()
 
     @property
     def u(self) -> tuple[Floats, Floats] | None:
-        """(center, scale) if the terms are in u."""
-        transform = self._recording.transform
-        return (transform.inputs.center, transform.inputs.scale) if transform.is_written_in_u else None
+        """(center, scale) of each feature, if the terms are in u."""
+        return self.recording.transform.inputs
 
     @cached_property
     def history(self) -> History:
-        recording, shown = self._recording, slice(self.iterations + 1)
+        recording, shown = self.recording, slice(self.iterations + 1)
         return History(
             recording.loss[shown].copy(),
-            recording.transform.written(recording.weights[shown]),
+            reported(recording, recording.weights[shown]),
             None if recording.test_loss is None else recording.test_loss[shown].copy(),
         )
 
     @cached_property
+    def inference(self) -> Inference | None:
+        """None unless an unpenalized run converged to a unique optimum."""
+        recording, problem, self._problem = self.recording, self._problem, None  # which frees its table
+        if why_no_inference(recording, self.iterations):
+            return None
+        return inference_of(problem or Problem.shared(recording.dataset, recording.settings), recording)
+
+    @property
     def standard_errors(self) -> Floats | None:
-        """Terms, then intercept. None unless an unpenalized run converged to a unique optimum."""
-        return standard_errors(self._recording, self.iterations)
+        """Terms, then intercept. Three or more classes have a row for each contrast with the reference."""
+        if self.inference is None:
+            return None
+        errors = np.array(
+            [[each.standard_error for each in row] for row in self.inference.contrasts.values()]
+        )
+        return errors[0] if self.recording.layout.is_binary else errors
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """P(class 1), one value a row."""
-        return self._predictor.probabilities(rows_to_predict(X, self.features))
+        """P(class 1), one value a row; for three or more classes, a column for each."""
+        return Predictor.at(self.recording, self.iterations).probabilities(rows_to_predict(X, self.features))
 
     def __repr__(self) -> str:
         return (
             f"Result(status={self.status!r}, iterations={self.iterations}, loss={self.loss!r}, "
-            f"coefficients={self.coefficients.tolist()}, intercept={self.intercept!r})"
+            f"coefficients={self.coefficients.tolist()}, intercept={np.asarray(self.intercept).tolist()!r})"
         )
+
+
+def reported(recording: Recording, weights: Floats) -> Floats:
+    """The solver's weights, one set or a table of them, as results give them."""
+    layout = recording.layout
+    written = recording.transform.written(layout.shaped(weights))
+    if not layout.is_binary:
+        centered = slice(-1 if recording.settings.l1 else 0, None)  # centering would spoil L1's zeros
+        written[..., centered] -= written[..., centered].mean(axis=-2, keepdims=True)
+    return written

@@ -1,34 +1,23 @@
-"""How well a model sorts some rows."""
+"""How well a model sorts some rows. A counted row counts as often as it stands there."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Flags, Floats
-from lrgui.common.cancellation import Poll, keep_going
-from lrgui.model.data.dataset import Dataset
-from lrgui.model.results.predictor import Predictor, logit
+from lrgui.common.arrays import Floats, Labels
+from lrgui.model.data.split import Split
+from lrgui.model.results.predictor import Predictor
 
 _ROC_POINTS = 400
 
 
 class Confusion(NamedTuple):
-    """Green is positive. A ratio with nothing to divide by is None."""
+    """One class, the positive one, against the rest. A ratio with nothing to divide by is None."""
 
-    true_negatives: int
-    false_positives: int
-    false_negatives: int
-    true_positives: int
-
-    @classmethod
-    def of(cls, z: Floats, y: Flags, threshold: float = 0.5) -> "Confusion":
-        called_green = is_called_green(z, threshold)
-        hits, called, green = (int(np.count_nonzero(flags)) for flags in (called_green & y, called_green, y))
-        return cls(len(y) - called - green + hits, called - hits, green - hits, hits)
-
-    @property
-    def accuracy(self) -> float:
-        return (self.true_negatives + self.true_positives) / sum(self)
+    true_negatives: float
+    false_positives: float
+    false_negatives: float
+    true_positives: float
 
     @property
     def precision(self) -> float | None:
@@ -54,42 +43,93 @@ class Roc(NamedTuple):
 
 
 class Scores(NamedTuple):
-    confusion: Confusion
-    roc: Roc | None
+    """Of the training rows, or of the test rows."""
+
+    matrix: Floats  # a row for each actual class of the dataset, and a column for each predicted one
+    unpredicted: int  # rows with a level that training never saw; they are in no score
+    rocs: dict[int, Roc]  # of each label against the rest, if asked for and if both sides have rows
+
+    @property
+    def accuracy(self) -> float | None:
+        return _ratio(float(self.matrix.trace()), self.mistakes)
+
+    @property
+    def mistakes(self) -> float:
+        return float(self.matrix[~np.eye(len(self.matrix), dtype=bool)].sum())
+
+    def confusion(self, positive: int) -> Confusion:
+        hits, actual, called = (
+            self.matrix[positive, positive],
+            self.matrix[positive].sum(),
+            self.matrix[:, positive].sum(),
+        )
+        return Confusion(
+            *map(float, (self.matrix.sum() - actual - called + hits, called - hits, actual - hits, hits))
+        )
 
 
-def is_called_green(z: Floats, threshold: float) -> Flags:
-    return z > logit(threshold)
-
-
-def roc(z: Floats, y: Flags) -> Roc | None:
-    """None unless both classes are there."""
-    red, green = np.sort(z[~y]), np.sort(z[y])
-    if not len(red) or not len(green):
-        return None
-    # The area is the chance that a green row outscores a red one, a tie counting half.
-    wins = int(red.searchsorted(green, "left").sum()) + int(red.searchsorted(green, "right").sum())
-    cuts = np.concatenate([side[:: max(1, 2 * len(side) // _ROC_POINTS)] for side in (red, green)])
-    cuts = np.append(np.inf, np.unique(cuts)[::-1])
-    rates = [1 - side.searchsorted(cuts, "left") / len(side) for side in (red, green)]
-    return Roc(rates[0], rates[1], wins / (2 * len(red) * len(green)))
-
-
-def scores_by_side(
-    predictor: Predictor, dataset: Dataset, is_test: Flags | None, poll: Poll = keep_going
-) -> list[tuple[Floats, Flags]]:
-    """(z, y) of the training rows and then, if there are any, of the test rows."""
-    z, y = predictor.scores(dataset.x, poll), dataset.y == 1
-    return [(z, y)] if is_test is None else [(z[side], y[side]) for side in (~is_test, is_test)]
-
-
-def scores_at(
-    predictor: Predictor, dataset: Dataset, is_test: Flags | None, threshold: float, poll: Poll = keep_going
+def scores_of(
+    predictor: Predictor, split: Split, threshold: float = 0.5, *, with_roc: bool = False
 ) -> list[Scores]:
     """Of the training rows and then, if there are any, of the test rows."""
-    sides = scores_by_side(predictor, dataset, is_test, poll)
-    return [Scores(Confusion.of(z, y, threshold), roc(z, y)) for z, y in sides]
+    dataset, z, sides = split.dataset, predictor.scores(split.dataset.x), []
+    predicted, size = predictor.predicted(z, threshold), len(dataset.class_names)
+    cells = np.where(predicted < 0, size * size, dataset.y * np.int8(size) + predicted)
+    for side in [slice(None)] if split.is_test is None else [~split.is_test, split.is_test]:
+        counts = None if dataset.counts is None else dataset.counts[side]
+        matrix = np.bincount(cells[side], counts, size * size + 1)[:-1].reshape(size, size).astype(np.float64)
+        rocs = _rocs(predictor, z[..., side], dataset.y[side], counts) if with_roc else {}
+        sides.append(Scores(matrix, int(np.count_nonzero(predicted[side] < 0)), rocs))
+    return sides
 
 
-def _ratio(part: int, rest: int) -> float | None:
+def _rocs(predictor: Predictor, z: Floats, y: Labels, counts: Floats | None) -> dict[int, Roc]:
+    classes = predictor.layout.classes
+    rankings = (
+        {classes[1]: z}
+        if predictor.layout.is_binary
+        else dict(zip(classes, predictor.layout.loss.probabilities(z), strict=True))
+    )
+    curves = {label: roc(ranking, y, label, counts) for label, ranking in rankings.items()}
+    return {label: curve for label, curve in curves.items() if curve}
+
+
+def roc(z: Floats, y: Labels, positive: int, counts: Floats | None = None) -> Roc | None:
+    """None unless the positive class and another both have rows."""
+    is_known = ~np.isnan(z)
+    negatives, positives = (
+        _Ranking.of(z, counts, side & is_known) for side in (y != positive, y == positive)
+    )
+    if not (negatives.total and positives.total):
+        return None
+    # The area is the chance that a positive row outscores a negative one, a tie counting half.
+    beaten = (
+        sum(negatives.below[negatives.z.searchsorted(positives.z, side)] for side in ("left", "right")) / 2
+    )
+    cuts = np.concatenate(
+        [each.z[:: max(1, 2 * len(each.z) // _ROC_POINTS)] for each in (negatives, positives)]
+    )
+    cuts = np.append(np.inf, np.unique(cuts)[::-1])
+    false, true = (1 - each.below[each.z.searchsorted(cuts)] / each.total for each in (negatives, positives))
+    return Roc(false, true, float(np.diff(positives.below) @ beaten) / (negatives.total * positives.total))
+
+
+class _Ranking(NamedTuple):
+    z: Floats  # ascending
+    below: Floats  # how many points come before each place, up to the total
+
+    @classmethod
+    def of(cls, z: Floats, counts: Floats | None, rows: np.ndarray) -> "_Ranking":
+        z = z[rows]
+        if counts is None:
+            return cls(np.sort(z), np.arange(len(z) + 1.0))
+        order = z.argsort()
+        return cls(z[order], np.append(0.0, counts[rows][order].cumsum()))
+
+    @property
+    def total(self) -> float:
+        return float(self.below[-1])
+
+
+def _ratio(part: float, rest: float) -> float | None:
     return part / (part + rest) if part + rest else None

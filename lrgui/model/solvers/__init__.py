@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lrgui.common.messages import Message
-from lrgui.model.loss.objective import Point
-from lrgui.model.solvers.descent import adam, gradient_descent, mini_batch_descent, momentum
-from lrgui.model.solvers.lbfgs import lbfgs
-from lrgui.model.solvers.newton import newton, normalized_newton, plain_newton
-from lrgui.model.solvers.step import Notes, Step
-
-if TYPE_CHECKING:
-    from lrgui.model.training.settings import Settings
+from lrgui.model.loss.objective import Evaluation
+from lrgui.model.solvers.descent import (
+    AdamState,
+    BatchState,
+    MomentumState,
+    adam,
+    gradient_descent,
+    mini_batch_descent,
+    momentum,
+)
+from lrgui.model.solvers.lbfgs import LbfgsState, lbfgs
+from lrgui.model.solvers.newton import NewtonState, newton, normalized_newton, plain_newton
+from lrgui.model.solvers.step import NoState, Options
 
 _OVERSHOOTS_ZERO = Message("its memory carries a weight past 0, so none would stay exactly 0")
 _NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")
@@ -22,11 +27,12 @@ _NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")
 class Solver:
     title: Message
     summary: Message
-    step: Callable[[Any, Point, Notes, "Settings"], Step]
+    step: Callable[[Any, Evaluation, Any, Options], tuple[Evaluation, Any]]
+    state: Callable[..., Any] = NoState
     default_rate: float | None = None  # None: it has no learning rate
-    remembers: tuple[str, ...] = ()  # the notes that the next step needs
+    remembers: tuple[str, ...] = ()  # the fields of its state that the next step needs
     uses_batches: bool = False
-    uses_hessian: bool = False
+    uses_hessian: bool = False  # it takes NewtonEquations in place of an Objective
     comes_to_rest: bool = False  # its steps vanish so fast that it can stop on their size
     why_no_l1: Message | None = None
 
@@ -49,6 +55,7 @@ SOLVERS = {
         Message("Mini-batch SGD"),
         Message("Gradient descent on a few points at a time: cheap, noisy steps."),
         mini_batch_descent,
+        BatchState,
         default_rate=0.2,
         remembers=("epoch", "used"),
         uses_batches=True,
@@ -57,6 +64,7 @@ SOLVERS = {
         Message("Momentum"),
         Message("Keeps most of its last step, so it gathers speed along a valley."),
         momentum,
+        MomentumState,
         default_rate=0.2,
         remembers=("v",),
         why_no_l1=_OVERSHOOTS_ZERO,
@@ -65,6 +73,7 @@ SOLVERS = {
         Message("Adam"),
         Message("Momentum with a step size of its own for each weight."),
         adam,
+        AdamState,
         default_rate=0.1,
         remembers=("k", "m", "v"),
         why_no_l1=_OVERSHOOTS_ZERO,
@@ -73,6 +82,7 @@ SOLVERS = {
         Message("L-BFGS"),
         Message("Estimates Newton's step from the last ten gradients."),
         lbfgs,
+        LbfgsState,
         remembers=("s", "y"),
         why_no_l1=_NEEDS_SMOOTH,
     ),
@@ -80,6 +90,7 @@ SOLVERS = {
         Message("Newton"),
         Message("Uses the curvature, and shortens a step that would overshoot."),
         newton,
+        NewtonState,
         uses_hessian=True,
         comes_to_rest=True,
     ),
@@ -87,6 +98,7 @@ SOLVERS = {
         Message("Newton, plain"),
         Message("Takes the full Newton step every time, so it can blow up from a poor start."),
         plain_newton,
+        NewtonState,
         uses_hessian=True,
         comes_to_rest=True,
         why_no_l1=_NEEDS_SMOOTH,
@@ -95,6 +107,7 @@ SOLVERS = {
         Message("Newton, normalized"),
         Message("Divides the Newton step by its smallest component, so it often hovers and never settles."),
         normalized_newton,
+        NewtonState,
         uses_hessian=True,
         why_no_l1=_NEEDS_SMOOTH,
     ),

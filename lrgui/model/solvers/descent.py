@@ -1,59 +1,85 @@
 """Solvers that follow the gradient g."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Rows
-from lrgui.model.loss.objective import Objective, Point
-from lrgui.model.solvers.step import Notes, Step
-
-if TYPE_CHECKING:
-    from lrgui.model.training.settings import Settings
+from lrgui.common.arrays import Floats, Rows
+from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.solvers.step import NoState, Options
 
 BETA = 0.9  # how much of the earlier gradients is kept
 BETA_SQUARES = 0.999
 EPSILON = 1e-8
 
 
-def gradient_descent(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
-    rate = settings.learning_rate
-    return objective.at(objective.toward_zero(here.weights - rate * here.gradient, rate)), {}
+def gradient_descent(
+    objective: Objective, current: Evaluation, state: NoState, options: Options
+) -> tuple[Evaluation, NoState]:
+    rate = options.learning_rate
+    weights = current.weights - rate * current.gradient
+    return objective.evaluate(objective.penalty.soft_threshold(weights, rate)), state
 
 
-def mini_batch_descent(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
-    batch, place = next_batch(objective.rows, memory, settings)
-    g = objective.of_rows(batch).at(here.weights).gradient
-    rate = settings.learning_rate
-    there = objective.at(objective.toward_zero(here.weights - rate * g, rate))
-    return there, {**place, "batch": batch, "g": g}
+class BatchState(NamedTuple):
+    epoch: int = 0
+    used: int = 0  # how many points of this epoch have been in a batch
+    batch: Rows | None = None
+    g: Floats | None = None  # the batch's gradient
 
 
-def momentum(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
-    v = BETA * memory.get("v", 0.0) + here.gradient
-    return objective.at(here.weights - settings.learning_rate * v), {"v": v}
+def mini_batch_descent(
+    objective: Objective, current: Evaluation, state: BatchState, options: Options
+) -> tuple[Evaluation, BatchState]:
+    rate = options.learning_rate
+    epoch, used, batch = next_batch(objective.rows, state.epoch, state.used, options)
+    g = objective.of_rows(batch).evaluate(current.weights).gradient
+    weights = current.weights - rate * g
+    return objective.evaluate(objective.penalty.soft_threshold(weights, rate)), BatchState(
+        epoch, used, batch, g
+    )
 
 
-def adam(objective: Objective, here: Point, memory: Notes, settings: "Settings") -> Step:
-    """Kingma and Ba, 2015, algorithm 1."""
-    g, k = here.gradient, int(memory.get("k", 0)) + 1
-    m = BETA * memory.get("m", 0.0) + (1 - BETA) * g
-    v = BETA_SQUARES * memory.get("v", 0.0) + (1 - BETA_SQUARES) * g**2
-    m_hat, v_hat = m / (1 - BETA**k), v / (1 - BETA_SQUARES**k)
-    there = objective.at(here.weights - settings.learning_rate * m_hat / (np.sqrt(v_hat) + EPSILON))
-    return there, {"k": k, "m": m, "v": v, "m_hat": m_hat, "v_hat": v_hat}
-
-
-def next_batch(rows: int, place: Notes, settings: "Settings") -> tuple[Rows, Notes]:
-    """The next rows of this epoch's shuffle, and the place in it after them."""
-    epoch, used = int(place.get("epoch", 0)), int(place.get("used", 0))
+def next_batch(rows: int, epoch: int, used: int, options: Options) -> tuple[int, int, Rows]:
+    """`epoch` and `used` after the next batch, and that batch. Each epoch takes the points in a new order."""
     if used == rows:
         epoch, used = epoch + 1, 0
-    batch = _shuffled(rows, settings.seed, epoch)[used : used + settings.batch_size]
-    return batch, {"epoch": epoch, "used": used + len(batch)}
+    batch = _shuffled(rows, options.seed, epoch)[used : used + options.batch_size]
+    return epoch, used + len(batch), batch
 
 
 @lru_cache(maxsize=2)
 def _shuffled(rows: int, seed: int, epoch: int) -> Rows:
     return np.random.default_rng([seed, epoch]).permutation(rows)
+
+
+class MomentumState(NamedTuple):
+    v: Floats | float = 0.0
+
+
+def momentum(
+    objective: Objective, current: Evaluation, state: MomentumState, options: Options
+) -> tuple[Evaluation, MomentumState]:
+    v = BETA * state.v + current.gradient
+    return objective.evaluate(current.weights - options.learning_rate * v), MomentumState(v)
+
+
+class AdamState(NamedTuple):
+    k: int = 0  # steps taken
+    m: Floats | float = 0.0
+    v: Floats | float = 0.0
+    m_hat: Floats | None = None
+    v_hat: Floats | None = None
+
+
+def adam(
+    objective: Objective, current: Evaluation, state: AdamState, options: Options
+) -> tuple[Evaluation, AdamState]:
+    """Kingma and Ba, 2015, algorithm 1."""
+    g, k = current.gradient, state.k + 1
+    m = BETA * state.m + (1 - BETA) * g
+    v = BETA_SQUARES * state.v + (1 - BETA_SQUARES) * g**2
+    m_hat, v_hat = m / (1 - BETA**k), v / (1 - BETA_SQUARES**k)
+    weights = current.weights - options.learning_rate * m_hat / (np.sqrt(v_hat) + EPSILON)
+    return objective.evaluate(weights), AdamState(k, m, v, m_hat, v_hat)

@@ -1,45 +1,60 @@
 """Solvers that follow d, the solution of Hd = g."""
 
-from lrgui.common.arrays import Floats
-from lrgui.model.loss.directions import is_in_range
-from lrgui.model.loss.objective import Point, Surface
-from lrgui.model.solvers.step import LN2, Notes, Step, StepError, line_search, soften
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common import limits
+from lrgui.model.loss.objective import Evaluation
+from lrgui.model.solvers.equations import NO_DIRECTION, Direction, Equations
+from lrgui.model.solvers.line_search import line_search, soften
+from lrgui.model.solvers.step import StepError
+
+_ROUNDING_SLOPE = 1e-27
 
 
-def plain_newton(objective: Surface, here: Point, memory: Notes, settings: object) -> Step:
-    return objective.at(here.weights - _direction(here)), {"t": 1.0}
+class NewtonState(NamedTuple):
+    direction: Direction = NO_DIRECTION
+    t: float = 0.0  # the share of d that was taken
+    shrink: float | None = None  # the factor on the weights, where they were shrunk instead
 
 
-def normalized_newton(objective: Surface, here: Point, memory: Notes, settings: object) -> Step:
-    d = _direction(here)
-    if not d.any():
-        return here, {"t": 0.0}
-    divisor = abs(float(d.min()))
-    if divisor < 1e-150 or not is_in_range(d / divisor):
-        raise StepError
-    return objective.at(here.weights - d / divisor), {"t": 1 / divisor}
-
-
-def newton(objective: Surface, here: Point, memory: Notes, settings: object) -> Step:
-    there, t = (
-        (here, 0.0) if here.direction is None else line_search(objective, here, here.direction, here.slope)
-    )
-    if t < 1 / 16 or there.loss > 2 * LN2:
+def newton(
+    equations: Equations, current: Evaluation, state: NewtonState, options: object
+) -> tuple[Evaluation, NewtonState]:
+    d, slope, *_ = direction = equations.direction(current)
+    candidate, t = (current, 0.0) if d is None else line_search(equations, current, d, slope)
+    if t < 1 / 16 or candidate.loss > 2 * equations.zero_loss:
         # Where the probabilities are saturated, H is near 0 and says nothing. Smaller weights revive it.
-        shrunk, factor = _shrink(objective, here)
-        if shrunk.loss < there.loss:
-            return shrunk, {"shrink": factor}
-    return there, {"t": t}
+        shrunk, factor = _shrink(equations, current)
+        if shrunk.loss < candidate.loss:
+            return shrunk, NewtonState(direction, shrink=factor)
+    return candidate, NewtonState(direction, t)
 
 
-def _direction(here: Point) -> Floats:
-    if here.direction is None:
+def plain_newton(
+    equations: Equations, current: Evaluation, state: NewtonState, options: object
+) -> tuple[Evaluation, NewtonState]:
+    d, *_ = direction = equations.direction(current)
+    if d is None:
         raise StepError
-    return here.direction
+    return equations.evaluate(current.weights - d), NewtonState(direction, 1.0)
 
 
-def _shrink(objective: Surface, here: Point) -> tuple[Point, float]:
-    here, factor = soften(objective, here)
-    while (halved := objective.at(here.weights / 2)).loss < here.loss * (1 - 1e-6):
-        here, factor = halved, factor / 2
-    return here, factor
+def normalized_newton(
+    equations: Equations, current: Evaluation, state: NewtonState, options: object
+) -> tuple[Evaluation, NewtonState]:
+    d, slope, *_ = direction = equations.direction(current)
+    if slope < _ROUNDING_SLOPE:  # dividing would blow rounding errors up to a whole step
+        return current, NewtonState(direction)
+    if d is None or np.abs(d).max() >= abs(d.min()) * limits.MAX_WEIGHT:
+        raise StepError
+    return equations.evaluate(current.weights - d / abs(d.min())), NewtonState(direction, 1 / abs(d.min()))
+
+
+def _shrink(equations: Equations, current: Evaluation) -> tuple[Evaluation, float]:
+    """The weights halved for as long as that lowers the loss, and the factor."""
+    current, factor = soften(equations, current)
+    while (halved := equations.evaluate(current.weights / 2)).loss < current.loss * (1 - 1e-6):
+        current, factor = halved, factor / 2
+    return current, factor

@@ -1,18 +1,19 @@
 """The one training loop."""
 
-import math
 import os
 from collections.abc import Callable
 from time import perf_counter, thread_time
+from typing import Any
 
 import numpy as np
 
 from lrgui.common.arrays import Floats
+from lrgui.common.parallel import CORES
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.loss.objective import Point
+from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.step import Notes, Step, StepError, soften
-from lrgui.model.training.optimum import is_at_rest
+from lrgui.model.solvers.equations import NewtonEquations
+from lrgui.model.solvers.step import StepError
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import (
     LOSS,
@@ -23,45 +24,43 @@ from lrgui.model.training.recording import (
     Checkpoint,
     Ending,
     Recording,
-    converged_loss,
 )
+from lrgui.model.training.search import LEVEL_SLOPE, SMALL_SLOPE
 from lrgui.model.training.settings import Settings
 
-_CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit. The window keeps to one.
+Watcher = Callable[[Recording], object] | None
+
 # Waiting for the window is no compute time. On Windows a thread's own clock is too coarse to tell.
 _work_clock = perf_counter if os.name == "nt" else thread_time
 _PROGRESS_SECONDS = 0.02
 _HUGE_LOSS = 1e200  # an L2 penalty lets too high a learning rate blow the weights up without bound
+_PATIENCE = 100  # Newton steps, after which rounding may be all that keeps it moving
 
 
 class Trainer:
     """Stands at the end of its `recording`, and makes that longer."""
 
-    def __init__(self, problem: Problem, recording: Recording, here: Point, memory: Notes) -> None:
-        self.problem, self.recording, self.here, self.memory = problem, recording, here, memory
+    def __init__(self, problem: Problem, recording: Recording, current: Evaluation, state: Any) -> None:
+        self.problem, self.recording, self.current, self.state = problem, recording, current, state
+        self._solver = SOLVERS[recording.settings.solver]
+        self._objective = problem.objective_for(recording.settings.solver)
 
     @classmethod
-    def starting(
-        cls, problem: Problem, settings: Settings, weights: Floats | None = None, *, softened: bool = False
-    ) -> "Trainer":
+    def starting(cls, problem: Problem, settings: Settings, weights: Floats | None = None) -> "Trainer":
         """At iteration 0, which is the start weights unless others are given."""
-        objective = problem.objective(settings)
-        here = objective.at(
-            settings.start_weights(problem.transform.weight_count) if weights is None else weights
-        )
-        if softened:
-            here, _ = soften(objective, here)
-        table = _rows(problem, [here.weights], [here.loss], [0.0])
-        settled = _stopping_rule(problem, settings)(math.inf, here)
-        recording = Recording(
-            problem.dataset,
-            problem.is_test,
-            problem.transform,
-            (Change(0, settings),),
-            table,
-            ending=Ending.SETTLED if settled else None,
-        )
-        return cls(problem, recording, here, {})
+        settings.check_size(len(problem.dataset), problem.layout)
+        with np.errstate(all="ignore"):
+            current = problem.objective.evaluate(
+                settings.start_weights(problem.layout.size) if weights is None else weights
+            )
+            table = _table_rows(problem, [current], [0.0])
+            recording = Recording(
+                problem.split, problem.transform, problem.layout, (Change(0, settings),), table
+            )
+            trainer = cls(problem, recording, current, SOLVERS[settings.solver].state())
+            if trainer._should_stop(0):
+                trainer.recording = recording.extended(table[:0], None, Ending.SETTLED, problem.optimum())
+        return trainer
 
     @classmethod
     def resuming(cls, problem: Problem, recording: Recording) -> "Trainer":
@@ -69,94 +68,90 @@ class Trainer:
 
     def advance(self, steps: int, seconds: float) -> Recording:
         """Take up to `steps` steps, and begin no further one once `seconds` have passed."""
-        problem, recording, here, memory = self.problem, self.recording, self.here, self.memory
-        settings = recording.settings
-        solver, objective = SOLVERS[settings.solver], problem.objective(settings)
-        step, should_stop = solver.step, _stopping_rule(problem, settings)
-        weights, losses, times = [], [], []
+        recording, evaluations, times = self.recording, [], []
         ending = None if steps else recording.ending
         began, worked_before = perf_counter(), _work_clock()
-        with np.errstate(over="ignore", invalid="ignore"):
-            for _ in range(steps):
+        with np.errstate(all="ignore"):
+            for iteration in range(recording.last + 1, recording.last + 1 + steps):
                 try:
-                    there, notes = step(objective, here, memory, settings)
-                    check_step(here, there)
+                    self.current, self.state = take_step(
+                        self._objective, self.current, self.state, recording.settings
+                    )
                 except StepError:
                     ending = Ending.STUCK
                     break
-                previous_loss, here, memory, elapsed = here.loss, there, notes, perf_counter() - began
-                weights.append(here.weights)
-                losses.append(here.loss)
-                times.append(elapsed)
-                if should_stop(previous_loss, here):
+                evaluations.append(self.current)
+                times.append(perf_counter() - began)
+                if self._should_stop(iteration):
                     ending = Ending.SETTLED
                     break
-                if elapsed > seconds:
+                if times[-1] > seconds:
                     break
-        working_share = (_work_clock() - worked_before) / (perf_counter() - began or 1.0)
-        earlier = float(recording.table[-1, SECONDS])
-        rows = _rows(problem, weights, losses, [earlier + working_share * time for time in times])
+            working_share = (_work_clock() - worked_before) / (perf_counter() - began or 1.0)
+            earlier = float(recording.table[-1, SECONDS])
+            rows = _table_rows(self.problem, evaluations, [earlier + working_share * time for time in times])
         # Found last where possible: Newton's method then has already done the search.
         is_done = ending is not None or len(rows) == steps
-        optimum = recording.optimum or (problem.optimum() if is_done else None)
-        remembered = {name: memory[name] for name in solver.remembers if name in memory}
-        self.recording, self.here, self.memory = (
-            recording.extended(rows, remembered, ending, optimum),
-            here,
-            memory,
-        )
+        optimum = recording.optimum or (self.problem.optimum() if is_done else None)
+        memory = {name: getattr(self.state, name) for name in self._solver.remembers}
+        self.recording = recording.extended(rows, memory if memory and len(rows) else None, ending, optimum)
         return self.recording
 
-    def finish(self, progress: Callable[[Recording], object] | None = None) -> Recording:
+    def finish(self, watcher: Watcher = None) -> Recording:
         while not self.recording.is_finished:
             self.advance(self.recording.settings.iterations - self.recording.last, _PROGRESS_SECONDS)
-            if progress:
-                progress(self.recording)
+            if watcher:
+                watcher(self.recording)
         return self.recording if self.recording.optimum else self.advance(0, 0)
 
-
-def check_step(here: Point, there: Point) -> None:
-    if not (there.loss < _HUGE_LOSS or there.loss <= here.loss):  # written so that NaN fails too
-        raise StepError
-
-
-def train(
-    dataset: Dataset, settings: Settings, progress: Callable[[Recording], object] | None = None
-) -> Recording:
-    """A whole run, from the start weights to its end."""
-    return Trainer.starting(Problem(dataset, settings, threads=_CORES), settings).finish(progress)
-
-
-def state_at(problem: Problem, recording: Recording, iteration: int) -> Step:
-    """The point and the solver's memory at a recorded iteration, replayed from the checkpoint before it."""
-    solver, objective = SOLVERS[recording.settings.solver], problem.objective(recording.settings)
-    since = recording.checkpoint_before(iteration) if solver.remembers else Checkpoint(iteration, {})
-    here, memory = objective.at(recording.weights[since.iteration].copy()), since.memory
-    for replayed in range(since.iteration, iteration):
-        here, memory = solver.step(objective, here, memory, recording.settings_at(replayed))
-    return here, memory
-
-
-def _rows(problem: Problem, weights: list[Floats], losses: list[float], times: list[float]) -> Floats:
-    rows = np.zeros((len(losses), WEIGHTS.start + problem.transform.weight_count))
-    if losses:
-        rows[:, LOSS], rows[:, SECONDS], rows[:, WEIGHTS] = losses, times, weights
-    if problem.is_test is not None and problem.test:
-        rows[:, TEST_LOSS] = [problem.test.at(each).loss for each in weights]
-    return rows
-
-
-def _stopping_rule(problem: Problem, settings: Settings) -> Callable[[float, Point], bool]:
-    def has_come_to_rest(previous_loss: float, here: Point) -> bool:
-        if not is_at_rest(previous_loss, here):
+    def _should_stop(self, iteration: int) -> bool:
+        recording, current, equations = self.recording, self.current, self._objective
+        if not recording.settings.early_stop:
             return False
-        optimum = problem.optimum(resting=here if here.slope < 1e-11 else None)
-        return optimum.separable or here.loss <= converged_loss(optimum, settings)
+        if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
+            return recording.is_converged(recording.optimum or self.problem.optimum(), *current[:2])
+        # Newton's method goes on until its steps vanish, which costs it one or two more.
+        if self.state.direction.slope > SMALL_SLOPE and equations.direction(current).slope > LEVEL_SLOPE:
+            return iteration >= _PATIENCE and not (
+                self.problem.optimum().is_found or self.problem.optimum().separable
+            )
+        optimum = recording.optimum or self.problem.optimum((equations, current))
+        is_there = optimum.weights is current.weights and optimum.is_found
+        return is_there or not optimum.is_found or recording.is_converged(optimum, *current[:2])
 
-    if settings.tolerance == 0:
-        return lambda previous_loss, here: False
-    if SOLVERS[settings.solver].comes_to_rest:
-        return has_come_to_rest
-    optimum = problem.optimum()
-    goal = -math.inf if optimum.separable else converged_loss(optimum, settings)
-    return lambda previous_loss, here: here.loss <= goal
+
+def take_step(objective: Any, current: Evaluation, state: Any, settings: Settings) -> tuple[Evaluation, Any]:
+    """One step of the solver, on `Problem.objective_for` it. Raises StepError if it cannot be taken."""
+    candidate, state = SOLVERS[settings.solver].step(objective, current, state, settings)
+    if not (candidate.loss < _HUGE_LOSS or candidate.loss <= current.loss):  # written so that NaN fails too
+        raise StepError
+    return candidate, state
+
+
+def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Recording:
+    """A whole run on all cores, from the start weights to its end."""
+    return Trainer.starting(Problem(dataset, settings, CORES), settings).finish(watcher)
+
+
+def state_at(problem: Problem, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
+    """The evaluation and the solver's state at an iteration, replayed from the checkpoint before it."""
+    solver, objective = SOLVERS[recording.settings.solver], problem.objective_for(recording.settings.solver)
+    since, memory = recording.checkpoint_before(iteration) if solver.remembers else Checkpoint(iteration, {})
+    with np.errstate(all="ignore"):
+        current, state = objective.evaluate(recording.weights[since].copy()), solver.state(**memory)
+        for replayed in range(since, iteration):
+            current, state = solver.step(objective, current, state, recording.settings_at(replayed))
+        if not np.array_equal(current.weights, recording.weights[iteration]):  # saved on another computer
+            current = objective.evaluate(recording.weights[iteration].copy())
+    return current, state
+
+
+def _table_rows(problem: Problem, evaluations: list[Evaluation], times: list[float]) -> Floats:
+    rows = np.zeros((len(times), WEIGHTS.start + problem.layout.size))
+    if times:
+        rows[:, WEIGHTS], rows[:, LOSS], _ = zip(*evaluations, strict=True)
+        rows[:, SECONDS] = times
+    if problem.split.is_test is not None:
+        test = problem.test_objective
+        rows[:, TEST_LOSS] = [test.evaluate(each.weights).loss if test else np.nan for each in evaluations]
+    return rows

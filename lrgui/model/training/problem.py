@@ -1,146 +1,176 @@
 """A dataset and a model, as the solver sees them."""
 
+from dataclasses import replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
+from lrgui.common import limits
 from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Poll, keep_going
 from lrgui.common.messages import InputError
-from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.split import held_out
-from lrgui.model.features.scaling import Scaling, standardize_in_place
+from lrgui.model.data.dataset import CANVAS_RANGE, Dataset
+from lrgui.model.data.split import Split
+from lrgui.model.features.design import Design, design_under, standardized_design
+from lrgui.model.features.scaling import Scaling
+from lrgui.model.features.terms import Terms
 from lrgui.model.features.transform import Transform
-from lrgui.model.loss.objective import NO_PENALTY, Objective, Penalty, Point, Surface
+from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.basis import Basis, Rebased, decorrelate, even_out
-from lrgui.model.training.design import (
-    check_offsets,
-    check_powers,
-    design_under,
-    fixed_inputs,
-    standard_design,
-)
-from lrgui.model.training.optimum import Optimum, minimize
+from lrgui.model.solvers.equations import Direction, NewtonEquations, inverse_hessian
+from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
+from lrgui.model.training.optimum import Optimum, negligible_weights
+from lrgui.model.training.search import find_optimum
 from lrgui.model.training.settings import Settings
 
+_CANVAS_CENTER, _CANVAS_SCALE = sum(CANVAS_RANGE) / 2, 2.0
 _LIGHT_L2 = 0.1
+
+_in_use: "WeakValueDictionary[object, Problem]" = WeakValueDictionary()
 
 
 class Problem:
-    """Holds working copies of the table, and buffers, so it serves one thread at a time."""
+    """It holds a working copy of the table. Any number of threads may share it."""
 
-    def __init__(
-        self, dataset: Dataset, settings: Settings, poll: Poll = keep_going, threads: int = 1
-    ) -> None:
-        if not len(dataset):
-            raise InputError("There are no points to train on.")
-        if not dataset.can_train:
-            raise InputError(
-                "Every point is of one class, {name}; training needs two classes.",
-                name=dataset.class_names[int(dataset.y[0])],
-            )
-        settings.check_fits(len(dataset), dataset.feature_count)
-        self.dataset, self.settings, self._poll = dataset, settings, poll
-        self._threads = threads
-        self.is_test = held_out(dataset.y == 1, settings.test_fraction, settings.seed)
-        training = slice(None) if self.is_test is None else ~self.is_test
-        self.x, self.y = dataset.x[training], dataset.y[training] == 1
+    def __init__(self, dataset: Dataset, settings: Settings, threads: int = 1) -> None:
+        _require_two_classes(dataset)
+        self.dataset, self.settings = dataset, settings
+        self.split = Split.of(dataset, settings.test_fraction, settings.seed)
+        self.training = training = self.split.training
+        _require_two_classes(training)
+        terms, self.layout = settings.terms_and_layout(training)
+        settings.check_size(len(dataset), self.layout)
+        design, self.transform = _design(training, terms, settings.standardize, threads)
+        y = (
+            training.y
+            if len(self.layout.classes) == len(dataset.class_names)
+            else self.layout.own_labels(training.y)
+        )
+        self.objective = Objective(design, y, training.counts, self.layout, self._penalty())
         self._optimum: Optimum | None = None
 
-        inputs = fixed_inputs(dataset.feature_count, dataset.placed, settings)
-        if inputs and settings.degree > 1:
-            check_powers(dataset.x, inputs, settings.degree)
-            if settings.is_penalized and not settings.standardize:
-                check_offsets(self.x, settings.degree)
-        # A penalty is tied to the solver's own terms. Without one, any scaling gives the same fit.
-        design, standard = standard_design(
-            self.x, self.y, settings.degree, inputs if settings.is_penalized else None, poll, threads
-        )
-        self.transform, basis = standard, None
-        if inputs:
-            self.transform = self._transform_with(inputs)
-            basis = Basis(self.transform.conversion_to(standard), standard.conversion_to(self.transform))
-        basis = _chained(basis, even_out(design, self._penalty(basis).ridge))
-        if not settings.l1:  # L1 acts on each weight, so it cannot be rotated
-            design, rotation = decorrelate(
-                design, self._penalty(basis).ridge, standard.terms or standard.inputs, poll
-            )
-            basis = _chained(basis, rotation)
-        self._basis = basis
-        self._conditioned = Objective(design, self._penalty(basis), curved=True, poll=poll, threads=threads)
+    @classmethod
+    def shared(cls, dataset: Dataset, settings: Settings) -> "Problem":
+        """The one that somebody already holds for these points and this model, or else a new one."""
+        key = dataset, settings.model
+        problem = _in_use[key] = _in_use.get(key) or cls(dataset, settings)
+        return problem
 
-    def serves(self, dataset: Dataset, settings: Settings) -> bool:
-        return dataset is self.dataset and settings.model == self.settings.model
+    def objective_for(self, solver: str) -> Objective | NewtonEquations:
+        """What that solver's step takes."""
+        return self.equations() if SOLVERS[solver].uses_hessian else self.objective
 
-    def objective(self, settings: Settings) -> Surface:
-        return self.curved if SOLVERS[settings.solver].uses_hessian else self.direct
-
-    @property
-    def curved(self) -> Surface:
-        return Rebased(self._conditioned, self._basis) if self._basis else self._conditioned
+    def equations(self) -> NewtonEquations:
+        return NewtonEquations(self.objective, self._fallback, is_raw=not self.settings.standardize)
 
     @cached_property
-    def direct(self) -> Objective:
-        """On the solver's own numbers, so that each step equals a hand calculation."""
-        design = (
-            design_under(self.transform, self.x, self.y, self._poll)
-            if self._basis
-            else self._conditioned.design
-        )
-        return Objective(design, self._penalty(None), poll=self._poll, threads=self._threads)
-
-    @cached_property
-    def test(self) -> Objective | None:
-        if self.is_test is None:
+    def test_objective(self) -> Objective | None:
+        """Without the penalty, and without the rows that get no prediction."""
+        if self.split.is_test is None:
             return None
-        x, y = self.dataset.x[self.is_test], self.dataset.y[self.is_test] == 1
-        return Objective(design_under(self.transform, x, y, self._poll), poll=self._poll)
+        test = self.dataset.subset(self.split.is_test)
+        design, y = design_under(self.transform, test.x), self.layout.own_labels(test.y)
+        is_known = np.concatenate([~np.isnan(block.columns[-1]) for block in design.blocks]) & (y >= 0)
+        rows = np.flatnonzero(is_known if test.counts is None else is_known & (test.counts > 0))
+        return Objective(design, y, test.counts, self.layout).of_rows(rows) if len(rows) else None
 
-    def optimum(self, resting: Point | None = None) -> Optimum:
-        """Found once. `resting` is where Newton's method came to rest, which saves the search."""
+    def optimum(self, run: tuple[NewtonEquations, Evaluation] | None = None) -> Optimum:
+        """Found once. Given where a run of Newton's method stands, the search goes on from there."""
         if self._optimum is None:
-            basis = self._basis
-            lowest, separable = minimize(self._conditioned, None if basis else resting)
-            assert lowest.hessian is not None
-            self._optimum = Optimum(
-                separable,
-                basis is None or basis.is_complete,
-                lowest.loss,
-                self._to_solver(lowest.weights),
-                lowest.hessian * float(len(self.y)),
-                basis.back if basis else None,
+            with np.errstate(all="ignore"):
+                equations, start = run or (
+                    self.equations(),
+                    self.objective.evaluate(np.zeros(self.layout.size)),
+                )
+                found = find_optimum(equations, lambda: self._robust, start)
+            self._optimum = found._replace(
+                negligible=negligible_weights(found.weights, self.objective, self.transform)
             )
         return self._optimum
 
     def best_weights(self) -> Floats:
-        """The optimum or, where there is none, a lightly penalized fit."""
-        if not self.optimum().separable:
-            return self.optimum().weights
-        design = self._conditioned.design
-        ridge = np.sqrt(_LIGHT_L2 / len(self.y)) * np.eye(len(design))[:-1]
-        lowest, _ = minimize(Objective(design, Penalty(ridge), curved=True, poll=self._poll))
-        return self._to_solver(lowest.weights)
+        """The optimum or, where the points are separable, a lightly penalized fit."""
+        return self._lightly_penalized if self.optimum().separable else self.optimum().weights
 
-    def _to_solver(self, conditioned_weights: Floats) -> Floats:
-        return self._basis.back @ conditioned_weights if self._basis else conditioned_weights
+    def covariance_factor(self, weights: Floats) -> Floats:
+        """F such that F'F is the covariance of the solver's weights, as estimated at these."""
+        with np.errstate(all="ignore"):
+            if (inverse := inverse_hessian(self.objective, weights)) is not None:
+                factor = np.linalg.cholesky((inverse + inverse.T) / 2).T
+            else:
+                factor = self._robust.inverse_root(self._robust.into @ weights) @ self._robust.back.T
+        return factor / float(np.sqrt(self.objective.n))
 
-    def _transform_with(self, inputs: Scaling) -> Transform:
-        degree = self.settings.degree
-        if degree == 1:
-            return Transform(inputs)
-        plain = Transform(inputs, degree, Scaling.uniform(Transform(inputs, degree).weight_count - 1))
-        if not self.settings.standardize:
-            return plain
-        return Transform(inputs, degree, standardize_in_place(plain.columns(self.x)))
+    @cached_property
+    def _lightly_penalized(self) -> Floats:
+        light = Problem(self.dataset, replace(self.settings, standardize=True, l2=_LIGHT_L2, start="zeros"))
+        conversion = light.transform.conversion_to(self.transform)
+        return (self.layout.shaped(light.optimum().weights) @ conversion.T).ravel()
 
-    def _penalty(self, basis: Basis | None) -> Penalty:
+    def _fallback(self, weights: Floats) -> Direction:
+        return (self._centered_lasso if self.settings.l1 else self._robust).solver_direction(weights)
+
+    @cached_property
+    def _robust(self) -> RobustEquations:
+        return RobustEquations(self.objective, self.transform, self.training.x)
+
+    @cached_property
+    def _centered_lasso(self) -> CenteredLasso:
+        return CenteredLasso(self.objective, self.transform, self.training.x)
+
+    def _penalty(self) -> Penalty:
         if not self.settings.is_penalized:
             return NO_PENALTY
-        l2, l1 = self.settings.l2 / len(self.y), self.settings.l1 / len(self.y)
-        penalized = (basis.back if basis else np.eye(self.transform.weight_count))[:-1]
-        return Penalty(np.sqrt(l2) * penalized if l2 else None, l1 * penalized.sum(axis=0) if l1 else None)
+        shares, (l2, l1) = (
+            self.layout.is_term() / sum(self.training.class_counts),
+            (self.settings.l2, self.settings.l1),
+        )
+        return Penalty(l2 * shares if l2 else None, l1 * shares if l1 else None)
 
 
-def _chained(first: Basis | None, second: Basis | None) -> Basis | None:
-    return first.then(second) if first and second else first or second
+def _require_two_classes(dataset: Dataset) -> None:
+    if dataset.can_train:
+        return
+    if not any(dataset.class_counts):
+        raise InputError("There are no points to train on.")
+    raise InputError(
+        "Every point is of one class, {name}; training needs two classes.",
+        name=dataset.class_names[int(np.argmax(dataset.class_counts))],
+    )
+
+
+def _design(training: Dataset, terms: Terms, standardize: bool, threads: int) -> tuple[Design, Transform]:
+    """Points that were placed by hand have a fixed scaling, so that it stays put while more are added."""
+    x, count = training.x, training.feature_count
+    fixed = Scaling.uniform(count, _CANVAS_CENTER, _CANVAS_SCALE) if training.placed else None
+    inputs = (fixed or _input_scaling(training)) if standardize and terms.degree > 1 else None
+    if terms.order > 1:
+        _check_powers(terms.filled(x), inputs or Scaling.uniform(count), terms.order)
+    if not standardize:
+        transform = Transform(terms, None, Scaling.uniform(len(terms)))
+    elif fixed and len(terms) == count:
+        transform = Transform(terms, None, fixed)
+    else:
+        return standardized_design(terms, inputs, x, training.counts, threads)
+    return design_under(transform, x, threads), transform
+
+
+def _input_scaling(training: Dataset) -> Scaling:
+    """Each number's mean and standard deviation. Categories are left as they are."""
+    linear, scaling = Terms.of(training), Scaling.uniform(training.feature_count)
+    center, scale = standardized_design(linear, None, training.x, training.counts)[1].scaling
+    for place, ((feature, level),) in enumerate(linear.products):
+        if level is None:
+            scaling.center[feature], scaling.scale[feature] = center[place], scale[place]
+    return scaling
+
+
+def _check_powers(x: Floats, inputs: Scaling, order: int) -> None:
+    reach = np.maximum(x.max(axis=0) - inputs.center, inputs.center - x.min(axis=0)) / inputs.scale
+    if reach.max() > limits.MAX_VALUE ** (1 / order):
+        raise InputError(
+            "A value of {value:.3g} is too large to raise to the power {degree}. Turn on Standardize.",
+            value=float(reach.max()),
+            degree=order,
+        )

@@ -17,7 +17,9 @@ RECIPES = {
     "descent": Recipe(
         Message("Gradient descent recipe"),
         Message("Recipe: rate 0.01, 10,000 iterations, from zeros. Standardize and early stopping are off."),
-        Settings("gd", learning_rate=0.01, iterations=10_000, start="zeros", standardize=False, tolerance=0),
+        Settings(
+            "gd", learning_rate=0.01, iterations=10_000, start="zeros", standardize=False, early_stop=False
+        ),
     ),
     "newton": Recipe(
         Message("Normalized Newton recipe"),
@@ -25,6 +27,6 @@ RECIPES = {
             "Recipe: 30 iterations, from ones. Standardize and early stopping are off. "
             "Hovering is expected: these steps never get small."
         ),
-        Settings("newton-normalized", iterations=30, start="ones", standardize=False, tolerance=0),
+        Settings("newton-normalized", iterations=30, start="ones", standardize=False, early_stop=False),
     ),
 }

@@ -3,25 +3,28 @@
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.split import Split
 from lrgui.model.features.transform import Transform
-from lrgui.model.results.predictor import Predictor
+from lrgui.model.loss.layout import Layout
 from lrgui.model.solvers.descent import next_batch
-from lrgui.model.solvers.step import LN2, Notes
-from lrgui.model.training.optimum import Optimum
-from lrgui.model.training.settings import DEFAULT_TOLERANCE, Settings
+from lrgui.model.training.optimum import RELATIVE_ERROR, Optimum, Outcome
+from lrgui.model.training.settings import Settings
 
 LOSS, TEST_LOSS, SECONDS, WEIGHTS = 0, 1, 2, slice(3, None)  # the columns of a recording's table
+_CLOSE_LOSS = 1e-6
 
 
 class Status(StrEnum):
     DIVERGED = "diverged"
     SEPARABLE = "separable"
+    IMPRECISE = "imprecise"
     CONVERGED = "converged"
     ITERATION_LIMIT = "iteration-limit"
 
@@ -44,27 +47,30 @@ class Checkpoint(NamedTuple):
     """What the solver remembered at this iteration. With the weights, it replays what follows exactly."""
 
     iteration: int
-    memory: Notes
-
-
-def converged_loss(optimum: Optimum, settings: Settings) -> float:
-    """The highest loss that counts as converged."""
-    return optimum.loss + max(settings.tolerance or DEFAULT_TOLERANCE, 1e-15)
+    memory: dict[str, Any]  # fields of its state
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
     """A value: growing or branching gives a new Recording, so any thread may read an old one."""
 
-    dataset: Dataset
-    is_test: Flags | None
+    split: Split
     transform: Transform
+    layout: Layout
     changes: tuple[Change, ...]
     table: Floats  # a row for each iteration
     checkpoints: tuple[Checkpoint, ...] = ()
     ending: Ending | None = None
-    optimum: Optimum | None = None  # None until it has been found
-    room: "_Room | None" = None
+    optimum: Optimum | None = None  # None until it has been searched for
+    buffer: "_Buffer | None" = None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.split.dataset
+
+    @property
+    def is_test(self) -> Flags | None:
+        return self.split.is_test
 
     @property
     def loss(self) -> Floats:
@@ -72,7 +78,10 @@ class Recording:
 
     @property
     def test_loss(self) -> Floats | None:
-        return None if self.is_test is None else self.table[:, TEST_LOSS]
+        """None also if no test row gets a prediction."""
+        return (
+            None if self.is_test is None or np.isnan(self.table[0, TEST_LOSS]) else self.table[:, TEST_LOSS]
+        )
 
     @property
     def seconds(self) -> Floats:
@@ -96,10 +105,15 @@ class Recording:
     def is_finished(self) -> bool:
         return self.ending is not None or len(self.table) > self.settings.iterations
 
+    @property
+    def blown_up_loss(self) -> float:
+        """A loss above this has diverged: twice that of the start, or of zero weights."""
+        return 2 * max(float(self.table[0, LOSS]), float(np.log(len(self.layout.classes))))
+
     def settings_at(self, iteration: int) -> Settings:
         """Those of the step that leaves this iteration."""
         return self.changes[
-            bisect_right(self.changes, iteration, key=lambda change: change.iteration) - 1
+            bisect_right(self.changes, iteration, key=lambda each: each.iteration) - 1
         ].settings
 
     def checkpoint_before(self, iteration: int) -> Checkpoint:
@@ -109,55 +123,49 @@ class Recording:
 
     def batch_at(self, iteration: int) -> Rows:
         """The dataset's rows that a mini-batch step from this iteration uses."""
-        since, place = self.checkpoint_before(iteration)
-        training = None if self.is_test is None else np.flatnonzero(~self.is_test)
-        count = len(self.dataset if training is None else training)
+        (since, memory), training = self.checkpoint_before(iteration), self.split.training_rows
+        epoch, used = memory.get("epoch", 0), memory.get("used", 0)
         for step in range(since, iteration + 1):
-            batch, place = next_batch(count, place, self.settings_at(step))
-        return batch if training is None else training[batch]
-
-    def predictor_at(self, iteration: int) -> Predictor:
-        return Predictor(self.transform, self.table[iteration, WEIGHTS].copy())
+            epoch, used, batch = next_batch(len(training), epoch, used, self.settings_at(step))
+        return training[batch]
 
     def status_at(self, iteration: int) -> Status:
         """The status of the run if it ended at that iteration. The optimum must be known."""
         assert self.optimum is not None
-        loss, first_loss = self.table[iteration, LOSS], self.table[0, LOSS]
-        if (self.ending is Ending.STUCK and iteration == self.last) or loss > 2 * max(first_loss, LN2):
+        loss, is_stuck = self.table[iteration, LOSS], self.ending is Ending.STUCK and iteration == self.last
+        if is_stuck or loss > self.blown_up_loss:
             return Status.DIVERGED
-        if self.optimum.separable:
-            return Status.SEPARABLE
+        if self.optimum.outcome is not Outcome.FOUND:
+            return Status(self.optimum.outcome)
+        is_converged = self.is_converged(self.optimum, self.table[iteration, WEIGHTS], loss)
+        return Status.CONVERGED if is_converged else Status.ITERATION_LIMIT
+
+    def is_converged(self, optimum: Optimum, weights: Floats, loss: float) -> bool:
+        """By the weights, unless the settings give a tolerance for the loss."""
+        tolerance = self.settings.tolerance
+        if not optimum.is_found or loss > optimum.loss + max(tolerance or _CLOSE_LOSS, 1e-15):
+            return False
         return (
-            Status.CONVERGED
-            if loss <= converged_loss(self.optimum, self.settings)
-            else Status.ITERATION_LIMIT
+            bool(tolerance) or optimum.relative_error(weights, self.transform, self.layout) <= RELATIVE_ERROR
         )
 
     def extended(
-        self, rows: Floats, memory: Notes, ending: Ending | None, optimum: Optimum | None
+        self, rows: Floats, memory: dict[str, Any] | None, ending: Ending | None, optimum: Optimum | None
     ) -> "Recording":
         kept, length = len(self.table), len(self.table) + len(rows)
-        room = self.room
-        if room is None or room.used != kept or len(room.table) < length:
-            room = _Room(self.table, length if room is None else 2 * length)
-        room.table[kept:length], room.used = rows, length
-        checkpoints = (*self.checkpoints, Checkpoint(length - 1, memory)) if memory else self.checkpoints
-        table = room.table[:length]
-        return Recording(
-            self.dataset,
-            self.is_test,
-            self.transform,
-            self.changes,
-            table,
-            checkpoints,
-            ending,
-            optimum,
-            room,
+        buffer = self.buffer
+        if buffer is None or buffer.used != kept or len(buffer.table) < length:
+            buffer = _Buffer(self.table, length if buffer is None else 2 * length)
+        buffer.table[kept:length], buffer.used = rows, length
+        checkpoints = (
+            self.checkpoints if memory is None else (*self.checkpoints, Checkpoint(length - 1, memory))
         )
+        model = self.split, self.transform, self.layout, self.changes
+        return Recording(*model, buffer.table[:length], checkpoints, ending, optimum, buffer)
 
     def branched(self, iteration: int, settings: Settings) -> "Recording":
         """The run up to `iteration`, to go on from there with other settings."""
-        same_end = iteration == self.last and settings.tolerance == self.settings.tolerance
+        same_end = iteration == self.last and settings.stopping == self.settings.stopping
         earlier = tuple(change for change in self.changes if change.iteration < iteration)
         return replace(
             self,
@@ -167,18 +175,25 @@ class Recording:
             ending=self.ending if same_end else None,
         )
 
-    def turned_knobs(self) -> list[int]:
+    def on(self, dataset: Dataset) -> "Recording":
+        """The same run, holding this dataset in place of its own."""
+        return replace(self, split=Split(dataset, self.is_test))
+
+    def detached(self) -> "Recording":
+        """A copy that may be extended while another thread extends this one."""
+        return replace(self, buffer=None)
+
+    def rate_changes(self) -> list[int]:
         """The iterations from which steps were taken with another learning rate or batch size."""
         return [
-            new.iteration
-            for old, new in zip(self.changes, self.changes[1:], strict=False)
-            if (old.settings.learning_rate, old.settings.batch_size)
-            != (new.settings.learning_rate, new.settings.batch_size)
+            iteration
+            for (_, old), (iteration, new) in pairwise(self.changes)
+            if (old.learning_rate, old.batch_size) != (new.learning_rate, new.batch_size)
         ]
 
 
-class _Room:
-    """A table with space to spare, shared by a recording and its extensions so that growing copies little."""
+class _Buffer:
+    """A table with rows to spare, shared by a recording and its extensions so that growing copies little."""
 
     def __init__(self, table: Floats, capacity: int) -> None:
         self.used = len(table)

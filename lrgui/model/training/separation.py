@@ -1,48 +1,68 @@
-"""Whether some boundary has no point on its wrong side, in which case no finite optimum exists."""
+"""Whether some boundary has no point on its wrong side, in which case no finite optimum exists.
+
+A point's margin is its own class's score less another class's. The points are separable only with a witness:
+weights that leave no margin below 0 by more than that margin's own rounding, and at least one clearly above.
+"""
+
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Poll
+from lrgui.common.arrays import Flags, Floats
+from lrgui.model.training.conditioning import RobustEquations
+from lrgui.model.training.robust import Rounded, null_space
 
-TIE = 1e-8  # a point this near the boundary, in scaled units, is on it
-_CLEARLY_RIGHT = 1e-6
+_CLEARLY = 1e3  # times the rounding
+_TIED = 10.0  # a margin that Newton's method has not pushed past this may lie on the boundary
+_ROUNDS = 12
 
 
-def is_separable(design: Floats, poll: Poll) -> bool:
-    """Project the mean point onto the cone of boundaries that get nothing wrong.
+def find_witness(equations: RobustEquations, weights: Floats, guess: Floats) -> Floats | None:
+    """From `weights` at which Newton's method has come to rest, and a `guess` at the way they run off.
 
-    The projection is 0 exactly when that cone holds no useful boundary. Finding it is a nonnegative least
-    squares problem (Lawson and Hanson, Solving Least Squares Problems, chapter 23).
+    Points on a separating boundary are the ones that still have a loss. The guess is made exactly 0 on those,
+    and then on each point that it gets wrong, until it is a witness or nothing is left of it.
     """
-    size = len(design)
-    target = -design.mean(axis=1)
-    held = np.empty((size, 0))  # the points that the boundary rests on
-    pushes = np.empty(0)
-    boundary = target
-    for _ in range(50 * size):
-        poll()
-        length = np.linalg.norm(boundary)
-        if length < 1e-14 or held.shape[1] >= size:
-            return False
-        wrongness = (boundary / length) @ design
-        worst = wrongness.argmax()
-        if wrongness[worst] <= TIE:
-            return bool(wrongness.min() < -_CLEARLY_RIGHT)
-        held, pushes = _settle(np.column_stack([held, design[:, worst]]), np.append(pushes, 0.0), target)
-        free = np.linalg.qr(held, mode="complete").Q[:, held.shape[1] :]
-        boundary = free @ (target @ free)
-    return False
+    margins, rounding = _margins(equations, weights)
+    if (margins > _CLEARLY * rounding).all():
+        return weights
+    is_tied = margins < _TIED
+    for _ in range(_ROUNDS):
+        null = null_space(partial(_tied_constraints, equations, is_tied), len(weights))
+        candidate = np.linalg.lstsq(null.T, guess, rcond=None)[0] @ null
+        margins, rounding = _margins(equations, candidate)
+        is_wrong = margins < -rounding
+        if not is_wrong.any():
+            return candidate if (margins > _CLEARLY * rounding).any() else None
+        if is_tied[is_wrong].all():
+            break
+        is_tied |= is_wrong
+    return None
 
 
-def _settle(held: Floats, pushes: Floats, target: Floats) -> tuple[Floats, Floats]:
-    """Fit the target with the held points, letting go of each one that would have to pull."""
-    while True:
-        wanted = np.linalg.lstsq(held, target, rcond=None)[0].astype(np.float64)
-        pulling = np.flatnonzero(wanted < 0)
-        if not len(pulling):
-            return held, wanted
-        shares = pushes[pulling] / (pushes[pulling] - wanted[pulling])
-        released = pulling[shares.argmin()]
-        pushes = np.delete(np.maximum(pushes + shares.min() * (wanted - pushes), 0), released)
-        held = np.delete(held, released, axis=1)
+def _margins(equations: RobustEquations, weights: Floats) -> Floats:
+    """A row of all margins, and a row of their rounding errors."""
+    return np.hstack(
+        [[weights @ columns, abs(weights) @ errors] for columns, errors in _constraints(equations)]
+    )
+
+
+def _constraints(equations: RobustEquations) -> Iterator[Rounded]:
+    """A column for each point and each other class; the weights times that column are the margin."""
+    layout, objective = equations.layout, equations.objective
+    by_class = layout.by_class(np.eye(layout.row_count).squeeze()).reshape(len(layout.classes), -1)
+    for (rows, _), block in zip(objective.design.blocks, equations.blocks(), strict=True):
+        y = objective.y[rows]
+        for offset in range(1, len(by_class)):
+            signs = (by_class[y] - by_class[(y + offset) % len(by_class)]).T[:, None]
+            yield Rounded(
+                (signs * block.columns).reshape(-1, len(y)), (abs(signs) * block.errors).reshape(-1, len(y))
+            )
+
+
+def _tied_constraints(equations: RobustEquations, is_tied: Flags) -> Iterator[Rounded]:
+    start = 0
+    for columns, errors in _constraints(equations):
+        chosen, start = is_tied[start : start + columns.shape[1]], start + columns.shape[1]
+        yield Rounded(columns[:, chosen], errors[:, chosen])

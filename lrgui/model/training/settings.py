@@ -9,12 +9,14 @@ from lrgui.common import limits
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
 from lrgui.common.ranges import Range
-from lrgui.model.features.polynomial import weight_count
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.split import Split
+from lrgui.model.features.terms import Terms
+from lrgui.model.loss.layout import Layout
 from lrgui.model.solvers import SOLVERS
 
-DEFAULT_TOLERANCE = 1e-6
 NAMED_STARTS = ("zeros", "ones", "random")
-KNOBS = frozenset({"learning_rate", "batch_size", "tolerance"})  # may change in the middle of a run
+KNOBS = frozenset({"learning_rate", "batch_size", "tolerance", "early_stop"})  # may change in mid-run
 _SEPARATORS = str.maketrans(",，;()[]−", "       -")
 
 Start = str | tuple[float, ...]
@@ -26,16 +28,19 @@ class Settings:
 
     solver: str = "newton"
     learning_rate: float = 0.5
-    iterations: int = 1000
+    iterations: int = 10_000
     start: Start = "zeros"
     standardize: bool = True
-    tolerance: float = DEFAULT_TOLERANCE  # 0: never stop early
+    tolerance: float | None = None  # how far above the best a converged loss may be; None: judge the weights
     batch_size: int = 20
     seed: int = 0
     degree: int = 1
     l2: float = 0.0
     l1: float = 0.0
     test_fraction: float = 0.0
+    early_stop: bool = True  # end the run once it has converged
+    interactions: tuple[tuple[str, str], ...] = ()  # pairs of features' names
+    reference: str | None = None  # of three or more classes, the one that the others are contrasted with
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -43,9 +48,18 @@ class Settings:
             value = values[name]
             if not (type(value) is allowed.kind and allowed.lowest <= value <= allowed.highest):
                 values[name] = allowed.parse(value)
-        if self.standardize not in (True, False):
-            raise InputError("Standardize must be True or False, not {value!r}.", value=self.standardize)
-        values.update(start=_start(self.start), standardize=bool(self.standardize))
+        for name in ("standardize", "early_stop"):
+            if values[name] not in (True, False):
+                raise InputError(
+                    "{name} must be True or False, not {value!r}.", name=name, value=values[name]
+                )
+            values[name] = bool(values[name])
+        if self.tolerance is not None:
+            values["tolerance"] = _TOLERANCE.parse(self.tolerance) or None
+            values["early_stop"] &= self.tolerance is not None
+        if self.reference is not None:
+            values["reference"] = str(self.reference)
+        values.update(start=_start(self.start), interactions=_interactions(self.interactions))
         if not isinstance(self.solver, str) or self.solver not in SOLVERS:
             raise InputError(
                 "There is no solver {name!r}. Choose from {names}.",
@@ -67,7 +81,10 @@ class Settings:
         return _DEFAULTS.updated(**choices) if choices else _DEFAULTS
 
     def updated(self, **changes: Any) -> "Settings":
-        """A new solver brings its own default learning rate, unless the user has chosen one."""
+        """A new solver brings its own default learning rate, unless the user has chosen one.
+
+        A tolerance of 0 is another way to turn `early_stop` off, and any other turns it on.
+        """
         old, new = SOLVERS[self.solver], SOLVERS.get(str(changes.get("solver")))
         # A solver with no learning rate carries along that of the solver before it.
         defaults = (
@@ -75,16 +92,24 @@ class Settings:
         )
         if new and new.default_rate and self.learning_rate in defaults:
             changes = {"learning_rate": new.default_rate, **changes}
+        if changes.get("tolerance") is not None:
+            tolerance = _TOLERANCE.parse(changes["tolerance"])
+            changes = {"early_stop": tolerance > 0, **changes, "tolerance": tolerance or self.tolerance}
         return replace(self, **changes)
 
-    def updated_for(self, features: int, **changes: Any) -> "Settings":
-        """Like `updated`, but typed start weights follow a new degree: higher terms come at 0, or go."""
+    def updated_for(self, dataset: Dataset, **changes: Any) -> "Settings":
+        """Like `updated`, but typed start weights follow new terms: those that come start at 0."""
         settings = self.updated(**changes)
-        if "start" in changes or isinstance(self.start, str) or settings.degree == self.degree:
+        if "start" in changes or isinstance(self.start, str) or settings.model == self.model:
             return settings
-        *terms, intercept = self.start
-        count = min(weight_count(features, settings.degree), limits.MAX_WEIGHTS) - 1
-        return replace(settings, start=(*(terms + [0.0] * count)[:count], intercept))
+        (old, layout), (new, _) = self.model_of(dataset), settings.model_of(dataset)
+        if len(self.start) != layout.size:
+            return settings
+        rows = np.reshape(self.start, (-1, layout.width)).tolist()
+        by_term = [dict(zip([*old.products, ()], row, strict=True)) for row in rows]
+        return replace(
+            settings, start=tuple(row.get(term, 0.0) for row in by_term for term in [*new.products, ()])
+        )
 
     @property
     def is_penalized(self) -> bool:
@@ -93,32 +118,37 @@ class Settings:
     @property
     def model(self) -> tuple[object, ...]:
         """Equal for settings that have the same loss surface."""
-        return (
-            self.standardize,
-            self.degree,
-            self.l2,
-            self.l1,
-            self.test_fraction,
-            self.test_fraction and self.seed,
+        split = self.test_fraction and (self.test_fraction, self.seed)
+        return self.standardize, self.degree, self.interactions, self.l2, self.l1, split
+
+    @property
+    def stopping(self) -> tuple[object, ...]:
+        """Equal for settings that end a run at the same point."""
+        return self.early_stop, self.tolerance
+
+    def terms_and_layout(self, training: Dataset) -> tuple[Terms, Layout]:
+        """What the weights are for, when they are learned from these rows."""
+        terms = Terms.of(training, self.degree, self.interactions)
+        classes = tuple(label for label, count in enumerate(training.class_counts) if count)
+        return terms, Layout(classes if len(classes) > 1 else (0, 1), len(terms) + 1)
+
+    def model_of(self, dataset: Dataset) -> tuple[Terms, Layout]:
+        """The same for a whole dataset. Only the levels of a category depend on the test split."""
+        needs_split = dataset.from_test_file is not None or any(each.is_category for each in dataset.features)
+        return self.terms_and_layout(
+            Split.of(dataset, self.test_fraction, self.seed).training if needs_split else dataset
         )
 
-    def check_fits(self, rows: int, features: int) -> None:
-        weights = weight_count(features, self.degree)
-        if self.degree > 1 and weights > limits.MAX_WEIGHTS:
-            raise InputError(
-                "Degree {degree} on {features} features needs {weights:,} weights; the limit is {limit:,}.",
-                degree=self.degree,
-                features=features,
-                weights=weights,
-                limit=limits.MAX_WEIGHTS,
-            )
-        limits.check_table_size(rows, weights - 1)
-        limits.check_recording_size(self.iterations, weights)
-        if not isinstance(self.start, str) and len(self.start) != weights:
+    def check_fits(self, dataset: Dataset) -> None:
+        self.check_size(len(dataset), self.model_of(dataset)[1])
+
+    def check_size(self, rows: int, layout: Layout) -> None:
+        limits.check_model_size(rows, layout.width, layout.size, self.iterations)
+        if not isinstance(self.start, str) and len(self.start) != layout.size:
             raise InputError(
                 "The start has {given} weights, but {needed} are needed: the terms, then the intercept.",
                 given=len(self.start),
-                needed=weights,
+                needed=layout.size,
             )
 
     def start_weights(self, count: int) -> Floats:
@@ -136,7 +166,6 @@ class Settings:
 _RANGES = {
     "learning_rate": Range(Message("The learning rate"), float, 1e-300, limits.MAX_LEARNING_RATE),
     "iterations": Range(Message("Iterations"), int, 0, limits.MAX_ITERATIONS),
-    "tolerance": Range(Message("The tolerance"), float, 0, 1),
     "batch_size": Range(Message("The batch size"), int, 1, limits.MAX_ROWS),
     "seed": Range(Message("The seed"), int, 0, 2**32 - 1),
     "degree": Range(Message("The degree"), int, 1, limits.MAX_DEGREE),
@@ -144,6 +173,7 @@ _RANGES = {
     "l1": Range(Message("The L1 penalty"), float, 0, limits.MAX_PENALTY),
     "test_fraction": Range(Message("The test fraction"), float, 0, 0.9),
 }
+_TOLERANCE = Range(Message("The tolerance"), float, 0, 1)
 _START_WEIGHT = Range(Message("A start weight"), float, -limits.MAX_VALUE, limits.MAX_VALUE)
 
 
@@ -159,6 +189,17 @@ def _start(start: Any) -> Start:
             "The start must be zeros, ones, random or weights such as 1, -2, 0.5, not {value!r}.", value=start
         )
     return tuple(map(_START_WEIGHT.parse, parts))
+
+
+def _interactions(given: Any) -> tuple[tuple[str, str], ...]:
+    """Each is a pair of names, or one text with a colon between them."""
+    pairs = []
+    for each in [given] if isinstance(given, str) or not np.iterable(given) else given:
+        names = each.split(":") if isinstance(each, str) else list(each) if np.iterable(each) else []
+        if len(names) != 2:
+            raise InputError("An interaction is two features, such as dose:sex, not {value!r}.", value=each)
+        pairs.append((str(names[0]).strip(), str(names[1]).strip()))
+    return tuple(pairs)
 
 
 _DEFAULTS = Settings()

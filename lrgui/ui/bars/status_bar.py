@@ -19,6 +19,7 @@ def status_word(status: Status) -> str:
     return {
         Status.CONVERGED: tr("Converged"),
         Status.SEPARABLE: tr("Separable"),
+        Status.IMPRECISE: tr("Imprecise"),
         Status.DIVERGED: tr("Diverged"),
         Status.ITERATION_LIMIT: tr("Iteration limit"),
     }[status]

@@ -1,7 +1,5 @@
 """The words on the canvas: the equation, the legend and the hint."""
 
-from itertools import compress
-
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextDocument
 
@@ -10,7 +8,6 @@ from lrgui.explain.equation import RICH, equation, u_definitions, u_names
 from lrgui.model.data.class_words import class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
-from lrgui.model.features.polynomial import powers
 from lrgui.model.features.transform import Transform
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
@@ -114,8 +111,8 @@ def hint(frame: Frame) -> str:
 def _terms_within(letters: float, transform: Transform, features: tuple[str, ...]) -> int:
     """How many terms fit, judged by their names alone, so that none comes and goes as weights change."""
     names = u_names(features) if transform.is_written_in_u else features
-    for count, exponents in enumerate(powers(len(names), transform.degree)[:-1][:_MOST_TERMS].tolist()):
-        letters -= _LETTERS_OF_A_WEIGHT + sum(len(name) for name in compress(names, exponents))
+    for count, term in enumerate(transform.terms.names(names)[:_MOST_TERMS]):
+        letters -= _LETTERS_OF_A_WEIGHT + len(term)
         if letters < 0:
             return max(count, _FEWEST_TERMS)
     return _MOST_TERMS

@@ -22,7 +22,7 @@ _GRID_PIXELS = 3.0
 
 
 def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | CurvedField":
-    return (FlatField if predictor.transform.degree == 1 else CurvedField)(predictor, plane, viewport)
+    return (FlatField if predictor.transform.terms.order == 1 else CurvedField)(predictor, plane, viewport)
 
 
 class FlatField:

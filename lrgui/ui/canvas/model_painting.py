@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
 from lrgui.explain.plane import Plane
-from lrgui.model.results.predictor import Predictor, logit, sigmoid
+from lrgui.model.loss.binary import logit, sigmoid
+from lrgui.model.results.predictor import Predictor
 from lrgui.ui.canvas.fields import CurvedField, FlatField, field_of
 from lrgui.ui.plots.drawing import draw_line, thinned
 from lrgui.ui.plots.viewport import Viewport
@@ -54,17 +55,17 @@ class ModelPainter:
     def _paint_others(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         theme, recording = self._theme, frame.recording
         others = [
-            (compared.predictor_at(min(frame.cursor, compared.last)), theme.compared_pen(index))
+            (Predictor.at(compared, min(frame.cursor, compared.last)), theme.compared_pen(index))
             for index, compared in enumerate(frame.compared_runs)
         ]
         if recording and not others:
             earlier = [iteration for iteration in _EARLIER if iteration < frame.iteration]
-            most = 5 if recording.transform.degree == 1 else 2
+            most = 5 if recording.transform.terms.order == 1 else 2
             chosen = earlier[:: -(-len(earlier) // most) or 1]
             for place, iteration in enumerate(chosen, 1):
                 others.append(
                     (
-                        recording.predictor_at(iteration),
+                        Predictor.at(recording, iteration),
                         theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen)),
                     )
                 )

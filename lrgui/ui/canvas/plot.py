@@ -76,11 +76,11 @@ class CanvasPlot(Plot):
         plane, viewport, theme = self.frame.plane, self.area, self.theme
         if self._preparing:
             self._preparing.request(
-                lambda task: PreparedPoints.prepare(plane, viewport, theme, task.poll),
+                lambda task: PreparedPoints.prepare(plane, viewport, theme),
                 inline=len(plane.dataset) <= _INLINE_ROWS,
             )
         else:
-            self._show_points(PreparedPoints.prepare(plane, viewport, theme, lambda: None))
+            self._show_points(PreparedPoints.prepare(plane, viewport, theme))
 
     def _show_points(self, points: PreparedPoints | None) -> None:
         self.points = points

@@ -8,10 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Flags, Floats, Labels, Rows
-from lrgui.common.cancellation import Poll
 from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, everyone
 from lrgui.explain.plane import Plane
-from lrgui.model.results.scores import is_called_green
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.plots.drawing import image_of
 from lrgui.ui.plots.markers import Marker, point_marker, point_radius
@@ -33,14 +31,12 @@ class PreparedPoints:
     y: Labels
 
     @classmethod
-    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme, poll: Poll) -> "PreparedPoints":
+    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme) -> "PreparedPoints":
         if len(plane.dataset) <= MAX_MARKERS:
             grid = everyone(plane)
         else:
             cells = int(viewport.width / _CELL_PIXELS) + 1, int(viewport.height / _CELL_PIXELS) + 1
-            grid = density_within(
-                plane, viewport.extent, (cells[0], 80 if plane.is_curve else cells[1]), poll
-            )
+            grid = density_within(plane, viewport.extent, (cells[0], 80 if plane.is_curve else cells[1]))
         density = None if grid.counts is None else _density_image(grid.counts, theme)
         return cls(grid, density, plane.dataset.x[grid.marked], plane.dataset.y[grid.marked])
 
@@ -86,7 +82,9 @@ class PreparedPoints:
             )
         if frame.predictor and not frame.predictor.is_undecided:
             spots = self.spots(viewport)
-            is_wrong = is_called_green(frame.predictor.scores(self.x), frame.view.threshold) != self.y
+            is_wrong = (
+                frame.predictor.predicted(frame.predictor.scores(self.x), frame.view.threshold) != self.y
+            )
             spots = spots[is_wrong & _is_visible(spots, viewport)]
             ink = theme.ink if len(spots) <= _MOST_RINGS else theme.muted
             Marker(1.9 * radius, None, ink, radius / 4.2).draw_all(painter, spots)

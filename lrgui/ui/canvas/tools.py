@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from lrgui.app.document.document import Gesture
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import blocks, keep_going
+from lrgui.common.cancellation import blocks
 from lrgui.model.data.edits import Edit, Insert, Remove, Update
 from lrgui.ui.plots.viewport import Viewport
 
@@ -119,7 +119,7 @@ class Eraser(Stroke):
         low, high = ends.min(axis=0) - ERASER_PIXELS, ends.max(axis=0) + ERASER_PIXELS
         (left, right), (top, bottom) = self.area.values(*np.array([low, high]).T)
         before = np.count_nonzero(self._erased)
-        for block in blocks(len(self._erased), keep_going, 50_000):
+        for block in blocks(len(self._erased), 50_000):
             across, up = self.plane.coordinates(block)
             near = np.flatnonzero((across >= left) & (across <= right) & (up >= bottom) & (up <= top))
             offsets = self.area.pixels(across[near], up[near]) - ends[0]

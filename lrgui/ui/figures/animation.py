@@ -13,6 +13,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.training import pacing
 from lrgui.common.cancellation import Progress
 from lrgui.files.atomic import replacing
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -30,8 +31,7 @@ def played_out(frame: Frame, progress: Progress) -> Frame:
     def finish(run: Recording) -> Recording:
         if run.is_finished:
             return run
-        problem = Problem(run.dataset, run.settings, lambda: progress(0))
-        trainer = Trainer.resuming(problem, replace(run, room=None))  # the worker may be extending it too
+        trainer = Trainer.resuming(Problem.shared(run.dataset, run.settings), run.detached())
         return trainer.finish(lambda sofar: progress(sofar.last / sofar.settings.iterations))
 
     assert frame.recording is not None
@@ -60,7 +60,7 @@ def images(figure: Figure, frame: Frame) -> Iterator[QImage]:
     assert run is not None
     for cursor in schedule(frame):
         iteration = min(cursor, run.last)
-        moment = replace(frame, cursor=cursor, iteration=iteration, predictor=run.predictor_at(iteration))
+        moment = replace(frame, cursor=cursor, iteration=iteration, predictor=Predictor.at(run, iteration))
         yield completed(figure.image(moment, 1))
 
 

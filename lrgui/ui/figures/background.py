@@ -40,7 +40,7 @@ def draw(
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
         resume(work)
 
-    workspace.jobs.start(lambda task: FigureData.of(frame, layout, task.poll), begin, title, output=output)
+    workspace.jobs.start(lambda task: FigureData.of(frame, layout), begin, title, output=output)
 
 
 class AnimationExport(QObject):
@@ -52,7 +52,7 @@ class AnimationExport(QObject):
         self._timer.timeout.connect(self._paint_next)
 
         def prepare(task: Task) -> tuple[Frame, FigureData]:
-            return animation.played_out(frame, task.progress), FigureData.of(frame, LAYOUTS["run"], task.poll)
+            return animation.played_out(frame, task.progress), FigureData.of(frame, LAYOUTS["run"])
 
         workspace.jobs.start(
             prepare, lambda ready: self._begin(*ready), Message("Finishing the run"), output=path

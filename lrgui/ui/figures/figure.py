@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
-from lrgui.common.cancellation import Poll
 from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
@@ -53,15 +52,15 @@ class FigureData(NamedTuple):
     runs: Sequence[Entry]
 
     @classmethod
-    def of(cls, frame: Frame, layout: Layout, poll: Poll) -> "FigureData":
+    def of(cls, frame: Frame, layout: Layout) -> "FigureData":
         points = None
         if "canvas" in layout:
             viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
-            points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper(), poll)
+            points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper())
         runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
         if runs and set(layout) == {"landscape"}:
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
-        return cls(points, figure_sample(frame, poll) if "landscape" in layout else None, runs)
+        return cls(points, figure_sample(frame) if "landscape" in layout else None, runs)
 
 
 class Figure:

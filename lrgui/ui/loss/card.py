@@ -5,7 +5,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.explain.equation import TEXT
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.results.scores import Confusion, scores_by_side
+from lrgui.model.results.scores import scores_of
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Actions, Changed
@@ -34,8 +34,7 @@ class LossCard(Card):
         if predictor and recording and self._model_changed(predictor, recording.dataset, threshold):
 
             def score(task: Task) -> tuple[Dataset, float]:
-                training = scores_by_side(predictor, recording.dataset, recording.is_test, task.poll)[0]
-                return recording.dataset, Confusion.of(*training, threshold).accuracy
+                return recording.dataset, scores_of(predictor, recording.split, threshold)[0].accuracy or 0.0
 
             self._scoring.request(score, inline=len(frame.dataset) * len(predictor.weights) <= INLINE_ROWS)
         self._show_figures()

@@ -134,7 +134,7 @@ class LossPlot(CurvePlot):
 
     def _best_height(self) -> float | None:
         optimum = self._runs[0].optimum if self._runs else None
-        if optimum is None or optimum.separable:
+        if not (optimum and optimum.is_found):
             return None
         return float(height_of(np.array(optimum.loss), self._frame.view))
 
@@ -163,7 +163,7 @@ class LossPlot(CurvePlot):
             y = viewport.pixel(0, best).y()
             painter.drawLine(QPointF(0, y), QPointF(viewport.width, y))
             painter.drawText(QPointF(14, y + 13 * scale), tr("best possible"))
-        if changes := run.turned_knobs()[-20:]:
+        if changes := run.rate_changes()[-20:]:
             for spot in self._spots([(run, iteration) for iteration in changes]):
                 painter.drawLine(QPointF(spot.x(), 0), QPointF(spot.x(), viewport.height))
             text = tr("rate {rate:g}", rate=run.settings_at(changes[-1]).learning_rate)

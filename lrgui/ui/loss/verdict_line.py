@@ -11,8 +11,8 @@ from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose
+from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed, Throttle
@@ -114,14 +114,21 @@ class _Sentence(QLabel):
 
 
 def _answer(recording: Recording, iteration: int, trials: Trials, task: Task) -> _Answer:
-    return _Answer(recording, diagnose(recording, iteration, task.poll, trials))
+    return _Answer(recording, diagnose(recording, iteration, trials))
 
 
 def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
     recording, status = frame.recording, frame.ending_status
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:
         return tr("These points are separable, so there is no best fit. This one is lightly penalized.")
-    if diagnosis is None and recording and status is Status.ITERATION_LIMIT:
+    if recording and frame.is_live and recording.status_at(0) is Status.IMPRECISE:
+        return words(verdict(recording, 0))
+    if (
+        diagnosis is None
+        and recording
+        and status is Status.ITERATION_LIMIT
+        and not is_hovering(recording, frame.iteration)
+    ):
         return tr("{verdict} Raise Iterations to go on.", verdict=verdict(recording, frame.iteration))
     if diagnosis is None:
         return words(verdict(recording, frame.iteration)) if recording and status else ""

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 
 from lrgui.app.frame import Frame
+from lrgui.explain.verdicts import verdict
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.verdicts import verdict
 from lrgui.ui import theme
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.translation import tr, words
@@ -85,6 +85,7 @@ class RunTable(Table):
 def _status_word(run: Recording, iteration: int) -> str:
     return {
         Status.CONVERGED: tr("converged"),
+        Status.IMPRECISE: tr("imprecise"),
         Status.DIVERGED: tr("diverged"),
         Status.SEPARABLE: tr("separable"),
         Status.ITERATION_LIMIT: tr("at limit"),

@@ -12,8 +12,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import InputError
 from lrgui.model.data.edits import Insert
-from lrgui.model.results.predictor import sigmoid
-from lrgui.model.results.scores import is_called_green
+from lrgui.model.loss.binary import sigmoid
 from lrgui.ui.panels.points_model import VALUE, PointsModel
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Changed
@@ -140,7 +139,7 @@ class PointsPanel(QWidget):
             self._typed, answer = None, words(error.message)
         if self._typed is not None and frame.predictor:
             z = frame.predictor.scores(self._typed)
-            called = class_text(frame.dataset, bool(is_called_green(z, frame.view.threshold)[0]))
+            called = class_text(frame.dataset, bool(frame.predictor.predicted(z, frame.view.threshold)[0]))
             answer = f"P = {sigmoid(z)[0]:.6g}  →  {called}"
         self._answer.setText(answer)
         self._add_button.setEnabled(self._typed is not None)

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common import limits
-from lrgui.model.features.polynomial import weight_count
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import NAMED_STARTS, Settings
 from lrgui.ui.plots.run_names import start_name
@@ -98,7 +97,7 @@ class StartFold(QWidget):
 
     def _weights(self) -> list[float]:
         document = self._workspace.document
-        count = weight_count(document.dataset.feature_count, document.settings.degree)
+        count = document.settings.model_of(document.dataset)[1].size
         weights: list[float] = document.settings.start_weights(count).tolist()
         return weights
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.settings import DEFAULT_TOLERANCE
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, Choices, Slider
@@ -45,8 +44,8 @@ class TrainingSection(QWidget):
         )
         self._stop = Check(
             tr("Stop when converged"),
-            tr("End the run once the loss is as low as it can get"),
-            lambda is_on: update(tolerance=DEFAULT_TOLERANCE if is_on else 0),
+            tr("End the run once it has reached the best fit"),
+            lambda is_on: update(early_stop=is_on),
         )
         named = {"solver": self._solver, "learning_rate": self._rate, "iterations": self._iterations}
         for name, widget in (named | {"batch_size": self._batch, "standardize": self._standardize}).items():
@@ -89,4 +88,4 @@ class TrainingSection(QWidget):
         self._batch.show_value(f"{settings.batch_size:,}")
         self._iterations.show_value(f"{settings.iterations:,}")
         self._standardize.show_value(settings.standardize)
-        self._stop.show_value(settings.tolerance > 0)
+        self._stop.show_value(settings.early_stop)

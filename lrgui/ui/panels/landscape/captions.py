@@ -2,7 +2,6 @@
 
 from lrgui.explain.equation import RICH
 from lrgui.explain.landscape import LossSlice
-from lrgui.model.features.polynomial import term_names
 from lrgui.model.training.recording import Recording
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.translation import shortened, tr
@@ -10,7 +9,7 @@ from lrgui.ui.translation import shortened, tr
 
 def weight_names(run: Recording) -> list[tuple[str, str]]:
     """Each weight's symbol, and what it multiplies."""
-    terms = term_names(run.dataset.feature_names, run.transform.degree)
+    terms = run.transform.terms.names()
     return [*((f"w{number}", term) for number, term in enumerate(terms, 1)), ("b", tr("intercept"))]
 
 
@@ -31,6 +30,8 @@ def description(surface: LossSlice) -> str:
     has_others = len(surface.held) > 2
     if surface.is_optimum:
         notes = [tr("Other weights held at the optimum ★.") if has_others else tr("★ is the optimum.")]
+    elif not surface.problem.optimum().separable:
+        notes = [tr("Rounding hides the optimum.")]
     elif has_others:
         notes = [tr("Separable: no optimum. Other weights held at a lightly penalized fit.")]
     else:

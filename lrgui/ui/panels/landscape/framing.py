@@ -8,7 +8,6 @@ from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.landscape import valid_axes
 from lrgui.explain.plane import Extent
-from lrgui.model.solvers.step import LN2
 from lrgui.model.training.recording import Recording
 
 # Every early iteration, then ever fewer.
@@ -60,12 +59,12 @@ def square_for(frame: Frame, present: Square | None) -> Square:
     main, axes = frame.recording, axes_of(frame)
     assert main is not None
     spots = [np.zeros((1, 2))]
-    if main.optimum and not main.optimum.separable:
+    if main.optimum and main.optimum.is_found:
         spots.append(main.optimum.weights[None, axes])
     for run in (main, *(compared for _, compared in compared_on_surface(frame))):
         # A run that blows up is followed only as it happens, and a compared one not at all.
         iterations = iterations_to(run.last)
-        spots.append(path(run, iterations[run.loss[iterations] <= 2 * max(run.loss[0], LN2)], axes))
+        spots.append(path(run, iterations[run.loss[iterations] <= run.blown_up_loss], axes))
     spots.append(path(main, iterations_to(frame.iteration), axes))
     everything = np.concatenate(spots)
     low, high = everything.min(axis=0), everything.max(axis=0)

@@ -40,7 +40,7 @@ class LandscapePanel(QWidget):
     def show_frame(self, frame: Frame) -> None:
         self.plot.show_frame(frame)
         run = frame.recording
-        if run and self._names_changed(run.dataset.feature_names, run.transform.degree, axes_of(frame)):
+        if run and self._names_changed(run.transform.terms, run.layout, axes_of(frame)):
             self._axes = axes_of(frame)
             names = [f"{symbol}: {term}" for symbol, term in weight_names(run)]
             for choices, index in zip(self._choices, self._axes, strict=True):

@@ -10,7 +10,6 @@ from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import keep_going
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
 from lrgui.ui.panels.landscape.sampling import (
@@ -119,9 +118,9 @@ class LandscapePlot(Plot):
         ):
             return
         if self._sampling:
-            self._sampling.request(lambda task: sampler.sample(frame, square, shape, task.poll))
+            self._sampling.request(lambda task: sampler.sample(frame, square, shape))
         else:
-            self._show_sample(sampler.sample(frame, square, shape, keep_going))
+            self._show_sample(sampler.sample(frame, square, shape))
 
     def _show_sample(self, sample: LandscapeSample) -> None:
         before, self.sample = self.sample, sample

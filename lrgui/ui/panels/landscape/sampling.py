@@ -8,12 +8,11 @@ import numpy as np
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
-from lrgui.common.cancellation import Poll, keep_going
 from lrgui.explain.landscape import LossSlice, newton_ellipse
 from lrgui.explain.plane import Extent
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.step import StepError
-from lrgui.model.training.loop import state_at
+from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
@@ -64,61 +63,45 @@ class LandscapeSampler:
     """Keeps what the next sample can reuse, so it serves one thread at a time."""
 
     def __init__(self) -> None:
-        self._poll: Poll = keep_going
-        self._problem: Problem | None = None
         self._last: LandscapeSample | None = None
 
     def resume(self, sample: LandscapeSample) -> None:
         self._last = sample
 
-    def sample(self, frame: Frame, square: Square, shape: tuple[float, float], poll: Poll) -> LandscapeSample:
-        self._poll = poll
+    def sample(self, frame: Frame, square: Square, shape: tuple[float, float]) -> LandscapeSample:
+        assert frame.recording is not None
+        problem = Problem.shared(frame.recording.dataset, frame.recording.settings)
         contour_map = None
         if self._last and is_same_surface(self._last.frame, frame):
             contour_map = self._last.contour_map
         if not (contour_map and contour_map.square == square and contour_map.covers(square.extent(*shape))):
             contour_map = _trace(
-                contour_map.surface if contour_map else self._slice(frame), square, shape, poll
+                contour_map.surface if contour_map else LossSlice(problem, axes_of(frame)), square, shape
             )
         if self._last and self._last.frame is frame:
             step = self._last.next_weights, self._last.ellipse
         else:
-            step = self._step(frame) if needs_solver(frame) else (None, None)
+            step = _next_step(frame, problem) if needs_solver(frame) else (None, None)
         self._last = LandscapeSample(frame, contour_map, *step)
         return self._last
 
-    def _problem_of(self, run: Recording) -> Problem:
-        if not (self._problem and self._problem.serves(run.dataset, run.settings)):
-            self._problem = None  # frees its tables first
-            self._problem = Problem(run.dataset, run.settings, lambda: self._poll())
-        return self._problem
 
-    def _slice(self, frame: Frame) -> LossSlice:
-        run = frame.recording
-        assert run is not None
-        optimum = run.optimum or self._problem_of(run).optimum()
-        held = self._problem_of(run).best_weights() if optimum.separable else optimum.weights
-        return LossSlice(run, axes_of(frame), held, self._poll, is_optimum=not optimum.separable)
-
-    def _step(self, frame: Frame) -> tuple[Floats | None, Floats | None]:
-        run, next_weights, ellipse = frame.recording, None, None
-        assert run is not None
-        problem, settings = self._problem_of(run), run.settings_at(frame.iteration)
-        with suppress(StepError), np.errstate(over="ignore", invalid="ignore"):
-            here, memory = state_at(problem, run, frame.iteration)
-            ellipse = newton_ellipse(here, list(axes_of(frame))) if has_ellipse(run) else None
-            if frame.iteration == run.last and run.ending is None:
-                there, _ = SOLVERS[settings.solver].step(problem.objective(settings), here, memory, settings)
-                next_weights = there.weights if np.isfinite(there.weights).all() else None
-        return next_weights, ellipse
+def _next_step(frame: Frame, problem: Problem) -> tuple[Floats | None, Floats | None]:
+    """The weights after a step that has yet to be recorded, and Newton's ellipse."""
+    run, next_weights = frame.recording, None
+    assert run is not None
+    if frame.iteration == run.last and run.ending is None:
+        with suppress(StepError), np.errstate(all="ignore"):
+            objective = problem.objective_for(run.settings.solver)
+            next_weights = take_step(objective, *state_at(problem, run, run.last), run.settings)[0].weights
+    weights = run.weights[frame.iteration]
+    return next_weights, newton_ellipse(problem, weights, list(axes_of(frame))) if has_ellipse(run) else None
 
 
-def figure_sample(frame: Frame, poll: Poll = keep_going) -> LandscapeSample | None:
+def figure_sample(frame: Frame) -> LandscapeSample | None:
     """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
     return (
-        LandscapeSampler().sample(frame, square_for(frame, None), _FIGURE_SHAPE, poll)
-        if frame.recording
-        else None
+        LandscapeSampler().sample(frame, square_for(frame, None), _FIGURE_SHAPE) if frame.recording else None
     )
 
 
@@ -130,14 +113,14 @@ def is_same_surface(old: Frame, new: Frame) -> bool:
     )
 
 
-def _trace(surface: LossSlice, square: Square, shape: tuple[float, float], poll: Poll) -> ContourMap:
+def _trace(surface: LossSlice, square: Square, shape: tuple[float, float]) -> ContourMap:
     from contourpy import contour_generator
 
     extent = square._replace(reach=square.reach * _OVERHANG).extent(*shape)
-    spots, loss = surface.mesh(extent, poll)
+    spots, loss = surface.mesh(extent)
     corners = square[:2] + square.reach * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
     lowest = float(loss.min())
-    rise = float(surface.loss(corners, poll).max()) - lowest
+    rise = float(surface.loss(corners).max()) - lowest
     # The root of the height is nearly straight across a bowl, so it interpolates best.
     heights = np.sqrt((loss - lowest) / (rise if rise > 0 else 1.0))
     tracer = contour_generator(spots[..., 0], spots[..., 1], heights, fill_type="OuterOffset")

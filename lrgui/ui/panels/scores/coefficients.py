@@ -42,7 +42,7 @@ class Coefficients(QWidget):
         if run.transform.is_written_in_u:
             notes.append(tr("u is the standardized feature."))
         self._note.setText(" ".join(notes))
-        names = [*run.transform.term_names(run.dataset.feature_names), tr("intercept")]
+        names = [*run.transform.term_names(), tr("intercept")]
         self._rows = list(zip(names, table, strict=True))
         for half, heads, cells in (
             (self._tests, self._heads[:4], _test_cells),

@@ -11,8 +11,9 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.model.data.class_words import class_word
-from lrgui.model.results.inference import Estimate, table_at
-from lrgui.model.results.scores import Scores, scores_at
+from lrgui.model.results.inference import Estimate, why_no_inference
+from lrgui.model.results.result import Result
+from lrgui.model.results.scores import Scores, scores_of
 from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
 from lrgui.ui.panels.scores.coefficients import Coefficients
@@ -25,7 +26,6 @@ from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 
 _INLINE_CELLS = 20_000  # rows times weights
-_INLINE_WEIGHTS = 30
 _NOTCHES = 100
 
 
@@ -92,27 +92,33 @@ class ScoresPanel(QWidget):
         if self._model_changed(predictor, run.dataset, threshold, run.settings.model):
 
             def score(task: Task) -> _Scored:
-                return _Scored(frame, scores_at(predictor, run.dataset, run.is_test, threshold, task.poll))
+                return _Scored(frame, scores_of(predictor, run.split, threshold, with_roc=True))
 
             self._scoring.request(score, inline=len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS)
         if run.optimum and self._table_changed(
             run.dataset, run.settings.model, run.status_at(frame.iteration)
         ):
             self._estimating.request(
-                lambda task: (run, table_at(run, frame.iteration)),
-                inline=len(predictor.weights) <= _INLINE_WEIGHTS,
+                lambda task: (run, _table_at(run, frame.iteration)),
+                inline=len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS,
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._charts.setFixedHeight(max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130))
 
-    def _show_table(self, answer: tuple[Recording, list[Estimate] | Message]) -> None:
+    def _show_table(self, answer: tuple[Recording, list[Estimate] | Message | None]) -> None:
         self._coefficients.show_table(*answer)
 
     def _show_scores(self, scored: _Scored) -> None:
         self._scored = frame, sides = scored
         self._side.setVisible(len(sides) > 1)
         self._ratios.show_scores(frame.dataset, sides)
-        counts = sides[-1 if self._side.value else 0].confusion if sides else None
-        self._matrix.show_counts(frame.dataset, counts and (counts[:2], counts[2:]))
+        self._matrix.show_counts(
+            frame.dataset, sides[-1 if self._side.value else 0].matrix.tolist() if sides else None
+        )
         self._roc.show_scores(sides)
+
+
+def _table_at(run: Recording, iteration: int) -> list[Estimate] | Message | None:
+    inference = Result(run, iteration).inference
+    return next(iter(inference.contrasts.values())) if inference else why_no_inference(run, iteration)

@@ -30,9 +30,9 @@ class RocPlot(CurvePlot):
     def show_scores(self, sides: list[Scores]) -> None:
         self._dots, names = [], (tr("train"), tr("test")) if len(sides) > 1 else ("",)
         for place, side in enumerate(sides):
-            across, up = side.confusion.false_positive_rate, side.confusion.recall
-            if side.roc and across is not None and up is not None:
-                curve = Curve(*side.roc[:2], self.theme.side_pen(is_test=place > 0), names[place])
+            across, up = side.confusion(1).false_positive_rate, side.confusion(1).recall
+            if (roc := side.rocs.get(1)) and across is not None and up is not None:
+                curve = Curve(*roc[:2], self.theme.side_pen(is_test=place > 0), names[place])
                 self._dots.insert(0, (across, up, curve))
         self.show_curves([curve for *_, curve in self._dots])
         self._marks.update()

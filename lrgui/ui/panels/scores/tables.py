@@ -64,7 +64,7 @@ class ConfusionMatrix(Table):
         labels = range(len(dataset.class_names))
         names = [class_text(dataset, label) for label in labels]
         rows = [
-            [UNDEFINED if counts is None else f"{counts[row][column]:,}" for column in labels]
+            [UNDEFINED if counts is None else f"{counts[row][column]:,.15g}" for column in labels]
             for row in labels
         ]
         self.show_lines(
@@ -88,8 +88,8 @@ class ConfusionMatrix(Table):
 
 def _ratio_texts(side: Scores) -> list[str]:
     """Never 1.000 while a point is wrong."""
-    counts = side.confusion
-    values = counts.accuracy, counts.precision, counts.recall, counts.f1, side.roc and side.roc.area
+    counts, roc = side.confusion(1), side.rocs.get(1)
+    values = side.accuracy, counts.precision, counts.recall, counts.f1, roc and roc.area
     return [
         UNDEFINED if value is None else f"{value if value == 1 else min(value, 0.999):.3f}"
         for value in values

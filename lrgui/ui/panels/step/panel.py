@@ -33,30 +33,22 @@ _PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long one is renewed less
 
 class _Worksheet(NamedTuple):
     frame: Frame
+    problem: Problem  # held, so that the next worksheet finds it
     blocks: list[Block]
 
 
-class _Author:
-    """Writes sheets in the pool, one at a time, and keeps its Problem between them."""
-
-    def __init__(self) -> None:
-        self._problem: Problem | None = None
-        self._task = Task()
-
-    def write(self, frame: Frame, task: Task) -> _Worksheet:
-        recording, self._task = frame.recording, task
-        assert recording is not None
-        if not (self._problem and self._problem.serves(recording.dataset, recording.settings)):
-            self._problem = None  # frees its tables first
-            self._problem = Problem(recording.dataset, recording.settings, lambda: self._task.poll())
-        blocks = worksheet(self._problem, recording, frame.iteration, frame.view.selection)
-        return _Worksheet(frame, blocks)
+def _worked_out(frame: Frame, task: Task) -> _Worksheet:
+    assert frame.recording is not None
+    problem = Problem.shared(frame.recording.dataset, frame.recording.settings)
+    return _Worksheet(
+        frame, problem, worksheet(problem, frame.recording, frame.iteration, frame.view.selection)
+    )
 
 
 class StepPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._author = workspace, _Author()
+        self._workspace = workspace
         self._latest = Latest(workspace.jobs, self, self._take)
         self._worksheet: _Worksheet | None = None
         self._title = Readout()
@@ -103,7 +95,7 @@ class StepPanel(QWidget):
         if frame.recording and self._step_changed(
             frame.predictor, frame.iteration, frame.recording.changes, frame.view.selection, _is_over(frame)
         ):
-            self._latest.request(partial(self._author.write, frame))
+            self._latest.request(partial(_worked_out, frame))
 
     def _take(self, shown: _Worksheet) -> None:
         now, then = self._workspace.frame, shown.frame

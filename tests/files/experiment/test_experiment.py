@@ -51,7 +51,7 @@ def bits(value):
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, value.tobytes()
     if is_dataclass(value):
-        return [bits(getattr(value, field.name)) for field in fields(value) if field.name != "room"]
+        return [bits(getattr(value, field.name)) for field in fields(value) if field.name != "buffer"]
     if isinstance(value, dict):
         return {key: bits(each) for key, each in value.items()}
     return (type(value), [bits(each) for each in value]) if isinstance(value, tuple) else value
@@ -93,7 +93,8 @@ def test_points_that_cannot_train_come_back(path, dataset):
 
 def test_a_file_of_version_1_opens():
     loaded, expected = load(VERSION_1), sample()
-    assert (loaded.settings, loaded.cursor, loaded.window) == (expected.settings, 3, expected.window)
+    settings = replace(expected.settings, tolerance=1e-6)  # by which version 1 judged its runs
+    assert (loaded.settings, loaded.cursor, loaded.window) == (settings, 3, expected.window)
     assert loaded.dataset.feature_names == DATA.feature_names
     np.testing.assert_allclose(
         continued(loaded.recording).finish().weights, continued(expected.recording).finish().weights
@@ -125,7 +126,7 @@ def test_an_experiment_is_known_by_suffix_or_content(tmp_path):
 
 def test_newer_oversized_and_missing_files_are_named(path, monkeypatch):
     with pytest.raises(InputError, match=r"work\.lrgui.*newer"):
-        load(rewritten(path, "lrgui.json", lambda mark: {"version": 2}))
+        load(rewritten(path, "lrgui.json", lambda mark: {"version": 3}))
     with pytest.raises(InputError, match="no such file"):
         load(path.with_name("absent.lrgui"))
     monkeypatch.setattr(experiment, "MAX_BYTES", 1000)

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from lrgui.common.cancellation import keep_going
 from lrgui.explain.landscape import LossSlice, newton_ellipse
 from lrgui.explain.plane import Extent
 from lrgui.model.data.dataset import Dataset
@@ -13,7 +12,7 @@ from tests import oracles
 
 def slice_of(X, y, axes=(0, 1), **options):
     run = train(Dataset(X, y > 0), Settings(standardize=False, **options))
-    return run, LossSlice(run, axes, run.optimum.weights, keep_going, is_optimum=True)
+    return run, LossSlice(Problem(run.dataset, run.settings), axes)
 
 
 @pytest.mark.parametrize("axes", [(0, 1), (2, 0)])
@@ -22,7 +21,7 @@ def test_the_slice_is_the_training_loss_with_the_other_weights_at_the_optimum(ax
     X, y = oracles.clouds()
     run, surface = slice_of(X, y, axes, l2=l2, l1=l1, test_fraction=0.25)
     X, y = X[~run.is_test], y[~run.is_test]
-    mesh = surface.mesh(Extent(-9, 4, -9, 4), keep_going)
+    mesh = surface.mesh(Extent(-9, 4, -9, 4))
     for spot, loss in zip(mesh.spots.reshape(-1, 2)[::97], mesh.loss.ravel()[::97], strict=True):
         weights = run.optimum.weights.copy()
         weights[list(axes)] = spot
@@ -37,7 +36,7 @@ def test_a_sample_keeps_a_rare_class_and_is_lowest_at_the_optimum():
     _, surface = slice_of(X, y)
     assert (surface.rows, surface.training_rows) == (2000, len(y))
     around = surface.center + 1e-4 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1e4, 0]])
-    losses = surface.loss(around, keep_going)
+    losses = surface.loss(around)
     assert losses.argmin() == 0
     assert losses == pytest.approx([oracles.loss(X, y, surface.weights_at(at)) for at in around], rel=0.1)
 
@@ -46,7 +45,7 @@ def test_the_ellipse_is_a_contour_of_the_quadratic_model_through_the_present_wei
     X, y = oracles.clouds()
     weights, axes = np.array([0.3, -0.2, 0.1]), [2, 0]
     problem = Problem(Dataset(X, y > 0), Settings(standardize=False))
-    ellipse = newton_ellipse(problem.curved.at(weights), axes)
+    ellipse = newton_ellipse(problem, weights, axes)
     g, H = oracles.gradient(X, y, weights), oracles.hessian(X, weights)
     steps = np.tile(-np.linalg.solve(H, g), (len(ellipse), 1))
     steps[:, axes] = ellipse - weights[axes]

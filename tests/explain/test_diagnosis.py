@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lrgui.common.cancellation import cancellable
 from lrgui.explain.diagnosis import Trials, diagnose
 from lrgui.files.columns.choice import Choice, select
 from lrgui.files.samples import SAMPLES
 from lrgui.files.tables.reader import read_table
 from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Status
@@ -47,7 +49,7 @@ def gap(run):
 
 
 def accuracy(run, data):
-    return np.mean((run.predictor_at(run.last).scores(data.x) > 0) == data.y)
+    return np.mean((Predictor.at(run, run.last).scores(data.x) > 0) == data.y)
 
 
 @pytest.mark.parametrize(("rate", "kind"), [(1e-4, "rate-too-low"), (300, "rate-too-high")])
@@ -182,8 +184,9 @@ def test_it_can_be_cancelled():
     def cancel():
         raise InterruptedError
 
-    with pytest.raises(InterruptedError):
-        diagnose(run_of(CLOUDS, learning_rate=300, iterations=50), 50, cancel)
+    run = run_of(CLOUDS, learning_rate=300, iterations=50)
+    with pytest.raises(InterruptedError), cancellable(cancel):
+        diagnose(run, 50)
 
 
 def test_values_too_large_for_a_higher_degree_get_no_advice():

@@ -1,0 +1,52 @@
+"""The loss for two classes.
+
+A point's score z is its log-odds of class 1, so p = sigmoid(z), and y is 0 or 1.
+X has a column for each point.
+
+    each point's loss   log(1 + exp(z)) - y z,  which is -log of its own class's probability
+    its derivative      p - y,                  the residual
+    the Hessian         X diag(p (1 - p)) X'
+"""
+
+import numpy as np
+
+from lrgui.common.arrays import Floats, Labels
+from lrgui.model.loss.products import gram
+
+
+def sigmoid(z: Floats) -> Floats:
+    e = np.exp(-np.abs(z))  # never overflows
+    p: Floats = np.where(z >= 0, 1.0, e) / (1.0 + e)
+    return p
+
+
+def logit(p: float) -> float:
+    return float(np.log(p / (1 - p)))
+
+
+def probabilities(z: Floats) -> Floats:
+    """A row for each class."""
+    return np.array([sigmoid(-z), sigmoid(z)])
+
+
+def targets(y: Labels, classes: int) -> Floats:
+    """The labels as `losses_and_residuals` takes them: +1 for class 0 and -1 for class 1."""
+    return 1.0 - 2.0 * y
+
+
+def losses_and_residuals(z: Floats, signs: Floats) -> tuple[Floats, Floats]:
+    """Both come from the odds of the wrong class, which keeps their digits where p is nearly y."""
+    log_odds = signs * z
+    odds = np.exp(np.minimum(log_odds, 700.0))  # exp overflows soon after
+    losses = np.maximum(np.log1p(odds), log_odds)  # out there, the loss is the log-odds
+    return losses, signs * odds / (1.0 + odds)
+
+
+def hessian_root(X: Floats, z: Floats) -> Floats:
+    """B such that the Hessian is B B'."""
+    root: Floats = X * (0.5 / np.cosh(0.5 * z))  # that factor is sqrt(p (1 - p))
+    return root
+
+
+def hessian(X: Floats, z: Floats) -> Floats:
+    return gram(hessian_root(X, z))

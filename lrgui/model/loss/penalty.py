@@ -1,0 +1,36 @@
+"""The penalties on the weights. Intercepts are never penalized.
+
+penalty = l2/(2n) |w|^2  +  l1/n |w|_1
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+
+
+class Penalty(NamedTuple):
+    """Each has a strength for each weight, already divided by n, or is None."""
+
+    l2: Floats | None = None
+    l1: Floats | None = None
+
+    @property
+    def is_none(self) -> bool:
+        return self.l2 is None and self.l1 is None
+
+    def value(self, weights: Floats) -> float:
+        ridge = 0.0 if self.l2 is None else (self.l2 * weights).dot(weights) / 2
+        lasso = 0.0 if self.l1 is None else self.l1.dot(np.abs(weights))
+        return float(ridge + lasso)
+
+    def soft_threshold(self, weights: Floats, rate: float) -> Floats:
+        """L1's share of a descent step: each weight moves toward 0 by rate * l1/n, and stops there."""
+        if self.l1 is None:
+            return weights
+        shrunk: Floats = weights - np.clip(weights, -rate * self.l1, rate * self.l1)
+        return shrunk
+
+
+NO_PENALTY = Penalty()

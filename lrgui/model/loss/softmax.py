@@ -1,0 +1,54 @@
+"""The loss for three or more classes.
+
+z has a row of scores for each class and a column for each point, and p = softmax(z). Y is 1 in the row of a
+point's own class and 0 in the others. X has a column for each point.
+
+    each point's loss   logsumexp(z) - z[own class],  which is -log of its own class's probability
+    its derivatives     p - Y,                        the residuals
+    the Hessian         for the classes k and l, the block X diag(p_k ([k = l] - p_l)) X'
+"""
+
+import numpy as np
+
+from lrgui.common.arrays import Floats, Labels
+from lrgui.model.loss.products import gram
+
+
+def probabilities(z: Floats) -> Floats:
+    e = np.exp(z - z.max(axis=0))  # never overflows
+    p: Floats = e / e.sum(axis=0)
+    return p
+
+
+def targets(y: Labels, classes: int) -> Floats:
+    Y: Floats = np.equal.outer(np.arange(classes), y).astype(np.float64)
+    return Y
+
+
+def losses_and_residuals(z: Floats, Y: Floats) -> tuple[Floats, Floats]:
+    """Both come from the sum over the wrong classes, which keeps their digits where p is nearly Y."""
+    top = z.max(axis=0)
+    behind = top - (z * Y).sum(axis=0)  # how far the own class's score is from the highest
+    wrong = np.exp(z - top) * (1.0 - Y)
+    all_wrong, own = wrong.sum(axis=0), np.exp(-behind)
+    return behind + np.log1p(all_wrong + (own - 1.0)), (wrong - Y * all_wrong) / (all_wrong + own)
+
+
+def hessian_root(X: Floats, z: Floats) -> Floats:
+    """B such that the Hessian is B B'. It has a column for each point and each pair of classes."""
+    roots, identity = np.sqrt(probabilities(z)), np.eye(len(z))
+    pairs = zip(*np.triu_indices(len(z), 1), strict=True)
+    return np.hstack(
+        [np.kron((identity[k] - identity[m])[:, None], X * roots[k] * roots[m]) for k, m in pairs]
+    )
+
+
+def hessian(X: Floats, z: Floats) -> Floats:
+    classes, width = len(z), len(X)
+    stacked = (probabilities(z)[:, None] * X).reshape(classes * width, -1)
+    H = -gram(stacked).reshape(classes, width, classes, width)
+    # 1 - p_k is the sum of the other probabilities, so a block on the diagonal is minus the sum of its row.
+    own = np.arange(classes)
+    H[own, :, own] = 0.0
+    H[own, :, own] = -H.sum(axis=2)
+    return H.reshape(classes * width, -1)

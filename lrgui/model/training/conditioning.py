@@ -1,0 +1,137 @@
+"""Newton's equations where H is too ill-conditioned to invert.
+
+Newton's step is the same in any linear coordinates, but its rounding errors are not. So it is found in robust
+coordinates, from a triangular factor of H in place of H itself, and mapped back to the solver's.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.model.features.design import design_under, standardized_design
+from lrgui.model.features.transform import Transform
+from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.loss.penalty import Penalty
+from lrgui.model.solvers.equations import Direction, checked
+from lrgui.model.solvers.lasso import lasso_direction
+from lrgui.model.training.robust import (
+    Rounded,
+    null_space,
+    pivots,
+    robust_transform,
+    triangular_factor,
+    with_rounding,
+)
+
+_DAMPING = 1e-15  # on a factor whose columns have length 1
+
+
+class RobustEquations:
+    """The same loss as `solvers`, as a function of weights in robust coordinates."""
+
+    def __init__(self, solvers: Objective, transform: Transform, x: Floats) -> None:
+        self._x, self._penalty, self.layout = x, solvers.penalty, solvers.layout
+        self._transform, self.is_in_range = robust_transform(transform.terms, x)
+        self.objective = Objective(design_under(self._transform, x), solvers.y, solvers.counts, self.layout)
+        self.into, self.back = _conversions(transform, self._transform, solvers)
+        self.rounding, self.zero_loss = self.objective.rounding, solvers.zero_loss
+
+    def blocks(self) -> Iterator[Rounded]:
+        return with_rounding(self._transform, self.objective.design, self._x)
+
+    def evaluate(self, weights: Floats) -> Evaluation:
+        evaluation = self.objective.evaluate(weights)
+        if self._penalty.l2 is None:
+            return evaluation
+        penalized = self.back @ weights
+        gradient = evaluation.gradient + (self._penalty.l2 * penalized) @ self.back
+        return Evaluation(weights, evaluation.loss + self._penalty.value(penalized), gradient)
+
+    def direction(self, current: Evaluation) -> Direction:
+        root = self.inverse_root(current.weights)
+        return checked(root @ current.gradient @ root, current.gradient, is_ill_conditioned=True)
+
+    def solver_direction(self, weights: Floats) -> Direction:
+        """The direction at the solver's own weights, in its own coordinates."""
+        current = self.evaluate(self.into @ weights)
+        if self.is_gradient_rounding(current):
+            return Direction(np.zeros_like(weights), 0.0, is_ill_conditioned=True)
+        direction = self.direction(current)
+        return direction if direction.d is None else direction._replace(d=self.to_solver(direction.d))
+
+    def to_solver(self, weights: Floats) -> Floats:
+        """Of all the solver's weights that give this model, the smallest."""
+        weights = self.back @ weights
+        weights -= self.flat @ weights @ self.flat
+        return self.layout.centered(weights)
+
+    def inverse_root(self, weights: Floats) -> Floats:
+        """F with F'F = the inverse of H, over the weights that the data determines."""
+        free = self._free
+        roots = (root[free] for root in self.objective.hessian_roots(weights))
+        factor = triangular_factor(roots, len(free))
+        if self._penalty.l2 is not None:
+            factor = np.vstack([np.sqrt(self._penalty.l2)[:, None] * self.back[:, free], factor])
+        lengths = np.maximum(abs(factor).max(axis=0), 1e-150)
+        factor = triangular_factor([np.vstack([factor / lengths, _DAMPING * np.eye(len(free))]).T], len(free))
+        root = np.zeros((len(free), len(weights)))
+        root[:, free] = np.linalg.inv(factor).T / lengths
+        return root
+
+    def is_gradient_rounding(self, current: Evaluation) -> bool:
+        """Whether each entry of the gradient is as near 0 as the rounding of its sum allows."""
+        noise = 64 * self.objective.gradient_rounding(current.weights)
+        return current.loss < 1e-100 or bool((abs(current.gradient) <= noise).all())
+
+    @cached_property
+    def flat(self) -> Floats:
+        """Orthonormal rows: the ways to change the solver's weights that change no probability."""
+        directions = np.kron(np.eye(self.layout.row_count), self._repeats) @ self.back.T
+        return np.linalg.qr(directions.T).Q.T
+
+    @cached_property
+    def _repeats(self) -> Floats:
+        """A row for each term that is constant or repeats others. An L2 penalty settles their weights."""
+        width = self.layout.width
+        return null_space(self.blocks, width) if self._penalty.l2 is None else np.empty((0, width))
+
+    @cached_property
+    def _free(self) -> list[int]:
+        """The weights that are solved for. Each of the rest can be made up for by others."""
+        is_free = np.ones((self.layout.row_count, self.layout.width), dtype=bool)
+        is_free[:, pivots(self._repeats.copy())] = False
+        if not self.layout.is_binary:  # only the differences between the classes count
+            is_free[0, 0 if self._penalty.l2 is None else -1 :] = False
+        free: list[int] = np.flatnonzero(is_free).tolist()
+        return free
+
+
+class CenteredLasso:
+    """Newton's direction with L1 on raw terms. L1 acts on each weight, so no terms can be mixed."""
+
+    def __init__(self, solvers: Objective, transform: Transform, x: Floats) -> None:
+        design, standard = standardized_design(transform.terms, transform.inputs, x, solvers.counts)
+        self._into, self._back = _conversions(transform, standard, solvers)
+        (l2, l1), factors = solvers.penalty, self._back.diagonal()
+        assert l1 is not None
+        self._l1 = l1 * factors
+        penalty = Penalty(None if l2 is None else l2 * factors**2, self._l1)
+        self._objective = Objective(design, solvers.y, solvers.counts, solvers.layout, penalty)
+
+    def solver_direction(self, weights: Floats) -> Direction:
+        own, _, g = self._objective.evaluate(self._into @ weights)
+        d, slope = lasso_direction(self._objective.hessian(own), g, own, self._l1)
+        to_zero = (own == d) & (self._l1 > 0)  # the way there and back would leave 1e-17
+        return Direction(np.where(to_zero, weights, self._back @ d), slope)
+
+
+def _conversions(solvers: Transform, own: Transform, objective: Objective) -> tuple[Floats, Floats]:
+    """The matrices from the solver's weights to those under `own`, and back."""
+    rows = np.eye(objective.layout.row_count)
+    into, back = (
+        np.kron(rows, old.conversion_to(new)).astype(np.float64)
+        for old, new in ((solvers, own), (own, solvers))
+    )
+    return into, back

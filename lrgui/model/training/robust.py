@@ -1,0 +1,120 @@
+"""The terms in coordinates that a few far values cannot spoil, and what rounding leaves open in them.
+
+A mean and a standard deviation follow an outlier, and squeeze all other points into their last digits. Here
+each feature is measured from its median, so every point keeps the digits that it came with.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common import limits
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import check_cancelled
+from lrgui.model.features.design import Design
+from lrgui.model.features.scaling import Scaling
+from lrgui.model.features.terms import Terms
+from lrgui.model.features.transform import Transform
+from lrgui.model.loss.objective import EPSILON
+
+_ROUNDINGS = 64  # how many roundings a value may have behind it and still count as 0
+
+
+class Rounded(NamedTuple):
+    """Some columns, and a bound on each entry's rounding error."""
+
+    columns: Floats
+    errors: Floats
+
+
+def robust_transform(terms: Terms, x: Floats) -> tuple[Transform, bool]:
+    """Also whether all powers stay within the range of float64 without being scaled down."""
+    inputs, values = Scaling.uniform(len(terms.features)), terms.filled(x)
+    most, is_in_range = limits.MAX_VALUE ** (1 / terms.order), True
+    for index, feature in enumerate(terms.features):
+        if not feature.is_category:
+            inputs.center[index], spread, reach = median_and_spreads(values[:, index])
+            inputs.scale[index] = max(spread, reach / most)
+            is_in_range &= spread >= reach / most
+    return Transform(terms, inputs, Scaling.uniform(len(terms))), is_in_range
+
+
+def median_and_spreads(values: Floats) -> tuple[float, float, float]:
+    """The median of the distinct values, and their typical and largest distance from it.
+
+    Distinct, so that a missing-value code counts once however many rows hold it.
+    """
+    ordered = np.sort(values)
+    distinct = ordered[np.append(True, ordered[1:] > ordered[:-1])]
+    if len(distinct) == 1:
+        return float(distinct[0]), abs(float(distinct[0])) or 1.0, 0.0
+    # A center far larger than many of the values would take their digits.
+    sizes = np.sort(np.abs(distinct[distinct != 0]))
+    modest = distinct[np.abs(distinct) <= 1e6 * sizes[min(max(len(sizes) // 10, 2), len(sizes) - 1)]]
+    center = modest[(len(modest) - 1) // 2]
+    distances = np.sort(np.abs(modest - center))
+    return float(center), float(distances[len(distances) // 2]), float(abs(distinct - center).max())
+
+
+def with_rounding(transform: Transform, design: Design, x: Floats) -> Iterator[Rounded]:
+    """Each block of a robust design. A term inherits the rounding of the values in the file."""
+    assert transform.inputs is not None
+    center, scale = transform.inputs
+    is_number = np.array([not feature.is_category for feature in transform.terms.features])
+    for rows, columns in design.blocks:
+        check_cancelled()
+        values, nudged = transform.terms.filled(x[rows]), np.empty(columns.shape)
+        # How much a term changes with the last digits of its values, measured by changing the tenth.
+        sizes = abs(values - center) + 1e-10 * abs(values) * is_number
+        transform.terms.write_columns((sizes / scale).T, nudged)
+        inherited = 1e10 * abs(nudged - abs(columns))
+        yield Rounded(columns, EPSILON * (_ROUNDINGS * np.maximum(abs(columns), 1) + 4 * inherited))
+
+
+def triangular_factor(blocks: Iterable[Floats], width: int) -> Floats:
+    """R with R'R = the sum of B B'. It keeps the half of the digits that this sum would lose."""
+    factor = np.zeros((width, width))
+    for block in blocks:
+        check_cancelled()
+        factor[:] = np.linalg.qr(np.vstack([block.T, factor]), mode="r")
+    return factor
+
+
+def null_space(blocks: Callable[[], Iterable[Rounded]], width: int) -> Floats:
+    """Directions, one a row, that are at a right angle to each column as far as its own rounding can tell."""
+
+    def of_equal_size() -> Iterator[Rounded]:
+        for columns, errors in blocks():
+            sizes = abs(columns).max(axis=0)
+            yield Rounded(columns / sizes, errors / sizes)
+
+    _, singular, directions = np.linalg.svd(
+        triangular_factor((each.columns for each in of_equal_size()), width)
+    )
+    noise = np.sqrt(sum((each.errors**2).sum(axis=1) for each in of_equal_size()))
+    is_null = singular <= abs(directions) @ noise + _ROUNDINGS * EPSILON * singular[0]
+    null, inverse = directions[is_null], directions[~is_null] / singular[~is_null, None]
+    pivots(null)  # so that a direction that has no need of some term is exactly 0 there
+    if not len(null):
+        return np.empty((0, width))
+    # The SVD is exact only next to a column's largest entry. One step of refinement mends that.
+    null -= sum(null @ columns @ columns.T for columns, _ in of_equal_size()) @ inverse.T @ inverse
+    # A tiny entry may be real, or rounding's trace of a 0. A far point can tell, so both are tried.
+    both = np.array([np.where(abs(null) < _ROUNDINGS * EPSILON, 0.0, null), null])
+    holds = np.all(
+        [(abs(both @ columns) <= abs(both) @ errors).all(axis=2) for columns, errors in blocks()], axis=0
+    )
+    proven: Floats = np.where(holds[0, :, None], *both)[holds.any(axis=0)]
+    return proven
+
+
+def pivots(rows: Floats) -> list[int]:
+    """Gauss-Jordan elimination, in place. For each row, the column in which it is then 1 and the others 0."""
+    columns = []
+    for index, row in enumerate(rows):
+        columns.append(int(abs(row).argmax()))
+        row /= row[columns[-1]]
+        others = np.arange(len(rows)) != index
+        rows[others] -= np.outer(rows[others, columns[-1]], row)
+    return columns
