@@ -39,6 +39,11 @@ class Frame:
     is_untouched: bool = False  # the first screen, before any run or edit
 
     @property
+    def runs(self) -> list[Recording]:
+        """The user's own and then the compared ones, or none while there is no recording."""
+        return [self.recording, *self.compared_runs] if self.recording else []
+
+    @property
     def plane(self) -> Plane:
         return Plane(self.dataset, self.view.axes)
 

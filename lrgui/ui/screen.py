@@ -126,7 +126,7 @@ class Screen(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
-        """In a narrow window the right column and the sidebar take turns."""
+        """A narrow window shows either the right column or the sidebar."""
         by_default = self._lesson_wants_side or not self._is_narrow
         has_side = by_default if self._is_side_wanted is None else self._is_side_wanted
         self._side.setVisible(has_side)

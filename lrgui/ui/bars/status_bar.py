@@ -8,21 +8,11 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.model.training.recording import Status
+from lrgui.ui.plots.run_names import status_word
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
-
-
-def status_word(status: Status) -> str:
-    return {
-        Status.CONVERGED: tr("Converged"),
-        Status.SEPARABLE: tr("Separable"),
-        Status.IMPRECISE: tr("Imprecise"),
-        Status.DIVERGED: tr("Diverged"),
-        Status.ITERATION_LIMIT: tr("Iteration limit"),
-    }[status]
 
 
 class StatusBar(QStatusBar):

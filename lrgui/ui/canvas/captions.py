@@ -9,6 +9,7 @@ from lrgui.model.data.class_words import class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.model.features.transform import Transform
+from lrgui.ui.canvas.model_painting import boundary_pen
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import point_marker
 from lrgui.ui.theme import Theme
@@ -83,10 +84,7 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
     if frame.settings.test_fraction:
         entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
     if frame.view.threshold != 0.5:  # or the boundary would look misplaced
-        pen = theme.pen(
-            theme.accent if frame.compared_runs else theme.ink, 1.2 if frame.plane.is_curve else 2.8
-        )
-        entries.append((pen, tr("threshold {value:g}", value=frame.view.threshold)))
+        entries.append((boundary_pen(frame, theme), tr("threshold {value:g}", value=frame.view.threshold)))
     return entries
 
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath
 from lrgui.common.arrays import Floats
 from lrgui.explain.plane import Plane
 from lrgui.model.results.predictor import Predictor
-from lrgui.ui.plots.drawing import image_of, is_raster, polygon, thinned
+from lrgui.ui.plots.drawing import image_of, is_raster, outlines, polygon, thinned
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
@@ -91,9 +91,8 @@ class CurvedField:
         for level in np.linspace(0.1, _SURE**0.5, 20) ** 2:
             for z, bounds in ((level, (level, np.inf)), (-level, (-np.inf, -level))):
                 path = QPainterPath()
-                for points, offsets in zip(*self._contours.filled(*bounds), strict=True):
-                    for start, end in pairwise(np.asarray(offsets)):
-                        path.addPolygon(polygon(np.asarray(points)[start:end]))
+                for outline in outlines(self._contours.filled(*bounds)):
+                    path.addPolygon(polygon(outline))
                 painter.fillPath(path, QColor(int(_shades(theme)[_shade_index(np.array(z))])))
 
 

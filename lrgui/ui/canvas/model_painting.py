@@ -17,7 +17,7 @@ from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 from lrgui.ui.view import Changed
 
-_EARLIER = (0, *(3**power for power in range(13)))  # fixed, so that the faint lines stand still
+_EARLIER = (0, *(3**power for power in range(13)))  # iterations whose boundaries stay as faint lines
 
 
 class ModelPainter:
@@ -44,12 +44,9 @@ class ModelPainter:
         if field:
             if not (plane.is_curve or frame.compared_runs):
                 self._paint_margins(painter, viewport, {p: field.lines(logit(p)) for p in (0.1, 0.9)})
-            pen = theme.pen(
-                theme.accent if frame.compared_runs else theme.ink, 1.2 if plane.is_curve else 2.8
-            )
-            _draw_all(painter, field.lines(logit(frame.view.threshold)), pen)
+            _draw_all(painter, field.lines(logit(frame.view.threshold)), boundary_pen(frame, theme))
         if predictor and plane.is_curve:
-            pen = theme.pen(theme.accent if frame.compared_runs else theme.ink, 2.8)
+            pen = theme.pen(boundary_pen(frame, theme).color(), 2.8)
             draw_line(painter, _sigmoid_curve(predictor, plane, viewport), pen)
 
     def _paint_others(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
@@ -63,18 +60,11 @@ class ModelPainter:
             most = 5 if recording.transform.terms.order == 1 else 2
             chosen = earlier[:: -(-len(earlier) // most) or 1]
             for place, iteration in enumerate(chosen, 1):
-                others.append(
-                    (
-                        Predictor.at(recording, iteration),
-                        theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen)),
-                    )
-                )
-        known = (
-            {}
-            if self._scene_changed(viewport, frame.plane, frame.view.threshold, frame.settings.model)
-            else self._traced
-        )
-        self._traced = {}
+                pen = theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen))
+                others.append((Predictor.at(recording, iteration), pen))
+        if self._scene_changed(viewport, frame.plane, frame.view.threshold, frame.settings.model):
+            self._traced = {}
+        known, self._traced = self._traced, {}  # only the lines of the last frame are kept
         for predictor, pen in others:
             key = predictor.weights.tobytes() + str(id(predictor.transform)).encode()
             self._traced[key] = known[key] if key in known else _trace(predictor, frame, viewport)
@@ -98,14 +88,17 @@ class ModelPainter:
             painter.drawText(QPointF(*place), str(probability))
 
 
+def boundary_pen(frame: Frame, theme: Theme) -> QPen:
+    """Thin beside an S-curve, and in the loss curve's color among compared runs."""
+    return theme.pen(theme.accent if frame.compared_runs else theme.ink, 1.2 if frame.plane.is_curve else 2.8)
+
+
 def _trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
     if frame.plane.is_curve:
         return [_sigmoid_curve(predictor, frame.plane, viewport)]
-    return (
-        []
-        if predictor.is_undecided
-        else field_of(predictor, frame.plane, viewport).lines(logit(frame.view.threshold))
-    )
+    if predictor.is_undecided:
+        return []
+    return field_of(predictor, frame.plane, viewport).lines(logit(frame.view.threshold))
 
 
 def _sigmoid_curve(predictor: Predictor, plane: Plane, viewport: Viewport) -> Floats:

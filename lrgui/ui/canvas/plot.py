@@ -131,17 +131,9 @@ class CanvasPlot(Plot):
         draw_legend(painter, viewport, theme, entries, avoid=self._spots)
         if self.hint:
             painter.setFont(theme.font(13))
-            center = QPointF(
-                viewport.width / 2, 32 * theme.scale if len(self.frame.dataset) else viewport.height / 2
-            )
-            draw_caption(
-                painter,
-                self.hint,
-                center,
-                theme.ink,
-                theme.surface,
-                min(viewport.width - 50, 400 * theme.scale),
-            )
+            top = 32 * theme.scale if len(self.frame.dataset) else viewport.height / 2
+            center, width = QPointF(viewport.width / 2, top), min(viewport.width - 50, 400 * theme.scale)
+            draw_caption(painter, self.hint, center, theme.ink, theme.surface, width)
         painter.setPen(QColor(theme.border))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(viewport.rect)

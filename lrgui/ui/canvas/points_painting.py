@@ -67,19 +67,10 @@ class PreparedPoints:
     def paint_marks(self, painter: QPainter, viewport: Viewport, theme: Theme, frame: Frame) -> None:
         """The batch's glow, the misclassified points' rings and the selection."""
         radius, recording = self.radius(theme), frame.recording
-        if (
-            recording
-            and SOLVERS[recording.settings.solver].uses_batches
-            and not (frame.is_live or frame.ending_status)
-        ):
-            glow = "#70" + theme.warning[1:]
-            _mark(
-                painter,
-                viewport,
-                frame,
-                recording.batch_at(frame.iteration),
-                Marker(2.2 * radius, glow, glow, 0.1),
-            )
+        is_stepping = not (frame.is_live or frame.ending_status)
+        if recording and is_stepping and SOLVERS[recording.settings.solver].uses_batches:
+            glow, batch = "#70" + theme.warning[1:], recording.batch_at(frame.iteration)
+            _mark(painter, viewport, frame, batch, Marker(2.2 * radius, glow, glow, 0.1))
         if frame.predictor and not frame.predictor.is_undecided:
             spots = self.spots(viewport)
             is_wrong = (

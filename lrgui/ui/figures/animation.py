@@ -34,18 +34,13 @@ def played_out(frame: Frame, progress: Progress) -> Frame:
         trainer = Trainer.resuming(Problem.shared(run.dataset, run.settings), run.detached())
         return trainer.finish(lambda sofar: progress(sofar.last / sofar.settings.iterations))
 
-    assert frame.recording is not None
-    return replace(
-        frame,
-        recording=finish(frame.recording),
-        compared_runs=tuple(map(finish, frame.compared_runs)),
-        previous_loss=None,
-    )
+    own, *compared = map(finish, frame.runs)
+    return replace(frame, recording=own, compared_runs=tuple(compared), previous_loss=None)
 
 
 def schedule(frame: Frame) -> dict[int, int]:
     """For each iteration that is shown, for how many milliseconds."""
-    length = max(run.last for run in (frame.recording, *frame.compared_runs) if run)
+    length = max(run.last for run in frame.runs)
     shown, position = Counter({0: _FIRST_HOLD_MILLISECONDS}), 0.0
     while position < length:
         shown[int(position)] += _TICK_MILLISECONDS

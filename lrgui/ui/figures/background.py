@@ -1,4 +1,4 @@
-"""Making figures beside a live window: painting on the GUI thread in small turns, all else in the pool."""
+"""Making figures beside a live window: painting on the GUI thread in short pieces, all else in the pool."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

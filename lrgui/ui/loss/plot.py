@@ -43,7 +43,7 @@ class LossPlot(CurvePlot):
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._runs:
             return  # the next recording is a moment away, and an empty plot would flicker
-        self._frame, runs = frame, _runs_of(frame)
+        self._frame, runs = frame, frame.runs
         axes = frame.view.log_loss, frame.view.log_iterations, self._is_by_time
         has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
         can_wait = frame.is_playing and has_only_grown and not self.is_figure
@@ -82,7 +82,7 @@ class LossPlot(CurvePlot):
 
     def _show_runs(self) -> None:
         frame, view, by_time = self._frame, self._frame.view, self._is_by_time
-        self._runs = _runs_of(frame)
+        self._runs = frame.runs
         self.set_log(across=view.log_iterations, up=view.log_loss)
         self.getAxis("bottom").least_spacing = 0 if by_time else 1
         self.set_titles(
@@ -151,8 +151,8 @@ class LossPlot(CurvePlot):
             )
         self._paint_rules(painter, viewport, runs[0])
         for index, spot in enumerate(spots[1:]):
-            draw_dot(painter, spot, 3.5 * theme.scale, theme.compared_pen(index).color(), theme.surface)
-        draw_dot(painter, spots[0], 5 * theme.scale, theme.accent, theme.surface)
+            draw_dot(painter, theme, spot, 3.5, theme.compared_pen(index).color())
+        draw_dot(painter, theme, spots[0], 5, theme.accent)
 
     def _paint_rules(self, painter: QPainter, viewport: Viewport, run: Recording) -> None:
         """Dashed lines at the best possible loss, and wherever the learning rate was changed."""
@@ -169,7 +169,3 @@ class LossPlot(CurvePlot):
             text = tr("rate {rate:g}", rate=run.settings_at(changes[-1]).learning_rate)
             left = min(spot.x() + 4, viewport.width - painter.fontMetrics().horizontalAdvance(text))
             painter.drawText(QPointF(left, 12 * scale), text)
-
-
-def _runs_of(frame: Frame) -> list[Recording]:
-    return [frame.recording, *frame.compared_runs] if frame.recording else []

@@ -3,9 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
@@ -18,7 +16,7 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.layout import STRETCH, row
+from lrgui.ui.widgets.layout import STRETCH, Readout, row
 
 _MILLISECONDS = 400  # between diagnoses while a run plays
 
@@ -33,7 +31,7 @@ class VerdictLine(QWidget):
         super().__init__()
         self.diagnosis: Diagnosis | None = None  # the one on screen
         self._workspace = workspace
-        self._text = _Sentence()
+        self._text = Readout("muted", hugs=True)
         self._text.setObjectName("verdict")
         self._fix = button(
             tr("Fix"), tr("Make this change and run again from the start"), self._apply, "link"
@@ -81,7 +79,8 @@ class VerdictLine(QWidget):
         self.diagnosis = diagnosis = self._answer.diagnosis if self._answer else None
         text, title = _sentence(frame, diagnosis), words(diagnosis.fix.title) if diagnosis else ""
         if self._words_changed(text, title):
-            self._text.show_text(text)
+            self._text.setText(text)
+            self._text.setToolTip(text and as_tip(text))  # it may be cut short
             self._fix.setText(title)
             self._fix.setAccessibleName(title or tr("Fix"))
             self._fix.setVisible(bool(title))
@@ -93,24 +92,6 @@ class VerdictLine(QWidget):
                 workspace.document.update_settings(**diagnosis.fix.changes)
                 workspace.runs.reset()
                 workspace.runs.run()
-
-
-class _Sentence(QLabel):
-    """As wide as its text, or cut short where there is no room; the tooltip has all of it."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setProperty("role", "muted")
-        self.setMinimumWidth(1)
-
-    def show_text(self, text: str) -> None:
-        self.setText(text)
-        self.setToolTip(text and as_tip(text))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), shown)
 
 
 def _answer(recording: Recording, iteration: int, trials: Trials, task: Task) -> _Answer:

@@ -8,9 +8,9 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 
 from lrgui.app.frame import Frame
 from lrgui.explain.verdicts import verdict
-from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.recording import Status
 from lrgui.ui import theme
-from lrgui.ui.plots.run_names import run_entries
+from lrgui.ui.plots.run_names import run_entries, status_word
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
@@ -35,14 +35,14 @@ class RunTable(Table):
         self._runs_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        runs = [frame.recording, *frame.compared_runs] if frame.recording else []
+        runs = frame.runs
         if are_other_runs := self._runs_changed([run.settings for run in runs]):
             self._entries = run_entries(frame, theme.current())[: len(runs)]
         lines, verdicts = [[tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), ""]], []
         for run, (_, name) in zip(runs, self._entries, strict=True):
             iteration = min(frame.cursor, run.last)
             is_over = run.is_finished and iteration == run.last and not frame.is_live
-            status = _status_word(run, iteration) if is_over else _waiting_word(frame)
+            status = _ending_word(run.status_at(iteration)) if is_over else _waiting_word(frame)
             lines.append(
                 [
                     name,
@@ -82,14 +82,8 @@ class RunTable(Table):
         return QIcon(pixmap)
 
 
-def _status_word(run: Recording, iteration: int) -> str:
-    return {
-        Status.CONVERGED: tr("converged"),
-        Status.IMPRECISE: tr("imprecise"),
-        Status.DIVERGED: tr("diverged"),
-        Status.SEPARABLE: tr("separable"),
-        Status.ITERATION_LIMIT: tr("at limit"),
-    }[run.status_at(iteration)]
+def _ending_word(status: Status) -> str:
+    return tr("at limit") if status is Status.ITERATION_LIMIT else status_word(status).lower()
 
 
 def _waiting_word(frame: Frame) -> str:

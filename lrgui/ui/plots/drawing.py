@@ -1,5 +1,8 @@
 """Lines, images and captions, from arrays of pixels."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
@@ -7,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from lrgui.common.arrays import Floats
+from lrgui.ui.theme import Theme
 
 _LONG_LINE_PIXELS = 4000  # past this, a wide pen takes most of a frame
 
@@ -22,6 +26,13 @@ def polygon(spots: Floats) -> QPolygonF:
     if len(spots):
         ndarray_from_qpolygonf(points)[:] = spots
     return points
+
+
+def outlines(filled: Any) -> list[Floats]:
+    """The closed lines around contourpy's filled regions, given in its OuterOffset form."""
+    return [
+        points[start:end] for points, offsets in zip(*filled, strict=True) for start, end in pairwise(offsets)
+    ]
 
 
 def quick_pen(spots: Floats, pen: QPen) -> QPen:
@@ -48,10 +59,10 @@ def thinned(spots: Floats, pixels: float = 2.0) -> Floats:
     return kept
 
 
-def draw_dot(painter: QPainter, spot: QPointF, radius: float, color: str | QColor, rim: str) -> None:
-    painter.setPen(QPen(QColor(rim), 1.2))
+def draw_dot(painter: QPainter, theme: Theme, spot: QPointF, radius: float, color: str | QColor) -> None:
+    painter.setPen(QPen(QColor(theme.surface), 1.2))
     painter.setBrush(QColor(color))
-    painter.drawEllipse(spot, radius, radius)
+    painter.drawEllipse(spot, radius * theme.scale, radius * theme.scale)
 
 
 def image_of(pixels: NDArray[np.uint32]) -> QImage:
@@ -62,6 +73,13 @@ def image_of(pixels: NDArray[np.uint32]) -> QImage:
     ).copy()
 
 
+def draw_patch(painter: QPainter, rect: QRectF, color: str) -> None:
+    """A rounded, slightly transparent ground for text."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(f"#d8{color[1:]}"))
+    painter.drawRoundedRect(rect, 6, 6)
+
+
 def draw_caption(
     painter: QPainter, text: str, center: QPointF, ink: str, paper: str, most_width: float
 ) -> None:
@@ -69,10 +87,6 @@ def draw_caption(
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     rect = painter.boundingRect(QRectF(0, 0, most_width, 1000), flags, text)
     rect.moveCenter(center)
-    patch = QColor(paper)
-    patch.setAlphaF(0.88)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(patch)
-    painter.drawRoundedRect(rect.adjusted(-10, -5, 10, 5), 8, 8)
+    draw_patch(painter, rect.adjusted(-10, -5, 10, 5), paper)
     painter.setPen(QColor(ink))
     painter.drawText(rect, flags, text)

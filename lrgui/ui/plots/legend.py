@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from lrgui.common.arrays import Floats
+from lrgui.ui.plots.drawing import draw_patch
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
@@ -38,11 +39,7 @@ def draw_legend(
     swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
     width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
     patch = _emptiest_corner(viewport, QSizeF(width, line * len(entries) + 6), avoid)
-    paper = QColor(theme.surface)
-    paper.setAlphaF(0.8)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(paper)
-    painter.drawRoundedRect(patch, 5, 5)
+    draw_patch(painter, patch, theme.surface)
     for index, ((sample, _), text) in enumerate(zip(entries, texts, strict=True)):
         place = QRectF(patch.left(), patch.top() + 3 + line * index, width, line)
         draw_entry(painter, theme, (sample, text), place, swatch)

@@ -1,4 +1,4 @@
-"""Short names for compared runs, made of what sets them apart."""
+"""Short words for runs: how one ended, and names made of what sets compared ones apart."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from PySide6.QtGui import QPen
 
 from lrgui.app.frame import Frame
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import tr, words
@@ -30,13 +31,23 @@ _SHARED_TRAITS: tuple[Callable[[Settings], str], ...] = (
 )
 
 
+def status_word(status: Status) -> str:
+    return {
+        Status.CONVERGED: tr("Converged"),
+        Status.SEPARABLE: tr("Separable"),
+        Status.IMPRECISE: tr("Imprecise"),
+        Status.DIVERGED: tr("Diverged"),
+        Status.ITERATION_LIMIT: tr("Iteration limit"),
+    }[status]
+
+
 def start_name(settings: Settings) -> str:
     names = {"zeros": tr("zeros"), "ones": tr("ones"), "random": tr("random")}
     return names[settings.start] if isinstance(settings.start, str) else tr("custom weights")
 
 
 def run_names(runs: list[Settings]) -> list[str]:
-    """Everything in which the runs differ, but a solver's knobs only among runs of that solver."""
+    """Each name lists the settings that differ. Rate and batch size count only within one solver."""
     names: list[str] = []
     for settings in runs:
         peers = [run for run in runs if run.solver == settings.solver]

@@ -55,8 +55,8 @@ class DataSection(QWidget):
             tr("Other random points of the same kind"),
             lambda: self._vary(seed=self._generated.seed + 1),
         )
-        knobs = column(labeled(tr("Count"), self._count), labeled(tr("Noise"), self._noise, 150), again)
-        self._knobs = Fold(tr("Size and noise"), tr("Change the made-up points"), knobs)
+        controls = column(labeled(tr("Count"), self._count), labeled(tr("Noise"), self._noise, 150), again)
+        self._size_fold = Fold(tr("Size and noise"), tr("Change the made-up points"), controls)
 
         choice = row(self._source, action_button(actions["open"]), grow=self._source)
         self._columns_box = box(row(self._columns, STRETCH))
@@ -67,7 +67,7 @@ class DataSection(QWidget):
                 self._counts,
                 self._columns_box,
                 self._axes_box,
-                self._knobs,
+                self._size_fold,
             )
         )
         self._source_changed, self._points_changed, self._axes_changed = Changed(), Changed(), Changed()
@@ -97,13 +97,13 @@ class DataSection(QWidget):
         self._source.set_entries(entries if chosen else [*entries, (words(source.title), None)])
         self._source.show_value(chosen)
         self._columns_box.setVisible(source.table is not None)
-        self._knobs.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
+        self._size_fold.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
         if generated:
             self._generated = generated
             self._count.show_value(f"{generated.count:,}")
             self._noise.show_value(percent := round(100 * generated.noise))
             is_default = generated.noise == Generated.noise
-            self._knobs.summary.setText("" if is_default else tr("noise {percent}%", percent=percent))
+            self._size_fold.summary.setText("" if is_default else tr("noise {percent}%", percent=percent))
 
     def _choose(self, chosen: str | Sample | None) -> None:
         if isinstance(chosen, str):

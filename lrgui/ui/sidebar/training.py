@@ -1,4 +1,4 @@
-"""The solver and its knobs."""
+"""The solver and its settings."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Who gets the keys. They belong to the canvas, except in a field or a control reached with Tab."""
+"""Keyboard focus. It stays on the canvas, except in a field or a control reached with Tab."""
 
 import html
 from typing import TypeVar
@@ -13,7 +13,7 @@ _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key
 
 
 def control(widget: W, name: str, tip: str) -> W:
-    """Every control passes through here, for its accessible name, its tooltip and its manners."""
+    """Gives a control its accessible name, its tooltip and the focus policy."""
     widget.setAccessibleName(name)
     set_tip(widget, tip)
     if not isinstance(widget, QLineEdit | QAbstractScrollArea):

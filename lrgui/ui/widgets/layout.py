@@ -28,16 +28,21 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 class Readout(QLabel):
-    """One line that takes whatever room there is. Changing it each frame moves no layout."""
+    """One line that takes whatever room there is. Changing it each frame moves no layout.
 
-    def __init__(self, role: str = "", *, right: bool = False) -> None:
+    One that `hugs` its text asks for that width instead, so that a button can follow it.
+    """
+
+    def __init__(self, role: str = "", *, right: bool = False, hugs: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setAlignment(
             Qt.AlignmentFlag.AlignVCenter
             | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         )
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._hugs = hugs
+        if not hugs:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._text = self._short = ""
 
     def text(self) -> str:
@@ -49,12 +54,15 @@ class Readout(QLabel):
             self._text, self._short = text, short
             self.setAccessibleName(text)
             self.update()
+            if self._hugs:
+                self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height())
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self._text) + 1 if self._hugs else 0, metrics.height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())

@@ -82,11 +82,11 @@ def paint_paths(painter: QPainter, viewport: Viewport, theme: Theme, frame: Fram
     for index, compared in compared_on_surface(frame):
         pen = theme.compared_pen(index)
         end = trail(compared, frame.cursor, pen)[-1]
-        draw_dot(painter, QPointF(*end), 3.5 * theme.scale, pen.color(), theme.surface)
+        draw_dot(painter, theme, QPointF(*end), 3.5, pen.color())
     spots = trail(main, frame.iteration, path_pen(theme))
     bead = Marker(2.1 * theme.scale, theme.accent, theme.accent, 0.1)
     bead.draw_all(painter, thinned(spots[:_BEADED_STEPS], 5))
-    draw_dot(painter, QPointF(*spots[-1]), 5 * theme.scale, theme.accent, theme.surface)
+    draw_dot(painter, theme, QPointF(*spots[-1]), 5, theme.accent)
 
 
 def paint_arrow(painter: QPainter, theme: Theme, start: Floats, end: Floats) -> None:

@@ -1,7 +1,6 @@
 """The landscape's slow part, for any thread: its contours, and the step that has yet to be recorded."""
 
 from contextlib import suppress
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
+from lrgui.ui.plots.drawing import outlines
 
 LEVELS = 14
 _OVERHANG = 1.15  # so that a small change of the plot's shape needs no new contours
@@ -127,10 +127,5 @@ def _trace(surface: LossSlice, square: Square, shape: tuple[float, float]) -> Co
     contours = []
     for level in reversed(range(LEVELS)):
         height = (level + 1) / LEVELS
-        outlines = [
-            np.asarray(points)[start:end]
-            for points, offsets in zip(*tracer.filled(-1, height), strict=True)
-            for start, end in pairwise(np.asarray(offsets))
-        ]
-        contours.append(Contour(level, lowest + rise * height**2, outlines))
+        contours.append(Contour(level, lowest + rise * height**2, outlines(tracer.filled(-1, height))))
     return ContourMap(surface, square, extent, contours)

@@ -42,4 +42,4 @@ class RocPlot(CurvePlot):
         painter.setPen(theme.pen(theme.border, 1, (4, 3)))
         painter.drawLine(viewport.pixel(0, 0), viewport.pixel(1, 1))  # what guessing would score
         for across, up, curve in self._dots:
-            draw_dot(painter, viewport.pixel(across, up), 4 * theme.scale, curve.pen.color(), theme.surface)
+            draw_dot(painter, theme, viewport.pixel(across, up), 4, curve.pen.color())
