@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from lrgui.app.background.jobs import Latest
-from lrgui.app.document.document import Gesture
+from lrgui.app.document.gesture import Gesture
 from lrgui.model.data.edits import Insert
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lrgui.app import editing
-from lrgui.app.document.document import Gesture
+from lrgui.app.document.gesture import Gesture
 from lrgui.app.document.source import Generated
 from lrgui.model.data.edits import Insert, Remove
 from lrgui.model.training.recipes import RECIPES

@@ -27,7 +27,7 @@ def test_runs_pinned_before_live_fit_are_saved(start, tmp_path):
 
 
 def test_compared_runs_are_saved_while_a_class_is_missing(start, tmp_path):
-    app, other = start(), start()
+    app, other = start(interactions=["x1:x2"]), start()
     app.race()
     app.do(app.workspace.edit, Remove(np.flatnonzero(app.frame.dataset.y)))
     app.save(tmp_path / "work.lrgui")

@@ -161,3 +161,18 @@ def test_one_spike_in_a_million_survives_growth_and_drawing():
     drawn = by_column(np.column_stack([kept / 3000, loss[kept]]))
     assert len(kept) < 5000 and len(drawn) < 400 and {0, 9} <= set(drawn[:, 1])
     assert downsampler.of(loss[:10], run).tolist() == list(range(10))
+
+
+@pytest.mark.parametrize("button", ["Remove all", "Sweep rates"])
+def test_undo_brings_back_a_pinned_run(show, button):
+    ui = show(iterations=20)
+    ui.run_to_end()
+    ui.tab("Compare")
+    ui.press("Pin this run")
+    pinned = ui.frame.compared_runs
+    ui.press(button)
+    ui.settle()
+    assert pinned[0] not in ui.frame.compared_runs
+    ui.press("Undo")
+    ui.settle()
+    assert ui.frame.compared_runs == pinned

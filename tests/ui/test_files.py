@@ -325,6 +325,10 @@ def test_a_closed_fold_shows_what_is_not_the_default(show):
         assert summary in ui.texts()
 
 
+def test_the_closed_model_fold_shows_an_interaction(show):
+    assert "line + x1:x2" in show(X, y, interactions=["x1:x2"]).texts()
+
+
 def test_an_interrupt_keeps_points_that_other_data_replaced(ui, write, show):
     ui.click((5, 5))
     ui.settle()

@@ -1,5 +1,6 @@
 """Slow jobs other than training, done in a pool. Results come back on the GUI thread, unless cancelled."""
 
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -19,6 +20,16 @@ INLINE_ROWS = 100_000  # one pass over this many rows fits in a frame
 
 class Cancelled(Exception):
     """Raised inside a job that is no longer wanted."""
+
+
+def without_locals(error: Exception) -> Exception:
+    """The error, with the local variables of its traceback dropped.
+
+    They hold the points. An error that one of them also holds is a cycle, which only the collector frees, and
+    a stroke cancels work on a new copy of the points at each move. So keep the error in no variable either.
+    """
+    traceback.clear_frames(error.__traceback__)
+    return error
 
 
 class Task:
@@ -100,8 +111,8 @@ class Jobs(QObject):
             task.poll()
             with cancellable(task.poll):
                 self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
-        except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
-            self._ended.emit(task, [error])
+        except Exception as error:
+            self._ended.emit(task, [without_locals(error)])
 
     @Slot(object, object)
     def _deliver(self, task: Task, outcome: list[object]) -> None:

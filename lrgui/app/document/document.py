@@ -192,18 +192,3 @@ class Document(QObject):
     def _drop_selection_unless_it_fits(self, dataset: Dataset) -> None:
         if len(dataset) != len(self.dataset):
             self.view = replace(self.view, selection=NO_ROWS)
-
-
-class Gesture:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._base = self._latest = document.dataset
-        self._group = object()  # not the gesture itself, or the history would keep its points alive
-
-    def become(self, edit: Edit) -> None:
-        """`edit` is the whole gesture so far, as a change to the points that it began on."""
-        document = self._document
-        if document.dataset is self._latest:  # otherwise something else, such as Undo, has ended the gesture
-            self._latest, inverse = edit.apply(self._base)
-            with document.undo_step(inverse, group=self._group):
-                document.set_points(self._latest)

@@ -137,9 +137,6 @@ class Runs(QObject):
         self._begin(compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS]))
         self.run()
 
-    def remove_compared(self, index: int) -> None:
-        self.keep_compared([run for place, run in enumerate(self._compared) if place != index])
-
     def keep_compared(self, compared_runs: Sequence[AnyRun]) -> None:
         self._set_runs(self._main, compared_runs)
         self._hold_cursor()

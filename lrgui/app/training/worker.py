@@ -5,7 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app.background.jobs import Task
+from lrgui.app.background.jobs import Task, without_locals
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.common.cancellation import cancellable
 from lrgui.model.training.loop import Trainer
@@ -55,8 +55,8 @@ class Worker(QObject):
             self._forget_all_but(request.runs)
             with cancellable(request.task.poll):
                 self.answered.emit(request, self._advance(request))
-        except Exception as error:  # in a local variable, it would form a cycle that keeps the points alive
-            self.answered.emit(request, error)
+        except Exception as error:
+            self.answered.emit(request, without_locals(error))
 
     def _forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
         """A problem is kept for as long as any run needs it, so that a new run need not build it again."""

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from lrgui.app.document.document import Gesture
+from lrgui.app.document.gesture import Gesture
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import blocks

@@ -1,9 +1,11 @@
 """The Compare tab: pin a run, race the solvers or sweep the learning rate."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from lrgui.app import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
@@ -21,17 +23,18 @@ class ComparePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, runs = workspace, workspace.runs
+        remove = partial(editing.remove_compared, workspace)
         self._pin = button(tr("Pin this run"), "", runs.pin)
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
         self._sweep = button(tr("Sweep rates"), "", lambda: self._start(other_rates))
-        self._table = RunTable(runs.remove_compared)
+        self._table = RunTable(remove)
         self._note = label(role="muted", wrap=True)
         self._by_time = Check(
             tr("Plot by compute time"),
             tr("Draw the loss against the time spent computing, not the iteration"),
             lambda is_on: workspace.update_view(by_time=is_on),
         )
-        clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: runs.keep_compared([]), "link")
+        clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: remove(), "link")
         self._footer = box(row(self._by_time, STRETCH, clear))
         buttons = row(self._pin, self._race, self._sweep)
         self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))
@@ -53,7 +56,7 @@ class ComparePanel(QWidget):
         workspace = self._workspace
         with workspace.attempt():
             workspace.update_view(log_iterations=True)  # some finish in 6 steps, and some in 1,000
-            workspace.runs.race(settings_of(workspace.document.settings))
+            editing.race(workspace, settings_of(workspace.document.settings))
 
     def _show_buttons(self, frame: Frame, is_pinned: bool) -> None:
         solver = SOLVERS[frame.settings.solver]

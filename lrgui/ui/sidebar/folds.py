@@ -56,10 +56,10 @@ class ModelFold(QWidget):
             self._l1, words(refusal) if refusal else tr("Sets the weights that matter least to exactly 0")
         )
         shape = tr("line") if settings.degree == 1 else tr("degree {degree}", degree=settings.degree)
-        penalties = [
-            f"{name} {value:g}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value
-        ]
-        self._fold.summary.setText(tr(", ").join([shape, *(penalties or [tr("no penalty")])]))
+        shape += "".join(f" + {first}:{second}" for first, second in settings.interactions)
+        penalties = {name: value for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value}
+        amounts = [f"{name} {value:g}" for name, value in penalties.items()] or [tr("no penalty")]
+        self._fold.summary.setText(tr(", ").join([shape, *amounts]), short=tr(", ").join([shape, *penalties]))
 
 
 class StartFold(QWidget):

@@ -1,0 +1,19 @@
+"""A drag, a brush stroke or an erasure: many changes on screen, but one undo step."""
+
+from lrgui.app.document.document import Document
+from lrgui.model.data.edits import Edit
+
+
+class Gesture:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._base = self._latest = document.dataset
+        self._group = object()  # not the gesture itself, or the history would keep its points alive
+
+    def become(self, edit: Edit) -> None:
+        """`edit` is the whole gesture so far, as a change to the points that it began on."""
+        document = self._document
+        if document.dataset is self._latest:  # otherwise something else, such as Undo, has ended the gesture
+            self._latest, inverse = edit.apply(self._base)
+            with document.undo_step(inverse, group=self._group):
+                document.set_points(self._latest)
