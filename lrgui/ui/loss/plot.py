@@ -32,6 +32,7 @@ class LossPlot(CurvePlot):
         super().__init__(
             name, tr("Loss curve"), tr("Click or drag to go to an iteration"), figure=seek is None
         )
+        self._entries: list[tuple[QPen, str]] = []  # a pen and a name for each run
         self._seek = seek
         self._runs: list[Recording] = []  # as drawn, the user's own first
         self._downsamplers: dict[object, Downsampler] = defaultdict(Downsampler)
@@ -46,6 +47,8 @@ class LossPlot(CurvePlot):
         self._frame, runs = frame, frame.runs
         axes = frame.view.log_loss, frame.view.log_iterations, self._is_by_time
         has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
+        if not has_only_grown:
+            self._entries = run_entries(frame, self.theme)
         can_wait = frame.is_playing and has_only_grown and not self.is_figure
         if self._curves_changed(runs, frame.previous_loss, axes, can_wait):
             self._throttle.request(can_wait * _GROWTH_MILLISECONDS * min(len(runs), 2))
@@ -102,9 +105,7 @@ class LossPlot(CurvePlot):
                 self._curve(
                     place, run.loss, run, pen, "" if self.is_figure else name
                 )  # a figure has a legend
-                for place, (run, (pen, name)) in enumerate(
-                    zip(self._runs, run_entries(frame, theme), strict=True)
-                )
+                for place, (run, (pen, name)) in enumerate(zip(self._runs, self._entries, strict=True))
             )
             return [own], compared, []
         curves, previous = [], []

@@ -49,10 +49,10 @@ def start_name(settings: Settings) -> str:
 def run_names(runs: list[Settings]) -> list[str]:
     """Each name lists the settings that differ. Rate and batch size count only within one solver."""
     names: list[str] = []
+    differing = [trait for trait in _SHARED_TRAITS if len(set(map(trait, runs))) > 1]
     for settings in runs:
         peers = [run for run in runs if run.solver == settings.solver]
-        traits = [trait for trait in _SHARED_TRAITS if len(set(map(trait, runs))) > 1]
-        traits += [trait for trait in _SOLVER_TRAITS if len(set(map(trait, peers))) > 1]
+        traits = differing + [trait for trait in _SOLVER_TRAITS if len(set(map(trait, peers))) > 1]
         name = tr(", ").join(trait(settings) for trait in traits or _SHARED_TRAITS[:1])
         names.append(tr("{name} (pinned)", name=name) if name in names else name)
     return names
