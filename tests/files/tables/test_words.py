@@ -91,6 +91,11 @@ def test_a_lone_comma_between_spaces_sets_off_thousands():
     assert read_pasted("5,9 21,436 1\n2,5 73,172 0\n").preview(1) == [["5.9", "21.436", "1"]]
 
 
+def test_a_decimal_comma_before_a_class_is_no_delimiter():
+    assert read_pasted("1,5 no\n2,25 yes\n3,5 no\n").preview(1) == [["1.5", "no"]]
+    assert read_pasted("1,5 mg\n0,25 mg\n1,10 mg\n").preview(1) == [["1", "5"]]
+
+
 def test_libsvm_labels_may_be_written_as_floats():
     assert read_pasted("1.0e+00 1:5 2:4\n0.0e+00 2:3\n").preview(9) == [["5", "4", "1"], ["0", "3", "0"]]
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, number_with
 from lrgui.files.tables.layout.layout import exported_layout
-from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS, Row
+from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, filled_length
 from lrgui.files.tables.text.dialect import WIDE_GAP, Dialect
 
 _DELIMITERS = "\t;；|,，、"  # a tie goes to the earlier, as commas also stand inside numbers
@@ -26,6 +26,7 @@ class _Fit(NamedTuple):
     digits: int = 0  # characters that end up in numbers, in rows of that width
     words: int = 0  # cells that are no numbers, in such a row
     odd_rows: int = 0  # rows of another width
+    last_words: frozenset[str] = frozenset()  # the distinct cells without digits that end rows of numbers
 
 
 def guess_dialect(lines: Sequence[str]) -> Dialect:
@@ -52,7 +53,10 @@ def _spaces_fit_better(spaced: _Fit, best: _Fit, lines: int) -> bool:
         return spaced.digits > 0 or is_table_of_words
     if not best.digits:
         return spaced.digits > 0 and spaced.odd_rows <= best.odd_rows
-    return spaced.digits > best.digits and (spaced.words, spaced.odd_rows) < (best.words, best.odd_rows)
+    ours, theirs = ((fit.words, fit.odd_rows) for fit in (spaced, best))
+    # "1,5 no" is a number and a class, while "1,5 mg" and "3,Room 12" are two cells.
+    ends_in_class = len(spaced.last_words) > 1
+    return spaced.digits > best.digits and (ours < theirs or (ours == theirs and ends_in_class))
 
 
 def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
@@ -87,7 +91,9 @@ def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
     counts = _is_number_with_point if dialect.delimiter in "，、" else is_number
     numbers = [[cell.strip() for cell in cells if counts(cell)] for cells in usual]
     words = width - mode(map(len, reversed(numbers)))
-    return _Fit(dialect, width, sum(map(len, chain(*numbers))), words, len(rows) - len(usual))
+    ends = (cells[filled_length(cells) - 1] for cells, found in zip(usual, numbers, strict=True) if found)
+    last_words = frozenset(end for end in ends if not any(map(str.isdigit, end)))
+    return _Fit(dialect, width, sum(map(len, chain(*numbers))), words, len(rows) - len(usual), last_words)
 
 
 def _is_number_with_point(cell: str) -> bool:
