@@ -14,7 +14,7 @@ from lrgui.app.background.jobs import INLINE_ROWS, Jobs, Task
 from lrgui.app.document.defaults import fitted_settings
 from lrgui.app.document.document import Document
 from lrgui.app.document.source import OWN_POINTS, Generated, Source
-from lrgui.app.document.view_state import ViewState, fitted_view
+from lrgui.app.document.view_state import ViewState, first_view, fitted_view
 from lrgui.app.document.work import Work
 from lrgui.app.frame import Frame
 from lrgui.app.notice import Notice
@@ -36,7 +36,7 @@ class Workspace(QObject):
         super().__init__()
         collector.guard(self)
         self.jobs = Jobs()
-        self.document = Document(Work(dataset, source, settings, ViewState(**fitted_view(dataset))))
+        self.document = Document(Work(dataset, source, settings, ViewState(**first_view(dataset))))
         self.runs = self.document.runs
         self.frame = Frame(dataset, source, settings, self.view, is_untouched=source.generated is not None)
         self.loading: Task | None = None  # the job that is fetching other points

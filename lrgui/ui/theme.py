@@ -14,9 +14,33 @@ from lrgui.files.resources import ASSETS
 
 ICONS = ASSETS / "icons"
 
-# For compared runs: never red or green, and told apart by their dashes too.
-_COMPARED_COLORS = ("#9b4fd1", "#d49a00", "#12a5d6", "#d957c0", "#96704b", "#7c8798", "#8f8cf5")
+# Each color on a light surface and on a dark one. The classes are in the order of their words in class_words.
+_CLASS_COLORS = (
+    ("#d6382a", "#f0685a"),
+    ("#0b9067", "#2fc496"),
+    ("#7d45c4", "#b08af5"),
+    ("#d97400", "#f5a03c"),
+    ("#0072b2", "#4db2f0"),
+    ("#e0569b", "#f58fc2"),
+    ("#00a5b8", "#4fdbe6"),
+    ("#8a5a36", "#b98a63"),
+    ("#7f8c0d", "#b5c23f"),
+    ("#69707d", "#a3aab8"),
+)
+_BLUE_ORANGE_ORDER = (3, 4, 1, 0, 2, 5, 6, 7, 8, 9)
+# Compared runs have no class's color, and are told apart by their dashes too.
+_COMPARED_COLORS = (
+    ("#c9a800", "#f7e36b"),
+    ("#e05cf0", "#e05cf0"),
+    ("#8f1d4f", "#d9367f"),
+    ("#9a9cf0", "#d6d0ff"),
+    ("#14532d", "#b8f0b0"),
+    ("#d9958a", "#ffc9b0"),
+    ("#1b2f7a", "#1f8a94"),
+)
 _COMPARED_DASHES = ((4, 2), (1, 1.5), (5, 2, 1, 2), (8, 2), (2.5, 2.5), (5, 2, 1, 2, 1, 2), (1, 3))
+_CLASS_BUTTON = """QPushButton[role="class_{label}"] {{ color: {color}; }}
+QPushButton[role="class_{label}"]:checked {{ background: {tint}; border-color: {color}; }}"""
 
 
 @dataclass(frozen=True)
@@ -30,8 +54,7 @@ class Theme:
     accent: str = "#2f5fd0"
     accent_ink: str = "#2f5fd0"
     warning: str = "#e0a100"
-    red: str = "#d6382a"
-    green: str = "#0b9067"
+    is_dark: bool = False
     is_blue_orange: bool = False
     scale: float = 1.0  # of type, lines and markers
 
@@ -40,7 +63,7 @@ class Theme:
         return round(13 * self.scale)
 
     def class_color(self, label: int) -> str:
-        return (self.red, self.green)[label]
+        return _CLASS_COLORS[_BLUE_ORANGE_ORDER[label] if self.is_blue_orange else label][self.is_dark]
 
     def tint(self, color: str, share: float) -> QColor:
         """The color, thinned with the surface's."""
@@ -64,7 +87,7 @@ class Theme:
         return pen
 
     def compared_pen(self, index: int, width: float = 1.8) -> QPen:
-        return self.pen(_COMPARED_COLORS[index], width, _COMPARED_DASHES[index])
+        return self.pen(_COMPARED_COLORS[index][self.is_dark], width, _COMPARED_DASHES[index])
 
     def side_pen(self, *, is_test: bool) -> QPen:
         """For the user's own run, on the training rows or on the test rows."""
@@ -72,12 +95,16 @@ class Theme:
 
     def style_sheet(self) -> str:
         tints = {
-            f"{name}_tint": self.tint(getattr(self, name), 0.13).name()
-            for name in ("accent", "warning", "red", "green")
+            f"{name}_tint": self.tint(getattr(self, name), 0.13).name() for name in ("accent", "warning")
         }
         template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
+        classes = [
+            _CLASS_BUTTON.format(label=label, color=color, tint=self.tint(color, 0.13).name())
+            for label, color in enumerate(map(self.class_color, range(len(_CLASS_COLORS))))
+        ]
         return template.safe_substitute(
             asdict(self),
+            class_buttons="\n".join(classes),
             **tints,
             font_pixels=self.font_pixels,
             table_pixels=round(11.5 * self.scale),
@@ -103,8 +130,7 @@ DARK = Theme(
     "#4472e0",
     "#86a9ff",
     "#e0a100",
-    "#f0685a",
-    "#2fc496",
+    is_dark=True,
 )
 
 _current = LIGHT
@@ -135,11 +161,7 @@ def on_paper() -> Iterator[None]:
 
 
 def themed(*, dark: bool, blue_orange: bool = False, presenting: bool = False) -> Theme:
-    theme = replace(DARK if dark else LIGHT, scale=1.6 if presenting else 1.0)
-    if blue_orange:
-        orange, blue = ("#f5a03c", "#4db2f0") if dark else ("#d46a00", "#0072b2")
-        return replace(theme, red=orange, green=blue, is_blue_orange=True)
-    return theme
+    return replace(DARK if dark else LIGHT, is_blue_orange=blue_orange, scale=1.6 if presenting else 1.0)
 
 
 @cache

@@ -69,7 +69,7 @@ def test_the_recorded_loss_is_that_of_the_recorded_weights(solver):
 
 
 @pytest.mark.parametrize("solver", RELIABLE)
-@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize("name", [name for name, each in GENERATORS.items() if each.make().y.max() == 1])
 def test_defaults_get_close_and_never_diverge(solver, name):
     data = GENERATORS[name].make()
     best = 0 if name == "separable" else -oracles.statsmodels_fit(data.x, data.y).llf / len(data)

@@ -58,7 +58,9 @@ def controls(ui):
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_classes_differ_to_a_deuteranope_and_text_has_contrast(look):
-    difference = np.linalg.norm(lab(DEUTERANOPIA @ linear(look.red)) - lab(DEUTERANOPIA @ linear(look.green)))
+    difference = np.linalg.norm(
+        lab(DEUTERANOPIA @ linear(look.class_color(0))) - lab(DEUTERANOPIA @ linear(look.class_color(1)))
+    )
     assert difference > (80 if look.is_blue_orange else 25)
     for ink in (look.ink, look.muted, look.accent_ink):
         low, high = sorted(linear(color) @ [0.2126, 0.7152, 0.0722] + 0.05 for color in (ink, look.backdrop))

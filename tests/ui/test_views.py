@@ -111,14 +111,17 @@ def test_a_batch_glows_and_a_named_class_has_a_legend(show):
     glowing = [row for row, spot in enumerate(SIX[0]) if shot.count(glow, spot, 11, 12) > 50]
     assert glowing == sorted(ui.frame.recording.batch_at(0))
     corner = QRect(plot_area(ui.canvas).topLeft(), plot_area(ui.canvas).topLeft() + QPoint(70, 45))
-    assert shot.count(LIGHT.green, corner) > 15 and shot.has_ink(corner.translated(30, 0))
+    assert shot.count(LIGHT.class_color(1), corner) > 15 and shot.has_ink(corner.translated(30, 0))
 
 
 def test_many_points_are_drawn_as_a_density(show):
     points = np.random.default_rng(0).normal(size=(60_000, 2)) * 0.3 + np.repeat([[-2], [2]], 30_000, axis=0)
     ui = show(points, np.repeat([0, 1], 30_000))
     shot = Shot(ui, ui.canvas)
-    assert shot.count(LIGHT.red, (-2, -2), 5) > 110 and shot.count(LIGHT.green, (2, 2), 5) > 110
+    assert (
+        shot.count(LIGHT.class_color(0), (-2, -2), 5) > 110
+        and shot.count(LIGHT.class_color(1), (2, 2), 5) > 110
+    )
 
 
 def test_the_loss_plot_has_its_curve_cursor_and_best_loss(show):

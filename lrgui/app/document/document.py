@@ -11,8 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from lrgui.app.document.defaults import settings_for
 from lrgui.app.document.history import History, Step
 from lrgui.app.document.source import Source
-from lrgui.app.document.view_state import NO_ROWS, ViewState, fitted_view
+from lrgui.app.document.view_state import NO_ROWS, ViewState, first_view
 from lrgui.app.document.work import Work
+from lrgui.app.training.pending_run import settings_after_edit
 from lrgui.app.training.run_state import RunState
 from lrgui.app.training.runs import Runs, changed_settings
 from lrgui.common.messages import InputError, Message
@@ -96,9 +97,12 @@ class Document(QObject):
 
     def set_points(self, dataset: Dataset) -> None:
         """Edited points, with the same features. Call it inside `undo_step`."""
+        settings = settings_after_edit(self.settings, self.dataset, dataset)
+        if len(dataset.class_names) > len(self.dataset.class_names):
+            settings.check_fits(dataset)
         self._drop_selection_unless_it_fits(dataset)
-        self.dataset, self._revision = dataset, object()
-        self.runs.follow_edit(dataset)
+        self.dataset, self.settings, self._revision = dataset, settings, object()
+        self.runs.follow_edit(dataset, settings)
         self.points_edited.emit()
 
     # Undo steps
@@ -130,7 +134,9 @@ class Document(QObject):
 
     def new_work(self, dataset: Dataset, source: Source, *, keep_model: bool = False) -> Work:
         """Fresh work on other points. It has the default model, unless they are a variation of these."""
-        view = replace(self.view, selection=NO_ROWS, threshold=0.5, **fitted_view(dataset))
+        view = replace(self.view, selection=NO_ROWS, threshold=0.5, **first_view(dataset))
+        if view.adds_label >= len(dataset.class_names):
+            view = replace(view, adds_label=1)
         if self.runs.compared_runs:  # these axes were for the runs that now go
             view = replace(view, log_iterations=False, by_time=False)
         keep_model = keep_model or source.is_variation_of(self.source)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lrgui.common.arrays import Rows
+from lrgui.common.limits import MAX_CLASSES
 from lrgui.explain.plane import Extent, Plane
 from lrgui.model.data.dataset import Dataset
 
@@ -21,13 +22,25 @@ class ViewState:
     selection: Rows = field(default_factory=lambda: NO_ROWS)  # ascending
     threshold: float = 0.5
     tool: str = "point"
-    adds_green: bool = True
+    adds_label: int = 1  # the class of the points that a click adds
+    offered_classes: int = 2  # how many have a button, unless the dataset has more
+    probability_view: bool = False  # the canvas shows Sigmoid, or Probabilities for more than two classes
+    by_hand: bool = False  # the start is the user's own line, and shows its handles
+    shading: bool = True
+    dashed_lines: bool = True
+    rings: bool = True
+    earlier_boundaries: bool = True
+    loss_sizes: bool = False  # a marker's area is its share of the loss
     log_loss: bool = False
     log_iterations: bool = False
     by_time: bool = False  # the loss is plotted against compute time
     tab: str = "landscape"
     expanded: bool = False  # the tab fills the window's height
     landscape_axes: tuple[int, ...] = (0, 1)
+
+    @property
+    def adds_green(self) -> bool:
+        return self.adds_label == 1
 
     def to_saved(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "selection"}
@@ -39,15 +52,22 @@ def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[s
     return {"axes": axes, "extent": Plane(dataset, axes).fitted_extent()}
 
 
+def first_view(dataset: Dataset) -> dict[str, Any]:
+    """The fields with which these points open."""
+    return fitted_view(dataset) | {"offered_classes": 2, "by_hand": False}
+
+
 def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
     """Those saved fields that make sense for these points."""
     if not isinstance(saved, dict):
         return {}
     plain = {
-        each.name: each.default for each in fields(ViewState) if isinstance(each.default, bool | float | str)
+        each.name: each.default for each in fields(ViewState) if isinstance(each.default, int | float | str)
     }
     view = {name: saved[name] for name, default in plain.items() if type(saved.get(name)) is type(default)}
     if not 0 < view.get("threshold", 0.5) < 1 or view.get("tool", "point") not in TOOLS:
+        return {}
+    if not 0 <= view.get("adds_label", 1) < MAX_CLASSES >= view.get("offered_classes", 2):
         return {}
     if _are_indexes(saved.get("landscape_axes"), 2, 200):
         view["landscape_axes"] = tuple(saved["landscape_axes"])

@@ -100,9 +100,7 @@ class LessonPlayer(QObject):
             dataset, generated = step.points
             source = Generated(**generated).source() if generated else Source(Message("Lesson points"))
             work = document.new_work(dataset, replace(source, is_lesson=True))
-        view = replace(
-            work.view, **step.view, selection=NO_ROWS, tool="point", adds_green=True, by_time=False
-        )
+        view = replace(work.view, **step.view, selection=NO_ROWS, tool="point", adds_label=1, by_time=False)
         runs = RunState(speed=step.speed, is_live=step.live)
         workspace.stop_loading()
         document.replace_work(replace(work, settings=step.settings, view=view, runs=runs))

@@ -3,8 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from lrgui.common import limits
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.features.scaling import Scaling
+from lrgui.model.features.transform import Transform
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers.line_search import soften
 from lrgui.model.training.loop import Trainer
@@ -48,6 +52,19 @@ class PendingRun:
 
 
 AnyRun = PendingRun | Recording
+
+
+def settings_after_edit(settings: Settings, before: Dataset, after: Dataset) -> Settings:
+    """A typed start stays the same boundary when an edit brings or takes a class or a level."""
+    if not isinstance(settings.start, str):
+        (terms, layout), (new_terms, new_layout) = settings.model_of(before), settings.model_of(after)
+        if (terms.products, layout) != (new_terms.products, new_layout) and len(
+            settings.start
+        ) == layout.size:
+            old, new = (Transform(each, None, Scaling.uniform(len(each))) for each in (terms, new_terms))
+            start = Predictor(old, layout, np.array(settings.start)).weights_under(new, new_layout)
+            settings = replace(settings, start=tuple(start))
+    return settings
 
 
 def with_stopping_rule(compared: AnyRun, settings: Settings, changed: Collection[str]) -> AnyRun:

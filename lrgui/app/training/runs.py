@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
-from lrgui.app.training.pending_run import AnyRun, PendingRun, with_stopping_rule
+from lrgui.app.training.pending_run import AnyRun, PendingRun, settings_after_edit, with_stopping_rule
 from lrgui.app.training.playback import Playback
 from lrgui.app.training.recorder import Recorder
 from lrgui.app.training.run_state import RunState
@@ -154,10 +154,11 @@ class Runs(QObject):
         self._set_runs(state.main or self._new_run(), state.compared)
         self.playback.jump(state.cursor)
 
-    def follow_edit(self, dataset: Dataset) -> None:
+    def follow_edit(self, dataset: Dataset, settings: Settings) -> None:
         """Training goes on from the boundary on screen, unless that is still the start."""
-        self._dataset, self.previous_loss = dataset, None
-        compared_runs = self._pending_runs([run.settings for run in self._compared])
+        compared = [settings_after_edit(run.settings, self._dataset, dataset) for run in self._compared]
+        self._dataset, self._settings, self.previous_loss = dataset, settings, None
+        compared_runs = self._pending_runs(compared)
         carried = None if compared_runs else self._trained_boundary  # a fair race begins at the start weights
         self._begin(carried, compared_runs=compared_runs)
 

@@ -22,6 +22,13 @@ def from_version_1(content: Form) -> Form:
     }
 
 
+def window_from_version_1(window: Any) -> Any:
+    match window:
+        case {"view": {"adds_green": bool(adds_green), **view}}:
+            return window | {"view": view | {"adds_label": int(adds_green)}}
+    return window
+
+
 def _settings(old: Form) -> Form:
     """A tolerance for the loss keeps each run's status what it was."""
     return old | {"tolerance": old["tolerance"] or _VERSION_1_TOLERANCE, "early_stop": old["tolerance"] > 0}

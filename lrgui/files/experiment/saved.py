@@ -12,7 +12,7 @@ from lrgui.files.atomic import replacing
 from lrgui.files.disk import checked_size, reading
 from lrgui.files.experiment.archive import check_members, read_with_arrays, write_arrays, write_json
 from lrgui.files.experiment.forms import dataset_form, dataset_from, recording_form, recording_from, require
-from lrgui.files.experiment.migration import from_version_1
+from lrgui.files.experiment.migration import from_version_1, window_from_version_1
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording
@@ -94,8 +94,9 @@ def load(path: Path, progress: Progress = no_progress) -> Experiment:
 
 def _read(archive: ZipFile, version: int, progress: Progress) -> Experiment:
     content = read_with_arrays(archive, _CONTENT, progress)
+    window = json.loads(archive.read(_WINDOW))
     if version == 1:
-        content = from_version_1(content)
+        content, window = from_version_1(content), window_from_version_1(window)
     dataset, run = dataset_from(content["dataset"]), content["recording"]
     require(type(content["cursor"]) is int)
     return Experiment(
@@ -104,5 +105,5 @@ def _read(archive: ZipFile, version: int, progress: Progress) -> Experiment:
         None if run is None else recording_from(run, dataset),
         content["cursor"],
         tuple(recording_from(compared, dataset) for compared in content["compared_runs"]),
-        json.loads(archive.read(_WINDOW)),
+        window,
     )

@@ -12,9 +12,10 @@ from lrgui.model.data.dataset import Dataset
 _COLORS = (
     (Message("red"), Message("orange")),
     (Message("green"), Message("blue")),
-    (Message("blue"), Message("green")),
+    (Message("purple"), Message("green")),
     (Message("orange"), Message("red")),
-    *((word, word) for word in (Message("purple"), Message("cyan"), Message("pink"))),
+    (Message("blue"), Message("purple")),
+    *((word, word) for word in (Message("pink"), Message("cyan"))),
     *((word, word) for word in (Message("brown"), Message("olive"), Message("gray"))),
 )
 
@@ -40,4 +41,6 @@ def has_class_names(dataset: Dataset) -> bool:
 
 
 def class_word(dataset: Dataset, label: int) -> str | ColorWord:
-    return dataset.class_names[label] if has_class_names(dataset) else ColorWord(label)
+    """A class that is still to get its first point has no name yet."""
+    is_named = has_class_names(dataset) and label < len(dataset.class_names)
+    return dataset.class_names[label] if is_named else ColorWord(label)

@@ -1,12 +1,14 @@
 """Changes to a dataset. Applying one also gives its inverse, so an undo step holds only what changed."""
 
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrgui.common.arrays import Flags, Floats, Labels, Rows
+from lrgui.model.data.class_words import has_class_names
 from lrgui.model.data.dataset import ROW_DEFAULTS, Dataset, RowValues
 
 
@@ -20,28 +22,33 @@ class Insert:
     y: Labels
     rows: Rows | None = None  # where they end up, ascending; None: at the end
     others: RowValues = field(default_factory=dict)  # such as their counts
+    class_names: tuple[str, ...] | None = None  # afterward; None: a class's first point adds that class
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        count = len(dataset) + len(self.y)
-        rows = np.arange(len(dataset), count) if self.rows is None else self.rows
-        old_rows = slice(len(dataset)) if self.rows is None else _all_but(rows, count)
+        total = len(dataset) + len(self.y)
+        rows = np.arange(len(dataset), total) if self.rows is None else self.rows
+        old_rows = slice(len(dataset)) if self.rows is None else _all_but(rows, total)
         added: dict[str, Any] = ROW_DEFAULTS | self.others | {"x": self.x, "y": self.y}
         values = {}
         for name, old in dataset.row_values.items():
-            values[name] = new = np.empty((count, *old.shape[1:]), old.dtype)
+            values[name] = new = np.empty((total, *old.shape[1:]), old.dtype)
             new[rows], _whole_rows(new)[old_rows] = added[name], _whole_rows(old)
-        return dataset.with_rows(values), Remove(rows)
+        names = self.class_names or _names_up_to(dataset, int(self.y.max(initial=0)))
+        return _changed(dataset, values, names), Remove(rows, dataset.class_names)
 
 
 @dataclass(frozen=True, eq=False)
 class Remove:
     rows: Rows  # ascending
+    class_names: tuple[str, ...] | None = None  # afterward; None: unnamed classes go with their last points
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         kept, values = _all_but(self.rows, len(dataset)), dataset.row_values
         left = {name: old.compress(kept, axis=0) for name, old in values.items()}
         gone = {name: old.take(self.rows, axis=0) for name, old in values.items()}
-        return dataset.with_rows(left), Insert(gone.pop("x"), gone.pop("y"), self.rows, gone)
+        needed = None if has_class_names(dataset) else max(int(left["y"].max(initial=0)) + 1, 2)
+        inverse = Insert(gone.pop("x"), gone.pop("y"), self.rows, gone, dataset.class_names)
+        return _changed(dataset, left, self.class_names or dataset.class_names[:needed]), inverse
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +70,20 @@ class Replace:
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         return self.dataset, Replace(dataset)
+
+
+def _changed(dataset: Dataset, values: dict[str, Any], class_names: tuple[str, ...]) -> Dataset:
+    return replace(dataset, class_names=class_names, **values)
+
+
+def _names_up_to(dataset: Dataset, label: int) -> tuple[str, ...]:
+    names = list(dataset.class_names)
+    while len(names) <= label:
+        new = (f"class {number}" for number in count(len(names) + 1))
+        names.append(
+            next(name for name in new if name not in names) if has_class_names(dataset) else str(len(names))
+        )
+    return tuple(names)
 
 
 def _all_but(rows: Rows, count: int) -> Flags:

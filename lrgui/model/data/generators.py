@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator as Random
 
-from lrgui.common.arrays import Flags, Floats
+from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.messages import Message
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
 
-Points = tuple[Floats, Flags]
+Points = tuple[Floats, Flags | Rows]
 
 _CENTER = 5.0
 
@@ -74,6 +74,24 @@ def five_points(random: Random, count: int, noise: float) -> Points:
     return np.array([[1.0, 1], [3, 2], [2, 1], [2, 3], [4, 3]]), np.array([False, False, True, True, True])
 
 
+def three_clouds(random: Random, count: int, noise: float) -> Points:
+    y = np.arange(count) % 3
+    centers = np.array([[3.0, 3.8], [7.0, 4.2], [4.8, 7.2]])
+    return centers[y] + random.normal(0, 0.3 + 1.6 * noise, (count, 2)), y
+
+
+def three_spirals(random: Random, count: int, noise: float) -> Points:
+    y = np.arange(count) % 3
+    turn = np.sqrt(random.uniform(0.02, 1, count))
+    arms = _polar(4.4 * turn, 1.5 * np.pi * turn + 2 * np.pi * y / 3)
+    return _CENTER + arms + random.normal(0, 0.5 * noise, (count, 2)), y
+
+
+def six_points(random: Random, count: int, noise: float) -> Points:
+    """Small whole numbers in three classes, none of which a line cuts off, so that there is an optimum."""
+    return np.array([[1.0, 1], [3, 2], [4, 1], [2, 2], [2, 4], [2, 1]]), np.array([0, 0, 1, 1, 2, 2])
+
+
 def _alternating(count: int) -> Flags:
     return np.arange(count) % 2 > 0
 
@@ -99,7 +117,8 @@ class Generator:
 
     def make(self, count: int = 100, noise: float = 0.5, seed: int = 0) -> Dataset:
         x, y = self.points(np.random.default_rng(seed), count, noise)
-        return Dataset(x, y.astype(np.int8), numbers_named(self.feature_names))
+        names = tuple(map(str, range(max(int(y.max()), 1) + 1)))
+        return Dataset(x, y.astype(np.int8), numbers_named(self.feature_names), class_names=names)
 
 
 GENERATORS = {
@@ -113,4 +132,7 @@ GENERATORS = {
     "moons": Generator(Message("Moons"), moons),
     "spirals": Generator(Message("Spirals"), spirals),
     "five-points": Generator(Message("Five points"), five_points, adjustable=False),
+    "three-clouds": Generator(Message("Three clouds"), three_clouds),
+    "three-spirals": Generator(Message("Three spirals"), three_spirals),
+    "six-points": Generator(Message("Six points, three classes"), six_points, adjustable=False),
 }

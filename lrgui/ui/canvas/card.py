@@ -15,7 +15,7 @@ class CanvasCard(Card):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self.canvas = Canvas(workspace)
-        colors = [action_button(actions[name], name) for name in ("red", "green")]
+        colors = [action_button(actions[name], f"class_{i}") for i, name in enumerate(("red", "green"))]
         for widget, name in zip(colors, ("red", "green"), strict=True):
             widget.setIcon(theme.icon(name, theme.current().class_color(name == "green")))
         tools = [action_button(actions[name]) for name in ("point", "brush", "erase", "clear")]

@@ -102,7 +102,7 @@ def _density_image(counts: Floats, theme: Theme) -> QImage:
     filled = total > 0
     share, many = counts[1][filled] / total[filled], np.log(total[filled])
     alpha = 0.7 + 0.3 * many / max(many.max(initial=0.0), 1.0)
-    red, green = QColor(theme.red).rgb(), QColor(theme.green).rgb()
+    red, green = QColor(theme.class_color(0)).rgb(), QColor(theme.class_color(1)).rgb()
     packed = (255 * alpha).astype(np.uint32) << 24
     for shift in (16, 8, 0):
         low, high = red >> shift & 255, green >> shift & 255

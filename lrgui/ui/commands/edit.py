@@ -15,7 +15,7 @@ from lrgui.ui.figures.views import VIEWS
 def _color_choice(name: str, label: int, key: str) -> Command:
     def choose(window: Window) -> None:
         tool = window.workspace.view.tool  # picking a color means that the user is about to add points
-        window.workspace.update_view(adds_green=bool(label), tool="point" if tool == "erase" else tool)
+        window.workspace.update_view(adds_label=label, tool="point" if tool == "erase" else tool)
 
     return Command(
         name,
@@ -23,7 +23,7 @@ def _color_choice(name: str, label: int, key: str) -> Command:
         Message("Click adds {color} points", color=ColorWord(label)),
         choose,
         (key,),
-        checked=lambda frame: frame.view.adds_green == label,
+        checked=lambda frame: frame.view.adds_label == label,
         short_title=ColorWord(label, is_capitalized=True),
     )
 

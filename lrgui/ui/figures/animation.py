@@ -83,10 +83,12 @@ def _palette(paper: theme.Theme) -> Image.Image:
     """One palette for all frames, so that nothing shimmers: each ink, thinned with each background."""
     # Pillow looks colors up with six bits a channel, so a fainter tint would take the place of white.
     tints = [
-        paper.tint(color, share / 88).name() for color in (paper.red, paper.green) for share in range(3, 23)
+        paper.tint(color, share / 88).name()
+        for color in (paper.class_color(0), paper.class_color(1))
+        for share in range(3, 23)
     ]
     colors = [QColor(name) for name in (paper.surface, *tints)]
-    inks = (paper.ink, paper.red, paper.green, paper.accent, paper.warning)
+    inks = (paper.ink, paper.class_color(0), paper.class_color(1), paper.accent, paper.warning)
     for ground in (paper.surface, tints[19], tints[39]):
         colors += [
             replace(paper, surface=ground).tint(ink, share / 10) for ink in inks for share in range(1, 11)
@@ -97,7 +99,10 @@ def _palette(paper: theme.Theme) -> Image.Image:
         for share in range(1, 8)
     ]
     colors += [paper.tint(paper.ink, share / 100) for share in (4, 7, 15)]
-    colors += [replace(paper, surface=paper.red).tint(paper.green, share / 12) for share in range(1, 12)]
+    colors += [
+        replace(paper, surface=paper.class_color(0)).tint(paper.class_color(1), share / 12)
+        for share in range(1, 12)
+    ]
     palette = Image.new("P", (1, 1))
     palette.putpalette(
         [channel for color in colors for channel in (color.red(), color.green(), color.blue())]

@@ -1,17 +1,45 @@
-"""Markers: a circle for red, a triangle for green, hollow for test rows, and rings around them."""
+"""Markers: a shape for each class, hollow for test rows, and rings around them."""
 
 import math
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
 from lrgui.common.arrays import Floats
-from lrgui.ui.plots.drawing import is_raster
-from lrgui.ui.theme import Theme
+from lrgui.ui.plots.drawing import is_raster, polygon
+from lrgui.ui.theme import Theme, current
 
-_TRIANGLE = ((0, -1.3), (1.2, 0.85), (-1.2, 0.85))
+_REACH = 1.45  # of the farthest corner of any shape, in radii
+
+
+def _corners(count: int, *radii: float, turn: float = 0.0) -> Floats:
+    """Evenly spaced from the top, at each of `radii` in turn."""
+    angles = 2 * np.pi * (np.arange(count) + turn) / count
+    corners: Floats = np.resize(radii, count)[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
+    return corners
+
+
+def _cross(turn: float) -> Floats:
+    arms = [_corners(4, 1.32, turn=turn - 0.22), _corners(4, 1.32, turn=turn + 0.22)]
+    return np.stack([*arms, _corners(4, 0.63, turn=turn + 0.5)], axis=1).reshape(-1, 2)
+
+
+_TRIANGLE = np.array([(0, -1.3), (1.2, 0.85), (-1.2, 0.85)])
+_SHAPES = (  # by class; None is a circle
+    None,
+    _TRIANGLE,
+    _corners(4, 1.28, turn=0.5),  # square
+    _corners(4, 1.3),  # diamond
+    -_TRIANGLE,
+    _cross(0),
+    _corners(10, _REACH, 0.7),  # star
+    _cross(0.5),
+    -_TRIANGLE[:, ::-1],
+    _TRIANGLE[:, ::-1],
+)
 
 
 class Marker(NamedTuple):
@@ -19,42 +47,51 @@ class Marker(NamedTuple):
     fill: str | None
     rim: str
     rim_width: float
-    is_triangle: bool = False
+    shape: int = 0  # the class whose shape it has
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
         painter.setPen(QPen(QColor(self.rim), self.rim_width, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
-        if self.is_triangle:
-            painter.drawPolygon(
-                QPolygonF([QPointF(x + self.radius * a, y + self.radius * b) for a, b in _TRIANGLE])
-            )
-        else:
+        if (corners := _SHAPES[self.shape]) is None:
             painter.drawEllipse(QPointF(x, y), self.radius, self.radius)
+        else:
+            painter.drawPolygon(polygon(self.radius * corners + (x, y)))
 
     def draw_all(self, painter: QPainter, spots: Floats) -> None:
         if not is_raster(painter):
             for x, y in spots.tolist():
                 self.draw(painter, x, y)
             return
-        sprite = _sprite(self, round(painter.deviceTransform().m11(), 2))
+        sprite = self.pixmap(round(painter.deviceTransform().m11(), 2))
         for x, y in (spots - sprite.deviceIndependentSize().width() / 2).tolist():
             painter.drawPixmap(QPointF(x, y), sprite)
 
+    def pixmap(self, density: float) -> QPixmap:
+        return _sprite(self, density)
 
-def point_marker(theme: Theme, is_green: bool, radius: float, *, hollow: bool = False) -> Marker:
-    color = theme.class_color(is_green)
-    if hollow:
-        return Marker(radius * 0.85, theme.surface, color, radius / 3, is_green)
-    return Marker(radius, color, theme.surface, radius / 5, is_green)
+
+def point_marker(
+    theme: Theme, label: int, radius: float, *, hollow: bool = False, pale: bool = False
+) -> Marker:
+    color, rim = theme.class_color(label), min(radius, 5 * theme.scale)
+    if hollow or pale:
+        fill = theme.surface if hollow else theme.tint(color, 0.4).name()
+        return Marker(radius * 0.85, fill, color, rim / (3 if hollow else 6), label)
+    return Marker(radius, color, theme.surface, rim / 5, label)
 
 
 def point_radius(theme: Theme, count: int) -> float:
     return theme.scale * (5.0 if count <= 300 else 4.0 if count <= 1000 else 3.0)
 
 
-@lru_cache(maxsize=64)
+def class_icon(label: int) -> QIcon:
+    color = current().class_color(label)
+    return QIcon(Marker(20, color, color, 0.1, label).pixmap(1))
+
+
+@lru_cache(maxsize=1024)
 def _sprite(marker: Marker, density: float) -> QPixmap:
-    side = 2 * math.ceil((marker.radius * (1.3 if marker.is_triangle else 1) + marker.rim_width) * density)
+    side = 2 * math.ceil((marker.radius * _REACH + marker.rim_width) * density)
     pixmap = QPixmap(side, side)
     pixmap.setDevicePixelRatio(density)
     pixmap.fill(Qt.GlobalColor.transparent)
