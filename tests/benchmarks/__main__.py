@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("fitting", "processes", "window")
+PARTS = ("grid", "fitting", "processes", "window")
 
 
 def main():

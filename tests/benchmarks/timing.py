@@ -33,12 +33,15 @@ def best_of(*jobs, budget=1.0):
     return best
 
 
-def points(rows, features=2):
+def points(rows, features=2, classes=2):
     """Not one of lrgui's generators: correlated features of unequal scales, with logistic noise."""
     random = np.random.default_rng(features)
     u = random.normal(size=(rows, features)) + 0.5 * random.normal(size=(rows, 1))
     direction = random.normal(size=features)
     y = u @ (2.5 * direction / np.linalg.norm(direction)) + 0.3 + random.logistic(size=rows) > 0
+    if classes > 2:
+        directions = random.normal(size=(features, classes))
+        y = (u @ directions * 1.5 / np.sqrt(features) + random.gumbel(size=(rows, classes))).argmax(axis=1)
     return u * random.uniform(0.5, 3, features) + random.normal(size=features), y.astype(int)
 
 
