@@ -1,77 +1,28 @@
-"""`lrgui.fit` against the fastest peer that reaches the same loss."""
+"""Descent, polynomials, reading and memory, from Python."""
 
 import tracemalloc
-import warnings
 
 import numpy as np
-import statsmodels.api as sm
-from glum import GeneralizedLinearRegressor
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import lrgui
 from lrgui.files.columns.choice import select
 from lrgui.files.tables.reader import read_table
 from tests import oracles
+from tests.benchmarks.peers import against_fastest_peer
 from tests.benchmarks.timing import Row, best_of, points, write_table
-
-EQUAL_LOSS = 1e-6
-DEFAULT_TOLERANCES = {"statsmodels": 1e-8}  # the others have 1e-4
 
 
 def rows(sizes, folder):
     for size in sizes:
-        yield to_the_optimum(size, 2)
         yield descent(size)
         yield reading(size, folder)
     yield polynomial()
     if 1_000_000 in sizes:
-        yield to_the_optimum(1_000_000, 20)
         yield memory()
         small, large = points(1_000_000), points(10_000_000)
         times = best_of(lambda: lrgui.fit(*large), lambda: lrgui.fit(*small))
         yield Row("fit", "Python", 10_000_000, times[0], "itself at 1,000,000", times[1])
-
-
-def fastest_peer(peers, loss_of, goal, ours):
-    """Each peer runs at its default tolerance, tightened only if that misses the goal."""
-    jobs = {}
-    with warnings.catch_warnings(action="ignore"):
-        for name, fit in peers.items():
-            tolerances = DEFAULT_TOLERANCES.get(name, 1e-4) / 10.0 ** np.arange(5)
-            tolerance = next((tol for tol in tolerances if loss_of(fit(tol)) <= goal + EQUAL_LOSS), None)
-            if tolerance:
-                jobs[name] = lambda fit=fit, tolerance=tolerance: fit(tolerance)
-        own, *times = best_of(ours, *jobs.values())
-    return own, list(jobs)[np.argmin(times)], min(times)
-
-
-def scikit_learn(X, y, C):
-    def fit(solver, tolerance):
-        model = LogisticRegression(C=C, solver=solver, tol=tolerance, max_iter=5000).fit(X(), y)
-        return np.append(model.coef_, model.intercept_)
-
-    return {
-        f"scikit-learn {solver}": lambda tol, solver=solver: fit(solver, tol)
-        for solver in ("lbfgs", "newton-cholesky")
-    }
-
-
-def to_the_optimum(size, features):
-    X, y = points(size, features)
-
-    def glum(tolerance):
-        model = GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=tolerance).fit(X, y)
-        return np.append(model.coef_, model.intercept_)
-
-    peers = scikit_learn(lambda: X, y, np.inf) | {
-        "glum": glum,
-        "statsmodels": lambda tol: sm.Logit(y, sm.add_constant(X, prepend=False)).fit(disp=0, tol=tol).params,
-    }
-    timed = fastest_peer(
-        peers, lambda weights: oracles.loss(X, y, weights), lrgui.fit(X, y).loss, lambda: lrgui.fit(X, y)
-    )
-    return Row("fit" if features == 2 else f"fit, {features} features", "Python", size, *timed)
 
 
 def polynomial():
@@ -81,18 +32,8 @@ def polynomial():
         expanded = PolynomialFeatures(6, include_bias=False).fit_transform(StandardScaler().fit_transform(X))
         return StandardScaler().fit_transform(expanded)
 
-    def loss_of(weights):
-        return oracles.loss(terms(), y, weights) + weights[:-1] @ weights[:-1] / (2 * len(y))
-
-    def ours():
-        return lrgui.fit(X, y, degree=6, l2=1)
-
-    return Row(
-        "fit, degree 6, L2",
-        "Python",
-        len(y),
-        *fastest_peer(scikit_learn(terms, y, 1.0), loss_of, ours().loss, ours),
-    )
+    timed = against_fastest_peer(lambda: lrgui.fit(X, y, degree=6, l2=1), terms, y, l2=1)
+    return Row("fit, degree 6, L2", "Python", len(y), *timed)
 
 
 def descent(size):

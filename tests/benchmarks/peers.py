@@ -47,8 +47,15 @@ def _peers(X, y, l2, l1):
     def scikit_learn(solver):
         def fit(X, tolerance):
             # liblinear penalizes the intercept too, unless its column is made large.
-            options = {"l1_ratio": float(l1 > 0), "intercept_scaling": 100, "max_iter": 5000, "tol": tolerance}
-            model = LogisticRegression(C=1 / (l1 or l2) if l1 or l2 else np.inf, solver=solver, **options).fit(X, y)
+            options = {
+                "l1_ratio": float(l1 > 0),
+                "intercept_scaling": 100,
+                "max_iter": 5000,
+                "tol": tolerance,
+            }
+            model = LogisticRegression(
+                C=1 / (l1 or l2) if l1 or l2 else np.inf, solver=solver, **options
+            ).fit(X, y)
             return np.column_stack([model.coef_, model.intercept_])
 
         return fit, 1e-4
@@ -61,7 +68,11 @@ def _peers(X, y, l2, l1):
     def statsmodels(X, tolerance):
         return sm.Logit(y, sm.add_constant(X, prepend=False)).fit(disp=0, tol=tolerance).params
 
-    solvers = ["liblinear", *["saga"] * (X.size <= _SAGA_CELLS)] if l1 else ["lbfgs", "newton-cholesky", "newton-cg"]
+    solvers = (
+        ["liblinear", *["saga"] * (X.size <= _SAGA_CELLS)]
+        if l1
+        else ["lbfgs", "newton-cholesky", "newton-cg"]
+    )
     peers = {f"scikit-learn {solver}": scikit_learn(solver) for solver in solvers}
     if y.max() == 1:
         peers |= {"glum": (glum, 1e-4)} | ({} if l1 or l2 else {"statsmodels": (statsmodels, 1e-8)})

@@ -107,7 +107,7 @@ class Working:
 def work_out(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> Working:
     settings = recording.settings_at(iteration)
     objective = problem.objective_for(settings.solver)
-    here, before = state_at(problem, recording, iteration)
+    here, before = state_at(objective, recording, iteration)
     there: Evaluation | None
     try:
         there, after = take_step(objective, here, before, settings)

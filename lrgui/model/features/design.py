@@ -10,6 +10,7 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats, Rows
+from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import map_in_parallel
 from lrgui.model.features.scaling import Scaling
@@ -39,7 +40,16 @@ class Design:
         ]
 
     def map(self, work: Callable[[Block], R]) -> list[R]:
+        if len(self.blocks) == 1:
+            check_cancelled()
+            return [work(self.blocks[0])]
         return map_in_parallel(work, self.blocks, self._threads)
+
+    def sizes(self) -> Floats:
+        """Each row's root mean square."""
+        return np.asarray(
+            np.sqrt(sum(self.map(lambda block: np.vecdot(block.columns, block.columns))) / self.rows)
+        )
 
     def take(self, rows: Rows) -> "Design":
         """The design of these points alone."""

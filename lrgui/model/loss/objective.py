@@ -11,7 +11,6 @@ binary.py and softmax.py give each point's loss and residuals. Nothing here solv
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -61,23 +60,26 @@ class Objective:
             gradient += self.penalty.l2 * weights
         return Evaluation(weights, loss, gradient)
 
-    def hessian(self, weights: Floats, dtype: type[np.floating] = np.float64) -> Floats:
-        """`dtype` is that of the products within a block. Single precision takes half the time."""
-        shaped = weights.reshape(self._shape)
+    def hessian(self, weights: Floats, dtype: type[np.floating] = np.float64, stride: int = 1) -> Floats:
+        """For a quicker estimate, multiply in single precision, or take only every so many points."""
+        shaped = weights.reshape(self._shape).astype(dtype, copy=False)
 
         def block_hessian(block: Block) -> Floats:
-            X, z = self._counted(block), shaped.dot(block.columns)
-            return self._loss.hessian(X.astype(dtype, copy=False), z.astype(dtype, copy=False))
+            X = block.columns[:, ::stride].astype(dtype, order="C", copy=False)
+            z = shaped.dot(X)
+            if self.counts is not None:
+                X = X * np.sqrt(self.counts[block.rows][::stride], dtype=dtype)
+            return self._loss.hessian(X, z)
 
         first, *others = self.design.map(block_hessian)
-        hessian = sum(others, first.astype(np.float64, copy=False)) / self.n
+        hessian = sum(others, first.astype(np.float64, copy=False)) * (stride / self.n)
         return hessian if self.penalty.l2 is None else hessian + np.diag(self.penalty.l2)
 
     def hessian_roots(self, weights: Floats) -> Iterator[Floats]:
         """For each block B, such that the sum of B B' is the Hessian without the penalty."""
-        for block in self.design.blocks:
-            z = weights.reshape(self._shape).dot(block.columns)
-            yield self._loss.hessian_root(self._counted(block), z) / np.sqrt(self.n)
+        for rows, X in self.design.blocks:
+            shares = (1.0 if self.counts is None else self.counts[rows]) / self.n
+            yield self._loss.hessian_root(X * np.sqrt(shares), weights.reshape(self._shape).dot(X))
 
     def of_rows(self, rows: Rows) -> "Objective":
         """The mean loss of these points alone, with the whole table's penalty."""
@@ -96,12 +98,6 @@ class Objective:
         weights, loss, _ = evaluation
         return 4 * EPSILON * loss + float(abs(weights) @ self.gradient_rounding(weights))
 
-    @cached_property
-    def sizes(self) -> Floats:
-        """The root mean square of what each weight multiplies."""
-        squares = sum(self.design.map(lambda block: np.vecdot(block.columns, block.columns)))
-        return np.tile(np.sqrt(squares / self.rows), self.layout.row_count)
-
     def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
         rows, X = block
         z = weights.reshape(self._shape).dot(X)
@@ -111,6 +107,3 @@ class Objective:
             if self.counts is None
             else (losses * self.counts[rows], residuals * self.counts[rows])
         )
-
-    def _counted(self, block: Block) -> Floats:
-        return block.columns if self.counts is None else block.columns * np.sqrt(self.counts[block.rows])

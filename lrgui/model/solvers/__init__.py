@@ -33,6 +33,7 @@ class Solver:
     remembers: tuple[str, ...] = ()  # the fields of its state that the next step needs
     uses_batches: bool = False
     uses_hessian: bool = False  # it takes NewtonEquations in place of an Objective
+    takes_shortcuts: bool = False  # on large data, an estimate of H will do
     comes_to_rest: bool = False  # its steps vanish so fast that it can stop on their size
     why_no_l1: Message | None = None
 
@@ -92,6 +93,7 @@ SOLVERS = {
         newton,
         NewtonState,
         uses_hessian=True,
+        takes_shortcuts=True,
         comes_to_rest=True,
     ),
     "newton-plain": Solver(

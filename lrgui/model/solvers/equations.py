@@ -8,18 +8,20 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.step import Searchable
 
-# How much worse than its diagonal H may be conditioned, so that its inverse keeps six digits; or two.
-_MOST_INFLATION = {np.float64: 1e8, np.float32: 1e4}
+_MOST_INFLATION = 1e8  # of the inverse's diagonal by nearly repeated terms; it then keeps some seven digits
 
 
 class Direction(NamedTuple):
     d: Floats | None  # None where Hd = g has no finite solution
     slope: float  # g'd, which is how fast the loss falls along -d
     is_ill_conditioned: bool = False  # it was found in other coordinates, where rounding does less harm
+    hessian: Floats | None = None  # the estimate of H that d solves, where it is not H itself
+    shortcut: Message | None = None  # how that estimate was made
 
 
 NO_DIRECTION = Direction(None, math.inf, is_ill_conditioned=True)
@@ -46,8 +48,16 @@ class NewtonEquations:
     def direction(self, current: Evaluation) -> Direction:
         """The last one is kept, since the stopping rule and then the step both ask for it."""
         if not (self._solved and self._solved[0] is current):
-            self._solved = current, self._solve(current)
+            self._solved = current, self._centering(current, self._solve(current))
         return self._solved[1]
+
+    def _centering(self, current: Evaluation, direction: Direction) -> Direction:
+        """An L2 penalty is lowest where the classes' weights sum to zero, so the step goes there."""
+        layout, (l2, l1), (weights, _, g) = self.objective.layout, self.objective.penalty, current
+        if layout.is_binary or l2 is None or l1 is not None or direction.d is None:
+            return direction
+        d = layout.centered(direction.d) + (weights - layout.centered(weights)) * (l2 > 0)
+        return direction._replace(d=d, slope=abs(float(g.dot(d))))
 
     def _solve(self, current: Evaluation) -> Direction:
         weights, _, g = current
@@ -59,23 +69,28 @@ class NewtonEquations:
         return self.fallback(weights) if inverse is None else checked(inverse.dot(g), g)
 
 
-def inverse_hessian(
-    objective: Objective, weights: Floats, dtype: type[np.floating] = np.float64
-) -> Floats | None:
+def inverse_hessian(objective: Objective, weights: Floats) -> Floats | None:
     """None where rounding would spoil it."""
-    H, layout = objective.hessian(weights, dtype), objective.layout
-    if not layout.is_binary:
-        # Moving all classes' weights alike changes nothing, so H is singular. This rules such moves out.
-        curvature = layout.shaped(H.diagonal()).mean(axis=0)
-        if objective.penalty.l2 is not None:
-            curvature[:-1] = 0.0
-        H = H + np.kron(np.ones((layout.row_count,) * 2), np.diag(curvature))
+    H = definite_hessian(objective, objective.hessian(weights))
     try:
-        inverse = np.asarray(np.linalg.inv(H), np.float64)
+        inverse: Floats = np.linalg.inv(H)  # type: ignore[assignment]
     except np.linalg.LinAlgError:
         return None
     inflation = (inverse.diagonal() * H.diagonal()).tolist()
-    return inverse if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION[dtype] else None
+    return inverse if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION else None
+
+
+def definite_hessian(objective: Objective, H: Floats) -> Floats:
+    """Moving all classes' weights alike changes no probability, so with many classes H is singular.
+
+    Curvature is added along those moves, and `_centering` takes care of them.
+    """
+    layout = objective.layout
+    if layout.is_binary:
+        return H
+    curvature = layout.shaped(H.diagonal()).sum(axis=0) / layout.row_count**2
+    by_class: Floats = H.reshape(2 * layout.shape) + np.diag(curvature)[:, None]
+    return by_class.reshape(H.shape)
 
 
 def checked(d: Floats, g: Floats, *, is_ill_conditioned: bool = False) -> Direction:

@@ -12,22 +12,22 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     would cross 0 stops there, and a zero whose slope is steeper than its penalty is set free.
     """
     H = H + np.diag(1e-11 * H.diagonal() + 1e-30)  # so that terms which repeat each other can be solved for
-    goal, signs, slopes = w.copy(), np.sign(w) * (l1 > 0), g
+    goal, signs, slopes = w, np.sign(w * l1), g
     is_free = (w != 0) | (l1 == 0)
     for _ in range(20 * len(w)):
-        free, move = np.flatnonzero(is_free), np.zeros(len(w))
-        move[free] = -np.linalg.solve(H.take(free, 0).take(free, 1), (slopes + l1 * signs)[free])
-        crossing = np.flatnonzero((goal + move) * signs < 0)
-        shares = -goal[crossing] / move[crossing]  # of the move, at which each of them reaches 0
-        share = shares.min(initial=1.0)
-        goal += share * move
-        stopped = crossing[shares == share]
-        goal[stopped], signs[stopped], is_free[stopped] = 0.0, 0.0, False
-        slopes = g + H @ (goal - w)
+        free, move = is_free.nonzero()[0], np.zeros(len(w))
+        move[free] = np.linalg.solve(H.take(free, 0).take(free, 1), (slopes + l1 * signs)[free])
+        crossing = ((goal - move) * signs < 0).nonzero()[0]
+        if len(crossing):
+            shares = goal[crossing] / move[crossing]  # of the move, at which each of them reaches 0
+            goal, stopped = goal - shares.min() * move, crossing[shares == shares.min()]
+            goal[stopped], signs[stopped], is_free[stopped] = 0.0, 0.0, False
+        else:
+            goal = goal - move
+        slopes = g - H.dot(w - goal)
         if not len(crossing):
-            is_steep = ~is_free & (np.abs(slopes) > l1 * (1 + 1e-10))
-            if not is_steep.any():
+            steep = ((abs(slopes) > l1 * (1 + 1e-10)) > is_free).nonzero()[0]
+            if not len(steep):
                 break
-            signs[is_steep], is_free[is_steep] = -np.sign(slopes[is_steep]), True
-    d = w - goal
-    return d, max(float(g @ d + l1 @ (np.abs(w) - np.abs(goal))), 0.0)
+            signs[steep], is_free[steep] = -np.sign(slopes[steep]), True
+    return w - goal, max(float(g.dot(w - goal) + l1.dot(abs(w) - abs(goal))), 0.0)

@@ -13,6 +13,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import NewtonEquations
+from lrgui.model.solvers.estimated import MOST_STEPS, EstimatedEquations
 from lrgui.model.solvers.step import StepError
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import (
@@ -21,11 +22,10 @@ from lrgui.model.training.recording import (
     TEST_LOSS,
     WEIGHTS,
     Change,
-    Checkpoint,
     Ending,
     Recording,
 )
-from lrgui.model.training.search import LEVEL_SLOPE, SMALL_SLOPE
+from lrgui.model.training.search import is_level
 from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
@@ -40,16 +40,20 @@ _PATIENCE = 100  # Newton steps, after which rounding may be all that keeps it m
 class Trainer:
     """Stands at the end of its `recording`, and makes that longer."""
 
-    def __init__(self, problem: Problem, recording: Recording, current: Evaluation, state: Any) -> None:
-        self.problem, self.recording, self.current, self.state = problem, recording, current, state
+    def __init__(self, problem: Problem, recording: Recording, start: Evaluation | None = None) -> None:
+        """`start` is the evaluation at iteration 0, if the recording ends there and it is known."""
+        self.problem, self.recording = problem, recording
         self._solver = SOLVERS[recording.settings.solver]
         self._objective = problem.objective_for(recording.settings.solver)
+        self.current, self.state = (
+            (start, self._solver.state()) if start else state_at(self._objective, recording, recording.last)
+        )
 
     @classmethod
     def starting(cls, problem: Problem, settings: Settings, weights: Floats | None = None) -> "Trainer":
         """At iteration 0, which is the start weights unless others are given."""
         settings.check_size(len(problem.dataset), problem.layout)
-        with np.errstate(all="ignore"):
+        with problem.computing():
             current = problem.objective.evaluate(
                 settings.start_weights(problem.layout.size) if weights is None else weights
             )
@@ -57,21 +61,21 @@ class Trainer:
             recording = Recording(
                 problem.split, problem.transform, problem.layout, (Change(0, settings),), table
             )
-            trainer = cls(problem, recording, current, SOLVERS[settings.solver].state())
+            trainer = cls(problem, recording, current)
             if trainer._should_stop(0):
                 trainer.recording = recording.extended(table[:0], None, Ending.SETTLED, problem.optimum())
         return trainer
 
     @classmethod
     def resuming(cls, problem: Problem, recording: Recording) -> "Trainer":
-        return cls(problem, recording, *state_at(problem, recording, recording.last))
+        return cls(problem, recording)
 
     def advance(self, steps: int, seconds: float) -> Recording:
         """Take up to `steps` steps, and begin no further one once `seconds` have passed."""
         recording, evaluations, times = self.recording, [], []
         ending = None if steps else recording.ending
         began, worked_before = perf_counter(), _work_clock()
-        with np.errstate(all="ignore"):
+        with self.problem.computing():
             for iteration in range(recording.last + 1, recording.last + 1 + steps):
                 try:
                     self.current, self.state = take_step(
@@ -111,7 +115,7 @@ class Trainer:
         if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
             return recording.is_converged(recording.optimum or self.problem.optimum(), *current[:2])
         # Newton's method goes on until its steps vanish, which costs it one or two more.
-        if self.state.direction.slope > SMALL_SLOPE and equations.direction(current).slope > LEVEL_SLOPE:
+        if not is_level(self.state.direction, equations.direction(current)):
             return iteration >= _PATIENCE and not (
                 self.problem.optimum().is_found or self.problem.optimum().separable
             )
@@ -133,15 +137,25 @@ def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Reco
     return Trainer.starting(Problem(dataset, settings, CORES), settings).finish(watcher)
 
 
-def state_at(problem: Problem, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
-    """The evaluation and the solver's state at an iteration, replayed from the checkpoint before it."""
-    solver, objective = SOLVERS[recording.settings.solver], problem.objective_for(recording.settings.solver)
-    since, memory = recording.checkpoint_before(iteration) if solver.remembers else Checkpoint(iteration, {})
+def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
+    """The evaluation and the solver's state at an iteration, replayed from the checkpoint before it.
+
+    `objective` is a new one from `Problem.objective_for`, and is then ready for the next step.
+    """
+    solver = SOLVERS[recording.settings.solver]
+    since, memory = recording.checkpoint_before(iteration) if solver.remembers else (iteration, {})
+    replayed = (
+        range(min(iteration, MOST_STEPS))
+        if isinstance(objective, EstimatedEquations)
+        else range(since, iteration)
+    )
     with np.errstate(all="ignore"):
-        current, state = objective.evaluate(recording.weights[since].copy()), solver.state(**memory)
-        for replayed in range(since, iteration):
-            current, state = solver.step(objective, current, state, recording.settings_at(replayed))
-        if not np.array_equal(current.weights, recording.weights[iteration]):  # saved on another computer
+        current, state = objective.evaluate(recording.weights[replayed.start].copy()), solver.state(**memory)
+        for each in replayed:
+            current, state = solver.step(objective, current, state, recording.settings_at(each))
+        if not np.array_equal(
+            current.weights, recording.weights[iteration]
+        ):  # another computer's last digits
             current = objective.evaluate(recording.weights[iteration].copy())
     return current, state
 

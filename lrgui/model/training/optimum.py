@@ -8,7 +8,6 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.layout import Layout
-from lrgui.model.loss.objective import Objective
 
 RELATIVE_ERROR = 5e-5  # of a converged weight: half a unit in its fourth digit
 _NEAR_ZERO = 1e-3  # of the largest weight, once each is measured by its effect on the scores
@@ -48,6 +47,8 @@ class Optimum(NamedTuple):
     def relative_error(self, weights: Floats, transform: Transform, layout: Layout) -> float:
         """The largest among the weights as they are reported."""
         difference = weights - self.weights
+        if not difference.any():
+            return 0.0
         if self.flat is not None:
             difference -= self.flat @ difference @ self.flat
         errors, best = abs(
@@ -57,9 +58,8 @@ class Optimum(NamedTuple):
         return float((errors / np.maximum(best, floor)).max())
 
 
-def negligible_weights(weights: Floats, objective: Objective, transform: Transform) -> Floats:
-    """See `Optimum.negligible`."""
-    effect = _NEAR_ZERO * max(float((abs(weights) * objective.sizes).max()), _NEAR_ZERO)
-    sizes = objective.sizes[: objective.layout.width] * np.append(transform.scaling.scale, 1.0)
-    negligible: Floats = effect / np.maximum(sizes, 1e-200)
+def negligible_weights(shaped: Floats, sizes: Floats | float, transform: Transform) -> Floats:
+    """See `Optimum.negligible`. `sizes` are those of the numbers that the solver's weights multiply."""
+    effect = _NEAR_ZERO * max(float(abs(shaped * sizes).max()), _NEAR_ZERO)
+    negligible: Floats = effect / np.maximum(sizes * np.concatenate([transform.scaling.scale, [1.0]]), 1e-200)
     return negligible

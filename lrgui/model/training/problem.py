@@ -1,5 +1,7 @@
 """A dataset and a model, as the solver sees them."""
 
+from contextlib import AbstractContextManager, ExitStack
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from weakref import WeakValueDictionary
@@ -9,6 +11,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
+from lrgui.common.parallel import one_blas_thread
 from lrgui.model.data.dataset import CANVAS_RANGE, Dataset
 from lrgui.model.data.split import Split
 from lrgui.model.features.design import Design, design_under, standardized_design
@@ -19,6 +22,7 @@ from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import Direction, NewtonEquations, inverse_hessian
+from lrgui.model.solvers.estimated import EstimatedEquations, is_large
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
 from lrgui.model.training.optimum import Optimum, negligible_weights
 from lrgui.model.training.search import find_optimum
@@ -26,6 +30,7 @@ from lrgui.model.training.settings import Settings
 
 _CANVAS_CENTER, _CANVAS_SCALE = sum(CANVAS_RANGE) / 2, 2.0
 _LIGHT_L2 = 0.1
+_THREADED_CELLS = 20_000  # below this BLAS starts no threads anyway
 
 _in_use: "WeakValueDictionary[object, Problem]" = WeakValueDictionary()
 
@@ -41,7 +46,8 @@ class Problem:
         _require_two_classes(training)
         terms, self.layout = settings.terms_and_layout(training)
         settings.check_size(len(dataset), self.layout)
-        design, self.transform = _design(training, terms, settings.standardize, threads)
+        with self.computing():
+            design, self.transform = _design(training, terms, settings.standardize, threads)
         y = (
             training.y
             if len(self.layout.classes) == len(dataset.class_names)
@@ -57,12 +63,26 @@ class Problem:
         problem = _in_use[key] = _in_use.get(key) or cls(dataset, settings)
         return problem
 
-    def objective_for(self, solver: str) -> Objective | NewtonEquations:
-        """What that solver's step takes."""
-        return self.equations() if SOLVERS[solver].uses_hessian else self.objective
+    def computing(self) -> AbstractContextManager[object]:
+        """For all work on the objective. An overflow is no error there: the results are checked."""
+        if len(self.training) * self.layout.size < _THREADED_CELLS:
+            return np.errstate(all="ignore")
+        stack = ExitStack()
+        stack.enter_context(np.errstate(all="ignore"))
+        stack.enter_context(one_blas_thread)
+        return stack
 
-    def equations(self) -> NewtonEquations:
-        return NewtonEquations(self.objective, self._fallback, is_raw=not self.settings.standardize)
+    def objective_for(self, solver: str) -> Objective | NewtonEquations:
+        """What that solver's step takes, for one run."""
+        if not SOLVERS[solver].uses_hessian:
+            return self.objective
+        return self.equations(shortcuts=SOLVERS[solver].takes_shortcuts)
+
+    def equations(self, *, shortcuts: bool = False) -> NewtonEquations:
+        kind = (
+            EstimatedEquations if shortcuts and is_large(len(self.training), self.layout) else NewtonEquations
+        )
+        return kind(self.objective, self._fallback, is_raw=not self.settings.standardize)
 
     @cached_property
     def test_objective(self) -> Objective | None:
@@ -78,14 +98,15 @@ class Problem:
     def optimum(self, run: tuple[NewtonEquations, Evaluation] | None = None) -> Optimum:
         """Found once. Given where a run of Newton's method stands, the search goes on from there."""
         if self._optimum is None:
-            with np.errstate(all="ignore"):
+            with self.computing():
                 equations, start = run or (
-                    self.equations(),
+                    self.equations(shortcuts=True),
                     self.objective.evaluate(np.zeros(self.layout.size)),
                 )
-                found = find_optimum(equations, lambda: self._robust, start)
-            self._optimum = found._replace(
-                negligible=negligible_weights(found.weights, self.objective, self.transform)
+                found = find_optimum(copy(equations), lambda: self._robust, start)
+            sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
+            self._optimum = Optimum(
+                *found[:-1], negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
             )
         return self._optimum
 
@@ -95,7 +116,7 @@ class Problem:
 
     def covariance_factor(self, weights: Floats) -> Floats:
         """F such that F'F is the covariance of the solver's weights, as estimated at these."""
-        with np.errstate(all="ignore"):
+        with self.computing():
             if (inverse := inverse_hessian(self.objective, weights)) is not None:
                 factor = np.linalg.cholesky((inverse + inverse.T) / 2).T
             else:

@@ -19,13 +19,18 @@ from lrgui.model.training.conditioning import RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome
 from lrgui.model.training.separation import find_witness
 
-LEVEL_SLOPE = 1e-18  # the next step would change the weights in their ninth digit
-SMALL_SLOPE = 2e-11  # and after a step this small, so would the one that follows it
+_LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
+_SMALL_SLOPE = 2e-11  # and after an exact step this small, so would the one that follows it
 _STILL_SCORE = 1e-3
 _CERTAIN_SCORE = 750.0  # beyond it a probability is 0 or 1 in float64
 _MOST_STEPS = 1_000  # a far point takes two steps for each digit of its distance
 _STEPS_BETWEEN_WITNESSES = 10
 _BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
+
+
+def is_level(last: Direction, coming: Direction) -> bool:
+    """Whether the coming step, measured by the curvature, is too small to matter."""
+    return coming.slope <= _LEVEL_SLOPE or (last.slope <= _SMALL_SLOPE and not last.shortcut)
 
 
 def find_optimum(
@@ -37,7 +42,7 @@ def find_optimum(
         direction = equations.direction(current)
         if direction.is_ill_conditioned or _splits_all(objective, current):
             break
-        if direction.slope <= LEVEL_SLOPE or state.direction.slope <= SMALL_SLOPE:
+        if is_level(state.direction, direction):
             if _has_arrived(objective, current, direction):
                 return Optimum(Outcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
@@ -60,7 +65,7 @@ def _robust_search(equations: RobustEquations, solvers: Objective, start: Evalua
             break
         candidate, state = newton(equations, current, state, None)
         direction, is_stuck = state.direction, state.t < EPSILON and not state.shrink
-        if direction.slope <= SMALL_SLOPE or is_stuck:
+        if direction.slope <= _SMALL_SLOPE or is_stuck:
             if _has_arrived(objective, current, direction):
                 current, outcome = candidate, Outcome.FOUND
                 break

@@ -93,7 +93,7 @@ def _next_step(frame: Frame, problem: Problem) -> tuple[Floats | None, Floats | 
     if frame.iteration == run.last and run.ending is None:
         with suppress(StepError), np.errstate(all="ignore"):
             objective = problem.objective_for(run.settings.solver)
-            next_weights = take_step(objective, *state_at(problem, run, run.last), run.settings)[0].weights
+            next_weights = take_step(objective, *state_at(objective, run, run.last), run.settings)[0].weights
     weights = run.weights[frame.iteration]
     return next_weights, newton_ellipse(problem, weights, list(axes_of(frame))) if has_ellipse(run) else None
 

@@ -1,0 +1,79 @@
+"""Newton's shortcuts on large data cost no digit, and are the same wherever the run is made."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info
+
+import lrgui
+from lrgui.model.results.result import Result
+from lrgui.model.training.loop import Trainer, state_at, take_step, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
+from tests import oracles
+from tests.oracles import weights_of
+
+X, y = oracles.clouds(6000, 24)
+
+
+def shortcut_at(run, iteration):
+    objective = Problem(run.dataset, run.settings).objective_for(run.settings.solver)
+    candidate, state = take_step(objective, *state_at(objective, run, iteration), run.settings)
+    np.testing.assert_array_equal(candidate.weights, run.weights[iteration + 1])
+    return str(state.direction.shortcut)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_weights_and_standard_errors_keep_their_digits(standardize):
+    result, peer = lrgui.fit(X, y, standardize=standardize), oracles.statsmodels_fit(X, y)
+    np.testing.assert_allclose(weights_of(result), peer.params, rtol=1e-7, atol=1e-8)
+    np.testing.assert_allclose(result.standard_errors, peer.bse, rtol=1e-8)
+
+
+def test_each_step_replays_and_names_its_shortcut_but_small_data_and_plain_newton_take_none():
+    run = lrgui.fit(X, y).recording
+    assert "1 point in 12" in shortcut_at(run, 0) and "BFGS" in shortcut_at(run, 2)
+    assert shortcut_at(lrgui.fit(X[:1000], y[:1000]).recording, 1) == "None"
+    assert shortcut_at(lrgui.fit(X, y, solver="newton-plain").recording, 1) == "None"
+
+
+def test_one_thread_step_by_step_takes_the_same_steps_as_many_at_once():
+    data, settings = oracles.dataset(*oracles.clouds(200_000, 9)), Settings()
+    problem = Problem(data, settings)
+    run = replace(Trainer.starting(problem, settings).recording, optimum=problem.optimum())
+    while not run.is_finished:
+        run = Trainer.resuming(problem, run).advance(1, np.inf)
+    np.testing.assert_array_equal(run.weights, train(data, settings).weights)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_penalized_fit_from_a_random_start_agrees_with_scikit_learn(classes):
+    X, y = oracles.classes(3000, 20, classes)
+    Z = oracles.standardized(X)
+    peer = LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-12).fit(Z, y)
+    run = train(oracles.dataset(Z, y), Settings(l2=10, start="random"))
+    assert run.status_at(run.last) == "converged"
+    np.testing.assert_allclose(np.atleast_2d(Result(run, run.last).coefficients), peer.coef_, atol=1e-7)
+    assert classes == 2 or abs(run.layout.shaped(run.weights[-1])[:, :-1].sum(axis=0)).max() < 1e-9
+
+
+def test_l1_meets_the_conditions_for_its_optimum():
+    Z = oracles.standardized(X)
+    weights = weights_of(lrgui.fit(Z, y, l1=330))
+    g, is_zero = oracles.gradient(Z, y, weights)[:-1] * len(y), weights[:-1] == 0
+    assert 0 < is_zero.sum() < 24 and (abs(g[is_zero]) <= 330).all()
+    np.testing.assert_allclose(g[~is_zero], -330 * np.sign(weights[:-1][~is_zero]), rtol=1e-7)
+
+
+@pytest.mark.parametrize(("rows", "status"), [([7, 9], "separable"), ([7, 8], "converged")])
+def test_a_level_too_rare_for_the_sample_is_still_judged_rightly(rows, status):
+    rare = np.isin(np.arange(len(y)), rows)
+    assert lrgui.fit(np.column_stack([X, rare]), y).status == status
+
+
+def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
+    before = [each["num_threads"] for each in threadpool_info()]
+    lrgui.fit(X, y)
+    assert [each["num_threads"] for each in threadpool_info()] == before
