@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from lrgui.common.parallel import CORES
-from lrgui.model.data.from_arrays import dataset_from_arrays
+from lrgui.model.data.from_arrays import Categorical, dataset_from_arrays
 from lrgui.model.results.result import Result
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
@@ -19,22 +19,42 @@ __version__ = "0.2.0"
 __all__ = ["Result", "fit", "show"]
 
 
-def fit(X: ArrayLike, y: ArrayLike, **options: Any) -> Result:
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    categorical: Categorical = (),
+    counts: ArrayLike | None = None,
+    fill: bool = False,
+    **options: Any,
+) -> Result:
     """Train without a window. Bad input raises ValueError.
 
-    X has a row for each point, and y holds any two labels. The options, with their defaults:
+    X has a row for each point, and y holds two to ten labels. A DataFrame's text, boolean and category
+    columns are categories, and so are those in `categorical`: names or positions from 0, or a dict that also
+    gives each one's reference level. `counts` says how many each row stands for. `fill` fills a missing
+    feature with the training rows' median or commonest level.
+
+    The other options, with their defaults:
     solver="newton", learning_rate (the solver's own), iterations=10_000, start="zeros", standardize=True,
     tolerance=None, early_stop=True, batch_size=20, seed=0, degree=1, l2=0, l1=0, test_fraction=0,
     interactions=(), reference=None.
     """
     settings = Settings.of(**options)
-    problem = Problem(dataset_from_arrays(X, y), settings, CORES)
+    problem = Problem(dataset_from_arrays(X, y, categorical, counts, fill=fill), settings, CORES)
     recording = Trainer.starting(problem, settings).finish()
     return Result(recording, recording.last, problem)
 
 
 def show(
-    X: ArrayLike | None = None, y: ArrayLike | None = None, *, block: bool = True, **options: Any
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    block: bool = True,
+    categorical: Categorical = (),
+    counts: ArrayLike | None = None,
+    fill: bool = False,
+    **options: Any,
 ) -> "MainWindow":
     """Open the window on these points. The options are those of `fit`, but the solver defaults to "gd".
 
@@ -43,7 +63,7 @@ def show(
     """
     from lrgui.ui.launch import launch
 
-    dataset = None if X is None and y is None else dataset_from_arrays(X, y)
+    dataset = None if X is None and y is None else dataset_from_arrays(X, y, categorical, counts, fill=fill)
     if dataset is not None:
         dataset = replace(dataset, x=dataset.x.copy())  # the window outlives this call
     window = launch(dataset, options, block=block)

@@ -21,6 +21,10 @@ def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = _p
             from lrgui.cli.fit import run_fit
 
             return run_fit(command)
+        if command.name == "predict":
+            from lrgui.cli.predict import run_predict
+
+            return run_predict(command)
         if command.name == "render":
             from lrgui.cli.render import run_render
 

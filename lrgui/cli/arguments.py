@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from lrgui import __version__
+from lrgui.cli.data_options import add_data_options, choice_of
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice
 from lrgui.files.request import FileRequest
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import Settings
 from lrgui.ui.figures.views import VIEWS
 
 _DESCRIPTIONS = {
-    "": "Watch logistic regression learn. Without a window: 'lrgui fit FILE', 'lrgui render FILE -o OUT'.",
+    "": "Watch logistic regression learn. Without a window: "
+    "'lrgui fit FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui render FILE -o OUT'.",
+    "predict": "Train on FILE, and write the rows of NEW with their probabilities and predicted classes.",
     "render": "Train without a display and draw the result, or the whole run as a GIF.",
     "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
 }
@@ -23,7 +25,15 @@ _EXAMPLES = """examples:
   lrgui scores.csv                                  open a table in the window
   lrgui fit scores.csv --label passed               print the coefficients
   lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
-_MAY_START_WITH_MINUS = ("--start", "--negative", "--positive", "--learning-rate", "--tolerance")
+_MAY_START_WITH_MINUS = (
+    "--start",
+    "--negative",
+    "--positive",
+    "--missing",
+    "--reference",
+    "--learning-rate",
+    "--tolerance",
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Command:
     source: FileRequest | None
     training: dict[str, Any]  # only the Settings fields that were given
     json: bool = False
+    new: Path | None = None
     output: Path | None = None
     view: str = "all"
 
@@ -54,14 +65,14 @@ def parse(words: list[str]) -> Command:
         for field in fields(Settings)
         if (value := getattr(given, field.name, None)) is not None
     }
-    features = None if given.features is None else tuple(part.strip() for part in given.features.split(","))
-    choice = Choice(given.label, features, given.negative, given.positive)
-    source = given.file and FileRequest(given.file, choice, given.sheet, given.encoding, given.labels)
+    source = given.file and FileRequest(
+        given.file, choice_of(given), given.sheet, given.encoding, given.labels, given.test
+    )
     return Command(
         name,
         source,
         training,
-        **{key: value for key, value in vars(given).items() if key in ("json", "output", "view")},
+        **{key: value for key, value in vars(given).items() if key in ("json", "new", "output", "view")},
     )
 
 
@@ -90,20 +101,16 @@ def _parser(name: str) -> _Parser:
     )
     if name == "fit":
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if name == "predict":
+        parser.add_argument("new", metavar="NEW", type=Path, help="a table with the same features")
+        parser.add_argument("-o", "--output", metavar="OUT", type=Path, required=True, help="a CSV file")
     if name == "render":
         parser.add_argument(
             "-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif"
         )
         parser.add_argument("--view", choices=VIEWS, default="all", help="what to draw; default: all")
 
-    data = parser.add_argument_group("data (a column is a name or a 1-based number)").add_argument
-    data("--label", metavar="COL", help="the column of classes")
-    data("--features", metavar="COL,COL", help="default: the other numeric columns, less IDs")
-    data("--negative", metavar="VALUE", help="the label of class 0, red")
-    data("--positive", metavar="VALUE", help="the label of class 1, green")
-    data("--labels", metavar="FILE", type=Path, help="a second file that holds the labels")
-    data("--sheet", help="the workbook's sheet")
-    data("--encoding", help="the text's encoding, such as gbk")
+    add_data_options(parser)
 
     rates = ", ".join(
         f"{key} {solver.default_rate}" for key, solver in SOLVERS.items() if solver.default_rate
@@ -127,6 +134,18 @@ def _parser(name: str) -> _Parser:
 
     model = parser.add_argument_group("model").add_argument
     model("--degree", metavar="N", help="of the polynomial, 1 to 8; default: 1")
+    model(
+        "--interaction",
+        dest="interactions",
+        metavar="A:B",
+        action="append",
+        help="add their product; may be repeated",
+    )
+    model(
+        "--reference",
+        metavar="CLASS",
+        help="of three or more, the one that contrasts are against; default: the first",
+    )
     model("--l2", metavar="STRENGTH", help="scikit-learn's 1/C; default: 0")
     model("--l1", metavar="STRENGTH", help="for gd, sgd and newton; default: 0")
     model("--test-fraction", metavar="SHARE", help="of the rows, to hold out; default: 0")

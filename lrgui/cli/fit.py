@@ -11,7 +11,7 @@ from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
 from lrgui.explain.diagnosis import diagnose
 from lrgui.explain.verdicts import verdict
-from lrgui.files.runs import finished_run
+from lrgui.files.runs import Run, finished_run
 from lrgui.model.results.inference import Estimate
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
@@ -24,7 +24,7 @@ def run_fit(command: Command) -> int:
     run = finished_run(command.source, command.training, progress_line())
     recording = run.recording
     result = Result(recording, recording.last)
-    report = _report(recording, result, run.skipped_rows)
+    report = _report(run, result)
     if command.json:
         print(json.dumps(report, allow_nan=False))
         for warning in run.warnings:
@@ -44,13 +44,14 @@ def run_fit(command: Command) -> int:
     return int(report["status"] == Status.DIVERGED)
 
 
-def _report(recording: Recording, result: Result, skipped_rows: int) -> dict[str, Any]:
+def _report(run: Run, result: Result) -> dict[str, Any]:
+    recording = run.recording
     dataset, errors = recording.dataset, result.standard_errors
     sides = scores_of(Predictor.at(recording, recording.last), recording.split)
     diagnosis = diagnose(recording, recording.last)
     report = {
-        "rows": len(dataset),
-        "skipped_rows": skipped_rows,
+        "rows": run.rows,
+        "skipped_rows": run.skipped_rows,
         "features": dataset.feature_names,
         "label": dataset.label_name,
         "classes": result.classes,
@@ -73,7 +74,7 @@ def _report(recording: Recording, result: Result, skipped_rows: int) -> dict[str
         report.update(center=result.u[0].tolist(), scale=result.u[1].tolist())
     if recording.test_loss is not None and recording.is_test is not None:
         report.update(
-            test_rows=int(recording.is_test.sum()),
+            test_rows=dataset.subset(recording.is_test).row_count,
             test_loss=float(recording.test_loss[-1]),
             test_accuracy=sides[1].accuracy,
         )

@@ -33,14 +33,22 @@ class Plane(NamedTuple):
         return self.dataset.feature_count > 2
 
     def coordinates(self, rows: Rows | slice = slice(None)) -> tuple[Floats, Floats]:
-        x, y = self.dataset.x, self.dataset.y
-        return x[rows, self.axes[0]], y[rows].astype(np.float64) if self.is_curve else x[rows, self.axes[1]]
+        """A missing value is drawn at its feature's mean."""
+        dataset = self.dataset
+        values = [dataset.x[rows, axis] for axis in self.axes]
+        if dataset.fills_missing:
+            values = [
+                np.nan_to_num(each, nan=dataset.means[axis])
+                for each, axis in zip(values, self.axes, strict=True)
+            ]
+        return values[0], dataset.y[rows].astype(np.float64) if self.is_curve else values[1]
 
     def lift(self, across: Floats, up: Floats, rest: Floats | None = None) -> Floats:
         """Whole rows for these spots. Other features come from `rest`, or else are at their means."""
         x = np.tile(self._rest() if rest is None else rest, (len(across), 1))
         for axis, values in zip(self.axes, (across, up), strict=False):
-            x[:, axis] = values
+            levels = self.dataset.features[axis].levels
+            x[:, axis] = _nearest_level(values, len(levels)) if levels else values
         return x
 
     def scores(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
@@ -49,8 +57,11 @@ class Plane(NamedTuple):
         On the plane z is a polynomial, so its values at a few nodes give it everywhere.
         """
         order = predictor.transform.terms.order
-        (columns, to_columns), (rows, to_rows) = _interpolation(across, order), _interpolation(up, order)
+        levels = [len(self.dataset.features[axis].levels) for axis in self.axes] + [0]
+        columns, to_columns = _interpolation(across, order, levels[0])
+        rows, to_rows = _interpolation(up, order, levels[1])
         z = predictor.scores(self.lift(np.tile(columns, len(rows)), rows.repeat(len(columns))))
+        z[np.isnan(z)] = 0.0  # a level that training never saw stays unshaded
         grid: Floats = to_rows @ z.reshape(*z.shape[:-1], len(rows), len(columns)) @ to_columns.T
         return grid
 
@@ -62,8 +73,10 @@ class Plane(NamedTuple):
         return self.dataset.means if self.is_slice else np.zeros(self.dataset.feature_count)
 
 
-def _interpolation(values: Floats, order: int) -> tuple[Floats, Floats]:
-    """Chebyshev nodes, and the matrix from a polynomial's values at them to those at `values`."""
+def _interpolation(values: Floats, order: int, levels: int) -> tuple[Floats, Floats]:
+    """Chebyshev nodes or a category's levels, and the matrix from the scores there to those at `values`."""
+    if levels:
+        return np.arange(float(levels)), np.eye(levels)[_nearest_level(values, levels).astype(np.intp)]
     if len(values) <= order + 1:
         return values, np.eye(len(values))
     middle, reach = (values[0] + values[-1]) / 2, (values[-1] - values[0]) / 2 or 1.0
@@ -71,6 +84,11 @@ def _interpolation(values: Floats, order: int) -> tuple[Floats, Floats]:
     return middle + reach * nodes, np.vander((values - middle) / reach, order + 1) @ np.linalg.inv(
         np.vander(nodes)
     )
+
+
+def _nearest_level(values: Floats, levels: int) -> Floats:
+    nearest: Floats = np.clip(np.rint(values), 0, levels - 1)
+    return nearest
 
 
 def _padded(values: Floats, placed: bool) -> tuple[float, float]:

@@ -17,6 +17,7 @@ class FileRequest:
     sheet: str | None = None
     encoding: str | None = None
     labels: Path | None = None
+    test: Path | None = None  # a second table, whose rows are for testing
 
     def read(self, progress: Progress = no_progress) -> Table:
         from lrgui.files.tables.reader import read_table
@@ -26,7 +27,7 @@ class FileRequest:
         )
 
     def refuse_overwriting(self, target: Path) -> None:
-        for table in (self.path, self.labels):
+        for table in (self.path, self.labels, self.test):
             if table and table.exists() and target.exists() and target.samefile(table):
                 raise InputError(
                     "{file} is where these points came from. Choose another name.", file=target.name

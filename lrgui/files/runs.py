@@ -5,9 +5,12 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.choice import select
+from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.new_rows import with_test_file, without_test_rows
+from lrgui.files.columns.origin import Origin
 from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.request import FileRequest
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -18,34 +21,54 @@ Watcher = Callable[[Recording], object] | None
 
 class Run(NamedTuple):
     recording: Recording
+    origin: Origin
     notes: tuple[Message, ...]  # all that was used, left out or guessed
-    warnings: tuple[Message, ...] = ()  # those of the notes that must not go unseen
+    warnings: tuple[Message, ...]  # those of the notes that must not go unseen
+    rows: int  # of the first file, in use
     skipped_rows: int = 0
 
 
-def finished_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher = None) -> Run:
+def finished_run(
+    source: FileRequest, given: Mapping[str, Any], progress: Watcher = None, *, has_new_rows: bool = False
+) -> Run:
     """`given` holds only the Settings fields that the user named."""
+    if source.test and Settings.of(test_fraction=given.get("test_fraction", 0)).test_fraction:
+        raise InputError("Give --test or --test-fraction, not both.")
     if is_experiment(source.path):
+        refuse_data_options(source, has_new_rows=has_new_rows)
         return _experiment_run(source, given, progress)
     settings = Settings.of(**given)
-    selection = select(source.read(), source.choice)
-    if selection.skipped_rows and 0 in selection.dataset.class_counts:
+    selection = select(source.read(), source.choice, settings)
+    if selection.skipped_rows and not selection.dataset.can_train:
         raise InputError(
             "The rows that can be used are all of one class; training needs two. {reasons}",
             reasons=" ".join(map(str, selection.warnings)),
         )
-    recording = train(selection.dataset, settings, progress)
-    return Run(recording, selection.notes, selection.warnings, selection.skipped_rows)
+    dataset, remarks = _with_test(selection.dataset, selection.origin, source)
+    if options := " ".join(code.option for code in selection.likely_codes):
+        remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
+    notes, warnings = (*selection.notes, *remarks), (*selection.warnings, *remarks)
+    return Run(
+        train(dataset, settings, progress),
+        selection.origin,
+        notes,
+        warnings,
+        selection.rows,
+        selection.skipped_rows,
+    )
 
 
-def refuse_data_options(source: FileRequest) -> None:
+def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> None:
     """For an experiment, whose columns and classes were chosen before it was saved."""
+    unset = asdict(Choice())
     options = asdict(source.choice) | {
         "labels": source.labels,
         "sheet": source.sheet,
         "encoding": source.encoding,
     }
-    if named := [f"--{name}" for name, value in options.items() if value is not None]:
+    if has_new_rows or source.test:  # these then tell how to read the second table
+        del options["missing"], options["encoding"]
+    if named := [f"--{name}" for name, value in options.items() if value != unset.get(name)]:
         raise InputError(
             "{file} is an experiment, with its points already chosen. Leave out {options}.",
             file=source.path.name,
@@ -54,13 +77,23 @@ def refuse_data_options(source: FileRequest) -> None:
 
 
 def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher) -> Run:
-    refuse_data_options(source)
     experiment = load(source.path)
     dataset, settings, saved = experiment.dataset, experiment.settings, experiment.recording
-    if saved and not given:
+    origin = Origin.of(dataset, source.choice.missing)
+    if saved and not given and not source.test:
         recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
-        return Run(recording, (note,))
+        return Run(recording, origin, (note,), (), _row_count(dataset))
+    rows = _row_count(dataset)
+    dataset, remarks = _with_test(dataset, origin, source)
     updated = settings.updated_for(dataset, **given)
     note = Message("A new run on the saved points.")
-    return Run(train(dataset, updated, progress), (note,))
+    return Run(train(dataset, updated, progress), origin, (note, *remarks), tuple(remarks), rows)
+
+
+def _row_count(dataset: Dataset) -> int:
+    return without_test_rows(dataset).row_count
+
+
+def _with_test(dataset: Dataset, origin: Origin, source: FileRequest) -> tuple[Dataset, list[Message]]:
+    return with_test_file(dataset, origin, source.test, source.encoding) if source.test else (dataset, [])

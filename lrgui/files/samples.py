@@ -36,4 +36,9 @@ SAMPLES = (
             "benign",
         ),
     ),
+    Sample(
+        Message("Penguins, with categories"),
+        DATA / "penguins.csv",
+        Choice("sex", ("body_mass_g", "species", "bill_depth_mm")),
+    ),
 )

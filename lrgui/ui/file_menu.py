@@ -42,8 +42,14 @@ class FileMenu(QObject):
         self.opening.needs_choice.connect(self.choose_columns)
 
     def open(self) -> None:
+        self.ask_for_table(tr("Open"), self.open_path)
+
+    def test(self) -> None:
+        self.ask_for_table(tr("Test on another file…"), self.opening.test_on)
+
+    def ask_for_table(self, title: str, take: Callable[[Path], object]) -> None:
         filters = f"{tr('All files')} (*);;{tr('Tables and experiments')} ({_OPENABLE})"
-        ask_to_open(self._window, tr("Open"), filters, self.open_path, self._folder())
+        ask_to_open(self._window, title, filters, take, self._folder())
 
     def open_lesson(self) -> None:
         filters = f"{tr('Lessons')} (*{lessons.SUFFIX});;{tr('All files')} (*)"

@@ -13,6 +13,7 @@ from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.recovery import Recovery
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats, Rows
+from lrgui.model.data.from_arrays import array_of
 from lrgui.model.results.result import Result
 from lrgui.ui import appearance, theme
 from lrgui.ui.bars.status_bar import StatusBar
@@ -57,7 +58,7 @@ class MainWindow(Window):
     def data(self) -> tuple[Floats, Rows]:
         """(X, y) as now on the canvas. y is 0 for red and 1 for green."""
         dataset = self.workspace.document.dataset
-        return dataset.x.copy(), dataset.y.astype(int)
+        return array_of(dataset), dataset.y.astype(int)
 
     def result(self) -> Result:
         """The result at the iteration on screen. Raises ValueError while a color is missing."""

@@ -9,7 +9,7 @@ import pytest
 
 from lrgui.common.cancellation import cancellable
 from lrgui.explain.diagnosis import Trials, diagnose
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import best_guess, select
 from lrgui.files.samples import SAMPLES
 from lrgui.files.tables.reader import read_table
 from lrgui.model.data.feature import numbers_named
@@ -164,7 +164,8 @@ def test_the_real_datasets_get_none(sample):
     ["ex2data1.txt", "Social_Network_Ads.csv", "ds1_a.csv", "ucla_binary.csv", "horseColicTraining.txt"],
 )
 def test_ordinary_files_get_none(name):
-    assert_left_alone(run_of(select(read_table(Path(os.environ["LRGUI_CORPUS"], name)), Choice()).dataset))
+    table = read_table(Path(os.environ["LRGUI_CORPUS"], name))
+    assert_left_alone(run_of(select(table, best_guess(table)).dataset))
 
 
 def test_a_short_run_and_a_bold_rate_that_works_are_no_trouble():

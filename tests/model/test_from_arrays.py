@@ -24,7 +24,7 @@ def test_what_cannot_be_used_is_named(X, y, words):
         lrgui.fit(X, y)
 
 
-@pytest.mark.parametrize("same", [np.ma.array(X, mask=False), FRAME, FRAME.astype("category")])
+@pytest.mark.parametrize("same", [np.ma.array(X, mask=False), FRAME, FRAME.astype(str)])
 def test_other_containers_give_the_same_fit(same):
     result = lrgui.fit(same, np.array([b"no", b"yes"])[y])
     assert (result.loss, result.classes) == (lrgui.fit(X, y).loss, ("no", "yes"))

@@ -146,9 +146,9 @@ def test_separable_means_what_a_linear_program_says(points, solver, standardize)
     ("X", "y", "options", "words"),
     [
         ([[1, np.nan], [2, 3]], [0, 1], {}, "Row 1 of x2"),
-        ([["a", "b"], ["c", "d"]], [0, 1], {}, "real numbers"),
-        ([[1], [2]], [0, 1, 1], {}, "one label for each"),
-        ([[1], [2], [3]], [0, 1, 2], {}, "two classes"),
+        ([[1j], [2j]], [0, 1], {}, "real numbers"),
+        ([[1], [2]], [0, 1, 1], {}, "one value for each"),
+        (range(11), range(11), {}, "limit for classes"),
         ([[1], [2], [3]], [0, 1, np.nan], {}, "row 3 is missing"),
         (np.eye(2, 1000), [0, 1], {}, "limit is 1,000"),
         (np.eye(2, 50), [0, 1], {"degree": 2}, "limit is 1,000"),

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QMessageBox, QTextBrowser
+from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QTextBrowser
 
 from lrgui.app.document.source import Generated
 from lrgui.app.persistence.preferences import Preferences
@@ -59,6 +59,7 @@ def test_a_bad_file_is_named_and_the_points_stay(ui, write, tmp_path, content, w
 def test_the_import_dialog_is_filled_in_and_the_choice_can_change_later(ui, write):
     path = write("flowers.csv", FLOWERS)
     ui.drop(path)
+    ui.choose("Classes", "two of them")
     ui.choose("Red", "rose")
     ui.choose("Green", "iris")
     assert "line 5" in ui.find("notes", QTextBrowser).toPlainText()
@@ -69,9 +70,7 @@ def test_the_import_dialog_is_filled_in_and_the_choice_can_change_later(ui, writ
     ui.settle()
     ui.press("Choose columns…")
     ui.choose("Red", "all the others")
-    ui.find("features", QListWidget).findItems("sepal", Qt.MatchFlag.MatchExactly)[0].setCheckState(
-        Qt.CheckState.Unchecked
-    )
+    ui.choose("Role of sepal", "Unused")
     ui.press("Open")
     assert table(ui) == [[1, 0], [2, 0], [3, 1], [4, 0], [5, 0], [6, 1]]
 

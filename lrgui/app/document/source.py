@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.choice import Choice, Selection
+from lrgui.files.columns.origin import Origin
 from lrgui.files.request import FileRequest
 from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
@@ -32,15 +33,25 @@ class Source:
     request: FileRequest | None = None
     choice: Choice = field(default_factory=Choice)
     table: Table | None = None  # kept so that other columns can be chosen without reading again
+    selection: Selection | None = None  # what `choice` gave, before any edit
+    test: Path | None = None  # the file that the test rows came from
     earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
     is_lesson: bool = False
 
     @property
     def tables(self) -> tuple[Path, ...]:
         """The user's files that these points came from, which must never be written over."""
-        if self.request is None:
-            return self.earlier_tables
-        return tuple(path.absolute() for path in (self.request.path, self.request.labels) if path)
+        read = (self.request.path, self.request.labels) if self.request else self.earlier_tables
+        return tuple(path.absolute() for path in (*read, self.test) if path)
+
+    @property
+    def encoding(self) -> str | None:
+        """The one that the user chose, which is taken for a second table too."""
+        return self.request.encoding if self.request else None
+
+    def origin(self, dataset: Dataset) -> Origin:
+        """How a second table's columns match those of `dataset`, which is this source's points."""
+        return self.selection.origin if self.selection else Origin.of(dataset)
 
     def is_variation_of(self, other: "Source") -> bool:
         """Whether this is the other's generator at another size or noise, or its table with other columns."""

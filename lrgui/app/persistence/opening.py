@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,14 +14,20 @@ from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
 from lrgui.app.persistence.experiments import file_stamp, work_from
 from lrgui.app.persistence.preferences import Preferences
+from lrgui.app.persistence.table_points import TablePoints, has_edits_for, table_points
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.choice import Choice, Selection, best_guess, select
+from lrgui.files.columns.choice import Choice, Selection, select
+from lrgui.files.columns.new_rows import with_test_file, without_test_rows
+from lrgui.files.columns.roles import with_missing
+from lrgui.files.columns.row_notes import row_count
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import EncodingError, FileRequest
 from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
 from lrgui.files.tables.table import Table
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.settings import Settings
 
 T = TypeVar("T")
 
@@ -38,11 +44,10 @@ class _Opened(NamedTuple):
     stamp: object
 
 
-def reading_of(source: Source, table: Table) -> Reading:
-    best_guess(table)  # fills the columns' caches here, so that the dialog opens at once
+def reading_of(source: Source, table: Table, settings: Settings | None = None) -> Reading:
     source = replace(source, table=table)
     try:
-        return Reading(source, select(table, source.choice))
+        return Reading(source, select(table, source.choice, settings))
     except InputError as error:
         return Reading(source, error.message)
 
@@ -57,7 +62,7 @@ class Opening(QObject):
 
     def open(self, request: FileRequest, options: dict[str, Any] | None = None) -> None:
         """`options` are settings to apply once its points are there."""
-        source = Source(request.path.name, request=request, choice=request.choice)
+        source = Source(request.path.name, request=request, choice=request.choice, test=request.test)
 
         def read(task: Task) -> Reading | _Opened | EncodingError:
             if experiment.is_experiment(request.path):
@@ -66,7 +71,7 @@ class Opening(QObject):
                 saved = experiment.load(request.path, task.progress)
                 return _Opened(work_from(saved, request.path.name, request.path.parent), stamp)
             try:
-                return reading_of(source, request.read(task.progress))
+                return reading_of(source, request.read(task.progress), Settings.of(**options or {}))
             except EncodingError as error:
                 return error
 
@@ -82,6 +87,8 @@ class Opening(QObject):
                 self._take_or_ask(result)
             else:
                 self._take_experiment(result, request.path)
+                if request.test:
+                    self.test_on(request.test)
 
         self._start(read, done, Message("Reading {file}", file=request.path.name))
         self._options = options or {}
@@ -105,17 +112,85 @@ class Opening(QObject):
             Message("Reading the cells"),
         )
 
+    def settings_for(self, source: Source) -> Settings:
+        """The settings that this source's points would open with, as far as they bear on its columns."""
+        document = self._workspace.document
+        return document.settings if source.is_variation_of(document.source) else Settings.of(**self._options)
+
     def take(self, source: Source, selection: Selection, notes: tuple[Message, ...] = ()) -> None:
-        workspace = self._workspace
+        source, work, options = (
+            replace(source, selection=selection),
+            self._workspace.document.work,
+            self._options,
+        )
+        take = partial(self._take_points, source, work, notes)
+        if source.test or has_edits_for(source, work):
+            self._start(
+                lambda task: table_points(source, work, task.progress), take, Message("Reading the cells")
+            )
+            self._options = options
+        else:
+            take(TablePoints(selection.dataset))
+
+    def test_on(self, path: Path) -> None:
+        """Scores the model on the rows of another table, in place of any test rows so far."""
+        workspace, document = self._workspace, self._workspace.document
+        dataset, source = document.dataset, document.source
+
+        def read(task: Task) -> tuple[Dataset, list[Message]]:
+            return with_test_file(dataset, source.origin(dataset), path, source.encoding, task.progress)
+
+        def done(result: tuple[Dataset, list[Message]]) -> None:
+            tested, notes = result
+            if document.dataset is not dataset:  # edited meanwhile
+                self.test_on(path)
+                return
+            before = document.work
+            with workspace.attempt():
+                work = document.new_work(tested, replace(source, test=path), keep_model=True)
+                revision = object() if before.revision or document.file_of(before) else None
+                settings = work.settings.updated(test_fraction=0)
+                document.replace_work(replace(work, settings=settings, revision=revision, id=before.id))
+                rows = row_count(tested.row_count - without_test_rows(dataset).row_count)
+                workspace.tell(
+                    Notice((Message("Testing on {rows} of {file}.", rows=rows, file=path.name), *notes))
+                )
+
+        self._start(read, done, Message("Reading {file}", file=path.name))
+
+    def _take_points(
+        self, source: Source, before: Work, notes: tuple[Message, ...], points: TablePoints
+    ) -> None:
+        workspace, is_edited = self._workspace, has_edits_for(source, before)
         with workspace.attempt():
-            work = workspace.document.new_work(selection.dataset, source)
-            is_pasted = source.request is None  # so no file could give these points again
-            workspace.document.replace_work(replace(work, revision=object()) if is_pasted else work)
-            if notes:
-                workspace.tell(Notice(notes))
+            work = workspace.document.new_work(points.dataset, source)
+            if is_edited or source.request is None:  # no file could give these points again
+                work = replace(work, revision=object())
+            is_carried_whole = is_edited and not points.lost_edits and not before.runs.compared
+            workspace.document.replace_work(
+                work, discard=is_carried_whole and workspace.document.dataset is before.dataset
+            )
+            if lines := (*notes, *points.notes):
+                workspace.tell(Notice(lines, self._offers(source) if notes else ()))
             self._apply_options()
         if source.request and isinstance(source.title, str):
             self._preferences.remember_file(source.request.path)
+
+    def _offers(self, source: Source) -> tuple[tuple[Message, Callable[[], object]], ...]:
+        table, codes = source.table, source.selection.likely_codes if source.selection else ()
+        if not (table and codes):
+            return ()
+        mended = replace(source, choice=reduce(with_missing, codes, source.choice))
+
+        def treat_as_missing() -> None:
+            settings = self.settings_for(source)
+            self._start(
+                lambda task: reading_of(mended, table, settings),
+                self._take_or_ask,
+                Message("Reading the cells"),
+            )
+
+        return ((Message("Treat it as missing"), treat_as_missing),)
 
     def _take_or_ask(self, reading: Reading) -> None:
         source, selection = reading

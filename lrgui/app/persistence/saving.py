@@ -51,10 +51,13 @@ class Saving:
             self._saves[0]()
 
     def write(self, path: Path, write: Callable[[Task], object], afterward: Callback | None = None) -> None:
-        """Exports something of the work on screen, and tells the user when the file is there."""
-        notice = Notice((Message("Wrote {file}.", file=str(path)),))
-        source = self._workspace.document.source
-        self._start(path, source, write, lambda _: self._workspace.tell(notice), afterward)
+        """Exports something of the work on screen and says so, with any notes that `write` returns."""
+
+        def done(notes: object) -> None:
+            wrote = Message("Wrote {file}.", file=str(path))
+            self._workspace.tell(Notice((wrote, *notes) if isinstance(notes, list) else (wrote,)))
+
+        self._start(path, self._workspace.document.source, write, done, afterward)
 
     def _start(
         self,

@@ -1,133 +1,221 @@
-"""From a table to a dataset: the user's choice of label, classes and features, and what it leaves open."""
+"""From a table and the user's choice to a dataset, with notes on all that was used, left out or guessed."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrgui.common import limits
+from lrgui.common.arrays import Flags
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.column_names import column_index, column_reference, dataset_name
-from lrgui.files.columns.feature_choice import choose_features, default_features, left_out_notes
-from lrgui.files.columns.label_choice import (
-    choose_classes,
-    label_candidates,
-    likeliest_label,
-    passed_over,
-    refuse_stray_values,
-    unclear_label,
+from lrgui.files.columns.class_choice import Classes, all_classes, names_of, regular_values, two_classes
+from lrgui.files.columns.column_names import column_reference, dataset_name, has_header
+from lrgui.files.columns.count_choice import ask_about, likeliest_events, proposed_counting
+from lrgui.files.columns.feature_choice import (
+    CONSTANT,
+    check_features,
+    is_category,
+    left_out_notes,
+    proposed_features,
 )
-from lrgui.files.columns.usable_rows import usable_rows
+from lrgui.files.columns.label_choice import label_candidates, likeliest_label, unclear_label
+from lrgui.files.columns.missing_values import (
+    LikelyCode,
+    check_codes,
+    codes_in,
+    with_named_values,
+    without_codes,
+)
+from lrgui.files.columns.notes import choice_notes, fill_notes
+from lrgui.files.columns.options import Choice, NamedColumns, Question, option
+from lrgui.files.columns.origin import Origin
+from lrgui.files.columns.redundancy import redundant_features
+from lrgui.files.columns.usable_rows import Outcome, points_of, usable_rows
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import listing
+from lrgui.model.data.classes import ordered_classes
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import numbers_named
-from lrgui.model.data.labels import class_names
+from lrgui.model.data.feature import Feature
+from lrgui.model.training.settings import Settings
 
-__all__ = ["Choice", "Selection", "best_guess", "column_index", "column_reference", "select"]
+__all__ = ["Choice", "Selection", "best_guess", "select"]
 
-
-@dataclass(frozen=True)
-class Choice:
-    """Columns are names or numbers from 1. One class alone, among more than two, stands against the rest."""
-
-    label: str | None = None
-    features: tuple[str, ...] | None = None
-    negative: str | None = None
-    positive: str | None = None
-
-    @property
-    def class_values(self) -> list[str]:
-        return [value for value in (self.negative, self.positive) if value is not None]
+_OPEN = Choice()
 
 
 @dataclass(frozen=True)
 class Selection:
     dataset: Dataset
+    origin: Origin
+    left_out: Mapping[int, Message]  # why each column that has no role is unused
+    rows: int  # of the table, in use
     skipped_rows: int
+    likely_codes: tuple[LikelyCode, ...]
     notes: tuple[Message, ...]  # all that was used, left out or guessed
     warnings: tuple[Message, ...]  # those of the notes that tell of a guess, or of anything left out unasked
     is_clean: bool  # nothing to ask the user
 
 
-_OPEN = Choice()
+def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = None) -> Selection:
+    """Raises a Question where the table can be taken in several ways. `settings` are those to fit with."""
+    settings = settings or Settings()
+    check_codes(table, choice.missing)
+    named = NamedColumns(table, choice)
+    table = _as_named(table, choice, named)
+    label = _label(table, choice, named)
+    class_values = [*choice.class_values, *filter(None, [settings.reference])]
+    table = with_named_values(table, {label: class_values})
+    outcome = Outcome(label, _classes(table, choice, named, label, class_values), named.counting)
+    features, left_out = proposed_features(table, named, label)
+    check_features(table, named, label, features)
+    dataset, keep, skips = _dataset(table, choice, named, outcome, features)
 
+    if named.features is None and table.green_name is None:
+        spoilers = _spoilers(dataset, features, is_penalized=settings.is_penalized)
+        spoilers = {index: reason for index, reason in spoilers.items() if index not in named.as_features}
+        if 0 < len(spoilers) < len(features):
+            features, left_out = [index for index in features if index not in spoilers], left_out | spoilers
+            dataset, keep, skips = _dataset(table, choice, named, outcome, features)
 
-def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
-    """Fills in what is open. Raises InputError only if `choice` names a column that is not there."""
-    if choice.label is None:
-        label = likeliest_label(table, label_candidates(table, choice.class_values))
-    else:
-        label = column_index(table, choice.label)
-    column = table.columns[label]
-    negative, positive = _given_classes(table, label, choice)
-    if not choice.class_values and len(column.classes) > 2:
-        negative, positive = class_names(column.classes[:2])
-    with suppress(InputError):
-        negative, positive = choose_classes(column, negative, positive)
-    features = choice.features
-    if features is None:
-        features = tuple(column_reference(table, index) for index in default_features(table, label))
-    return Choice(column_reference(table, label), features, negative, positive)
-
-
-def select(table: Table, choice: Choice = _OPEN) -> Selection:
-    label = _label(table, choice)
-    if not choice.class_values:
-        refuse_stray_values(table, table.columns[label])
-    classes = choose_classes(table.columns[label], *_given_classes(table, label, choice))
-    features = choose_features(table, label, choice.features)
-    keep, y, skips = usable_rows(table, label, classes, features)
-    rows = int(np.count_nonzero(keep))
-    if not rows:
-        raise InputError("No row can be used. {reason}", reason=skips[-1])
-    limits.check_table_size(rows, len(features))
-    x = np.empty((rows, len(features)))
-    for place, index in enumerate(features):
-        x[:, place] = table.columns[index].numbers[keep]
-    red, green = (f"not {classes[1 - side]}" if name is None else name for side, name in enumerate(classes))
-    names = tuple(dataset_name(table, index, label) for index in features)
-    dataset = Dataset(
-        x, y[keep].view(np.int8), numbers_named(names), dataset_name(table, label, label), (red, green)
-    )
-
-    notes = [
-        Message(
-            "Label: {label} ({green} is green and {red} is red).",
-            label=table.columns[label].name,
-            green=green,
-            red=red,
-        ),
-        Message("Features: {features}.", features=listing(table.columns[index].name for index in features)),
-    ]
+    codes = [code for index in features if table.green_name is None for code in codes_in(table, index, keep)]
     encoding = []
     if table.encoding and not table.encoding.lower().startswith("utf"):
         encoding = [Message("The text was read as {encoding}.", encoding=table.encoding)]
-    left_out = left_out_notes(table, label, features)
+    unasked = {
+        i: reason for i, reason in left_out.items() if named.features is None and i not in named.unused
+    }
     readings = [note for index in features for note in table.columns[index].notes]
-    rivals = passed_over(table, label) if choice.label is None and not choice.class_values else []
-    doubts = (*table.notes, *rivals, *readings, *skips)
-    notes += [*encoding, *left_out, *doubts]
-    warnings = (*encoding * table.is_encoding_guessed, *left_out * (choice.features is None), *doubts)
+    doubts = (*table.notes, *readings, *skips, *fill_notes(dataset), *(code.note for code in codes))
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
-    return Selection(dataset, table.row_count - rows, tuple(notes), warnings, is_simple and not doubts)
+    headers = tuple(column.name for column in table.columns)
+    rows = int(np.count_nonzero(keep))
+    return Selection(
+        dataset,
+        Origin(headers, has_header(table), label, tuple(features), named.counting, choice.missing),
+        left_out,
+        rows,
+        table.row_count - rows,
+        tuple(codes),
+        (
+            *choice_notes(table, outcome, features, dataset),
+            *encoding,
+            *left_out_notes(table, left_out),
+            *doubts,
+        ),
+        (*encoding * table.is_encoding_guessed, *left_out_notes(table, unasked), *doubts),
+        is_simple and not doubts,
+    )
 
 
-def _label(table: Table, choice: Choice) -> int:
-    if choice.label is not None:
-        return column_index(table, choice.label)
-    candidates = label_candidates(table, choice.class_values)
-    if len(candidates) > 1 and choice.features:
-        features = {column_index(table, reference) for reference in choice.features}
-        candidates = [index for index in candidates if index not in features] or candidates
-    if not candidates:
-        refuse_stray_values(table, table.columns[likeliest_label(table, candidates)])
-    if len(candidates) != 1:
-        raise unclear_label(table, candidates)
+def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
+    """The choice with an answer to each question that `select` would ask, for the user to confirm.
+
+    Raises InputError only if `choice` names a column that is not there, or gives one two roles.
+    """
+    named = NamedColumns(table, choice)
+    table = _as_named(table, choice, named)
+    candidates = label_candidates(table, named, choice.class_values)
+    counting = named.counting
+    if proposal := proposed_counting(table, named, candidates):
+        counting, name = proposal, column_reference(table, proposal.column)
+        choice = replace(choice, trials=name) if proposal.is_grouped else replace(choice, counts=name)
+    label = likeliest_label(
+        table, [index for index in candidates if not counting or index != counting.column]
+    )
+    if counting and counting.is_grouped:
+        events = likeliest_events(table, counting) if named.label is None else named.label
+        return replace(choice, label=column_reference(table, label if events is None else events))
+    choice = replace(choice, label=column_reference(table, label))
+    return (
+        choice if choice.class_values or label in named.categorical else _without_strays(table, choice, label)
+    )
+
+
+def _without_strays(table: Table, choice: Choice, label: int) -> Choice:
+    column = table.columns[label]
+    regular = regular_values(column)
+    if len(regular) == 2 < len(column.classes):
+        negative, positive = ordered_classes(regular)
+        return replace(choice, negative=negative, positive=positive)
+    strays = (f"{choice.label}={value}" for value in column.classes if value not in regular)
+    return replace(choice, missing=(*choice.missing, *strays))
+
+
+def _as_named(table: Table, choice: Choice, named: NamedColumns) -> Table:
+    """The table with the user's missing-value codes blank, and with NA as a level where it was named."""
+    references = {index: [level] for index, level in named.categorical.items()}
+    return with_named_values(without_codes(table, choice.missing), references)
+
+
+def _label(table: Table, choice: Choice, named: NamedColumns) -> int:
+    if named.counting and named.counting.is_grouped and named.label is None:
+        events = likeliest_events(table, named.counting)
+        given = "--label EVENTS" if events is None else option("label", table, events)
+        raise Question.of(Message("Choose the column that counts the events as the label."), f"Add {given}.")
+    candidates = label_candidates(table, named, choice.class_values)
+    proposal = proposed_counting(table, named, candidates)
+    questions = [ask_about(table, proposal, named.label)] if proposal else []
+    if len(candidates) != 1 and not (proposal and proposal.is_grouped):
+        questions.append(unclear_label(table, candidates))
+    if len(questions) == 2:
+        first, second = questions
+        both = Message("{first} {second}", first=second.message, second=first.message)
+        raise Question.of(both, *second.options, *first.options)
+    if questions:
+        raise questions[0]
     return candidates[0]
 
 
-def _given_classes(table: Table, label: int, choice: Choice) -> tuple[str | None, str | None]:
-    if not choice.class_values and label == table.label_index:
-        return None, table.green_name
-    return choice.negative, choice.positive
+def _classes(table: Table, choice: Choice, named: NamedColumns, label: int, values: Sequence[str]) -> Classes:
+    if named.counting and named.counting.is_grouped:
+        if choice.class_values:
+            raise InputError("The label counts events, so it has no classes to choose.")
+        return ()
+    if choice.class_values:
+        return two_classes(table.columns[label], choice.negative, choice.positive)
+    if label == table.label_index and table.green_name is not None:
+        return two_classes(table.columns[label], None, table.green_name)
+    return all_classes(table, label, are_confirmed=label in named.categorical, named=values)
+
+
+def _dataset(
+    table: Table, choice: Choice, named: NamedColumns, outcome: Outcome, columns: Sequence[int]
+) -> tuple[Dataset, Flags, list[Message]]:
+    """The points, the rows that they came from, and why the others were skipped."""
+    kinds = {index: is_category(table, index, named) for index in columns}
+    keep, skips = usable_rows(table, outcome, kinds, fill=choice.fill)
+    if not keep.any():
+        raise InputError("No row can be used. {reason}", reason=skips[-1])
+    features = []
+    for index in columns:
+        name, values = dataset_name(table, index, outcome.label), table.columns[index].values
+        if values and kinds[index]:
+            features.append(values.among(keep).feature(name, named.categorical.get(index)))
+        else:
+            features.append(Feature(name))
+    label_name, label_values = (
+        dataset_name(table, outcome.label, outcome.label),
+        table.columns[outcome.label].values,
+    )
+    if len(outcome.classes) > 2 and label_values:  # skipped rows may take a whole class with them
+        outcome = outcome._replace(classes=ordered_classes(label_values.among(keep).names))
+    classes = names_of(outcome.classes or (None, label_name))
+    if outcome.counting and outcome.counting.kind == "failures":
+        classes = dataset_name(table, outcome.counting.column, outcome.label), label_name
+    empty = np.empty((0, len(features)))
+    like = Dataset(
+        empty, np.empty(0, np.int8), tuple(features), label_name, classes, fills_missing=choice.fill
+    )
+    return points_of(table, outcome, columns, keep, like), keep, skips
+
+
+def _spoilers(dataset: Dataset, columns: Sequence[int], *, is_penalized: bool) -> dict[int, Message]:
+    """The columns that leave the optimum undecided. A penalty decides it, for all but a constant."""
+    constants = [
+        place
+        for place, values in enumerate(dataset.x.T)
+        if not (values[:100] != values[0]).any() and not (values != values[0]).any()
+    ]
+    redundant = [] if is_penalized else redundant_features(dataset)
+    reasons = dict.fromkeys(redundant, Message("a combination of earlier columns"))
+    return {
+        columns[place]: reason for place, reason in (reasons | dict.fromkeys(constants, CONSTANT)).items()
+    }

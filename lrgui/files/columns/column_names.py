@@ -2,23 +2,27 @@
 
 import re
 
+import numpy as np
+
 from lrgui.common.messages import InputError
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import listing
-from lrgui.model.data.labels import label_key
+from lrgui.model.data.names import places_named
 
 _ID_WORDS = {"id", "index", "idx"}
 _ID_HEADER = re.compile(r"#|no\.|rownames|row ?(number|no)|unnamed: \d+|.*(编号|序号|学号)", re.IGNORECASE)
-_LABEL_NAMES = {
-    *("label", "class", "target", "y", "outcome", "result", "response", "diagnosis"),
-    *("标签", "类别", "分类", "结果"),
-}
+# These name row numbers only if the values agree: NO is also a gas, and case is often the label.
+_ROW_NUMBER_HEADER = re.compile(
+    r"(no|nr|num|number|obs|observation|subj|subject|case|row|serial|s|sl|sr|participant|patient|person|"
+    r"respondent|student|sample|record)(no|nr|num|number)?|受试者|病例号|样本号",
+    re.IGNORECASE,
+)
 
 
 def column_index(table: Table, reference: str) -> int:
     """The column with this name, or else with this number from 1, which may follow a #."""
     names = [column.name for column in table.columns]
-    found = _places(names, reference)
+    found = places_named(names, reference)
     if len(found) > 1:
         raise InputError(
             "Columns {numbers} are all named {name}. Choose one by its number.",
@@ -41,7 +45,7 @@ def column_reference(table: Table, index: int) -> str:
     if names.count(names[index]) == 1:
         return names[index]
     reference = f"#{index + 1}"
-    while _places(names, reference):
+    while places_named(names, reference):
         reference = "#" + reference
     return reference
 
@@ -53,20 +57,40 @@ def dataset_name(table: Table, index: int, label: int) -> str:
     return "y" if index == label else f"x{index + (index < label)}"
 
 
+def has_header(table: Table) -> bool:
+    return any(column.is_named for index, column in enumerate(table.columns) if index != table.label_index)
+
+
+def bare_name(column: Column) -> str:
+    """The header in lower case, without spaces or punctuation."""
+    return re.sub(r"[\W_]", "", column.name.casefold()) if column.is_named else ""
+
+
 def is_identifier(table: Table, index: int) -> bool:
-    """True for row numbers and IDs. Only the header tells: 1, 2, 3 may well be a feature."""
+    """True for row numbers and IDs. The header must say so: 1, 2, 3 may well be a feature."""
     column = table.columns[index]
     if not column.is_named:
-        others = (other for place, other in enumerate(table.columns) if place != table.label_index)
-        return any(other.is_named for other in others)
+        return has_header(table)
     words = re.findall(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-zß-ÿ])", column.name)  # splits PassengerId too
-    return bool(_ID_WORDS.intersection(map(str.lower, words)) or _ID_HEADER.fullmatch(column.name))
+    if _ID_WORDS.intersection(map(str.lower, words)) or _ID_HEADER.fullmatch(column.name):
+        return True
+    name = bare_name(column)
+    return name != "s" and bool(_ROW_NUMBER_HEADER.fullmatch(name)) and _numbers_the_rows(column)
 
 
-def is_label_name(name: str) -> bool:
-    return name.strip().casefold() in _LABEL_NAMES
+def whole_numbers(column: Column) -> bool:
+    """True for a column of whole numbers from 0 up."""
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    return column.is_numeric and numbers.min() >= 0 and bool((numbers == np.floor(numbers)).all())
 
 
-def _places(names: list[str], reference: str) -> list[int]:
-    exact = [index for index, name in enumerate(names) if name == reference]
-    return exact or [index for index, name in enumerate(names) if label_key(name) == label_key(reference)]
+def _numbers_the_rows(column: Column) -> bool:
+    """Rising numbers, a shuffle of nearly consecutive ones, or many subjects with a few rows each."""
+    if not whole_numbers(column):
+        return False
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    distinct, is_rising = len(np.unique(numbers)), bool((np.diff(numbers) >= 0).all())
+    is_dense = np.ptp(numbers) < 2 * distinct
+    if distinct == len(numbers):
+        return distinct > 2 and bool(is_rising or is_dense)
+    return distinct > 10 and is_rising

@@ -1,62 +1,113 @@
-"""Which columns are the features, and why the others are not."""
+"""Which columns are the features, which of those are categories, and why the others are left out."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping
 
+from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.column_names import column_index, is_identifier
-from lrgui.files.tables.table import Table
+from lrgui.files.columns.column_names import is_identifier
+from lrgui.files.columns.count_choice import restates_outcome
+from lrgui.files.columns.options import NamedColumns
+from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import listing
+from lrgui.model.data.levels import too_many_levels
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE_OR_TIME = re.compile(
+    rf"\d{{1,4}}[-/.年]\d\d?[-/.月]\d{{1,4}}|(19|20)\d\d[-/年]\d\d?\b|\d\d?:\d\d(:\d\d| ?[ap]m)?$"
+    rf"|\d\d?[ -]?{_MONTH}[ ,-]*\d+|{_MONTH}[ -]\d+",
+    re.IGNORECASE,
+)
+_FREE_TEXT = Message("names, dates or free text")
+CONSTANT = Message("constant")
 
 
-def choose_features(table: Table, label: int, references: Sequence[str] | None) -> list[int]:
-    if references is None:
-        features = default_features(table, label)
-    else:
-        features = [column_index(table, reference) for reference in references]
-    if not features:
-        names = listing(column.name for column in table.columns)
-        raise InputError(
-            "There is no feature: choose a column of numbers besides the label, from {names}.", names=names
-        )
-    for place, index in enumerate(features):
-        column = table.columns[index]
-        if index == label:
-            raise InputError("{column} cannot be both the label and a feature.", column=column.name)
-        if index in features[:place]:
-            raise InputError("{column} is chosen twice as a feature.", column=column.name)
-        if not column.number_count:
-            raise InputError("{column} holds no numbers, so it cannot be a feature.", column=column.name)
-    return features
+def proposed_features(table: Table, named: NamedColumns, label: int) -> tuple[list[int], dict[int, Message]]:
+    """The features, and the reason for each other column that has no role."""
+    counted = named.counting and named.counting.column
+    count = len(table.columns) - (table.green_name is not None)  # an export ends with its probabilities
+    others = [index for index in range(count) if index not in (label, counted)]
+    reasons = {index: _unfit(table, index, named, label) for index in others}
+    features = named.features
+    if features is None:
+        features = [index for index in others if reasons[index] is None]
+        # A few rows may all agree, and a table of counts may have one row for each level.
+        last_resort = (CONSTANT, *[_FREE_TEXT] * (counted is not None))
+        features = features or [index for index in others if reasons[index] in last_resort]
+    return features, {i: reasons[i] or Message("not chosen") for i in others if i not in features}
 
 
-def default_features(table: Table, label: int) -> list[int]:
-    return [index for index in _other_columns(table, label) if _unfit(table, index) is None]
+def is_category(table: Table, index: int, named: NamedColumns) -> bool:
+    if index in named.categorical or index in named.numeric:
+        return index in named.categorical
+    column = table.columns[index]
+    return column.is_category or (column.values.is_text if column.values else not column.number_count)
 
 
-def _other_columns(table: Table, label: int) -> list[int]:
-    """All but the label, and the probabilities that end an exported table."""
-    count = len(table.columns) - (table.green_name is not None)
-    return [index for index in range(count) if index != label]
+def is_free_text(column: Column) -> bool:
+    """True for text that makes no category: too many values, values that hardly repeat, or dates."""
+    if column.values is None or len(column.values.names) > limits.MAX_LEVELS:
+        return True
+    names, counts = column.values.names, column.values.counts
+    is_varied = len(names) > 2 and 2 * counts.count(1) > sum(counts)
+    dates = sum(bool(_DATE_OR_TIME.match(name)) for name in names)
+    return not column.is_category and (is_varied or 2 * dates > len(names))
 
 
-def _unfit(table: Table, index: int) -> Message | None:
-    """Why the column is no feature by default."""
-    if table.columns[index].is_empty:
-        return Message("empty")
-    if table.is_mostly_empty(index):
-        return Message("mostly empty")
-    if table.green_name is None and is_identifier(table, index):
-        return Message("row numbers or IDs, by the header")
-    return None if table.columns[index].is_numeric else Message("not numbers")
-
-
-def left_out_notes(table: Table, label: int, features: list[int]) -> list[Message]:
+def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message]:
     groups: dict[str, tuple[Message, list[str]]] = {}
-    for index in _other_columns(table, label):
-        if index not in features:
-            reason = _unfit(table, index) or Message("not chosen")
-            groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
+    for index, reason in sorted(reasons.items()):
+        groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
     return [
         Message("Columns left out ({reason}): {columns}.", reason=reason, columns=listing(names))
         for reason, names in groups.values()
     ]
+
+
+def _unfit(table: Table, index: int, named: NamedColumns, label: int) -> Message | None:
+    """Why the column is no feature by default."""
+    column = table.columns[index]
+    if index in named.as_features:
+        return None
+    if index in named.unused:
+        return Message("not chosen")
+    if column.role:
+        return Message("marked so in the file")
+    if column.is_empty:
+        return Message("empty")
+    if table.is_mostly_empty(index):
+        return Message("mostly empty")
+    if table.green_name is not None:
+        return None
+    if is_identifier(table, index):
+        return Message("row numbers or IDs, by the header")
+    if len(column.classes) == 1:
+        return CONSTANT
+    if restates_outcome(table, index, label, named.counting):
+        return Message("another form of the outcome")
+    if is_category(table, index, named):
+        return _FREE_TEXT if is_free_text(column) else None
+    return None if column.is_numeric else Message("numbers mixed with text")
+
+
+def check_features(table: Table, named: NamedColumns, label: int, features: list[int]) -> None:
+    if not features:
+        names = listing(column.name for column in table.columns)
+        raise InputError("There is no feature: choose a column besides the label, from {names}.", names=names)
+    for index in named.as_features - {label, *features}:
+        raise InputError(
+            "{column} is given a type, but is not among the features.", column=table.columns[index].name
+        )
+    for place, index in enumerate(features):
+        column = table.columns[index]
+        if index == label:
+            raise InputError("{column} is given two roles. Choose one.", column=column.name)
+        if index in features[:place]:
+            raise InputError("{column} is chosen twice as a feature.", column=column.name)
+        if column.is_empty:
+            raise InputError("{column} is empty, so it cannot be a feature.", column=column.name)
+        if not is_category(table, index, named):
+            if not column.number_count:
+                raise InputError("{column} holds no numbers. It can be a category.", column=column.name)
+        elif column.values is None or len(column.values.names) > limits.MAX_LEVELS:
+            raise too_many_levels(column.name)

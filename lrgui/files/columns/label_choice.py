@@ -1,157 +1,167 @@
-"""Which column is the label, and which of its values are the two classes."""
+"""Which column is the label."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import numpy as np
+from lrgui.common import limits
+from lrgui.common.messages import Message
+from lrgui.files.columns.class_choice import is_measurement, measurement_question, regular_values
+from lrgui.files.columns.column_names import bare_name, has_header, is_identifier
+from lrgui.files.columns.count_choice import is_count_name
+from lrgui.files.columns.feature_choice import is_free_text
+from lrgui.files.columns.options import GROUPED_ADVICE, NamedColumns, Question, option
+from lrgui.files.tables.cells import is_label_name
+from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.wording import columns_with_values, listing
+from lrgui.model.data.labels import is_yes_or_no, label_key
 
-from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.column_names import is_identifier, is_label_name
-from lrgui.files.tables.table import MAX_CLASSES, Column, Lines, Table
-from lrgui.files.tables.wording import columns_with_values, line_numbers, listing, shortened
-from lrgui.model.data.labels import class_names, is_yes_or_no, label_key
+_LARGEST_CLASS_NUMBER = 20
+_SELDOM_LABELS = {"sex", "gender", "male", "female", "性别"}
 
 
-class Classes(NamedTuple):
-    """None stands for all the other values."""
-
-    negative: str | None
-    positive: str | None
-
-
-def label_candidates(table: Table, values: Sequence[str]) -> list[int]:
+def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -> list[int]:
     """The columns that could be the label, given any class values. Just one means that it is."""
+    if named.label is not None:
+        return [named.label]
     if table.label_index is not None:
         return [table.label_index]
-    columns = dict(enumerate(table.columns))
-    last = max((index for index in columns if not table.is_mostly_empty(index)), default=0)
-    if values:
-        holders = [index for index, column in columns.items() if all(column.holding(v).any() for v in values)]
-        found = [index for index in holders if columns[index].classes] or holders
-        if found:
-            return [last] if last in found else found
-    found = [index for index, column in columns.items() if len(column.classes) == 2]
-    found = [index for index in found if index == last or not is_identifier(table, index)]
-    found = [index for index in found if not table.is_mostly_empty(index)]
-    # With many gaps beside a complete rival, the last column may be remarks.
-    if last in found and all(columns[last].filled_count >= 0.75 * columns[i].filled_count for i in found):
-        return [last]
-    # With a single class so far, a feature that happens to have two values is not the label.
-    ends_in_one_class = len(columns[last].classes) == 1 and (
-        _looks_like_label(columns[last]) or table.row_count == 1
-    )
-    if ends_in_one_class and not any(_looks_like_label(columns[index]) for index in found):
-        return [last]
-    if found:
-        return found
-    single = [index for index, column in columns.items() if len(column.classes) == 1]
-    # A constant beside a column of several classes is more likely the intercept's column of ones.
-    has_several = any(2 < len(column.classes) < table.row_count / 2 for column in columns.values())
-    return [] if has_several else [index for index in single if is_yes_or_no(columns[index].classes[0])]
-
-
-def passed_over(table: Table, label: int) -> list[Message]:
-    """A warning if a few typos may be all that kept the last column from being the label."""
-    last = table.columns[-1]
-    strays = _stray_lines(table, last)
-    if label == table.label_index or not len(strays):
-        return []
-    return [
-        Message(
-            "{label} was taken as the label, because {column} has more than two values. Check {lines}.",
-            label=shortened(table.columns[label].name),
-            column=shortened(last.name),
-            lines=line_numbers(strays),
-        )
+    counted = named.counting and named.counting.column
+    free = [
+        index
+        for index, column in enumerate(table.columns)
+        if not (column.role or index == counted or index in named.unused or is_count_name(table, index))
     ]
+    last = max((index for index in free if not table.is_mostly_empty(index)), default=0)
+    found = [index for index in free if _is_candidate(table, index, last)]
+    if holders := [index for index in free if values and _holds_all(table.columns[index], values)]:
+        few = [index for index in holders if table.columns[index].classes]
+        found = [index for index in few if index in found or index == last] or few or holders
+    elif lone := _with_one_class(table, found, last):
+        return lone
+    features = {index for index in named.as_features if not is_label_name(table.columns[index].name)}
+    features.update(named.features or ())
+    found = [index for index in found if index not in features] or found
+    return [last] if last in found and _is_clearly_the_label(table, last, found) else found
 
 
 def likeliest_label(table: Table, candidates: Sequence[int]) -> int:
-    """The candidate named like a label, else the first; with none, the last column of the fewest classes."""
-    if candidates:
-        return max(candidates, key=lambda index: is_label_name(table.columns[index].name))
-    counts = [len(column.classes) if len(column.classes) > 1 else MAX_CLASSES + 1 for column in table.columns]
-    return min(reversed(range(len(counts))), key=lambda index: (table.is_mostly_empty(index), counts[index]))
+    """The candidate named like a label, else one that begins or ends the table, else one of two classes.
 
-
-def refuse_stray_values(table: Table, column: Column) -> None:
-    """For a column that would be a label but for a typo or a footnote."""
-    if len(strays := _stray_lines(table, column)):
-        raise InputError(
-            "{column} has more than two values: {values}. Check {lines}, or choose a label and classes.",
-            column=shortened(column.name),
-            values=_values(column),
-            lines=line_numbers(strays),
-        )
-
-
-def unclear_label(table: Table, candidates: Sequence[int]) -> InputError:
-    most = max(3, table.row_count // 2)  # in a short table, every column has few values
-    few = [table.columns[index] for index in candidates]
-    few = few or [column for column in table.columns if 0 < len(column.classes) <= most]
-    described = columns_with_values(few[-10:])
-    if candidates:
-        return InputError("Several columns could be the label: {columns}. Choose one.", columns=described)
-    if few:
-        return InputError(
-            "No column has exactly two values. These have few: {columns}. Choose the label and its classes.",
-            columns=described,
-        )
-    return InputError(
-        "No column holds class labels. The columns are: {columns}. Add a column or a file of labels.",
-        columns=listing(column.name for column in table.columns),
+    With no candidate, the last column of the fewest classes.
+    """
+    columns = table.columns
+    if not candidates:
+        counts = [len(each.classes) if len(each.classes) > 1 else table.row_count + 1 for each in columns]
+        return min(reversed(range(len(counts))), key=lambda i: (table.is_mostly_empty(i), counts[i]))
+    first = next(
+        index for index in range(len(columns)) if not is_identifier(table, index) or index in candidates
     )
 
+    def rank(index: int) -> tuple[bool, ...]:
+        has_two = len(regular_values(columns[index])) == 2
+        is_plausible = bare_name(columns[index]) not in _SELDOM_LABELS
+        ends = index == first, index == len(columns) - 1
+        return is_label_name(columns[index].name), is_plausible, *ends, has_two
 
-def choose_classes(column: Column, negative: str | None, positive: str | None) -> Classes:
-    """Completes the classes that were given, and spells them as the column does."""
-    given = [value for value in (negative, positive) if value is not None]
-    if len(given) == 2 and label_key(given[0]) == label_key(given[1]):
-        raise InputError("Both classes are {value}. Choose two different values.", value=given[0])
-    present = [value for value in given if column.holding(value).any()]
-    # A single class may be paired with one that has no points yet.
-    if len(present) < len(given) and not (len(column.classes) == 1 and len(given) - len(present) == 1):
-        raise InputError(
-            "{column} has no value {value}. Its values are: {values}.",
-            column=column.name,
-            value=next(value for value in given if value not in present),
-            values=_values(column),
+    return max(candidates, key=rank)
+
+
+def unclear_label(table: Table, candidates: Sequence[int]) -> Question:
+    if candidates:
+        described = columns_with_values(table.columns[index] for index in candidates[-10:])
+        return Question.of(
+            Message("Several columns could be the label: {columns}. Choose one.", columns=described),
+            "Add " + " or ".join(option("label", table, index) for index in candidates[-10:]) + ".",
         )
-    spellings = {label_key(value): value for value in column.classes}
-    negative, positive = (v if v is None else spellings.pop(label_key(v), v) for v in (negative, positive))
-    if len(given) == 2 or (given and len(column.classes) not in (1, 2)):
-        return Classes(negative, positive)
-    if given:
-        other = next(iter(spellings.values()), None) or _absent_class(given[0])
-        return Classes(other, positive) if negative is None else Classes(negative, other)
-    if column.is_empty:
-        raise InputError("The label column, {column}, is empty.", column=column.name)
-    if len(column.classes) not in (1, 2):
-        raise InputError(
-            "{column} has more than two values: {values}. Choose two classes, or one against the rest.",
-            column=column.name,
-            values=_values(column),
+    most = max(3, table.row_count // 2)  # in a short table, every column has few values
+    few = [column for column in table.columns if 0 < len(column.classes) <= min(most, limits.MAX_CLASSES)]
+    if few:
+        message = Message(
+            "No column is clearly the label. These have few values: {columns}. Choose one.",
+            columns=columns_with_values(few[-10:]),
         )
-    return Classes(*class_names(column.classes))
+    else:
+        message = Message(
+            "No column holds class labels. The columns are: {columns}. Add a column or a file of labels.",
+            columns=listing(column.name for column in table.columns),
+        )
+    likeliest = max(reversed(table.columns), key=lambda column: is_label_name(column.name))
+    if is_measurement(likeliest) and (is_label_name(likeliest.name) or not few):
+        message = Message("{first} {second}", first=message, second=measurement_question(likeliest))
+    return Question.of(message, "The options are --label COL and --labels FILE.", GROUPED_ADVICE)
 
 
-def _stray_lines(table: Table, column: Column) -> Lines:
-    """Where the column has other values than its two commonest, if that is rare."""
-    if not 2 < len(column.classes) <= 5:
-        return table.lines[:0]
-    *rare, second, _ = sorted(map(column.holding, column.classes), key=np.count_nonzero)
-    strays: Lines = table.lines[np.any(rare, axis=0)]
-    most = max(1, min(3, table.row_count // 10), table.row_count // 50)
-    return strays if len(strays) <= min(most, int(second.sum()) - 1) else strays[:0]
+def _is_candidate(table: Table, index: int, last: int) -> bool:
+    """Two values, or up to ten that are text or small whole numbers, apart from a few stray ones."""
+    column = table.columns[index]
+    values = column.values
+    if not (values and column.classes) or table.is_mostly_empty(index):
+        return False
+    if index != last and is_identifier(table, index):
+        return False
+    if len(values.names) <= 2:
+        return len(values.names) == 2
+    regular = regular_values(column)
+    if len(regular) > limits.MAX_CLASSES or is_free_text(column):
+        return False
+    if values.is_text or column.is_category:
+        return len(values.names) <= limits.MAX_CLASSES or _has_few_strays(column, regular)
+    is_expected = is_label_name(column.name) or (index == last and not has_header(table))
+    odd_numbers = len(values.numbers) - len(regular)
+    if len(regular) == 2:
+        is_coded = odd_numbers <= 0 or (odd_numbers <= 3 and all(map(_is_usual_class, regular)))
+        return is_label_name(column.name) or ((is_coded or is_expected) and _has_few_strays(column, regular))
+    return is_expected and all(map(_is_small_whole_number, regular)) and not is_measurement(column)
 
 
-def _absent_class(present: str) -> str:
-    return next(name for name in class_names([present]) if label_key(name) != label_key(present))
+def _has_few_strays(column: Column, regular: Sequence[str]) -> bool:
+    assert column.values is not None
+    counts = zip(column.values.names, column.values.counts, strict=True)
+    return 5 * sum(count for name, count in counts if name not in regular) <= column.filled_count
+
+
+def _is_clearly_the_label(table: Table, last: int, candidates: Sequence[int]) -> bool:
+    """Whether the last column, one of the candidates, is the label without asking."""
+    columns = table.columns
+    if any(columns[last].filled_count < 0.75 * columns[index].filled_count for index in candidates):
+        return False  # with many gaps beside a complete column, it may be remarks
+    if table.row_count <= 2:
+        return True  # any column that varies then has two values
+    if has_header(table):
+        return is_label_name(columns[last].name)
+    # Small whole numbers may be a feature, beside the one column of two values.
+    with_two = [index for index in candidates if len(regular_values(columns[index])) == 2]
+    return last in with_two or len(with_two) != 1
+
+
+def _with_one_class(table: Table, candidates: Sequence[int], last: int) -> list[int]:
+    """The candidates where the table has a single class so far; empty if it has more."""
+    columns = table.columns
+    # A feature that happens to have two values is then not the label.
+    ends_in_one = len(columns[last].classes) == 1 and (
+        _looks_like_label(columns[last]) or table.row_count == 1
+    )
+    if ends_in_one and not any(_looks_like_label(columns[index]) for index in candidates):
+        return [last]
+    # A constant beside a column of several classes is more likely the intercept's column of ones.
+    if candidates or any(2 < len(column.classes) < table.row_count / 2 for column in columns):
+        return []
+    return [
+        i for i, column in enumerate(columns) if len(column.classes) == 1 and is_yes_or_no(*column.classes)
+    ]
+
+
+def _holds_all(column: Column, values: Sequence[str]) -> bool:
+    return all(column.with_value(value).holding(value).any() for value in values)
 
 
 def _looks_like_label(column: Column) -> bool:
-    return not column.is_numeric or all(is_yes_or_no(value) or value == "2" for value in column.classes)
+    return not column.is_numeric or all(map(_is_usual_class, regular_values(column)))
 
 
-def _values(column: Column) -> str:
-    return listing(column.classes) or listing(map(column.text, range(min(6, len(column.numbers)))), most=5)
+def _is_usual_class(value: str) -> bool:
+    return is_yes_or_no(value) or value == "2"
+
+
+def _is_small_whole_number(value: str) -> bool:
+    number = label_key(value)
+    return not isinstance(number, str) and number.is_integer() and abs(number) <= _LARGEST_CLASS_NUMBER

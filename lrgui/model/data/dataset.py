@@ -48,6 +48,14 @@ class Dataset:
         return len(self.y)
 
     @property
+    def row_count(self) -> int:
+        """As a table would have them, with the events and the failures of a group in one row."""
+        if self.groups is None:
+            return len(self)
+        is_grouped = self.groups != NO_GROUP
+        return len(self) - int(is_grouped.sum()) + len(np.unique(self.groups[is_grouped]))
+
+    @property
     def feature_count(self) -> int:
         return len(self.features)
 
@@ -65,7 +73,13 @@ class Dataset:
 
     @cached_property
     def means(self) -> Floats:
-        return np.array([column.mean() if len(self) else 0.0 for column in self.x.T])
+        """The mean of each number's known values; for a category, which has none, its reference level."""
+        means = np.array([feature.reference for feature in self.features], dtype=float)
+        for place, column in enumerate(self.x.T):
+            known = column[~np.isnan(column)] if self.fills_missing else column
+            if len(known) and not self.features[place].is_category:
+                means[place] = known.mean()
+        return means
 
     @property
     def can_train(self) -> bool:

@@ -1,57 +1,149 @@
 """Datasets from whatever array-like things a Python caller has."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from lrgui.common.arrays import Flags, Floats
-from lrgui.common.messages import InputError
+from lrgui.common import limits
+from lrgui.common.arrays import Floats, Labels
+from lrgui.common.messages import InputError, Message
+from lrgui.model.data import array_columns as arrays
+from lrgui.model.data.classes import ordered_classes, stray_values, too_many_classes
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import default_features, numbers_named
-from lrgui.model.data.labels import class_names, label_key
+from lrgui.model.data.feature import Feature, default_features, numbers_named
+from lrgui.model.data.labels import label_key
+from lrgui.model.data.levels import MISSING, Levels, too_many_levels
 from lrgui.model.data.names import places_named
 
+# Columns by name or by position from 0, alone or with their reference levels.
+Categorical = str | Iterable[str | int] | Mapping[Any, Any]
 
-def dataset_from_arrays(X: Any, y: Any) -> Dataset:
-    """The dataset may share X's memory."""
-    x = _numbers(X)
-    if x.ndim == 1:
-        x = x.reshape(-1, 1 if len(x) else 2)
-    if x.ndim != 2 or x.shape[1] == 0:
+
+def dataset_from_arrays(
+    X: Any, y: Any, categorical: Categorical = (), counts: Any = None, *, fill: bool = False
+) -> Dataset:
+    """The dataset may share X's memory. `counts` is an array, or the name of a DataFrame's column."""
+    if isinstance(counts, str):
+        names = list(getattr(X, "columns", ()))
+        name = names.pop(_place(list(map(str, names)), counts))
+        X, counts = X[names], X[name]
+    table = arrays.as_table(X)
+    if table.ndim == 1:
+        table = table.reshape(-1, 1 if len(table) else 2)
+    if table.ndim != 2 or table.shape[1] == 0:
         raise InputError(
             "X must have a row for each point and a column for each feature, not shape {shape}.",
-            shape=x.shape,
+            shape=table.shape,
         )
-    if _has_masked(y):
-        raise InputError("A label is missing.")
-    labels = np.asarray(y)
-    if labels.dtype.kind == "S":
-        labels = np.char.decode(labels, "utf-8")
-    if labels.shape not in ((len(x),), (len(x), 1)):
-        raise InputError(
-            "y must hold one label for each of the {rows:,} rows of X, not shape {shape}.",
-            rows=len(x),
-            shape=labels.shape,
-        )
-    is_green, names = _classes(labels.ravel())
-    features = numbers_named(map(str, X.columns)) if hasattr(X, "columns") else default_features(x.shape[1])
-    return Dataset(x, is_green.view(np.int8), features, str(getattr(y, "name", None) or "y"), names)
+    features = (
+        numbers_named(map(str, X.columns)) if hasattr(X, "columns") else default_features(table.shape[1])
+    )
+    label_name = str(getattr(y, "name", None) or "y")
+    references = _references(categorical, [*(feature.name for feature in features), label_name])
+    labels, classes = _classes(_one_a_row(y, "y", len(table)), label_name, len(features) in references)
+    if references or not arrays.holds_only_numbers(table):
+        x, features = _with_categories(table, features, references)
+    else:
+        x = arrays.numbers_of(table)
+    if counts is not None:
+        counts = arrays.numbers_of(_one_a_row(counts, "counts", len(x))).copy()
+    return Dataset(x, labels, features, label_name, classes, counts=counts, fills_missing=bool(fill))
 
 
-def rows_to_predict(X: Any, features: tuple[str, ...]) -> Floats:
+def rows_to_predict(X: Any, features: tuple[Feature, ...], *, fills_missing: bool = False) -> Floats:
+    """X in the form of a dataset's x. A level that is not the feature's gets a code past its last."""
     if hasattr(X, "columns"):
-        X = _columns_by_name(X, features)
-    x = _numbers(X)
-    if x.ndim < 2:
-        x = x.reshape(-1, 1) if len(features) == 1 else x.reshape(1, -1)
-    if x.shape[1:] != (len(features),):
+        X = _columns_by_name(X, tuple(feature.name for feature in features))
+    table = arrays.as_table(X)
+    if table.ndim < 2:
+        table = table.reshape(-1, 1) if len(features) == 1 else table.reshape(1, -1)
+    if table.shape[1:] != (len(features),):
         raise InputError(
-            "X must have {count} columns, not shape {shape}.", count=len(features), shape=x.shape
+            "X must have {count} columns, not shape {shape}.", count=len(features), shape=table.shape
         )
-    if not np.isfinite(x).all():
+    if any(feature.is_category for feature in features):
+        x = np.column_stack(list(map(_new_column, arrays.columns_of(table), features)))
+    else:
+        x = arrays.numbers_of(table)
+    if (np.isinf(x) if fills_missing else ~np.isfinite(x)).any():
         raise InputError("X holds a value that is missing or infinite.")
     return x
+
+
+def array_of(dataset: Dataset) -> Floats:
+    """A copy of x that `rows_to_predict` reads back: a level that is a number stands as that number."""
+    x = dataset.x.copy()
+    for column, feature in zip(x.T, dataset.features, strict=True):
+        if feature.is_category and _are_numbers(feature.levels):
+            known = ~np.isnan(column)
+            column[known] = np.array(feature.levels, dtype=float)[column[known].astype(np.intp)]
+    return x
+
+
+def _references(categorical: Categorical, names: Sequence[str]) -> dict[int, str | None]:
+    """The reference level, if one was given, by the column's place."""
+    if isinstance(categorical, Mapping):
+        return {
+            _place(names, column): None if level is None else str(level)
+            for column, level in categorical.items()
+        }
+    references: dict[int, str | None] = {}
+    for each in [categorical] if isinstance(categorical, str | int) else categorical:
+        column, _, level = (
+            each.partition("=") if isinstance(each, str) and each not in names else (each, "", "")
+        )
+        references[_place(names, column)] = level or None
+    return references
+
+
+def _place(names: Sequence[str], column: Any) -> int:
+    if found := places_named(names, str(column)):
+        return found[0]
+    if isinstance(column, int | np.integer) and 0 <= column < len(names) - 1:
+        return int(column)
+    raise InputError("X has no column named {names}.", names=column)
+
+
+def _with_categories(
+    table: Any, named: tuple[Feature, ...], references: dict[int, str | None]
+) -> tuple[Floats, tuple[Feature, ...]]:
+    x, features = np.empty(table.shape), list(named)
+    for place, column in enumerate(arrays.columns_of(table)):
+        if place in references or arrays.is_category(column):
+            name, reference = features[place].name, references.get(place)
+            levels = arrays.levels_of(column, [reference] if reference else ())
+            if levels is None or len(levels.names) > limits.MAX_LEVELS:
+                raise too_many_levels(name)
+            features[place], x[:, place] = levels.feature(name, reference), levels.column(levels.names)
+        else:
+            x[:, place] = arrays.numbers_of(column)
+    return x, tuple(features)
+
+
+def _new_column(column: Any, feature: Feature) -> Floats:
+    # An array of numbers cannot hold words, so it gives their places, as `array_of` does.
+    is_coded = (
+        isinstance(column, np.ndarray) and column.dtype.kind in "iuf" and not _are_numbers(feature.levels)
+    )
+    if not feature.is_category:
+        return arrays.numbers_of(column)
+    known = tuple(map(str, range(len(feature.levels)))) if is_coded else feature.levels
+    levels = arrays.levels_of(column, known)
+    if levels is None:
+        raise too_many_levels(feature.name)
+    if unseen := levels.absent_from(known):
+        warnings.warn(str(unseen_levels(feature.name, ", ".join(unseen))), stacklevel=4)
+    return levels.column((*known, *unseen))
+
+
+def unseen_levels(feature: str, levels: str) -> Message:
+    return Message("{column} is {levels}, which no training row has", column=feature, levels=levels)
+
+
+def _are_numbers(names: Sequence[str]) -> bool:
+    return not any(isinstance(label_key(name), str) for name in names)
 
 
 def _columns_by_name(X: Any, features: tuple[str, ...]) -> Any:
@@ -75,55 +167,41 @@ def _are_numbered(names: Sequence[str]) -> bool:
     return all(name.isdigit() for name in names) or list(names) == defaults
 
 
-def _has_masked(values: Any) -> bool:
-    return hasattr(values, "filled") and np.ma.is_masked(values)  # numpy.ma is slow to import
+def _one_a_row(values: Any, name: str, rows: int) -> Any:
+    column = values if hasattr(values, "factorize") else arrays.as_array(values)
+    if column.shape not in ((rows,), (rows, 1)):
+        raise InputError(
+            "{name} must hold one value for each of the {rows:,} rows of X, not shape {shape}.",
+            name=name,
+            rows=rows,
+            shape=column.shape,
+        )
+    return column if column.ndim == 1 else column.ravel()
 
 
-def _numbers(X: Any) -> Floats:
-    """A missing value becomes NaN, so that it is refused by its row and column."""
-    try:
-        if hasattr(X, "toarray"):
-            raise TypeError("it is sparse; pass X.toarray()")
-        array = np.asarray(X)
-        if array.dtype.kind in "cMm":
-            raise TypeError(f"it holds {array.dtype}")
-        if array.dtype.kind == "O" and hasattr(X, "isna"):
-            array = np.where(X.isna(), np.nan, array)
-        if _has_masked(X):
-            array = np.where(X.mask, np.nan, array)
-        if array.dtype == np.float64:
-            return array
-        with np.errstate(over="ignore"):
-            return array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError("X must be a table of real numbers: {reason}", reason=error) from None
+def _classes(y: Any, name: str, are_confirmed: bool) -> tuple[Labels, tuple[str, ...]]:
+    """Each row's class, and the classes' names. `are_confirmed` takes even a rare value as a class."""
+    if y.dtype.kind in "iuf":
+        labels = y if isinstance(y, np.ndarray) else arrays.numbers_of(y)
+        if np.count_nonzero(ones := labels == 1) == np.count_nonzero(labels):  # the usual case, with no sort
+            return ones.view(np.int8), ("0", "1")
+    levels = arrays.levels_of(y, ["NA"])
+    if levels is None or len(levels.names) > limits.MAX_CLASSES:
+        raise too_many_classes(name)
+    is_missing = np.isin(levels.codes, [MISSING, *_places_of_infinity(levels)])
+    if is_missing.any():
+        raise InputError("The label in row {row:,} is missing.", row=int(is_missing.argmax()) + 1)
+    if not are_confirmed and (strays := stray_values(levels, arrays.declared_levels(y))):
+        raise InputError(
+            "{column} is {value} in row {row:,}, which looks like a slip or a code for a missing value. "
+            "If it is a class, name {column} in categorical.",
+            column=name,
+            value=strays[0],
+            row=int(np.argmax(levels.codes == levels.names.index(strays[0]))) + 1,
+        )
+    classes = ordered_classes(levels.names) if levels.names else ("0", "1")
+    return levels.column(classes).astype(np.int8), classes
 
 
-def _classes(labels: Any) -> tuple[Flags, tuple[str, str]]:
-    """Takes out one distinct value at a time, which for two classes is far quicker than sorting."""
-    if labels.dtype.kind in "iuf" and np.count_nonzero(ones := labels == 1) == np.count_nonzero(labels):
-        return ones, ("0", "1")
-    groups: dict[float | str, tuple[str, Flags]] = {}
-    left = np.ones(len(labels), dtype=bool)
-    while np.count_nonzero(left):
-        row = int(left.argmax())
-        value = labels[row]
-        name = str(value).strip().removesuffix(".0") if labels.dtype.kind == "f" else str(value).strip()
-        if name in ("", "nan", "inf", "-inf", "None", "<NA>", "NaT") and not (name == "None" and value):
-            raise InputError("The label in row {row:,} is missing.", row=row + 1)
-        try:
-            members = labels == value if np.ndim(value) == 0 else ~left
-        except TypeError:  # pandas' NA refuses to be compared
-            raise InputError("A label is missing.") from None
-        if not members[row]:
-            raise InputError("The label in row {row:,} is not a single value.", row=row + 1)
-        left ^= members
-        first_name, earlier = groups.get(label_key(name), (name, None))
-        groups[label_key(name)] = first_name, members if earlier is None else members | earlier
-        if len(groups) > 2:
-            found = ", ".join(name for name, _ in groups.values())
-            raise InputError("y must hold two classes, but has at least three: {values}.", values=found)
-    if not groups:
-        return left, ("0", "1")
-    names = class_names([name for name, _ in groups.values()])
-    return groups.get(label_key(names[1]), ("", left))[1], names
+def _places_of_infinity(levels: Levels) -> list[int]:
+    return [place for place, name in enumerate(levels.names) if name in ("inf", "-inf")]

@@ -32,7 +32,7 @@ def _codes_at_the_top(values: Floats, sign: int) -> list[float]:
     taken: list[float] = []
     found: list[float] = []
     top = float(np.fmax.reduce(values, initial=-np.inf))
-    while sign * top in _CODES and len(values := values[values < top]):
+    while top > 0 and sign * top in _CODES and len(values := values[values < top]):
         taken.append(top)
         gap, spread = top - values.max(), np.ptp(values)
         is_only_negative = sign < 0 and values.max() <= 0 and gap > 1

@@ -82,7 +82,9 @@ class Result:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """P(class 1), one value a row; for three or more classes, a column for each."""
-        return Predictor.at(self.recording, self.iterations).probabilities(rows_to_predict(X, self.features))
+        dataset = self.recording.dataset
+        x = rows_to_predict(X, dataset.features, fills_missing=dataset.fills_missing)
+        return Predictor.at(self.recording, self.iterations).probabilities(x)
 
     def __repr__(self) -> str:
         return (

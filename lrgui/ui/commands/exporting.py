@@ -11,6 +11,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equation, u_definitions
 from lrgui.files.exports.tables import export_history, export_points
+from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import class_text, tr
@@ -30,6 +31,28 @@ class Exports:
             "-points",
             lambda path, task: export_points(path, frame.dataset, frame.predictor, task.progress),
         )
+
+    def predictions(self) -> None:
+        """Asks for a table of new rows, and then where to write it with the model on screen applied."""
+        from lrgui.files.exports.predictions import Model, export_predictions
+
+        frame, title = self._workspace.frame, tr("Predict new rows…")
+        if frame.predictor is None:
+            return
+        model = Model(
+            frame.dataset, frame.source.origin(frame.dataset), frame.predictor, frame.view.threshold
+        )
+
+        def take(new: Path) -> None:
+            request = FileRequest(new, encoding=frame.source.encoding)
+            self._ask(
+                title,
+                ".csv",
+                "-predicted",
+                lambda path, task: export_predictions(path, request, model, task.progress),
+            )
+
+        self._files.ask_for_table(title, take)
 
     def history(self) -> None:
         recording = self._recording()

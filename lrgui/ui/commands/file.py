@@ -30,9 +30,23 @@ FILE = Menu(
         Command(
             "columns",
             Message("Choose columns…"),
-            Message("Choose another label, other classes or other features"),
+            Message("Choose the label, its classes, and the role of each other column"),
             lambda window: window.files.choose_columns(window.workspace.document.source),
             enabled=lambda frame: frame.source.table,
+        ),
+        Command(
+            "test_file",
+            Message("Test on another file…"),
+            Message("Score the model on the rows of a second table"),
+            lambda window: window.files.test(),
+            enabled=can_train,
+        ),
+        Command(
+            "predict_file",
+            Message("Predict new rows…"),
+            Message("Write a table of new rows with the model's probabilities beside them, as CSV"),
+            lambda window: window.exports.predictions(),
+            enabled=lambda frame: frame.predictor and not frame.predictor.is_undecided,
         ),
         None,
         Command(

@@ -1,10 +1,11 @@
 """The one question about a table that is not clean, already filled in with the best guess."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
@@ -18,15 +19,20 @@ from lrgui.app.background.jobs import Jobs, Latest, Task
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState, fitted_view
 from lrgui.app.frame import Frame
-from lrgui.app.persistence.opening import Opening, reading_of
+from lrgui.app.persistence.opening import Opening
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.choice import Choice, Selection, select
+from lrgui.files.columns.choice import Choice, Selection
+from lrgui.files.columns.roles import Review, review
 from lrgui.files.tables.reader import ENCODINGS
+from lrgui.files.tables.table import Table
+from lrgui.files.tables.wording import listing
 from lrgui.model.training.settings import Settings
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.canvas.plot import CanvasPlot
-from lrgui.ui.dialogs.choice_form import ChoiceForm
+from lrgui.ui.dialogs.class_form import ClassForm
+from lrgui.ui.dialogs.missing_form import MissingForm
 from lrgui.ui.dialogs.paths import ask_to_open
+from lrgui.ui.dialogs.role_list import RoleList
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.focus_policy import control
@@ -46,11 +52,12 @@ class ImportDialog(QDialog):
         self.setWindowTitle(tr("Open {file}", file=source.title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._opening, self._source = opening, source
+        self._choice, self._settings = source.choice, opening.settings_for(source)
         self._selection: Selection | None = None
         self._reading = Latest(jobs, self, self._show_source)
-        self._selecting = Latest(jobs, self, self._show_selection)
+        self._reviewing = Latest(jobs, self, self._show_review)
 
-        self._form = ChoiceForm(self._select)
+        self._forms = ClassForm(self._change), RoleList(self._change), MissingForm(self._change)
         self._sheet: Choices[str] = Choices(
             tr("Sheet"), tr("The workbook's sheet"), lambda name: self._read_again(sheet=name)
         )
@@ -60,7 +67,7 @@ class ImportDialog(QDialog):
             lambda name: self._read_again(encoding=name),
         )
         self._sheet_row, self._encoding_row = (
-            labeled(each.accessibleName(), each, 190) for each in (self._sheet, self._encoding)
+            labeled(each.accessibleName(), each, 130) for each in (self._sheet, self._encoding)
         )
         labels = button(
             tr("Labels in another file…"), tr("A file with one label for each row"), self._ask_for_labels
@@ -77,27 +84,27 @@ class ImportDialog(QDialog):
         self._ok = button(tr("Open"), tr("Use these columns"), self.accept, "primary")
         self._ok.setDefault(True)
 
-        form = box(column(self._sheet_row, self._encoding_row, self._form, labels, grow=self._form))
-        form.setFixedWidth(270)
+        classes, roles, missing = self._forms
+        columns = box(column(roles, missing, grow=roles))
+        columns.setFixedWidth(430)
         lower = row(self._picture, self._notes)
         previews = column(self._cells, lower)
-        for layout in (lower, previews):
-            layout.setStretch(0, 1)
-            layout.setStretch(1, 1)
-        buttons = row(
-            STRETCH, button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport"), self._ok
-        )
+        for layout, shares in ((lower, (2, 3)), (previews, (1, 1))):
+            for place, share in enumerate(shares):
+                layout.setStretch(place, share)
+        cancel = button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport")
+        buttons = row(self._sheet_row, self._encoding_row, labels, STRETCH, cancel, self._ok, spacing=8)
         self._asking = label(words(question or _CHECK), wrap=True)
-        whole = column(self._asking, row(form, previews, spacing=12), buttons, spacing=10)
-        whole.setStretch(1, 1)
+        whole = column(self._asking, classes, row(columns, previews, spacing=12), buttons, spacing=10)
+        whole.setStretch(2, 1)
         whole.setContentsMargins(14, 14, 14, 12)
         self.setLayout(whole)
-        self.resize(920, 540)
+        self.resize(QSize(1000, 560).boundedTo(parent.screen().availableSize() - QSize(16, 40)))
         self._show_source(source)
 
     def accept(self) -> None:
         if self._selection:
-            self._opening.take(replace(self._source, choice=self._form.choice), self._selection)
+            self._opening.take(replace(self._source, choice=self._choice), self._selection)
             super().accept()
 
     def _ask_for_labels(self) -> None:
@@ -114,33 +121,37 @@ class ImportDialog(QDialog):
 
         def read(task: Task) -> Source | Message:
             try:
-                return reading_of(source, request.read(task.progress)).source
+                return replace(source, table=request.read(task.progress))
             except InputError as error:
                 return error.message
 
         self._asking.setText(words(_CHECK))  # the first question was about another table
-        self._selecting.cancel()
-        self._show_selection(Message("Reading {file}", file=request.path.name))
+        self._reviewing.cancel()
+        self._show_source(Message("Reading {file}", file=request.path.name))
         self._reading.cancel()
         self._reading.request(read)
 
     def _show_source(self, source: Source | Message) -> None:
-        table = source.table if isinstance(source, Source) else None
-        self._form.setEnabled(table is not None)
+        for form in self._forms:
+            form.setEnabled(False)
         if isinstance(source, Message):
-            self._show_selection(source)
+            self._show_outcome(source)
             return
-        self._source = source
+        self._source, self._choice, table = source, source.choice, source.table
         encoding = table.encoding if table else ""
         self._sheet_row.setVisible(table is not None and len(table.sheets) > 1)
         self._encoding_row.setVisible(encoding is not None)
         self._encoding.set_entries((name, name) for name in dict.fromkeys([*ENCODINGS, encoding or "utf-8"]))
         self._encoding.show_value(encoding or "")
         if table is None:
-            self._show_selection(Message("Choose the encoding…"))
+            self._show_outcome(Message("Choose the encoding…"))
             return
         self._sheet.set_entries((name, name) for name in table.sheets)
         self._sheet.show_value(table.sheet or "")
+        self._show_cells(table)
+        self._change(lambda choice: choice)
+
+    def _show_cells(self, table: Table) -> None:
         rows = table.preview(_PREVIEW_ROWS)
         self._cells.setRowCount(len(rows))
         self._cells.setColumnCount(min(len(table.columns), _PREVIEW_COLUMNS))
@@ -150,27 +161,24 @@ class ImportDialog(QDialog):
             for index, text in enumerate(cells[:_PREVIEW_COLUMNS]):
                 self._cells.setItem(place, index, QTableWidgetItem(text))
         self._cells.resizeColumnsToContents()
-        try:
-            self._form.show_table(table, source.choice)
-        except InputError:  # the command line named a column that is not there
-            self._form.show_table(table, Choice())
 
-    def _select(self) -> None:
-        table, choice = self._source.table, self._form.choice
+    def _change(self, change: Callable[[Choice], Choice]) -> None:
+        table, choice, settings = self._source.table, change(self._choice), self._settings
         assert table is not None
-
-        def work(task: Task) -> Selection | Message:
-            try:
-                return select(table, choice)
-            except InputError as error:
-                return error.message
-
-        self._selection = None
+        self._choice, self._selection = choice, None
         self._ok.setEnabled(False)
-        self._selecting.cancel()
-        self._selecting.request(work, inline=table.row_count * len(table.columns) <= _INLINE_CELLS)
+        self._reviewing.cancel()
+        is_small = table.row_count * len(table.columns) <= _INLINE_CELLS
+        self._reviewing.request(lambda task: review(table, choice, settings), inline=is_small)
 
-    def _show_selection(self, outcome: Selection | Message) -> None:
+    def _show_review(self, reviewed: Review) -> None:
+        self._choice = reviewed.choice
+        for form in self._forms:
+            form.setEnabled(True)
+            form.show_review(reviewed)
+        self._show_outcome(reviewed.outcome, reviewed.terms)
+
+    def _show_outcome(self, outcome: Selection | Message, terms: Sequence[str] = ()) -> None:
         self._selection = outcome if isinstance(outcome, Selection) else None
         self._ok.setEnabled(self._selection is not None)
         self._picture.setVisible(self._selection is not None)
@@ -178,8 +186,9 @@ class ImportDialog(QDialog):
             self._notes.setPlainText(words(outcome))
             return
         dataset = outcome.dataset
-        notes = [point_counts(dataset), *map(words, outcome.notes)]
+        notes = [point_counts(dataset), tr("Terms: {terms}.", terms=listing(terms, most=100))]
         if (request := self._source.request) and request.labels:
-            notes.insert(1, tr("The labels are from {file}.", file=request.labels.name))
-        self._notes.setPlainText("\n".join(notes))
+            notes.append(tr("The labels are from {file}.", file=request.labels.name))
+        notes += map(words, (*outcome.warnings, *outcome.notes))  # what needs a second look comes first
+        self._notes.setPlainText("\n".join(dict.fromkeys(notes)))
         self._picture.show_frame(Frame(dataset, Source(""), Settings(), ViewState(**fitted_view(dataset))))

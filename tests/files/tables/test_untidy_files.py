@@ -113,7 +113,9 @@ def test_a_unit_may_be_singular():
 
 @pytest.mark.parametrize("name", ["P{n}", "row {n}", "ROW {n}"])
 def test_numbered_names_are_no_feature(name):
-    assert "(not numbers): name" in warned(opened("name,a,b,y\n" + lines(name + ",{a},{b},{y}")))
+    assert "(names, dates or free text): name" in warned(
+        opened("name,a,b,y\n" + lines(name + ",{a},{b},{y}"))
+    )
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,7 @@ def test_numbered_names_are_no_feature(name):
 )
 def test_three_digits_after_a_mark_in_pasted_cells(form, value, is_guess):
     selection = select(read_pasted("\n".join(f"{form.format(n)}\t{n % 2}" for n in range(16, 20))))
-    assert selection.dataset.x[0, 1] == value
+    assert selection.dataset.x[0, -1] == value
     assert ("two ways" in warned(selection)) == is_guess
 
 

@@ -1,0 +1,104 @@
+"""The user's own codes for a missing value, and the codes that a column seems to hold."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common.arrays import Flags
+from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.column_names import column_index, column_reference
+from lrgui.files.columns.options import missing_option
+from lrgui.files.columns.row_notes import row_count
+from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.wording import line_numbers, shortened
+from lrgui.model.data.classes import looks_missing
+from lrgui.model.data.labels import write_number
+from lrgui.model.data.missing import likely_codes
+
+_FEWEST_ROWS = 8  # among fewer, any value may stand apart
+
+
+class LikelyCode(NamedTuple):
+    column: str
+    value: str
+    option: str  # for the command line
+    note: Message
+
+    @property
+    def as_missing(self) -> str:
+        """What to add to Choice.missing."""
+        return f"{self.column}={self.value}"
+
+
+def without_codes(table: Table, missing: Iterable[str]) -> Table:
+    """The table with these values blank. Each is VALUE, for every column, or COL=VALUE."""
+    columns = list(table.columns)
+    for code in missing:
+        indices, value = _scope(table, code)
+        for index in indices:
+            columns[index] = _blanked(columns[index], columns[index].holding(value))
+    return _with_columns(table, columns)
+
+
+def with_named_values(table: Table, values: Mapping[int, Sequence[str | None]]) -> Table:
+    """The table in which text such as NA is a value, in each column for which the user named it."""
+    columns = list(table.columns)
+    for index, names in values.items():
+        for name in filter(None, names):
+            columns[index] = columns[index].with_value(name)
+    return _with_columns(table, columns)
+
+
+def codes_in(table: Table, index: int, rows: Flags) -> list[LikelyCode]:
+    """The values of a feature, in these rows, that probably mean "missing"."""
+    column = table.columns[index]
+    if column.values and column.values.is_text:
+        names = column.values.names
+        values = [name for name in names if not name.isalpha() and looks_missing(name, names)]
+    else:
+        values = list(map(write_number, likely_codes(column.numbers))) * (len(rows) >= _FEWEST_ROWS)
+    return [
+        LikelyCode(
+            column_reference(table, index),
+            value,
+            missing_option(table, index, value),
+            Message(
+                "{column} is {value} in {rows}, which looks like a code for a missing value: {lines}.",
+                column=shortened(column.name),
+                value=value,
+                rows=row_count(len(lines)),
+                lines=line_numbers(lines),
+            ),
+        )
+        for value in values
+        if len(lines := table.lines[rows & column.holding(value)])
+    ]
+
+
+def check_codes(table: Table, missing: Iterable[str]) -> None:
+    """Refuses a COL=VALUE whose column is not there."""
+    for code in missing:
+        if name := code.rpartition("=")[0]:
+            column_index(table, name)
+
+
+def _scope(table: Table, code: str) -> tuple[Sequence[int], str]:
+    """The columns that a code applies to, and its value."""
+    name, _, value = code.rpartition("=")
+    try:
+        return [column_index(table, name)] if name else range(len(table.columns)), value
+    except InputError:  # `check_codes` says so, where the user can see and mend it
+        return [], value
+
+
+def _blanked(column: Column, rows: Flags) -> Column:
+    if not rows.any():
+        return column
+    return replace(column, numbers=np.where(rows, np.nan, column.numbers), codes=column.codes * ~rows)
+
+
+def _with_columns(table: Table, columns: list[Column]) -> Table:
+    """The same table where nothing changed, so that what it has worked out is kept."""
+    return table if tuple(columns) == table.columns else replace(table, columns=tuple(columns))

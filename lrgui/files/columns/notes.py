@@ -1,0 +1,55 @@
+"""What a selection says of the columns that it used."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from lrgui.common.messages import Message
+from lrgui.files.columns.row_notes import row_count
+from lrgui.files.columns.usable_rows import Outcome
+from lrgui.files.tables.table import Table
+from lrgui.files.tables.wording import listing, shortened
+from lrgui.model.data.class_words import ColorWord
+from lrgui.model.data.dataset import Dataset
+
+
+def choice_notes(
+    table: Table, outcome: Outcome, features: Sequence[int], dataset: Dataset
+) -> Iterator[Message]:
+    label, classes = table.columns[outcome.label].name, dataset.class_names
+    if len(classes) > 2:
+        yield Message("Label: {label} (classes {classes}).", label=label, classes=listing(classes))
+    else:
+        yield Message(
+            "Label: {label} ({positive} is {green} and {negative} is {red}).",
+            label=label,
+            positive=classes[1],
+            negative=classes[0],
+            green=ColorWord(1),
+            red=ColorWord(0),
+        )
+    if outcome.counting:
+        column, total = table.columns[outcome.counting.column].name, sum(dataset.class_counts)
+        if outcome.counting.is_grouped:
+            yield Message(
+                "{label} and {column} give {total:,.0f} trials.", label=label, column=column, total=total
+            )
+        else:
+            yield Message("Each row counts {column} times, {total:,.15g} in all.", column=column, total=total)
+    yield Message("Features: {features}.", features=listing(table.columns[index].name for index in features))
+    references = [
+        f"{each.name}={each.levels[each.reference]}" for each in dataset.features if each.is_category
+    ]
+    if references:
+        yield Message("Categories, with their reference levels: {levels}.", levels=listing(references))
+
+
+def fill_notes(dataset: Dataset) -> Iterator[Message]:
+    for feature, values in zip(dataset.features, dataset.x.T, strict=True):
+        if dataset.fills_missing and (gaps := int(np.isnan(values).sum())):
+            yield Message(
+                "{column} is missing in {rows}, and is filled with the training rows' {value}.",
+                column=shortened(feature.name),
+                rows=row_count(gaps if dataset.groups is None else gaps // 2),
+                value=Message("commonest level") if feature.is_category else Message("median"),
+            )

@@ -1,0 +1,90 @@
+"""Which columns of which table gave a dataset, so that a second table can be read in the same way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common.messages import InputError
+from lrgui.files.columns.column_names import has_header
+from lrgui.files.columns.missing_values import with_named_values, without_codes
+from lrgui.files.columns.options import Counting
+from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.wording import listing
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.feature import default_features
+from lrgui.model.data.names import places_named
+
+
+class Origin(NamedTuple):
+    headers: tuple[str, ...]  # of every column of the table
+    is_named: bool  # whether it had a header
+    label: int
+    features: tuple[int, ...]  # the column of each of the dataset's features
+    counting: Counting | None = None
+    missing: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, dataset: Dataset, missing: Sequence[str] = ()) -> "Origin":
+        """For points that have no table: as if they had one, with the label last."""
+        count = dataset.feature_count
+        is_named = dataset.features != default_features(count)
+        return cls(
+            (*dataset.feature_names, dataset.label_name),
+            is_named,
+            count,
+            tuple(range(count)),
+            None,
+            tuple(missing),
+        )
+
+    def aligned(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> Table:
+        """`new` with its columns where the first table had them, and read with the same codes and levels."""
+        places = self._by_name(new, dataset, needed) if has_header(new) else None
+        if places is None:
+            places = self._by_position(new, needed)
+        absent = Column("", False, np.full(new.row_count, np.nan), np.zeros(new.row_count, np.int16), ("",))
+        columns = tuple(
+            replace(new.columns[places[index]] if index in places else absent, name=header)
+            for index, header in enumerate(self.headers)
+        )
+        named = {index: each.levels for index, each in zip(self.features, dataset.features, strict=True)}
+        table = without_codes(replace(new, columns=columns), self.missing)
+        return with_named_values(table, named | {self.label: dataset.class_names})
+
+    def _by_name(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> dict[int, int] | None:
+        """None if the first table had no names to go by."""
+        theirs = [column.name for column in new.columns]
+        if tuple(theirs) == self.headers:
+            return {index: index for index in needed}
+        ours = dict(enumerate(self.headers)) | dict(zip(self.features, dataset.feature_names, strict=True))
+        ours[self.label] = dataset.label_name
+        found = {index: places_named(theirs, ours[index]) for index in needed}
+        if not found.get(self.label, True) and new.label_index is not None:
+            found[self.label] = [new.label_index]
+        if absent := [ours[index] for index in needed if not found[index]]:
+            if not self.is_named and not any(found[index] for index in self.features):
+                return None
+            raise InputError(
+                "It has no column {absent}. Its columns are: {names}.",
+                absent=listing(absent),
+                names=listing(theirs),
+            )
+        for index, places in found.items():
+            if len(places) > 1 or list(found.values()).count(places) > 1:
+                raise InputError("It is not clear which of its columns is {name}.", name=ours[index])
+        return {index: places[0] for index, places in found.items()}
+
+    def _by_position(self, new: Table, needed: Sequence[int]) -> dict[int, int]:
+        """It may have all of the first table's columns, all but the label, or just those that are needed."""
+        every = range(len(self.headers))
+        for layout in (every, [index for index in every if index != self.label], sorted(needed)):
+            if len(layout) == len(new.columns) and set(needed) <= set(layout):
+                return {index: place for place, index in enumerate(layout)}
+        raise InputError(
+            "Its columns go by position, but it has {count} of them where the first table has {expected}. "
+            "Give both tables a header.",
+            count=len(new.columns),
+            expected=len(self.headers),
+        )

@@ -1,0 +1,147 @@
+"""A choice seen as one role for each column, which is how the import dialog shows and changes it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from lrgui.common import limits
+from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.choice import Selection, best_guess, select
+from lrgui.files.columns.class_choice import is_measurement
+from lrgui.files.columns.column_names import column_index, column_reference
+from lrgui.files.columns.feature_choice import is_category, proposed_features
+from lrgui.files.columns.missing_values import LikelyCode, without_codes
+from lrgui.files.columns.options import COUNT_KINDS, Choice, CountKind, NamedColumns
+from lrgui.files.tables.table import Column, Table
+from lrgui.model.features.terms import Terms
+from lrgui.model.training.settings import Settings
+
+Role = Literal["label", "number", "category", "unused"] | CountKind
+
+
+class Review(NamedTuple):
+    """A completed choice, and all that follows from it."""
+
+    choice: Choice
+    table: Table  # with the missing-value codes blank
+    roles: tuple[Role, ...]
+    outcome: Selection | Message  # or why there is no dataset
+    terms: tuple[str, ...]
+    rows_by_fill: tuple[int, int]  # the rows that are kept without filling in, and with it
+    offer: tuple[LikelyCode, int] | None  # a likely code, and the rows that are kept if it counts as missing
+
+
+def review(table: Table, choice: Choice, settings: Settings) -> Review:
+    try:
+        choice = best_guess(table, choice)
+    except InputError:  # the command line named a column that is not there
+        choice = best_guess(table)
+    named, cleared = NamedColumns(table, choice), without_codes(table, choice.missing)
+    assert named.label is not None
+    # Unless the user narrows them, the values on show are the classes, however rare.
+    has_more = len(cleared.columns[named.label].classes) > 2 and not is_measurement(
+        cleared.columns[named.label]
+    )
+    if has_more and not choice.class_values and named.label not in named.categorical:
+        choice = with_all_classes(choice)
+
+    def rows_kept(other: Choice) -> int:
+        with suppress(InputError):
+            return select(table, other, settings).rows
+        return 0
+
+    outcome: Selection | Message
+    codes: tuple[LikelyCode, ...]
+    try:
+        outcome = select(table, choice, settings)
+        terms = Terms.of(outcome.dataset).names()
+    except InputError as error:
+        outcome, terms, rows, codes = error.message, (), 0, ()
+        features: Iterable[int] = proposed_features(cleared, named, named.label)[0]
+    else:
+        features, rows, codes = outcome.origin.features, outcome.rows, outcome.likely_codes
+    roles: dict[int, Role] = {i: "category" if is_category(cleared, i, named) else "number" for i in features}
+    roles[named.label] = "label"
+    if named.counting:
+        roles[named.counting.column] = named.counting.kind
+    is_whole = rows == table.row_count and not choice.fill
+    other = rows if is_whole else rows_kept(replace(choice, fill=not choice.fill))
+    return Review(
+        choice,
+        cleared,
+        tuple(roles.get(index, "unused") for index in range(len(table.columns))),
+        outcome,
+        terms,
+        (other, rows) if choice.fill else (rows, other),
+        (codes[0], rows_kept(with_missing(choice, codes[0]))) if codes else None,
+    )
+
+
+def possible_roles(column: Column) -> list[Role]:
+    has_levels = column.values is not None and 0 < len(column.values.names) <= limits.MAX_LEVELS
+    allowed: dict[Role, object] = {"label": True, "number": column.number_count, "category": has_levels}
+    allowed |= dict.fromkeys(COUNT_KINDS, column.is_numeric)
+    return [*(role for role, is_allowed in allowed.items() if is_allowed), "unused"]
+
+
+def with_role(table: Table, choice: Choice, index: int, role: Role, reference: str | None = None) -> Choice:
+    """The choice in which this column has this role and no other. `reference` is a category's."""
+    name = column_reference(table, index)
+    if role == "label" and choice.label is not None:
+        choice = _without_label(table, choice)
+    is_listed = choice.features is not None and index in (
+        column_index(table, each) for each in choice.features
+    )
+    features, choice = choice.features, _without_role(table, choice, index)
+    if role in ("number", "category") and features is not None:
+        choice = replace(choice, features=features if is_listed else (*features, name))
+    match role:
+        case "label":
+            return replace(choice, label=name)
+        case "number":
+            return replace(choice, numeric=(*choice.numeric, name))
+        case "category":
+            return replace(choice, categorical=(*choice.categorical, (name, reference)))
+        case "unused":
+            return replace(choice, unused=(*choice.unused, name))
+    was_grouped = choice.trials is not None or choice.failures is not None
+    if was_grouped != (role != "counts"):
+        choice = _without_label(table, choice)  # it held classes and must now count events, or the reverse
+    counts, trials, failures = (name if kind == role else None for kind in COUNT_KINDS)
+    return replace(choice, counts=counts, trials=trials, failures=failures)
+
+
+def with_all_classes(choice: Choice) -> Choice:
+    assert choice.label is not None
+    others = tuple(each for each in choice.categorical if each[0] != choice.label)
+    return replace(choice, negative=None, positive=None, categorical=(*others, (choice.label, None)))
+
+
+def with_missing(choice: Choice, code: LikelyCode) -> Choice:
+    return replace(choice, missing=(*choice.missing, code.as_missing))
+
+
+def _without_label(table: Table, choice: Choice) -> Choice:
+    if choice.label is not None:
+        choice = _without_role(table, choice, column_index(table, choice.label))
+    return replace(choice, label=None, negative=None, positive=None)
+
+
+def _without_role(table: Table, choice: Choice, index: int) -> Choice:
+    def is_other(reference: str | None) -> bool:
+        return reference is not None and column_index(table, reference) != index
+
+    counts, trials, failures = (
+        each if is_other(each) else None for each in (choice.counts, choice.trials, choice.failures)
+    )
+    return replace(
+        choice,
+        features=choice.features and tuple(filter(is_other, choice.features)),
+        categorical=tuple(each for each in choice.categorical if is_other(each[0])),
+        numeric=tuple(filter(is_other, choice.numeric)),
+        unused=tuple(filter(is_other, choice.unused)),
+        counts=counts,
+        trials=trials,
+        failures=failures,
+    )

@@ -1,0 +1,73 @@
+"""A table of new rows with a model's predictions beside them, as CSV."""
+
+import codecs
+import csv
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.messages import InputError, Message
+from lrgui.files.atomic import replacing
+from lrgui.files.columns.new_rows import about_file, rows_for
+from lrgui.files.columns.origin import Origin
+from lrgui.files.columns.row_notes import no_prediction
+from lrgui.files.disk import reading
+from lrgui.files.request import FileRequest
+from lrgui.files.tables.reader import read_table
+from lrgui.files.tables.spreadsheet_text import escape
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.predictor import NO_CLASS, Predictor
+
+_BLOCK_ROWS = 1_000  # a few milliseconds, after which other threads get their turn
+
+
+class Model(NamedTuple):
+    """All that it takes to turn a table's rows into predictions."""
+
+    dataset: Dataset
+    origin: Origin
+    predictor: Predictor
+    threshold: float = 0.5
+
+
+def export_predictions(
+    path: Path, source: FileRequest, model: Model, progress: Progress = no_progress
+) -> list[Message]:
+    """Writes each row of `source` as it was, with its prediction. Returns notes on those that have none."""
+    source.refuse_overwriting(path)
+    if path.suffix.lower() not in ("", ".csv", ".txt"):
+        raise InputError("Predictions are written as CSV. Give the file a name that ends in .csv.")
+    new = read_table(
+        source.path, encoding=source.encoding, as_written=True, progress=lambda share: progress(share / 2)
+    )
+    with reading(source.path):
+        x, is_usable, notes = rows_for(model.dataset, model.origin, new)
+    predictor, classes = model.predictor, model.dataset.class_names
+    by_class = [f"probability[{classes[label]}]" for label in predictor.layout.classes]
+    headers = ["probability"] if predictor.layout.is_binary else by_class
+    probabilities, labels = np.empty((new.row_count, len(headers))), np.full(new.row_count, NO_CLASS)
+    probabilities[is_usable] = predictor.probabilities(x).reshape(-1, len(headers))
+    labels[is_usable] = predictor.predicted(predictor.scores(x), model.threshold)
+    # The rows of a level may all have been held out for testing.
+    if len(blank := new.lines[is_usable & (labels == NO_CLASS)]):
+        notes.append(no_prediction(Message("a level that no training row has"), blank))
+
+    def cells(row: Floats, label: int) -> list[str]:
+        return [""] * (len(row) + 1) if label == NO_CLASS else [*map(repr, row.tolist()), classes[label]]
+
+    names = [*new.written_header(), *headers, "predicted"]
+    rows = zip(new.written_rows(), map(cells, probabilities, labels), strict=True)
+    lines = chain([names], ([*written, *added] for written, added in rows))
+    # Excel needs a byte order mark to read other letters than ASCII, and other programs may trip on one.
+    texts = chain(names, classes, *(column.written or column.words for column in new.columns))
+    encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"
+    with replacing(path) as file:
+        writer = csv.writer(codecs.getwriter(encoding)(file, "replace"))
+        for start in range(0, new.row_count + 1, _BLOCK_ROWS):
+            progress((1 + start / (new.row_count + 1)) / 2)
+            writer.writerows(map(escape, line) for line in islice(lines, _BLOCK_ROWS))
+    return about_file(source.path, notes)

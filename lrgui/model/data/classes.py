@@ -1,0 +1,82 @@
+"""Which of a label's values are classes, and which are slips or codes for a missing value."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lrgui.common import limits
+from lrgui.common.messages import InputError
+from lrgui.model.data.labels import class_names, is_yes_or_no, label_key
+from lrgui.model.data.levels import Levels
+from lrgui.model.data.missing import is_missing, is_placeholder, likely_codes
+
+_RARE = 4  # a misspelling has at most a quarter as many rows as the right spelling
+
+
+def ordered_classes(values: Sequence[str]) -> tuple[str, ...]:
+    """Of one or two values, the negative class and the positive one. More keep their order."""
+    return class_names(values) if len(values) <= 2 else tuple(values)
+
+
+def stray_values(levels: Levels, declared: Sequence[str] = ()) -> list[str]:
+    """The values that look like missing-value codes, are near spellings of another, or occur once.
+
+    Two classes at least are left beside them. What the file or the DataFrame declares is never stray.
+    """
+    rows = dict(zip(levels.names, levels.counts, strict=True))
+    if len(rows) <= 2:
+        return []
+    codes = likely_codes(np.array(levels.numbers))
+
+    def is_code(name: str) -> bool:
+        return label_key(name) in codes or looks_missing(name, levels.names)
+
+    def is_misspelled(name: str) -> bool:
+        return any(_RARE * rows[name] <= rows[other] and _is_near(name, other) for other in rows)
+
+    strays: list[str] = []
+    doubted = levels.absent_from(declared)
+    for is_stray in (is_code, is_misspelled, lambda name: rows[name] == 1):
+        more = [name for name in doubted if name in strays or is_stray(name)]
+        strays = more if len(rows) - len(more) >= 2 else strays
+    return strays
+
+
+def looks_missing(value: str, values: Sequence[str]) -> bool:
+    """True for a word such as "unknown" or a dash. None is a level, and so is - beside +."""
+    return is_missing(value) or (is_placeholder(value) and label_key(value) != "none" and "+" not in values)
+
+
+def too_many_classes(name: str) -> InputError:
+    return InputError(
+        "{column} has more than {limit} values, which is the limit for classes. Is it really a measurement? "
+        "Logistic regression predicts a class.",
+        column=name,
+        limit=limits.MAX_CLASSES,
+    )
+
+
+def _is_near(rare: str, common: str) -> bool:
+    """True for other punctuation, for y beside yes, and for one letter added, lost, changed or swapped."""
+    first, second = (re.sub(r"[\s._'!-]+(?=\D)|[._!]+$", "", str(label_key(each))) for each in (rare, common))
+    if not isinstance(label_key(rare), str):
+        return False
+    if first == second or (is_yes_or_no(rare) and is_yes_or_no(common) and second.startswith(first)):
+        return True
+    start = _shared_length(first, second)
+    end = _shared_length(first[start:][::-1], second[start:][::-1])
+    ours, theirs = first[start : len(first) - end], second[start : len(second) - end]
+    # Real classes differ by one letter too: typical and atypical, type A and type B, stage II and III.
+    is_numeral = all(len(set(each.split()[-1].lower())) == 1 for each in (rare, common))
+    if not start or is_numeral or not re.fullmatch(r"[a-z]+", ours + theirs):
+        return False
+    is_swap = len(ours) == 2 and ours == theirs[::-1]
+    is_change = len(ours) == len(theirs) == 1 and end > 0
+    return is_swap or (max(len(first), len(second)) > 2 and (is_change or len(ours + theirs) == 1))
+
+
+def _shared_length(first: str, second: str) -> int:
+    """How many characters they start with in common."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (ours, theirs) in pairs if ours != theirs), min(len(first), len(second)))

@@ -1,0 +1,97 @@
+"""Counted and grouped rows, against statsmodels on the same rows."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from lrgui.common.messages import InputError
+from lrgui.files.columns.choice import best_guess
+from lrgui.files.tables.reader import read_pasted
+from lrgui.model.results.result import Result
+from lrgui.model.training.loop import train
+from lrgui.model.training.settings import Settings
+from tests.files.columns.tables import chosen, columns, rows, said
+
+DOSE, DEAD, ALIVE = np.array([[1.5, 2.5, 3.5, 4.5, 5.5], [0, 4, 9, 13, 20], [10, 16, 11, 7, 2]])
+GROUPS = columns(
+    dose=DOSE, dead=DEAD, alive=ALIVE, trials=DEAD + ALIVE, share=(DEAD / (DEAD + ALIVE)).round(2)
+)
+COUNTED = columns(dose=[*DOSE, *DOSE], y=[1] * 5 + [0] * 5, Freq=[*DEAD, *ALIVE])
+
+
+@pytest.mark.parametrize(
+    ("text", "choice"),
+    [
+        (GROUPS, {"label": "dead", "trials": "trials"}),
+        (GROUPS, {"label": "dead", "failures": "alive"}),
+        (COUNTED, {"counts": "freq"}),
+    ],
+)
+def test_each_form_gives_the_binomial_fit(text, choice):
+    selection = chosen(text, **choice)
+    recording = train(selection.dataset, Settings())
+    result = Result(recording, recording.last)
+    expected = sm.GLM(np.c_[DEAD, ALIVE], np.c_[DOSE, np.ones(5)], sm.families.Binomial()).fit()
+    assert [*result.coefficients, result.intercept] == pytest.approx(expected.params)
+    assert result.standard_errors == pytest.approx(expected.bse, rel=1e-5)
+    assert ("another form of the outcome" in said(selection)) == (text is GROUPS)
+
+
+def test_the_weights_of_an_arff_file_are_counts():
+    text = "@relation r\n@attribute a real\n@attribute y {n,y}\n@data\n1,n,{5}\n2,y\n3,n,{0.5}"
+    assert chosen(text).dataset.counts.tolist() == [5, 1, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "proposal"),
+    [
+        (COUNTED, "Freq seems.*--counts Freq", {"label": "y", "counts": "Freq"}),
+        (
+            columns(吸烟=[1, 1, 0, 0], 患病=[1, 0, 1, 0], 频数=[4, 2, 1, 6]),
+            "--label 患病.*--counts 频数",
+            {"counts": "频数"},
+        ),
+        (columns(sex="mmff", y=[1, 0, 1, 0], n=[4, 2, 1, 6]), "--counts n", {"counts": "n"}),
+        (GROUPS, "--label dead --trials trials", {"label": "dead", "trials": "trials"}),
+        (
+            columns(dose=DOSE, hits=DEAD // 2, trials=[10, 20] * 2 + [10]),
+            "--trials trials",
+            {"label": "hits"},
+        ),
+        (columns(dose=[*DOSE, 7], y=[0, 0, 1, 1, 2, 2], n=[5] * 6), "--label y --trials n", {"trials": "n"}),
+    ],
+)
+def test_a_column_named_like_counts_stops_the_fit_and_is_proposed(text, words, proposal):
+    with pytest.raises(InputError, match=words) as refusal:
+        chosen(text)
+    assert "--" not in str(refusal.value.message)  # which is what the window shows
+    assert vars(best_guess(read_pasted(text))).items() >= proposal.items()
+
+
+def test_a_role_settles_it_but_leaving_it_out_of_the_features_does_not():
+    assert chosen(COUNTED, features=("dose", "Freq")).dataset.counts is None
+    assert chosen(COUNTED, numeric=("Freq",)).dataset.feature_names == ("dose", "Freq")
+    assert chosen(COUNTED, unused=("Freq",)).dataset.feature_names == ("dose",)
+    with pytest.raises(InputError, match="--counts Freq"):
+        chosen(COUNTED, features=("dose",))
+
+
+@pytest.mark.parametrize("text", ["total,a,y\n" + rows("{n},{a},{y}"), "freq,b,y\n" + rows("{a},{b},{y}")])
+def test_features_with_such_names_are_left_alone(text):
+    assert chosen(text).dataset.feature_count == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "choice", "words"),
+    [
+        (COUNTED + "\n9,1,-2", {"counts": "Freq"}, "cannot be -2: line 12"),
+        (GROUPS, {"label": "dead", "trials": "alive"}, "dead is more than alive: lines 5-6"),
+        (GROUPS, {"label": "share", "trials": "trials"}, "share holds counts, so it cannot be 0.2"),
+        (GROUPS, {"trials": "trials"}, "Add --label dead"),
+        (GROUPS, {"label": "dead", "trials": "trials", "failures": "alive"}, "just one"),
+        (GROUPS, {"label": "dead", "trials": "trials", "positive": "4"}, "no classes"),
+    ],
+)
+def test_counts_that_cannot_be_are_named(text, choice, words):
+    with pytest.raises(InputError, match=words):
+        chosen(text, **choice)

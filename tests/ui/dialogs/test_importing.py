@@ -1,0 +1,132 @@
+"""The import dialog, and the File menu's commands for a second table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.metrics import log_loss
+
+from lrgui.model.data.edits import Insert, Remove, Update
+from tests.files.columns.tables import columns, rows
+from tests.pupils import PUPILS
+
+
+@pytest.fixture
+def open_table(ui, tmp_path):
+    def open_table(text):
+        (tmp_path / "table.csv").write_text(text, encoding="utf-8")
+        ui.drop(tmp_path / "table.csv")
+
+    return open_table
+
+
+def notes(ui):
+    return ui.find("notes").toPlainText()
+
+
+def shown(ui, *names):
+    return [ui.control(name).currentText() for name in names]
+
+
+def confirm(ui):
+    ui.press("Open")
+    ui.settle()
+    return ui.frame.dataset
+
+
+def test_each_column_has_one_role_and_the_terms_follow(ui, open_table):
+    open_table(
+        "id,a,rank,kind,y\n"
+        + "".join(f"{n},{n * 7 % 13},{n % 4},{'pqr'[n % 3]},{n // 5 % 2}\n" for n in range(24))
+    )
+    roles = [f"Role of {name}" for name in ("id", "a", "rank", "kind", "y")]
+    assert shown(ui, *roles) == ["Unused", "Number", "Number", "Category", "Label"]
+    assert "Terms: a, rank, kind[q], kind[r]." in notes(ui)
+    ui.choose("Role of rank", "Category")
+    ui.choose("Reference of rank", "vs. 3")
+    ui.choose("Role of kind", "Unused")
+    assert "Terms: a, rank[0], rank[1], rank[2]." in notes(ui)
+    assert confirm(ui).features[1].reference == 3
+
+    ui.press("Choose columns…")
+    assert shown(ui, *roles[2:4], "Reference of rank") == ["Category", "Unused", "vs. 3"]
+    ui.choose("Role of kind", "Label")
+    assert shown(ui, "Label", "Role of y") == ["kind", "Number"]
+
+
+def test_edited_points_survive_other_roles(ui, open_table):
+    open_table("a,rank,b,y\n" + "".join(f"{n},{n % 3 * 10},{n * n % 7},{n % 2}\n" for n in range(8)))
+    ui.choose("Role of b", "Unused")
+    confirm(ui)
+    ui.workspace.edit(Update(np.array([1]), np.array([[1.5, 20.0]]), np.array([0])))
+    ui.workspace.edit(Remove(np.arange(3, 8)))
+    ui.workspace.edit(Insert(np.array([[9.0, 10], [9, 15]]), np.array([1, 1])))
+    ui.settle()
+    ui.press("Choose columns…")
+    ui.choose("Role of rank", "Category")
+    ui.choose("Role of b", "Number")
+    assert confirm(ui).features[1].levels == ("0", "10", "20")
+    expected = [[0, 0, 0, 0], [1.5, 20, 1, 0], [2, 20, 4, 0], [9, 10, 5 / 3, 1], [9, 0, 5 / 3, 1]]
+    np.testing.assert_allclose(np.column_stack(ui.window.data()), expected)
+    assert "edits to 1 of the points do not fit" in ui.texts() and ui.window.isWindowModified()
+
+
+def test_counts_and_trials_are_proposed(ui, open_table):
+    open_table(columns(smokes=[1, 1, 0, 0], y=[1, 0, 1, 0], Freq=[48, 22, 19, 61]))
+    assert shown(ui, "Role of Freq") == ["Row count"] and "--counts" not in ui.texts()
+    assert confirm(ui).class_counts == (83, 67)
+    open_table(columns(dose=[1.5, 2, 3], dead=[1, 4, 8], trials=[10, 20, 10]))
+    assert shown(ui, "Label", "Role of trials") == ["dead", "Trials"]
+    ui.choose("Role of trials", "Failures")
+    assert confirm(ui).class_counts == (40, 13)
+
+
+def test_each_way_with_missing_values_says_how_many_rows_it_keeps(ui, open_table):
+    open_table(
+        columns(
+            age=[23, 61, 45, 999, 70, 52, 999, 44, "", 30], b=[3, 1, 4, 1, 5, 9, 2, 6, 5, 3], y=[0, 1] * 5
+        )
+    )
+    assert (
+        "lines 5, 8" in notes(ui)
+        and "999 in age as missing: keeps 7 rows" in ui.control("Treat it as missing").text()
+    )
+    ui.press("Treat it as missing")
+    assert ui.control("Missing codes").text() == "age=999"
+    ui.type("Missing codes", "999, b=9")
+    assert shown(ui, "Rows with gaps") == ["skip them: keeps 6 rows"]
+    ui.choose("Rows with gaps", "fill them in: keeps 10 rows")
+    assert np.isnan(confirm(ui).x).sum(axis=0).tolist() == [3, 1]
+
+
+def test_all_classes_two_of_them_or_one_against_the_rest(ui, open_table):
+    open_table("id,a,b,kind\n" + rows("{n},{a},{b},{kind}"))
+    assert shown(ui, "Classes") == ["all of them"] and not ui.find("positive").isVisible()
+    ui.choose("Classes", "two of them")
+    ui.choose("Green", "r")
+    assert confirm(ui).class_names == ("p", "r")
+    ui.press("Choose columns…")
+    ui.choose("Classes", "one against the rest")
+    assert confirm(ui).class_names == ("not r", "r")
+    ui.press("Choose columns…")
+    ui.choose("Classes", "all of them")
+    assert "12 points: 4 p, 4 q, 4 r" in notes(ui)
+
+
+def test_a_second_file_is_tested_on_and_predicted(show, tmp_path):
+    train, test = PUPILS[:90], PUPILS[90:]
+    test.iloc[:, ::-1].to_csv(tmp_path / "test.csv", index=False)
+    expected = smf.logit("y ~ hours + school", train).fit(disp=0).predict(test).to_numpy()
+    ui = show(train[["hours", "school"]], train.y, solver="newton")
+    ui.action("test_file").trigger()
+    ui.name_file(tmp_path / "test.csv")
+    assert "Testing on 30 rows of test.csv" in ui.texts()
+    ui.run_to_end()
+    assert ui.window.result().history.test_loss[-1] == pytest.approx(log_loss(test.y, expected))
+
+    ui.action("predict_file").trigger()
+    ui.name_file(tmp_path / "test.csv")
+    ui.name_file(tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv").probability.to_numpy() == pytest.approx(expected)
+    ui.press("Undo")
+    assert len(ui.window.data()[1]) == 90
