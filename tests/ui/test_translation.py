@@ -95,6 +95,11 @@ def test_placeholders_agree():
     assert [each for each in CATALOG if placeholders(each) != placeholders(CATALOG[each])] == []
 
 
+def test_no_sentence_spells_out_a_class_color():
+    spells_one = re.compile(r"(?<!\{)\b(red|green)\b|红|绿", re.IGNORECASE).search
+    assert {each for each in CATALOG if spells_one(f"{each} {CATALOG[each]}")} == {"red", "green"}
+
+
 @pytest.mark.parametrize(("blue_orange", "color"), [(False, "green"), (True, "blue")])
 def test_a_class_goes_by_its_own_name_or_else_by_the_palettes_color(monkeypatch, blue_orange, color):
     monkeypatch.setattr(theme, "_current", theme.themed(dark=False, blue_orange=blue_orange))
