@@ -10,6 +10,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from lrgui.cli import main
+from lrgui.files.columns.choice import select
+from lrgui.files.experiment.saved import Experiment, save
+from lrgui.files.tables.reader import read_table
+from lrgui.model.training.settings import Settings
 from tests.pupils import PUPILS
 
 TRAIN, TEST = PUPILS[:90], PUPILS[90:]
@@ -57,6 +61,18 @@ def test_gaps_are_filled_from_the_training_rows_alone(folder):
 @pytest.mark.parametrize("text", ["1.5,west\n2,east\n", "1.5,west,0\n2,east,1\n"])
 def test_columns_with_no_header_go_by_position(folder, text):
     assert float(predicted(folder, text).probability[0]) == probability(1.5, "west")
+
+
+def test_an_empty_line_of_a_single_column_is_a_row(folder):
+    out = predicted(folder, "hours\n1\n\n-\n9\n", "--features", "hours")
+    assert (out.hours.tolist(), out.predicted.tolist()) == (["1", "", "-", "9"], ["0", "", "", "1"])
+
+
+def test_an_experiment_predicts_as_its_table_does(folder):
+    dataset = select(read_table(folder / "train.csv")).dataset
+    save(folder / "model.lrgui", Experiment(dataset, Settings()))
+    out = predicted(folder, "school,hours\nwest,2\nwest,999\n", "--missing", "999", source="model.lrgui")
+    assert float(out.probability[0]) == probability(2, "west") and out.probability[1] == ""
 
 
 def test_each_of_three_classes_gets_a_column(folder):

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +18,10 @@ from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.row_notes import no_prediction
 from lrgui.files.disk import reading
 from lrgui.files.request import FileRequest
+from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.reader import read_table
 from lrgui.files.tables.spreadsheet_text import escape
+from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import NO_CLASS, Predictor
 
@@ -44,6 +47,7 @@ def export_predictions(
     new = read_table(
         source.path, encoding=source.encoding, as_written=True, progress=lambda share: progress(share / 2)
     )
+    new = _with_empty_lines(new) if len(new.columns) == 1 else new
     with reading(source.path):
         x, is_usable, notes = rows_for(model.dataset, model.origin, new)
     predictor, classes = model.predictor, model.dataset.class_names
@@ -69,5 +73,28 @@ def export_predictions(
         writer = csv.writer(codecs.getwriter(encoding)(file, "replace"))
         for start in range(0, new.row_count + 1, _BLOCK_ROWS):
             progress((1 + start / (new.row_count + 1)) / 2)
-            writer.writerows(map(escape, line) for line in islice(lines, _BLOCK_ROWS))
+            writer.writerows(map(_as_text, line) for line in islice(lines, _BLOCK_ROWS))
     return about_file(source.path, notes)
+
+
+def _with_empty_lines(table: Table) -> Table:
+    """A table of one column with a row for each empty line among its rows: there, that is an empty cell."""
+    (column,), lines = table.columns, table.lines
+    every = np.setdiff1d(np.arange(lines[0], lines[-1] + 1, dtype=lines.dtype), table.text_lines)
+    if len(every) <= len(lines) or not column.written:
+        return table
+    places = np.searchsorted(every, lines)
+    numbers, codes, written = np.full(len(every), np.nan), np.zeros(len(every), np.int16), [""] * len(every)
+    numbers[places], codes[places] = column.numbers, column.codes
+    for place, cell in zip(places, column.written, strict=True):
+        written[place] = cell
+    missing = {word: places[rows] for word, rows in column.missing.items()}
+    spread = replace(column, numbers=numbers, codes=codes, written=written, missing=missing)
+    faults = tuple((reason, places[rows]) for reason, rows in table.faults)
+    return replace(table, columns=(spread,), lines=every, faults=faults)
+
+
+def _as_text(cell: str) -> str:
+    """Escaped if a spreadsheet would run it. It runs neither a lone sign nor a number such as -2,5."""
+    escaped = escape(cell)
+    return cell if escaped == cell or len(cell) == 1 or (is_number(cell) and cell[0] in "+-") else escaped
