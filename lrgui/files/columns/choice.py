@@ -25,7 +25,7 @@ from lrgui.files.columns.missing_values import (
     with_named_values,
     without_codes,
 )
-from lrgui.files.columns.notes import choice_notes, fill_notes
+from lrgui.files.columns.notes import choice_notes, encoding_notes, fill_notes, reading_doubts
 from lrgui.files.columns.options import Choice, NamedColumns, Question, option
 from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.redundancy import redundant_features
@@ -76,32 +76,27 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
             dataset, keep, skips = _dataset(table, choice, named, outcome, features)
 
     codes = [code for index in features if table.green_name is None for code in codes_in(table, index, keep)]
-    encoding = []
-    if table.encoding and not table.encoding.lower().startswith("utf"):
-        encoding = [Message("The text was read as {encoding}.", encoding=table.encoding)]
-    unasked = {
-        i: reason for i, reason in left_out.items() if named.features is None and i not in named.unused
-    }
-    readings = [note for index in features for note in table.columns[index].notes]
-    doubts = (*table.notes, *readings, *skips, *fill_notes(dataset), *(code.note for code in codes))
+    doubts = (
+        *reading_doubts(table, features, dataset),
+        *skips,
+        *fill_notes(dataset),
+        *(code.note for code in codes),
+    )
+    unasked = {} if named.features else {i: why for i, why in left_out.items() if i not in named.unused}
+    encoding = encoding_notes(table)
+    used = (*choice_notes(table, outcome, features, dataset), *encoding)
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
-    headers = tuple(column.name for column in table.columns)
-    rows = int(np.count_nonzero(keep))
+    headers, rows = tuple(column.name for column in table.columns), int(np.count_nonzero(keep))
     return Selection(
         dataset,
         Origin(headers, has_header(table), label, tuple(features), named.counting, choice.missing),
         left_out,
-        rows,
-        table.row_count - rows,
-        tuple(codes),
-        (
-            *choice_notes(table, outcome, features, dataset),
-            *encoding,
-            *left_out_notes(table, left_out),
-            *doubts,
-        ),
-        (*encoding * table.is_encoding_guessed, *left_out_notes(table, unasked), *doubts),
-        is_simple and not doubts,
+        rows=rows,
+        skipped_rows=table.row_count - rows,
+        likely_codes=tuple(codes),
+        notes=(*used, *left_out_notes(table, left_out), *doubts),
+        warnings=(*encoding * table.is_encoding_guessed, *left_out_notes(table, unasked), *doubts),
+        is_clean=is_simple and not doubts,
     )
 
 

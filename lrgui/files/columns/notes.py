@@ -8,8 +8,9 @@ from lrgui.common.messages import Message
 from lrgui.files.columns.row_notes import row_count
 from lrgui.files.columns.usable_rows import Outcome
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import listing, shortened
+from lrgui.files.tables.wording import line_numbers, listing, shortened
 from lrgui.model.data.class_words import ColorWord
+from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset
 
 
@@ -53,3 +54,31 @@ def fill_notes(dataset: Dataset) -> Iterator[Message]:
                 rows=row_count(gaps if dataset.groups is None else gaps // 2),
                 value=Message("commonest level") if feature.is_category else Message("median"),
             )
+
+
+def encoding_notes(table: Table) -> list[Message]:
+    if not table.encoding or table.encoding.lower().startswith("utf"):
+        return []
+    return [Message("The text was read as {encoding}.", encoding=table.encoding)]
+
+
+def reading_doubts(table: Table, features: Sequence[int], dataset: Dataset) -> Iterator[Message]:
+    """What may have been misread in the table as a whole, and in the columns that are used."""
+    yield from table.notes
+    for index, feature in zip(features, dataset.features, strict=True):
+        yield from table.columns[index].notes
+        if feature.is_category:
+            yield from _spelling_notes(table, index)
+
+
+def _spelling_notes(table: Table, index: int) -> Iterator[Message]:
+    """A slip in a category makes a level of its own, which only the user can tell from a real one."""
+    column = table.columns[index]
+    for rare, common in misspellings(column.values).items() if column.values and not column.levels else ():
+        yield Message(
+            'In {column}, "{rare}" is a level of its own. Is it a slip for "{common}"? Check {lines}.',
+            column=shortened(column.name),
+            rare=shortened(rare),
+            common=shortened(common),
+            lines=line_numbers(table.lines[column.holding(rare)]),
+        )

@@ -26,6 +26,7 @@ class Review(NamedTuple):
     choice: Choice
     table: Table  # with the missing-value codes blank
     roles: tuple[Role, ...]
+    possible_roles: tuple[list[Role], ...]
     outcome: Selection | Message  # or why there is no dataset
     terms: tuple[str, ...]
     rows_by_fill: tuple[int, int]  # the rows that are kept without filling in, and with it
@@ -71,6 +72,7 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
         choice,
         cleared,
         tuple(roles.get(index, "unused") for index in range(len(table.columns))),
+        tuple(map(_possible_roles, cleared.columns)),
         outcome,
         terms,
         (other, rows) if choice.fill else (rows, other),
@@ -78,7 +80,7 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
     )
 
 
-def possible_roles(column: Column) -> list[Role]:
+def _possible_roles(column: Column) -> list[Role]:
     has_levels = column.values is not None and 0 < len(column.values.names) <= limits.MAX_LEVELS
     allowed: dict[Role, object] = {"label": True, "number": column.number_count, "category": has_levels}
     allowed |= dict.fromkeys(COUNT_KINDS, column.is_numeric)

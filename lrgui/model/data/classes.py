@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -32,15 +33,22 @@ def stray_values(levels: Levels, declared: Sequence[str] = ()) -> list[str]:
     def is_code(name: str) -> bool:
         return label_key(name) in codes or looks_missing(name, levels.names)
 
-    def is_misspelled(name: str) -> bool:
-        return any(_RARE * rows[name] <= rows[other] and _is_near(name, other) for other in rows)
-
     strays: list[str] = []
     doubted = levels.absent_from(declared)
-    for is_stray in (is_code, is_misspelled, lambda name: rows[name] == 1):
+    for is_stray in (is_code, misspellings(levels).__contains__, lambda name: rows[name] == 1):
         more = [name for name in doubted if name in strays or is_stray(name)]
         strays = more if len(rows) - len(more) >= 2 else strays
     return strays
+
+
+def misspellings(levels: Levels) -> dict[str, str]:
+    """Each rare value that is a near spelling of a much commoner one, with that one."""
+    pairs = permutations(zip(levels.names, levels.counts, strict=True), 2)
+    return {
+        rare: common
+        for (rare, few), (common, many) in pairs
+        if _RARE * few <= many and _is_near(rare, common)
+    }
 
 
 def looks_missing(value: str, values: Sequence[str]) -> bool:

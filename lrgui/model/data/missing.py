@@ -35,7 +35,7 @@ def _codes_at_the_top(values: Floats, sign: int) -> list[float]:
     while top > 0 and sign * top in _CODES and len(values := values[values < top]):
         taken.append(top)
         gap, spread = top - values.max(), np.ptp(values)
-        is_only_negative = sign < 0 and values.max() <= 0 and gap > 1
+        is_only_negative = sign < 0 and values.max() <= 0 and gap > 2  # but -1 beside 1 is a value
         if spread and (is_only_negative or gap >= max(spread, 4)):
             found = taken.copy()
         top = float(values.max())

@@ -53,6 +53,7 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._opening, self._source = opening, source
         self._choice, self._settings = source.choice, opening.settings_for(source)
+        self._choice_in_use: Choice | None = None  # as first shown, if the points on screen came from it
         self._selection: Selection | None = None
         self._reading = Latest(jobs, self, self._show_source)
         self._reviewing = Latest(jobs, self, self._show_review)
@@ -104,7 +105,8 @@ class ImportDialog(QDialog):
 
     def accept(self) -> None:
         if self._selection:
-            self._opening.take(replace(self._source, choice=self._choice), self._selection)
+            if self._choice != self._choice_in_use:  # otherwise even the run stays as it is
+                self._opening.take(replace(self._source, choice=self._choice), self._selection)
             super().accept()
 
     def _ask_for_labels(self) -> None:
@@ -117,7 +119,8 @@ class ImportDialog(QDialog):
     def _read_again(self, **changes: Any) -> None:
         assert self._source.request is not None
         request = replace(self._source.request, **changes)
-        source = replace(self._source, request=request, choice=Choice())
+        source = replace(self._source, request=request, choice=Choice(), selection=None)
+        self._choice_in_use = None
 
         def read(task: Task) -> Source | Message:
             try:
@@ -173,6 +176,8 @@ class ImportDialog(QDialog):
 
     def _show_review(self, reviewed: Review) -> None:
         self._choice = reviewed.choice
+        if self._source.selection and not self._choice_in_use:
+            self._choice_in_use = reviewed.choice
         for form in self._forms:
             form.setEnabled(True)
             form.show_review(reviewed)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Selection
 from lrgui.files.columns.column_names import column_index
-from lrgui.files.columns.roles import Review, Role, possible_roles, with_role
+from lrgui.files.columns.roles import Review, Role, with_role
 from lrgui.model.data.levels import place_of
 from lrgui.ui.dialogs.class_form import Change
 from lrgui.ui.translation import tr, words
@@ -96,7 +96,7 @@ class _Row(QWidget):
         self.role.setAccessibleName(tr("Role of {column}", column=name))
         self.reference.setAccessibleName(tr("Reference of {column}", column=name))
         # There is always a label: it moves when another column takes the role.
-        roles = [role] if role == "label" else dict.fromkeys([*possible_roles(source), role])
+        roles = [role] if role == "label" else dict.fromkeys([*review.possible_roles[self._index], role])
         self.role.set_entries((words(_TITLES[each]), each) for each in roles)
         self.role.show_value(role)
         self.reference.setVisible(role == "category")

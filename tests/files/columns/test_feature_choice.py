@@ -36,6 +36,12 @@ def test_what_is_a_category(cells, levels):
         assert [levels[int(code)].casefold() for code in dataset.x[:, 1]] == written
 
 
+def test_a_near_spelling_of_a_level_is_named():
+    assert '"east." is a level of its own. Is it a slip for "east"? Check line 2' in said(
+        with_column(["east.", *["west", "east"] * 5, "west"])
+    )
+
+
 def test_codes_can_be_made_a_category_with_any_reference():
     assert with_column([10, 2, 5] * 4, categorical=(("c", "5.0"),)).dataset.features[1] == Feature(
         "c", ("2", "5", "10"), 1

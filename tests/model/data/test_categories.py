@@ -97,6 +97,7 @@ def test_three_classes_are_sorted_or_declared():
         ("setosa virginica", "setossa", True),
         ("0 1", "9", True),
         ("1 2 3", "-99", True),
+        ("-1 1", "9", True),
         ("0 1", "2", False),
         ("10 20", "1.0", False),
         ("mild severe", "None", False),

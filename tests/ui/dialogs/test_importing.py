@@ -48,6 +48,9 @@ def test_each_column_has_one_role_and_the_terms_follow(ui, open_table):
     assert "Terms: a, rank[0], rank[1], rank[2]." in notes(ui)
     assert confirm(ui).features[1].reference == 3
 
+    before = ui.frame.dataset
+    ui.press("Choose columns…")
+    assert confirm(ui) is before
     ui.press("Choose columns…")
     assert shown(ui, *roles[2:4], "Reference of rank") == ["Category", "Unused", "vs. 3"]
     ui.choose("Role of kind", "Label")
