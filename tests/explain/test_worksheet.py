@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from lrgui.explain.worksheet import worksheet
 from lrgui.explain.worksheet.writing import as_latex, as_text
@@ -17,9 +17,15 @@ from lrgui.model.training.loop import train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
+from tests.explain.datasets import doses
 
 FIVE = GENERATORS["five-points"].make()
 CLOUDS = GENERATORS["two-clouds"].make()
+SIX = Dataset(
+    np.array([[1.0, 1], [2, 0], [0, 2], [2, 3], [3, 1], [1, 2]]),
+    np.arange(6) // 2,
+    class_names=("a", "b", "c"),
+)
 NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 
 
@@ -38,7 +44,7 @@ class Sheet:
         self.tables = []
         for part in self.text.split("\n\n"):
             head, *lines = (re.split(r" {3,}", line.strip()) for line in part.splitlines())
-            if lines and all(len(line) > 1 and re.fullmatch(NUMBER, line[-1]) for line in lines):
+            if lines and all(re.fullmatch(f"({NUMBER} )+", " ".join([*line[1:], ""])) for line in lines):
                 self.tables.append((head, {line[0]: np.array(line[1:], float) for line in lines}))
 
     def __getitem__(self, name):
@@ -46,6 +52,10 @@ class Sheet:
 
     def table(self, column):
         return next(lines for head, lines in self.tables if column in head)
+
+    def all(self, line):
+        """That line of each table that has it, as with a table for each class."""
+        return np.array([lines[line] for _, lines in self.tables if line in lines])
 
     def points(self, column):
         return np.array([values for name, values in self.table(column).items() if name.isdigit()])
@@ -135,7 +145,8 @@ def test_each_line_follows_from_those_above_and_leads_to_the_recorded_weights(so
         sheet = Sheet(recording, iteration, digits=12)
         w, A = sheet["before"], oracles.with_ones(sheet.points("u1"))
         g = oracles.gradient(A[:, :2], sheet.points("z")[:, 0], w)
-        close([sheet["Σ"], sheet["Σ / m" if solver == "sgd" else "Σ / n"]], [len(A) * g, g])
+        sums = sheet.table("(p - y) u1")
+        close([sums["Σ"], sums["Σ / m" if solver == "sgd" else "Σ / n"]], [len(A) * g, g])
         close(sheet["w'"], redone_update(solver, sheet, w, g + l2 / 5 * w * [1, 1, 0]))
         close(sheet["after"], longer.weights[iteration + 1])
         for sums, result in re.findall(rf"^\w\d = ([-+*/() .\de]+) = ({NUMBER})$", sheet.text, re.MULTILINE):
@@ -180,8 +191,83 @@ def test_only_training_rows_of_the_batch_are_summed(solver):
 def test_many_weights_are_cut_short_and_it_says_so():
     recording = run(CLOUDS, solver="newton", degree=8, l2=1, iterations=1)
     sheet = Sheet(recording, 0)
-    same_digits(sheet["after"], recording.weights[1][[0, 1, 2, 3, 4, 44]])
-    assert "Only 6 of the 45 weights" in sheet.text and "the other 95" in sheet.text
+    same_digits(sheet["after"], recording.weights[1][[*range(7), 44]])
+    assert "Only 8 of the 45 weights" in sheet.text and "the other 95" in sheet.text
+
+
+@pytest.mark.parametrize("solver", ["gd", "sgd"])
+def test_the_loss_is_worked_out_with_its_likelihood_before_the_gradient(solver):
+    recording = run(solver=solver, batch_size=2, l2=2, l1=0.5, standardize=False, start="0.3,-0.2,0.1")
+    sheet, w = Sheet(recording, 1, digits=12), recording.weights[1]
+    p = expit(oracles.with_ones(FIVE.x) @ w)
+    q, table = np.where(FIVE.y, p, 1 - p), sheet.table("q")
+    for row in recording.batch_at(1) if solver == "sgd" else range(5):
+        close(table[str(row + 1)], [q[row], -np.log(q[row])])
+    close(table["Σ / n"], -np.log(q).mean())
+    close(sheet.value("Π q"), q.prod())
+    close(float(re.search(r"\nL = [\d. +]+ = (.*)", sheet.text)[1]), recording.loss[1])
+    close(sheet.value("λ2 Σ w^2 / (2 n)"), w[:2] @ w[:2] / 5)
+    assert sheet.text.index("Π q") < sheet.text.index("The gradient\n")
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_calculator_follows_six_points_in_three_classes(solver):
+    options = {"solver": solver, "standardize": False, "start": "random", "l2": 1, "batch_size": 6}
+    recording = run(SIX, iterations=2, **options)
+    sheet, A, Y = Sheet(recording, 1, digits=12), oracles.with_ones(SIX.x), np.eye(3)[SIX.y]
+    W = sheet.all("before")
+    z, p = A @ W.T, softmax(A @ W.T, axis=1)
+    shown = [list(lines.values()) for head, lines in sheet.tables if head[:4] == ["point", "a", "b", "c"]]
+    for table, exact in zip(shown, [z, np.c_[np.exp(z), np.exp(z).sum(1)], p, p - Y], strict=True):
+        close(table, exact)
+    close(sheet.value("z1(b)"), z[0, 1])
+    close(sheet.points("q")[:, 0], (p * Y).sum(1))
+    shares = [lines for head, lines in sheet.tables if "(p - y) x1" in head]
+    close([lines["4"] for lines in shares], np.outer((p - Y)[3], A[3]))
+    close(sheet.all("g")[:3], g := (p - Y).T @ A / 6 + W * [1, 1, 0] / 6)
+    close(sheet.all("w'").ravel(), recording.weights[2])
+    if SOLVERS[solver].uses_hessian:
+        H = sum(np.kron(np.diag(q) - np.outer(q, q), np.outer(a, a)) for q, a in zip(p, A, strict=True))
+        shown = np.hstack([list(lines.values()) for head, lines in sheet.tables if head[0] == "H"])
+        close(shown, (H + np.diag([1, 1, 0] * 3)) / 6)
+        close(shown @ sheet.all("d")[:3].ravel(), g.ravel())
+
+
+def test_huge_scores_do_not_overflow_the_softmax():
+    sheet = Sheet(run(SIX, solver="gd", standardize=False, start=[500, *[0] * 8]), 0)
+    assert "overflow" not in sheet.text and "highest score is taken off" in sheet.text
+
+
+def test_categories_gaps_and_counts_give_the_sums_of_the_expanded_rows():
+    dataset = doses()
+    recording = run(dataset, solver="newton", standardize=False, interactions=["dose:sex"], iterations=2)
+    sheet, w = Sheet(recording, 1, selection=[8], digits=12), recording.weights[1]
+    counts = dataset.counts[:8].astype(int)
+    (dose, sex), y = dataset.x[:8].repeat(counts, axis=0).T, dataset.y[:8].repeat(counts)
+    dose = np.nan_to_num(dose, nan=np.nanmedian(dose))
+    X = np.column_stack([dose, sex, dose * sex])
+    for column, means in (
+        ("ni ℓ", oracles.loss(X, y, w)),
+        ("ni (p - y) a1", oracles.gradient(X, y, w)),
+        ("ni h a1", oracles.hessian(X, w)[[0, 0, 0, 1, 1, 3], [0, 1, 3, 1, 3, 3]]),
+    ):
+        table = sheet.table(column)
+        close([table["Σ"], table["Σ / n"]], [np.atleast_1d(len(y) * means), np.atleast_1d(means)])
+        close(sheet.points(column).sum(axis=0)[-np.size(means) :], table["Σ"])
+    for words in ("a2 = sex[male]", "a3 = dose:sex[male]", "The reference, female", f"n = {len(y)} training"):
+        assert words in sheet.text
+    assert "Point 3 has no dose" in sheet.text and "Point 9 has a level that training never saw" in sheet.text
+    assert re.search(r"\n +2 +2\.0+ +male +12\n", sheet.text) and "overflow" not in sheet.text
+
+
+def test_each_shortcut_is_named_with_the_matrix_that_d_solves():
+    recording = run(oracles.dataset(*oracles.clouds(20_000, 7)), solver="newton")
+    for iteration, words in ((0, "over 1 point in 125"), (1, "BFGS")):
+        sheet = Sheet(recording, iteration, digits=12)
+        assert words in sheet.text
+        close(np.array(list(sheet.table("H").values())) @ sheet["d"], sheet["g"])
+        close(sheet["w'"], recording.weights[iteration + 1])
+    assert "To save time" not in Sheet(run(solver="newton"), 1).text
 
 
 def test_trouble_is_named():
@@ -204,3 +290,8 @@ def test_latex_is_well_formed_and_escapes_names(solver):
     for paragraph in re.sub(r"\\[\\{}$%#&_]", "", latex.split("\n", 1)[1]).split("\n\n"):
         assert paragraph.count("{") == paragraph.count("}") and paragraph.count("$") in (0, 2)
         assert not set("%#") & set(paragraph)
+
+
+def test_latex_of_classes_and_counts_is_ascii():
+    for dataset in (SIX, doses()):
+        assert as_latex(blocks(run(dataset, l2=1), 1)).isascii()

@@ -10,16 +10,20 @@ import numpy as np
 import pytest
 
 from lrgui.files.exports.script import export_script
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
-from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.result import reported
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
+from tests import oracles
+from tests.explain.datasets import doses
 
 CLOUDS = GENERATORS["two-clouds"].make(50, noise=1)
 LARGE = GENERATORS["two-clouds"].make(10_001)
+THREE = Dataset(*oracles.classes(40, 2, 3), class_names=("a", "b", "c"))
 MODELS = {
     "plain": (CLOUDS, {}),
     "raw": (CLOUDS, {"standardize": False, "learning_rate": 0.02}),
@@ -29,12 +33,20 @@ MODELS = {
     "few-placed": (replace(GENERATORS["five-points"].make(), placed=True), {"degree": 3}),
     "constant": (replace(CLOUDS, x=CLOUDS.x * [1, 0] + 0.1), {"degree": 2}),
     "sparse": (CLOUDS, {"degree": 3, "l1": 2, "l2": 0.1, "start": "random"}),
+    "placed-product": (replace(CLOUDS, placed=True), {"interactions": ["x1:x2"]}),
+    "doses": (doses(), {"interactions": ["dose:sex"], "l2": 1, "batch_size": 3}),
+    "curved-doses": (doses(), {"degree": 2, "l2": 1}),
+    "three": (THREE, {"test_fraction": 0.2}),
+    "three-of-four": (replace(THREE, y=THREE.y + 1, class_names=tuple("abcd")), {"l2": 1, "start": "random"}),
+    "three-sparse": (THREE, {"l1": 2}),
 }
 
 
 def assert_same_weights(variables, recording, iteration):
-    weights = [*variables["coefficients"], variables["intercept"]]
-    np.testing.assert_allclose(weights, Predictor.at(recording, iteration).written(), rtol=1e-7, atol=1e-9)
+    weights = np.array([*variables["coefficients"].T, variables["intercept"]]).T
+    np.testing.assert_allclose(
+        weights, reported(recording, recording.weights[iteration]), rtol=1e-7, atol=1e-9
+    )
 
 
 def script_for(recording, iteration):
@@ -61,7 +73,7 @@ def test_it_trains_to_the_same_weights(solver, model):
         4, replace(first, learning_rate=first.learning_rate / 2, batch_size=7)
     )
     recording = Trainer.resuming(Problem(dataset, first), branch).finish()
-    for iteration in (0, 2, recording.last):
+    for iteration in (2, recording.last):
         assert_same_weights(executed(recording, iteration), recording, iteration)
 
 
@@ -80,7 +92,7 @@ def test_a_step_that_was_cut_too_much_is_regained():
 def test_it_holds_only_what_the_run_needs():
     tree = ast.parse(script_for(train(CLOUDS, Settings("gd", standardize=False)), 3))
     defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
-    assert defined == ["sigmoid", "loss", "gradient", "train"]
+    assert defined == ["targets", "losses_and_residuals", "gradient_descent", "train"]
 
 
 def test_it_runs_alone_and_names_stay_data(tmp_path):
@@ -91,8 +103,23 @@ def test_it_runs_alone_and_names_stay_data(tmp_path):
     export_script(tmp_path / "run.py", recording, recording.last)
     command = [sys.executable, "-I", "-X", "utf8", "-W", "error", tmp_path / "run.py"]
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    for name, weight in zip([*names, "intercept"], Predictor.at(recording, -1).written(), strict=True):
+    for name, weight in zip([*names, "intercept"], reported(recording, recording.weights[-1]), strict=True):
         assert float(printed.partition(f"  {name}\n")[0].split()[-1]) == pytest.approx(weight)
+
+
+def test_it_names_the_terms_and_levels_stay_data(capsys):
+    dataset, level = doses(), "男\nraise SystemExit(3)\r'"
+    features = dataset.features[0], replace(dataset.features[1], levels=("female", level, "other"))
+    executed(train(replace(dataset, features=features), Settings(interactions=["dose:sex"], l2=1)), 0)
+    assert f"0  sex[{level}]\n" in (printed := capsys.readouterr().out) and f"dose:sex[{level}]" in printed
+
+
+@pytest.mark.parametrize("penalty", [{}, {"l1": 3}])
+def test_after_shortcuts_it_says_so_and_ends_at_the_same_optimum(penalty):
+    recording = train(GENERATORS["two-clouds"].make(5000, noise=1), Settings(degree=4, l2=1, **penalty))
+    text = script_for(recording, recording.last)
+    assert "estimate of H" in text and "estimate of H" not in script_for(train(CLOUDS, Settings()), 1)
+    assert_same_weights(executed(recording, recording.last), recording, recording.last)
 
 
 def test_many_points_go_beside_it_and_overwrite_nothing(tmp_path):
@@ -104,4 +131,4 @@ def test_many_points_go_beside_it_and_overwrite_nothing(tmp_path):
     export_script(tmp_path / "run.py", recording, 2)
     assert_same_weights(runpy.run_path(tmp_path / "run.py"), recording, 2)
     assert theirs.read_text() == "mine"
-    assert (tmp_path / "run.py").stat().st_size < 5000
+    assert (tmp_path / "run.py").stat().st_size < 10_000

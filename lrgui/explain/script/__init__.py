@@ -1,1 +1,175 @@
-"""A run as the text of a standalone NumPy script."""
+"""A run as the text of a standalone NumPy script. Names from the user's file enter it only through repr."""
+
+from collections.abc import Iterator
+from pprint import pformat
+
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.explain.script.training import training
+from lrgui.explain.worksheet.scales import has_fixed_scale
+from lrgui.model.features.terms import Term, powers
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.estimated import is_large
+from lrgui.model.training.recording import Recording
+
+_ANY_TERMINAL = 'sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may lack a character\n'
+
+_NO_SHORTCUTS = """
+
+On data this large, lrgui saved time with an estimate of H. This script uses the exact H, so its steps differ
+from lrgui's, but it ends at the same optimum.
+"""
+
+_STANDARDIZE = '''
+def center_and_scale(rows, counts):
+    """Each row's mean and standard deviation, as columns. A constant gets a scale of 1."""
+    varies = np.ptp(rows, axis=1) > 0
+    center = np.where(varies, np.average(rows, axis=1, weights=counts), rows[:, 0])[:, None]
+    spread = np.sqrt(np.average((rows - center) ** 2, axis=1, weights=counts))
+    return center, np.where(varies, spread, 1)[:, None]
+'''
+
+
+def script(recording: Recording, iteration: int, points_file: str | None) -> str:
+    """`points_file` names a file beside it that holds `points`; without one, they stand in the script."""
+    imports, parts = training(recording, iteration)
+    sections = (
+        _data(recording, points_file),
+        _design(recording),
+        _run(recording),
+        _report(recording, iteration),
+    )
+    run = ["\n".join(lines) for lines in sections]
+    if points_file:
+        imports.add("from pathlib import Path")
+    if not "".join(run).isascii():
+        imports.add("import sys")
+        run[-1] = _ANY_TERMINAL + run[-1]
+    solver = SOLVERS[recording.settings.solver]
+    has_shortcuts = solver.takes_shortcuts and is_large(len(recording.split.training), recording.layout)
+    note = _NO_SHORTCUTS if has_shortcuts else ""
+    head = [
+        f'"""Logistic regression, as lrgui trained it. Solver: {solver.title}.{note}"""',
+        "from __future__ import annotations",
+        "\n".join(sorted(imports, key=lambda line: (line.startswith("from"), line))),
+        "import numpy as np",
+        parts.pop(0),
+    ]
+    parts += [_STANDARDIZE] * (
+        recording.settings.standardize
+        and (recording.transform.is_written_in_u or not has_fixed_scale(recording))
+    )
+    return "\n\n\n".join(part.strip() for part in ["\n\n".join(head), *parts, "\n\n".join(run)]) + "\n"
+
+
+def points(recording: Recording, rows: slice) -> Floats:
+    dataset = recording.dataset
+    labels = recording.layout.own_labels(dataset.y[rows])
+    others = [column[rows] for column in (dataset.counts, recording.is_test) if column is not None]
+    return np.column_stack([dataset.x[rows], labels, *others])
+
+
+def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
+    dataset, fill = recording.dataset, recording.transform.terms.fill
+    has_counts, has_tests, label = (
+        dataset.counts is not None,
+        recording.is_test is not None,
+        dataset.feature_count,
+    )
+    yield _assignment("class_names", [dataset.class_names[each] for each in recording.layout.classes])
+    for index, feature in enumerate(dataset.features):
+        if feature.is_category:
+            yield f"# In feature {index}, the numbers from 0 on stand for {list(feature.levels)!r}."
+    others = ", the count" * has_counts + ", and 1 for a test point" * has_tests
+    yield f"# The features, then the class{others}."
+    if points_file:
+        yield f"points = np.load(Path(__file__).resolve().with_name({points_file!r}))"
+    else:
+        yield "points = np.array(["
+        for row in points(recording, slice(None)).tolist():
+            yield f"    [{', '.join(repr(value).removesuffix('.0') for value in row)}],".replace(
+                "nan", "np.nan"
+            )
+        yield "], dtype=float)"
+    if has_tests:
+        yield "points = points[points[:, -1] == 0]  # nothing is learned from the test points"
+    if has_counts:
+        yield f"points = points[points[:, {label + 1}] > 0]"
+    yield f"x, y = points[:, :{label}].T, points[:, {label}]  # x has a row for each feature"
+    yield f"counts = points[:, {label + 1}]" if has_counts else "counts = np.ones(len(y))"
+    if fill is not None:
+        yield "# A gap gets the training points' median, or their commonest level."
+        yield f"x = np.where(np.isnan(x), np.vstack({list(fill)}), x)"
+
+
+def _design(recording: Recording) -> Iterator[str]:
+    """From the features x to X, the numbers that the weights multiply."""
+    transform, is_fixed = recording.transform, has_fixed_scale(recording)
+
+    def scaling(of: str, *, is_fixed: bool) -> str:
+        if not is_fixed:
+            return f"center_and_scale({of}, counts)"
+        center, scale = transform.inputs or transform.scaling
+        return f"np.vstack({center.tolist()}), np.vstack({scale.tolist()})  # fixed for points placed by hand"
+
+    if transform.is_written_in_u:
+        yield f"u_center, u_scale = {scaling('x', is_fixed=is_fixed)}"
+        yield "u = (x - u_center) / u_scale"
+    yield "terms = ["
+    for name, term in zip(transform.term_names(), transform.terms.products, strict=True):
+        yield f"    ({name!r}, {_product(term, 'u' if transform.is_written_in_u else 'x')}),"
+    yield "]"
+    yield "X = np.array([values for _, values in terms], dtype=float).reshape(-1, len(y))"
+    if recording.settings.standardize:
+        yield f"center, scale = {scaling('X', is_fixed=is_fixed and not transform.is_written_in_u)}"
+        yield "X = (X - center) / scale"
+    yield "X = np.vstack([X, np.ones(len(y))])  # the last weight is the intercept"
+
+
+def _product(term: Term, letter: str) -> str:
+    return " * ".join(
+        f"{letter}[{feature}]" + f" ** {power}" * (power > 1)
+        if level is None
+        else f"(x[{feature}] == {level})"
+        for (feature, level), power in powers(term)
+    )
+
+
+def _run(recording: Recording) -> Iterator[str]:
+    settings, layout, start = recording.settings, recording.layout, recording.weights[0]
+    if settings.is_penalized:
+        yield f"is_term = np.tile([1] * len(terms) + [0], {layout.row_count})  # 0 for an intercept"
+        names = [name for name in ("l2", "l1") if getattr(settings, name)]
+        strengths = ", ".join(f"{name}={name.upper()} * is_term / counts.sum()" for name in names)
+        yield f"penalty = Penalty({strengths})"
+    yield f"objective = Objective(X, y, counts{', penalty' * settings.is_penalized})"
+    yield _assignment("start", start.tolist()) if start.any() else f"start = [0.0] * {len(start)}"
+    yield "weights, loss, _ = train(objective, np.array(start))\n"
+    yield "w = weights" if layout.is_binary else "w = weights.reshape(CLASSES, -1)"
+    yield "coefficients, intercept = w[..., :-1], w[..., -1]"
+    if settings.standardize:
+        yield "coefficients = coefficients / scale.ravel()  # for the terms as they were before scaling"
+        yield "intercept = intercept - coefficients @ center.ravel()"
+    if not layout.is_binary:
+        yield "# Adding the same to every class changes no probability, so these are made to sum to zero."
+        yield "intercept = intercept - intercept.mean()"
+        if not settings.l1:
+            yield "coefficients = coefficients - coefficients.mean(axis=0)"
+
+
+def _report(recording: Recording, iteration: int) -> Iterator[str]:
+    if recording.layout.is_binary:
+        yield 'print("The log-odds of", class_names[1])'
+    else:
+        yield 'print(*(f"{name:>20}" for name in class_names))'
+    yield 'for (name, _), values in zip([*terms, ("intercept", 1)], [*coefficients.T, intercept]):'
+    yield """    print(*(f"{value:20.12g}" for value in np.ravel(values)), "", name)"""
+    if recording.transform.is_written_in_u:
+        yield 'print("u has center", u_center.ravel(), "and scale", u_scale.ravel())'
+    yield 'print(f"loss after {STEPS} steps: {loss:.9g}")'
+    yield f"# lrgui got {recording.loss[iteration]:.9g}. An unsteady run magnifies rounding, and can differ."
+
+
+def _assignment(name: str, values: list[object]) -> str:
+    return f"{name} = " + pformat(values, width=100, compact=True).replace("\n", "\n" + " " * (len(name) + 3))

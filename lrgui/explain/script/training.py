@@ -1,100 +1,165 @@
-"""The first half of an exported script: its settings, the loss, and the training loop."""
+"""The first half of an exported script: the loss, the solver and the training loop.
 
+The loss and the solver are lrgui's own source. Only the objective is written again here, as plain sums.
+"""
+
+import inspect
+import re
 from collections.abc import Iterator
 from textwrap import indent
 
-from lrgui.explain.script.solvers import LASSO_DIRECTION, NEWTON_DIRECTION, SOLVER_TEXTS, TOWARD_ZERO
+from lrgui.explain.script.source import Source
+from lrgui.model.loss.objective import Evaluation
+from lrgui.model.loss.penalty import Penalty
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.training.recording import Recording
-from lrgui.model.training.settings import Settings
 
-_SIGMOID = """
-def sigmoid(z):
-    return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + exp(-z)), safe from overflow
+_SOFT_THRESHOLD = re.compile(r"^ +(\w+) = objective\.penalty\.soft_threshold\(\1, .*\n", re.MULTILINE)
+
+_GRAM = """
+def gram(B):
+    return B @ B.T
+"""
+
+_DIRECTION_CLASS = """
+class Direction(NamedTuple):
+    d: np.ndarray  # the solution of Hd = g, or None
+    slope: float  # how fast the loss falls along -d
+
+
+NO_DIRECTION = Direction(None, np.inf)
+"""
+
+_OF_ROWS = """
+def of_rows(self, rows):
+    return Objective(self.X[:, rows], self.y[rows], self.counts[rows]{penalty})
+"""
+
+_ROUNDING = '''
+def rounding(self, current):
+    """About how far rounding can move the loss."""
+    return 1e-15 * current.loss
+'''
+
+_DIRECTION = """
+def direction(self, current):
+    w, _, g = current
+    H = hessian(self.X * np.sqrt(self.counts), w{shaped} @ self.X) / self.n{l2}
+"""
+
+_LASSO = """\
+    return Direction(*lasso_direction(H, g, w, self.penalty.l1))
+"""
+
+_NO_COMMON_MOVE = """\
+    # Moving all classes' weights alike changes nothing, so H is singular. This rules such moves out.
+    curvature = H.diagonal().reshape(CLASSES, -1).mean(axis=0){unless_penalized}
+    H = H + np.kron(np.ones((CLASSES, CLASSES)), np.diag(curvature))
+"""
+
+_SOLVE = """\
+    if np.linalg.matrix_rank(self.X.T / np.abs(self.X).max(axis=1).clip(1e-300)) < len(self.X):
+        d = np.linalg.lstsq(H, g, rcond=1e-14)[0]  # some terms repeat each other
+        return Direction(d, abs(g @ d))
+    for damping in (0, 1e-14, 1e-10, 1e-6):  # only if H is too near singular
+        try:
+            d = np.linalg.solve(H + damping * np.trace(H) * np.eye(len(H)), g)
+        except np.linalg.LinAlgError:
+            continue
+        if np.abs(d).max() < 1e150 and g @ d >= 0:
+            return Direction(d, g @ d)
+    return NO_DIRECTION
 """
 
 
-def constants(recording: Recording, iteration: int) -> str:
-    settings = recording.settings
-    lines = [f"STEPS = {iteration}"]
-    for _, constant, values in _knobs(recording, iteration):
-        changes = f"{values}  # from each of these steps on"
-        lines.append(f"{constant} = {changes if len(values) > 1 else values[0]}")
-    if SOLVERS[settings.solver].uses_batches:
-        lines.append(f"SEED = {settings.seed}")
-    lines += [f"{name} = {value}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value]
-    if settings.is_penalized:
-        terms = len(recording.transform.terms)
-        lines.append(f"PENALIZED = np.append(np.ones({terms}), 0)  # every weight but the intercept")
-    return "\n".join(lines)
+def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]:
+    """The import statements, and the script's parts from its settings to `train`."""
+    solver, loss, settings = SOLVERS[recording.settings.solver], recording.layout.loss, recording.settings
+    source = Source("np", "gram", "Direction", "NO_DIRECTION")
+    losses = source.of(Evaluation, loss.targets, loss.losses_and_residuals)
+    steps = source.of(solver.state, solver.step)
+    if not settings.l1:
+        steps = [_SOFT_THRESHOLD.sub("", text) for text in steps]
+    step_text = "\n".join(steps)
+    if solver.uses_hessian:
+        losses += [_GRAM, *source.of(loss.hessian), _DIRECTION_CLASS]
+        losses += source.of(lasso_direction) if settings.l1 else []
+    if settings.is_penalized or ".penalty" in step_text:
+        losses += source.of(Penalty)
+    formulas = "\n".join(f"# {line}".strip() for line in (inspect.getdoc(loss) or "").splitlines())
+    changes = _options(recording, iteration, step_text)
+    parts = [
+        "\n".join(_constants(recording, iteration, changes)),
+        formulas,
+        *losses,
+        _objective(recording, step_text),
+        *steps,
+        _train(recording, has_changes=len(changes) > 1),
+    ]
+    return source.imports | {"from types import SimpleNamespace"}, parts
 
 
-def functions(recording: Recording, iteration: int) -> Iterator[str]:
-    settings = recording.settings
-    yield from (_SIGMOID, _loss(settings), _gradient(settings))
+def _options(recording: Recording, iteration: int, step_text: str) -> dict[int, dict[str, object]]:
+    """The settings that the step reads, by the first step that had them."""
+    names, changes = re.findall(r"\boptions\.(\w+)", step_text), dict[int, dict[str, object]]()
+    for since in [0, *(since for since, _ in recording.changes if since < iteration)]:
+        values = {name: getattr(recording.settings_at(since), name) for name in names}
+        if not changes or values != changes[max(changes)]:
+            changes[since] = values
+    return changes
+
+
+def _constants(recording: Recording, iteration: int, changes: dict[int, dict[str, object]]) -> Iterator[str]:
+    settings, (first, *later) = recording.settings, changes.items()
+    yield f"STEPS = {iteration}"
+    yield f"OPTIONS = {first[1]}"
+    if later:
+        yield f"CHANGES = {dict(later)}  # new options, from these steps on"
+    yield from (f"{name} = {value}" for name, value in (("L2", settings.l2), ("L1", settings.l1)) if value)
+    yield f"CLASSES = {len(recording.layout.classes)}"
+
+
+def _objective(recording: Recording, step_text: str) -> str:
+    """It has only the methods that the step calls."""
+    settings, is_binary = recording.settings, recording.layout.is_binary
+    has_penalty, l2 = settings.is_penalized or ".penalty" in step_text, bool(settings.l2)
+    shaped = "" if is_binary else ".reshape(CLASSES, -1)"
+    methods = [
+        f"def __init__(self, X, y, counts{', penalty=Penalty()' * has_penalty}):\n"
+        "    self.X, self.y, self.counts = X, y, counts\n"
+        "    self.rows, self.n = len(y), counts.sum()"
+        + "\n    self.penalty = penalty" * has_penalty
+        + "\n    self.zero_loss = np.log(CLASSES)  # the loss of zero weights" * (".zero_loss" in step_text),
+        "def evaluate(self, w):\n"
+        f"    losses, residuals = losses_and_residuals(w{shaped} @ self.X, targets(self.y, CLASSES))\n"
+        f"    loss = self.counts @ losses / self.n{' + self.penalty.value(w)' * has_penalty}\n"
+        "    gradient = np.ravel((self.counts * residuals) @ self.X.T) / self.n\n"
+        f"    return Evaluation(w, loss, gradient{' + self.penalty.l2 * w' * l2})",
+    ]
+    if ".of_rows(" in step_text:
+        methods.append(_OF_ROWS.format(penalty=", self.penalty" * has_penalty))
+    if ".rounding(" in step_text:
+        methods.append(_ROUNDING)
     if SOLVERS[settings.solver].uses_hessian:
-        yield _hessian(settings)
-        if settings.l1:
-            yield LASSO_DIRECTION
-        else:
-            yield NEWTON_DIRECTION
-    yield from SOLVER_TEXTS[settings.solver].helpers
-    yield _train(recording, iteration)
+        no_common_move = "" if is_binary else _NO_COMMON_MOVE
+        solve = (
+            no_common_move.format(unless_penalized=" * (self.penalty.l2[: len(self.X)] == 0)" * l2) + _SOLVE
+        )
+        start = _DIRECTION.format(shaped=shaped, l2=" + np.diag(self.penalty.l2)" * l2)
+        methods.append(start + (_LASSO if settings.l1 else solve))
+    about = '"""The mean loss of some points, each as often as its count says."""'
+    return "class Objective:\n" + indent("\n\n".join(text.strip() for text in [about, *methods]), "    ")
 
 
-def _loss(settings: Settings) -> str:
-    l2 = " + L2 / 2 * PENALIZED @ w**2 / len(y)" * bool(settings.l2)
-    l1 = " + L1 * PENALIZED @ np.abs(w) / len(y)" * bool(settings.l1)
-    return f"""
-def loss(w):
-    z = X @ w
-    losses = np.logaddexp(0, np.where(y == 1, -z, z))  # -log of the true class's probability
-    return losses.mean(){l2}{l1}
-"""
-
-
-def _gradient(settings: Settings) -> str:
-    batch, rows = (", batch", "[batch]") if SOLVERS[settings.solver].uses_batches else ("", "")
-    l2 = " + L2 * PENALIZED * w / len(y)" * bool(settings.l2)
-    return f"""
-def gradient(w{batch}):
-    z = X{rows} @ w
-    errors = np.where(y{rows} == 1, -sigmoid(-z), sigmoid(z))  # p - y, exact even where p is near 1
-    return X{rows}.T @ errors / len(errors){l2}
-"""
-
-
-def _hessian(settings: Settings) -> str:
-    l2 = " + L2 * np.diag(PENALIZED) / len(y)" * bool(settings.l2)
-    return f"""
-def hessian(w):
-    z = X @ w
-    spread = sigmoid(z) * sigmoid(-z)  # p (1 - p)
-    return (X.T * spread) @ X / len(y){l2}
-"""
-
-
-def _train(recording: Recording, iteration: int) -> str:
-    settings, text = recording.settings, SOLVER_TEXTS[recording.settings.solver]
-    before, loop = [text.memory], []
-    for variable, constant, values in _knobs(recording, iteration):
-        before.append(f"{variable} = {constant}{'[0]' * (len(values) > 1)}")
-        if len(values) > 1:
-            loop.append(f"{variable} = {constant}.get(k, {variable})")
-    loop.append(text.step.strip())
-    if settings.l1 and not SOLVERS[settings.solver].uses_hessian:
-        loop.append(TOWARD_ZERO.strip())
-    body = [*filter(None, before), "for k in range(STEPS):", indent("\n".join(loop), "    "), "return w"]
-    return "def train(w):\n" + indent("\n".join(body), "    ")
-
-
-def _knobs(recording: Recording, iteration: int) -> Iterator[tuple[str, str, dict[int, float]]]:
-    """For each knob that the solver has: its variable, its constant, and its values by first step."""
+def _train(recording: Recording, *, has_changes: bool) -> str:
     solver = SOLVERS[recording.settings.solver]
-    knobs = [("rate", "learning_rate")] * bool(solver.default_rate)
-    for variable, name in knobs + [("batch_size", "batch_size")] * solver.uses_batches:
-        values = {0: getattr(recording.settings_at(0), name)}
-        for since, settings in recording.changes:
-            if 0 < since < iteration and getattr(settings, name) != values[max(values)]:
-                values[since] = getattr(settings, name)
-        yield variable, name.upper(), values
+    change = "\n        vars(options).update(CHANGES.get(k, {}))" * has_changes
+    return f"""
+@np.errstate(over="ignore")  # huge scores are allowed for
+def train(objective, start):
+    current, state, options = objective.evaluate(start), {solver.state.__name__}(), SimpleNamespace(**OPTIONS)
+    for k in range(STEPS):{change}
+        current, state = {solver.step.__name__}(objective, current, state, options)
+    return current
+"""

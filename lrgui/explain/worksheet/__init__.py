@@ -1,66 +1,64 @@
-"""One step of a solver, written out so that it can be followed with a calculator."""
+"""One step of a solver, written out so that it can be followed with a calculator.
 
-from collections.abc import Callable, Iterator
+All that the solvers share is here. What follows the gradient and the Hessian is each solver's own working.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
-from lrgui.explain.worksheet import derivatives, descent, newton, scales
-from lrgui.explain.worksheet.blocks import Block, Rule, by_weight
-from lrgui.explain.worksheet.working import MOST_SELECTED, Working, work_out
-from lrgui.model.solvers import SOLVERS
+from lrgui.explain.worksheet.derivatives import gradient, hessian
+from lrgui.explain.worksheet.loss import loss, predictions
+from lrgui.explain.worksheet.numbers import MOST_SELECTED, Numbers
+from lrgui.explain.worksheet.scales import inputs, way_back
+from lrgui.explain.worksheet.tables import by_weight, whole
+from lrgui.model.solvers.blocks import Block, Vectors
+from lrgui.model.solvers.step import Working
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
-
-# For each solver, its rule and the working that follows the gradient.
-_UPDATES: dict[str, tuple[str, Callable[[Working], Iterator[Block]]]] = {
-    "gd": ("w′ = w − η g", descent.gradient_descent),
-    "sgd": ("w′ = w − η g", descent.gradient_descent),
-    "momentum": ("w′ = w − η v′", descent.momentum),
-    "adam": ("w′ = w − η [m̂;√v̂ + ε]", descent.adam),
-    "lbfgs": ("w′ = w − t d,   d ≈ H^{−1} g", newton.lbfgs),
-    "newton": ("w′ = w − t d,   H d = g", newton.newton),
-    "newton-plain": ("w′ = w − d,   H d = g", newton.plain_newton),
-    "newton-normalized": ("w′ = w − [d;|min d|],   H d = g", newton.normalized_newton),
-}
 
 
 def worksheet(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> list[Block]:
     """The step that leaves this iteration, whether or not it has been recorded yet."""
+    blocks: list[Block] = []
     with np.errstate(all="ignore"):  # a diverged run is shown as it is
-        working = work_out(problem, recording, iteration, selection)
-        return [
-            *_summary(working),
-            *_left_out(working, len(selection)),
-            *scales.inputs(working),
-            *derivatives.predictions(working),
-            *derivatives.gradient(working),
-            *_UPDATES[working.settings.solver][1](working),
-            *scales.way_back(working),
-            Message(
-                "The solver keeps about 16 digits, and what is shown is rounded. If you type in rounded "
-                "numbers, your last digits may differ."
-            ),
-        ]
+        numbers = Numbers(problem, recording, iteration, selection)
+        for part in _parts(numbers, len(selection)):
+            blocks += by_weight(numbers, part) if isinstance(part, Vectors) else [part]
+    return blocks
 
 
-def _summary(working: Working) -> Iterator[Block]:
-    settings, here, there = working.settings, working.here, working.there
-    has_rate = SOLVERS[settings.solver].default_rate is not None
-    if "shrink" in working.notes:
-        yield Rule("w′ = f w")
-    elif settings.l1:
-        yield Rule("w′ = soft(w − η g, [η λ_1;n])" if has_rate else "w′ = w − t d")
+def _parts(numbers: Numbers, selected: int) -> Working:
+    working = numbers.solver.working(numbers.step)
+    yield next(working)  # its formula
+    yield from _summary(numbers)
+    yield from _left_out(numbers, selected)
+    for section in (inputs, predictions, loss, gradient):
+        yield from section(numbers)
+    if numbers.solver.uses_hessian:
+        yield from hessian(numbers)
+    if numbers.candidate:
+        yield from working
+        yield from way_back(numbers)
+    yield Message(
+        "The solver keeps about 16 digits, and what is shown is rounded. If you type in rounded "
+        "numbers, your last digits may differ."
+    )
+
+
+def _summary(numbers: Numbers) -> Working:
+    settings, current, candidate = numbers.settings, numbers.current, numbers.candidate
+    if candidate:
+        yield Vectors((Message("before"), current.weights), (Message("after"), candidate.weights))
+        yield Message(
+            "The loss goes from {before:#.6g} to {after:#.6g}.", before=current.loss, after=candidate.loss
+        )
     else:
-        yield Rule(_UPDATES[settings.solver][0])
-    weights = [(Message("before"), here.weights), *([(Message("after"), there.weights)] if there else [])]
-    yield by_weight(working, *weights, result=there is not None)
-    if there:
-        yield Message("The loss goes from {before:#.6g} to {after:#.6g}.", before=here.loss, after=there.loss)
-    else:
+        yield Vectors((Message("before"), current.weights), has_result=False)
         yield Message("This step cannot be taken: its numbers would be infinite or too large to work with.")
-    if has_rate:
+    if numbers.solver.default_rate:
         yield Message("The learning rate η is {rate:.12g}.", rate=settings.learning_rate)
     if settings.standardize:
         yield Message("These weights are for the standardized numbers below.")
@@ -70,31 +68,31 @@ def _summary(working: Working) -> Iterator[Block]:
         yield Message("The L2 penalty λ₂ is {strength:.12g}.", strength=settings.l2)
 
 
-def _left_out(working: Working, selected: int) -> Iterator[Block]:
-    count, tests = working.training_count, len(working.recording.dataset) - working.training_count
-    if tests:
-        yield Message("There are n = {count:,} training points. Test points are in no sum.", count=count)
-    else:
+def _left_out(numbers: Numbers, selected: int) -> Iterator[Block]:
+    count, listed = whole(numbers.objective.n), len(numbers.rows)
+    if numbers.recording.is_test is None:
         yield Message("There are n = {count:,} points.", count=count)
-    if "batch" in working.notes:
+    else:
+        yield Message("There are n = {count:,} training points. Test points are in no sum.", count=count)
+    if numbers.batch is not None:
         yield Message(
-            "Only this batch of m = {size:,} is summed. With it, epoch {epoch:,} has used {used:,} of them.",
-            size=working.summed_count,
-            epoch=working.notes["epoch"] + 1,
-            used=working.notes["used"],
+            "The gradient sums only this batch of m = {size:,}. Epoch {epoch:,} has now used {used:,} rows.",
+            size=whole(numbers.summed.n),
+            epoch=numbers.new_state.epoch + 1,
+            used=numbers.new_state.used,
         )
-    if others := working.summed_count - working.shown_count:
+    if others := numbers.summed.rows - listed:
         yield Message(
             "The tables list {shown} and add up the other {others:,} in one line. "
             "Ctrl-click a point on the canvas to see it here.",
-            shown=working.shown_count,
+            shown=listed,
             others=others,
         )
-    if selected > MOST_SELECTED and working.shown_count < len(working.recording.dataset):
+    if selected > MOST_SELECTED and listed < len(numbers.dataset):
         yield Message("Only the first {most} selected points are added to the tables.", most=MOST_SELECTED)
-    if not working.shows_all_weights:
+    if not numbers.shows_all_terms:
         yield Message(
             "Only {shown} of the {count} weights are shown, but every result counts them all.",
-            shown=len(working.shown_weights),
-            count=len(working.here.weights),
+            shown=(len(numbers.terms) + 1) * numbers.layout.row_count,
+            count=numbers.layout.size,
         )

@@ -1,4 +1,4 @@
-"""From each point's z to the gradient and the Hessian."""
+"""From each point's probabilities to the gradient and the Hessian."""
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
@@ -7,94 +7,106 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
-from lrgui.explain.worksheet.blocks import (
-    Block,
-    Cell,
-    Formula,
-    Heading,
-    Line,
-    Rule,
-    Table,
-    by_weight,
-    indexed,
-    weight_names,
-)
-from lrgui.explain.worksheet.scales import input_letter, point_lines
-from lrgui.explain.worksheet.working import Working
-from lrgui.model.loss.binary import sigmoid
+from lrgui.explain.worksheet.numbers import Numbers
+from lrgui.explain.worksheet.scales import input_letter
+from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, counted, summed, weight_names
+from lrgui.model.solvers.blocks import Block, Formula, Heading, Line, Rule, Table, Vectors, indexed
+
+_MOST_HESSIAN_ROWS = 12
 
 
-def predictions(working: Working) -> Iterator[Block]:
-    letter, weights = input_letter(working), working.here.weights
-    yield Heading(Message("Each point's prediction"))
-    yield Rule(f"z = w · {letter} + b,   p = [1;1 + e^{{−z}}]")
-    if working.shows_all_weights:
-        factors = np.column_stack([weights[:-1], working.inputs[0, :-1]]).ravel()
-        markup = f"{indexed('z', working.rows[0])} = {'# · # + ' * (len(weights) - 1)}# = #"
-        yield Formula(markup, *factors, weights[-1], working.z[0])
-    labels = working.recording.dataset.y[working.rows].tolist()
-    columns = zip(map(int, labels), working.z, sigmoid(working.z), working.residuals, strict=True)
-    head: list[Cell] = [Message("point"), *map(Formula, ("y", "z", "p", "p − y"))]
-    yield Table(head, point_lines(working, list(map(list, columns))), labels=2)
-    is_test = working.recording.is_test
-    for row in working.rows[working.shown_count :].tolist():
-        if is_test is not None and is_test[row]:
-            yield Message("Point {number} is a test point, so it is in no sum.", number=row + 1)
-        else:
-            yield Message("Point {number} is not in this batch, so it is in no sum.", number=row + 1)
-
-
-def gradient(working: Working) -> Iterator[Block]:
-    letter, shown, count = (
-        input_letter(working),
-        working.shown_weights,
-        "m" if "batch" in working.notes else "n",
+def gradient(numbers: Numbers) -> Iterator[Block]:
+    letter, count, l2 = (
+        input_letter(numbers),
+        "n" if numbers.batch is None else "m",
+        numbers.objective.penalty.l2,
     )
-    l2 = working.settings.l2
     yield Heading(Message("The gradient"))
-    yield Rule(f"g = [1;{count}] Σ (p − y) {letter}" + (" + [λ_2;n] w" if l2 else ""))
+    yield Rule(f"g = [1;{count}] Σ {counted(numbers)}(p − y) {letter}" + " + [λ_2;n] w" * (l2 is not None))
     yield Message("There is a column for each weight. The last is for b, whose input is always 1.")
-    names = [*(f"(p − y) {indexed(letter, index)}" for index in shown[:-1]), "p − y"]
-    terms = working.residuals[:, None] * working.inputs[:, shown]
-    yield _summed(working, names, terms, working.mean_gradient[shown], count)
-    if l2:
-        penalty = np.append(l2 / working.training_count * working.here.weights[:-1], 0.0)
+    names = [
+        *(f"(p − y) {indexed(letter, term)}" for term in numbers.terms),
+        "(p − y)" if counted(numbers) else "p − y",
+    ]
+    shown, (*_, residuals) = [*numbers.terms, -1], numbers.predictions_of(numbers.rows)
+    inputs = numbers.inputs_of(numbers.rows).T[shown]
+    for name, own_residuals, means in zip(
+        class_names(numbers), residuals, numbers.mean_gradient, strict=True
+    ):
+        if not numbers.layout.is_binary:
+            yield Message("For the weights of {name}, from its column of p − y:", name=name)
+        yield summed(numbers, numbers.summed, names, own_residuals * inputs, means[shown])
+    if l2 is not None:
         yield Message("The L2 penalty is added for every weight but b.")
-        yield by_weight(
-            working, (f"Σ / {count}", working.mean_gradient), ("λ_2 w / n", penalty), ("g", working.gradient)
+        lines = (f"Σ / {count}", numbers.mean_gradient), ("λ_2 w / n", l2 * numbers.current.weights)
+        yield from by_weight(numbers, Vectors(*lines, ("g", numbers.step.g)))
+
+
+def hessian(numbers: Numbers) -> Iterator[Block]:
+    letter, layout, last = input_letter(numbers), numbers.layout, numbers.layout.width - 1
+    yield Heading(Message("The Hessian"))
+    yield Rule(f"H_{{j k}} = [1;n] Σ {counted(numbers)}h {letter}_j {letter}_k,   h = p (1 − p)")
+    if not layout.is_binary:
+        yield Message(
+            "That h is for two weights of one class, here {name}. For weights of two different classes, "
+            "h is minus the product of their probabilities.",
+            name=class_names(numbers)[0],
+        )
+    if numbers.direction.shortcut:
+        yield numbers.direction.shortcut
+        yield Message("H only steers. The loss and g are exact, so the answer loses no digit.")
+        yield from _matrix(numbers)
+        return
+    _, p, *_ = numbers.predictions_of(numbers.rows)
+    h = p[0] * p[1:].sum(axis=0)  # the sum keeps the digits that 1 - p would lose
+    yield by_point(numbers.rows, [Formula("h")], [h])
+    pairs = list(combinations_with_replacement([*numbers.terms[:2], last], 2))
+    names = [" ".join(["h", *(indexed(letter, term) for term in pair if term != last)]) for pair in pairs]
+    (left, right), inputs = np.transpose(pairs), numbers.inputs_of(numbers.rows).T
+    shares = h * inputs[left] * inputs[right]
+    yield summed(numbers, numbers.objective, names, shares, numbers.mean_hessian[left, right])
+    if layout.size > 3:
+        yield Message("The other entries are summed in the same way.")
+    if numbers.settings.l2:
+        yield Message("The L2 penalty adds this to the diagonal, but not for b:")
+        yield Formula("λ_2 / n = #", numbers.settings.l2 / numbers.objective.n)
+    yield from _matrix(numbers)
+    if not layout.is_binary:
+        yield Message(
+            "Adding the same to every class's b changes no probability, so H is singular and many d solve "
+            "Hd = g. The solver takes one that does not move all classes alike."
+        )
+    elif _is_singular(numbers.step.H):
+        yield Message(
+            "H is singular, or nearly so, and a calculator may find another d or none. Where it must, the "
+            "solver leaves out what the terms repeat of each other, or adds a little to H's diagonal."
         )
 
 
-def hessian(working: Working) -> Iterator[Block]:
-    letter, shown, l2 = input_letter(working), working.shown_weights, working.settings.l2
-    yield Heading(Message("The Hessian"))
-    yield Rule(f"H_{{j k}} = [1;n] Σ h {letter}_j {letter}_k,   h = p (1 − p)")
-    yield Table(
-        [Message("point"), Formula("h")],
-        point_lines(working, working.curvatures[: working.shown_count, None].tolist()),
-    )
-    few = [*shown[:-1][:2], shown[-1]]
-    pairs = list(combinations_with_replacement(few, 2))
-    names = [
-        " ".join(["h", *(indexed(letter, index) for index in pair if index != shown[-1])]) for pair in pairs
-    ]
-    left, right = np.transpose(pairs)
-    terms = working.curvatures[:, None] * working.inputs[:, left] * working.inputs[:, right]
-    yield _summed(working, names, terms, working.mean_hessian[left, right], "n")
-    if len(few) < len(shown):
-        yield Message("The other entries are summed in the same way.")
-    if l2:
-        yield Message("The L2 penalty adds this to the diagonal, but not for b:")
-        yield Formula("λ_2 / n = #", l2 / working.training_count)
-    rows = zip(weight_names(working), working.hessian[shown], strict=True)
-    matrix = by_weight(working, *rows, result=False)
-    yield matrix._replace(head=[Formula("H"), *matrix.head[1:]])
+def _matrix(numbers: Numbers) -> Iterator[Block]:
+    """H, with a table for the columns of each class."""
+    layout, names, shown = numbers.layout, weight_names(numbers), [*numbers.terms, -1]
+    classes = class_names(numbers)[: max(_MOST_HESSIAN_ROWS // len(shown), 1)]
+    if len(classes) < layout.row_count:
+        yield Message(
+            "H is shown for {shown} of the {count} classes.", shown=len(classes), count=layout.row_count
+        )
+    H = numbers.step.H.reshape(2 * (layout.row_count, layout.width))
+    labels = [[Formula(name) for name in names]]
+    if not layout.is_binary:
+        yield Formula(",   ".join(f"({k}) = #" for k in range(1, len(classes) + 1)), *classes)
+        labels = [[Formula(f"{name}^{{({k})}}") for name in names] for k in range(1, len(classes) + 1)]
+    for column, head in enumerate(labels):
+        lines = [
+            Line([label, *H[row, term, column, shown]])
+            for row, own_labels in enumerate(labels)
+            for term, label in zip(shown, own_labels, strict=True)
+        ]
+        yield Table([Formula("H"), *head], lines)
 
 
-def _summed(working: Working, names: list[str], terms: Floats, means: Floats, count: str) -> Table:
-    terms, sums = terms[: working.shown_count], means * working.summed_count
-    lines = point_lines(working, terms.tolist())
-    if working.shown_count < working.summed_count:
-        lines.append(Line([Message("others"), *(sums - terms.sum(axis=0))]))
-    lines += [Line([Formula("Σ"), *sums]), Line([Formula(f"Σ / {count}"), *means], is_result=True)]
-    return Table([Message("point"), *map(Formula, names)], lines)
+def _is_singular(matrix: Floats) -> bool:
+    """Whatever the features' units."""
+    sizes = np.sqrt(matrix.diagonal())
+    unitless = matrix / sizes / sizes[:, None]
+    return not np.isfinite(unitless).all() or bool(np.linalg.eigvalsh(unitless)[0] < 1e-12)

@@ -2,62 +2,106 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from lrgui.common.messages import Message
-from lrgui.explain.worksheet.blocks import Block, Formula, Heading, Line, Table, by_weight, indexed
-from lrgui.explain.worksheet.working import MOST_WEIGHTS, Working
+from lrgui.explain.worksheet.numbers import MOST_TERMS, Numbers
+from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, weight_names, whole
+from lrgui.model.data.feature import Feature
 from lrgui.model.features.terms import powers
+from lrgui.model.solvers.blocks import Block, Formula, Heading, Value, Vectors, indexed
+from lrgui.model.training.recording import Recording
 
 
-def input_letter(working: Working) -> str:
-    """For what the weights multiply."""
-    return "a" if working.settings.degree > 1 else "u" if working.settings.standardize else "x"
+def input_letter(numbers: Numbers) -> str:
+    """For what the weights multiply: the features x, those standardized as u, or other terms a."""
+    terms = numbers.transform.terms
+    return "a" if terms.order > 1 or terms.references else "u" if numbers.settings.standardize else "x"
 
 
-def inputs(working: Working) -> Iterator[Block]:
-    dataset, transform = working.recording.dataset, working.recording.transform
-    is_scaled, letter = working.settings.standardize, input_letter(working)
-    features, terms = range(min(dataset.feature_count, MOST_WEIGHTS - 1)), working.shown_weights[:-1]
+def has_fixed_scale(recording: Recording) -> bool:
+    """Whether the features are standardized with a center and scale that the points did not give."""
+    transform = recording.transform
+    are_features_scaled = transform.is_written_in_u or transform.terms.order == 1
+    return recording.settings.standardize and recording.dataset.placed and are_features_scaled
+
+
+def inputs(numbers: Numbers) -> Iterator[Block]:
     yield Heading(Message("What the solver sees"))
-    if is_scaled and dataset.placed:
+    if has_fixed_scale(numbers.recording):
         yield Message("Points placed on an empty canvas are standardized with a fixed center and scale.")
-    elif is_scaled:
+    elif numbers.settings.standardize:
         yield Message(
             "Standardize takes off the training points' mean and divides by their standard deviation "
             "(of the population; a constant gets 1)."
         )
-    for index in features:
-        name, x = dataset.feature_names[index], indexed("x", index)
-        if name != f"x{index + 1}":
-            yield Formula(f"{x} = #", name)
-        if is_scaled:
-            center, scale = (each[index] for each in transform.inputs or transform.scaling)
-            yield Formula(f"{indexed('u', index)} = ({x} − #) / #", center, scale)
-    if transform.terms.degree > 1:
-        if is_scaled:
-            yield Message("Each term is then standardized by its own mean and standard deviation.")
-        for index in terms:
-            a, product = indexed("a", index), _product(working, index)
-            center, scale = transform.scaling.center[index], transform.scaling.scale[index]
-            yield (
-                Formula(f"{a} = ({product} − #) / #", center, scale)
-                if is_scaled
-                else Formula(f"{a} = {product}")
-            )
-    yield _by_point(working, [indexed("x", index) for index in features], working.x[:, features].tolist())
+    yield from _features(numbers)
+    if (letter := input_letter(numbers)) == "a":
+        yield from _terms(numbers)
     if letter != "x":
-        yield _by_point(
-            working, [indexed(letter, index) for index in terms], working.inputs[:, terms].tolist()
+        head = [Formula(indexed(letter, term)) for term in numbers.terms]
+        yield by_point(numbers.listed, head, numbers.inputs_of(numbers.listed).T[numbers.terms])
+
+
+def _features(numbers: Numbers) -> Iterator[Block]:
+    dataset, transform, rows = numbers.dataset, numbers.transform, numbers.listed
+    scaling = transform.scaling if input_letter(numbers) == "u" else transform.inputs
+    head, columns, filled = [], [], transform.terms.filled(dataset.x[rows])
+    for index, feature in enumerate(dataset.features[:MOST_TERMS]):
+        x = indexed("x", index)
+        head.append(Formula(x))
+        columns.append([_value(feature, value) for value in filled[:, index]])
+        if feature.name != f"x{index + 1}":
+            yield Formula(f"{x} = #", feature.name)
+        if scaling and not feature.is_category:
+            yield Formula(
+                f"{indexed('u', index)} = ({x} − #) / #", scaling.center[index], scaling.scale[index]
+            )
+    if dataset.counts is not None:
+        yield Message("A point with the count nᵢ stands there nᵢ times, so every sum multiplies it by nᵢ.")
+        head.append(Formula("n_i"))
+        columns.append(list(map(whole, dataset.counts[rows])))
+    yield by_point(rows, head, columns)
+    for row, index in np.argwhere(np.isnan(dataset.x[rows, :MOST_TERMS])):
+        yield Message(
+            "Point {number} has no {feature}, so it gets the training points' median or commonest level.",
+            number=int(rows[row]) + 1,
+            feature=dataset.feature_names[index],
         )
 
 
-def way_back(working: Working) -> Iterator[Block]:
-    transform = working.recording.transform
-    if not working.settings.standardize or working.there is None:
+def _value(feature: Feature, value: float) -> Value:
+    return feature.levels[int(value)] if feature.is_category else value
+
+
+def _terms(numbers: Numbers) -> Iterator[Block]:
+    transform, is_scaled = numbers.transform, numbers.settings.standardize
+    names, letter = transform.term_names(), "u" if transform.is_written_in_u else "x"
+    for feature, level in transform.terms.references[:MOST_TERMS]:
+        category = numbers.dataset.features[feature]
+        yield Message(
+            "A term of {feature} is 1 at its own level, else 0. The reference, {level}, has no term.",
+            feature=category.name,
+            level=category.levels[level or 0],
+        )
+    if is_scaled:
+        yield Message("Each term is then standardized by its own mean and standard deviation.")
+    for index, term in zip(numbers.terms, transform.terms.products, strict=False):
+        has_level = any(factor.level is not None for factor in term)
+        factors = (indexed(letter, each.feature) + f"^{{{n}}}" * (n > 1) for each, n in powers(term))
+        product, name = ("#", [names[index]]) if has_level else (" ".join(factors), [])
+        a, center, scale = indexed("a", index), *(each[index] for each in transform.scaling)
+        if is_scaled:
+            yield Formula(f"{a} = ({product} − #) / #", *name, center, scale)
+        else:
+            yield Formula(f"{a} = {product}", *name)
+
+
+def way_back(numbers: Numbers) -> Iterator[Block]:
+    transform, terms = numbers.transform, numbers.terms
+    if not (numbers.settings.standardize and numbers.candidate):
         return
-    center, scale = transform.scaling
-    after, terms = working.there.weights, working.shown_weights[:-1]
-    written = transform.written(after)
-    if transform.terms.degree > 1:
+    if transform.is_written_in_u:
         yield Heading(Message("Back to the equation in u"))
         yield Message("A polynomial stays in u, because multiplying it out could lose every digit.")
     else:
@@ -65,33 +109,17 @@ def way_back(working: Working) -> Iterator[Block]:
     yield Message(
         "Each coefficient c is a new weight divided by its scale. The intercept makes up for the centers."
     )
-    for index in terms:
-        yield Formula(f"{indexed('c', index)} = # / # = #", after[index], scale[index], written[index])
-    if working.shows_all_weights:
-        shifts = [value for index in terms for value in (written[index], center[index])]
-        yield Formula(f"c_0 = #{' − # · #' * len(terms)} = #", after[-1], *shifts, written[-1])
+    if not numbers.layout.is_binary:
+        yield Message("For {name}, and likewise for the other classes:", name=class_names(numbers)[0])
+    old, new = numbers.by_class(numbers.current.weights), numbers.by_class(numbers.candidate.weights)
+    before, after, (center, scale) = transform.written(old), transform.written(new), transform.scaling
+    w, c = new[0], after[0]
+    for term in terms:
+        yield Formula(f"{indexed('c', term)} = # / # = #", w[term], scale[term], c[term])
+    if numbers.shows_all_terms:
+        shifts = np.column_stack([c[:-1], center]).ravel()
+        yield Formula(f"c_0 = #{' − # · #' * len(terms)} = #", w[-1], *shifts, c[-1])
     else:
-        yield Formula("c_0 = # − # = #", after[-1], float(written[:-1] @ center), written[-1])
-    table = by_weight(
-        working, (Message("before"), transform.written(working.here.weights)), (Message("after"), written)
-    )
-    yield table._replace(
-        head=[Formula(name) for name in ("", *(indexed("c", index) for index in terms), "c_0")]
-    )
-
-
-def point_lines(working: Working, values: list[list[float]]) -> list[Line]:
-    """Numbered from 1, as in the Points tab."""
-    return [Line([row + 1, *each], row) for row, each in zip(working.rows.tolist(), values, strict=False)]
-
-
-def _by_point(working: Working, names: list[str], values: list[list[float]]) -> Table:
-    return Table([Message("point"), *map(Formula, names)], point_lines(working, values))
-
-
-def _product(working: Working, term: int) -> str:
-    letter = "u" if working.settings.standardize else "x"
-    return " ".join(
-        indexed(letter, feature) + (f"^{power}" if power > 1 else "")
-        for (feature, _), power in powers(working.recording.transform.terms.products[term])
-    )
+        yield Formula("c_0 = # − # = #", w[-1], float(c[:-1] @ center), c[-1])
+    lines = Vectors((Message("before"), before), (Message("after"), after))
+    yield from by_weight(numbers, lines, weight_names(numbers, "c", "c_0"))

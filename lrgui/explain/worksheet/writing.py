@@ -8,14 +8,23 @@ from functools import lru_cache
 
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, RICH, TEXT, Notation
-from lrgui.explain.worksheet.blocks import Block, Cell, Formula, Heading, Rule, Table
+from lrgui.model.data.class_words import ColorWord
+from lrgui.model.solvers.blocks import Block, Cell, Formula, Heading, Rule, Table
 
 FRACTION = re.compile(r"\[(.*?);(.*?)\]")
 _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")
 _LETTERS = re.compile(r"[A-Za-z]{2,}|[A-Za-zαβγεηλ]\u0302?")
 _COMMANDS = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "varepsilon", "η": "eta", "λ": "lambda"}
-_COMMANDS |= {"Σ": "sum", "·": "cdot", "≈": "approx", "←": "leftarrow", "→": "rightarrow"}
-_MARKS = {"−": "-", "′": "'", "₁": "_1", "₂": "_2"}
+_COMMANDS |= {
+    "Σ": "sum",
+    "Π": "prod",
+    "ℓ": "ell",
+    "·": "cdot",
+    "≈": "approx",
+    "←": "leftarrow",
+    "→": "rightarrow",
+}
+_MARKS = {"−": "-", "′": "'", "₁": "_1", "₂": "_2", "ᵢ": "_i"}
 _LATEX_MATHS = str.maketrans({mark: f"\\{name} " for mark, name in _COMMANDS.items()} | _MARKS)
 _LATEX_WORDS = str.maketrans(
     {mark: rf"\ensuremath{{{mark.translate(_LATEX_MATHS)}}}" for mark in [*_COMMANDS, *_MARKS]}
@@ -23,19 +32,20 @@ _LATEX_WORDS = str.maketrans(
 _PLAIN = str.maketrans({"−": "-", "′": "'", "·": "*"})
 _PAGE_COLUMNS = 4
 
+Words = Callable[[Message | ColorWord], str]  # translates
+
 
 @dataclass(frozen=True)
 class Writer:
     notation: Notation
-    words: Callable[[Message], str] = str  # translates
+    words: Words = str
     digits: int = 6
 
-    def cell(self, cell: Cell | str) -> str:
+    def cell(self, cell: Cell) -> str:
         if isinstance(cell, Formula):
             return self._formula(cell)
-        if isinstance(cell, Message | str):
-            text = self.words(cell) if isinstance(cell, Message) else " ".join(cell.split())
-            text = self.notation.text(text)
+        if isinstance(cell, Message | ColorWord | str):
+            text = self.notation.text(" ".join((cell if isinstance(cell, str) else self.words(cell)).split()))
             return text.translate(_LATEX_WORDS) if self.notation is LATEX else text
         if isinstance(cell, int):
             return str(cell)
@@ -46,12 +56,12 @@ class Writer:
     def _formula(self, formula: Formula) -> str:
         written, *rest = _typeset(formula.markup, self.notation).split("#")
         for value, before, after in zip(formula.values, formula.markup.split("#"), rest, strict=False):
-            needs_brackets = not isinstance(value, str) and value < 0 and not before.endswith("= ")
+            needs_brackets = isinstance(value, float | int) and value < 0 and not before.endswith("= ")
             written += (f"({self.cell(value)})" if needs_brackets else self.cell(value)) + after
         return written
 
 
-def as_text(blocks: Sequence[Block], words: Callable[[Message], str] = str, digits: int = 6) -> str:
+def as_text(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> str:
     cell = Writer(TEXT, words, digits).cell
 
     def write(block: Block) -> str:
@@ -66,7 +76,7 @@ def as_text(blocks: Sequence[Block], words: Callable[[Message], str] = str, digi
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(write, blocks))).strip("\n") + "\n"
 
 
-def as_latex(blocks: Sequence[Block], words: Callable[[Message], str] = str, digits: int = 6) -> str:
+def as_latex(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> str:
     """For the body of a document that uses amsmath."""
     cell = Writer(LATEX, words, digits).cell
 

@@ -6,18 +6,20 @@ from typing import Any
 
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.descent import (
-    AdamState,
-    BatchState,
-    MomentumState,
-    adam,
-    gradient_descent,
-    mini_batch_descent,
-    momentum,
+from lrgui.model.solvers.adam import AdamState, adam, adam_working
+from lrgui.model.solvers.descent import BatchState, descent_working, gradient_descent, mini_batch_descent
+from lrgui.model.solvers.lbfgs import LbfgsState, lbfgs, lbfgs_working
+from lrgui.model.solvers.momentum import MomentumState, momentum, momentum_working
+from lrgui.model.solvers.newton import (
+    NewtonState,
+    newton,
+    newton_working,
+    normalized_newton,
+    normalized_newton_working,
+    plain_newton,
+    plain_newton_working,
 )
-from lrgui.model.solvers.lbfgs import LbfgsState, lbfgs
-from lrgui.model.solvers.newton import NewtonState, newton, normalized_newton, plain_newton
-from lrgui.model.solvers.step import NoState, Options
+from lrgui.model.solvers.step import NoState, Options, Step, Working
 
 _OVERSHOOTS_ZERO = Message("its memory carries a weight past 0, so none would stay exactly 0")
 _NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")
@@ -28,6 +30,7 @@ class Solver:
     title: Message
     summary: Message
     step: Callable[[Any, Evaluation, Any, Options], tuple[Evaluation, Any]]
+    working: Callable[[Step[Any]], Working]
     state: Callable[..., Any] = NoState
     default_rate: float | None = None  # None: it has no learning rate
     remembers: tuple[str, ...] = ()  # the fields of its state that the next step needs
@@ -50,12 +53,14 @@ SOLVERS = {
         Message("Gradient descent"),
         Message("Steps downhill by the learning rate times the gradient."),
         gradient_descent,
+        descent_working,
         default_rate=0.5,
     ),
     "sgd": Solver(
         Message("Mini-batch SGD"),
         Message("Gradient descent on a few points at a time: cheap, noisy steps."),
         mini_batch_descent,
+        descent_working,
         BatchState,
         default_rate=0.2,
         remembers=("epoch", "used"),
@@ -65,6 +70,7 @@ SOLVERS = {
         Message("Momentum"),
         Message("Keeps most of its last step, so it gathers speed along a valley."),
         momentum,
+        momentum_working,
         MomentumState,
         default_rate=0.2,
         remembers=("v",),
@@ -74,6 +80,7 @@ SOLVERS = {
         Message("Adam"),
         Message("Momentum with a step size of its own for each weight."),
         adam,
+        adam_working,
         AdamState,
         default_rate=0.1,
         remembers=("k", "m", "v"),
@@ -83,6 +90,7 @@ SOLVERS = {
         Message("L-BFGS"),
         Message("Estimates Newton's step from the last ten gradients."),
         lbfgs,
+        lbfgs_working,
         LbfgsState,
         remembers=("s", "y"),
         why_no_l1=_NEEDS_SMOOTH,
@@ -91,6 +99,7 @@ SOLVERS = {
         Message("Newton"),
         Message("Uses the curvature, and shortens a step that would overshoot."),
         newton,
+        newton_working,
         NewtonState,
         uses_hessian=True,
         takes_shortcuts=True,
@@ -100,6 +109,7 @@ SOLVERS = {
         Message("Newton, plain"),
         Message("Takes the full Newton step every time, so it can blow up from a poor start."),
         plain_newton,
+        plain_newton_working,
         NewtonState,
         uses_hessian=True,
         comes_to_rest=True,
@@ -109,6 +119,7 @@ SOLVERS = {
         Message("Newton, normalized"),
         Message("Divides the Newton step by its smallest component, so it often hovers and never settles."),
         normalized_newton,
+        normalized_newton_working,
         NewtonState,
         uses_hessian=True,
         why_no_l1=_NEEDS_SMOOTH,

@@ -1,17 +1,15 @@
-"""Solvers that follow the gradient g."""
+"""Gradient descent, on all points or on a batch of them."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
+from lrgui.common.arrays import Rows
+from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.step import NoState, Options
-
-BETA = 0.9  # how much of the earlier gradients is kept
-BETA_SQUARES = 0.999
-EPSILON = 1e-8
+from lrgui.model.solvers.blocks import Formula, Rule
+from lrgui.model.solvers.step import NoState, Options, Step, Working
 
 
 def gradient_descent(
@@ -19,14 +17,26 @@ def gradient_descent(
 ) -> tuple[Evaluation, NoState]:
     rate = options.learning_rate
     weights = current.weights - rate * current.gradient
-    return objective.evaluate(objective.penalty.soft_threshold(weights, rate)), state
+    weights = objective.penalty.soft_threshold(weights, rate)  # for L1
+    return objective.evaluate(weights), state
+
+
+def descent_working(step: Step[Any]) -> Working:
+    move = step.rate * step.g
+    if not step.l1:
+        yield Rule("w′ = w − η g")
+        yield from step.update(("g", step.g), ("η g", move))
+        return
+    yield Rule("w′ = soft(w − η g, [η λ_1;n])")
+    yield from step.update(("g", step.g), ("η g", move), ("w − η g", step.weights - move))
+    yield Message("The soft threshold moves every weight but b this far toward 0, and stops at 0:")
+    yield Formula("η λ_1 / n = # · # = #", step.rate, step.l1, step.rate * step.l1)
 
 
 class BatchState(NamedTuple):
     epoch: int = 0
     used: int = 0  # how many points of this epoch have been in a batch
     batch: Rows | None = None
-    g: Floats | None = None  # the batch's gradient
 
 
 def mini_batch_descent(
@@ -36,9 +46,8 @@ def mini_batch_descent(
     epoch, used, batch = next_batch(objective.rows, state.epoch, state.used, options)
     g = objective.of_rows(batch).evaluate(current.weights).gradient
     weights = current.weights - rate * g
-    return objective.evaluate(objective.penalty.soft_threshold(weights, rate)), BatchState(
-        epoch, used, batch, g
-    )
+    weights = objective.penalty.soft_threshold(weights, rate)  # for L1
+    return objective.evaluate(weights), BatchState(epoch, used, batch)
 
 
 def next_batch(rows: int, epoch: int, used: int, options: Options) -> tuple[int, int, Rows]:
@@ -52,34 +61,3 @@ def next_batch(rows: int, epoch: int, used: int, options: Options) -> tuple[int,
 @lru_cache(maxsize=2)
 def _shuffled(rows: int, seed: int, epoch: int) -> Rows:
     return np.random.default_rng([seed, epoch]).permutation(rows)
-
-
-class MomentumState(NamedTuple):
-    v: Floats | float = 0.0
-
-
-def momentum(
-    objective: Objective, current: Evaluation, state: MomentumState, options: Options
-) -> tuple[Evaluation, MomentumState]:
-    v = BETA * state.v + current.gradient
-    return objective.evaluate(current.weights - options.learning_rate * v), MomentumState(v)
-
-
-class AdamState(NamedTuple):
-    k: int = 0  # steps taken
-    m: Floats | float = 0.0
-    v: Floats | float = 0.0
-    m_hat: Floats | None = None
-    v_hat: Floats | None = None
-
-
-def adam(
-    objective: Objective, current: Evaluation, state: AdamState, options: Options
-) -> tuple[Evaluation, AdamState]:
-    """Kingma and Ba, 2015, algorithm 1."""
-    g, k = current.gradient, state.k + 1
-    m = BETA * state.m + (1 - BETA) * g
-    v = BETA_SQUARES * state.v + (1 - BETA_SQUARES) * g**2
-    m_hat, v_hat = m / (1 - BETA**k), v / (1 - BETA_SQUARES**k)
-    weights = current.weights - options.learning_rate * m_hat / (np.sqrt(v_hat) + EPSILON)
-    return objective.evaluate(weights), AdamState(k, m, v, m_hat, v_hat)

@@ -1,10 +1,13 @@
 """Shortening a step, or the weights themselves, until the loss is low enough."""
 
 import math
+from typing import Any
 
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.step import Searchable
+from lrgui.model.solvers.blocks import Formula, Heading
+from lrgui.model.solvers.step import Searchable, Step, Working
 
 _SOFT_MARGIN = 0.7 - math.log(2)  # so that two classes are softened to a loss of 0.7
 
@@ -37,6 +40,18 @@ def line_search(
         else:
             rejected = middle
     return candidate, t
+
+
+def line_search_working(step: Step[Any], d: Floats | None, t: float) -> Working:
+    yield Heading(Message("The step length"))
+    if t == 1:
+        yield Message("The full step passes the line search's test of the loss, so it is taken.")
+    elif t:
+        yield Message("The full step does not lower the loss enough, so it is shortened until it does.")
+    else:
+        yield Message("No step was found that lowers the loss, so the weights stay.")
+    yield Formula("t = #", t)
+    yield from step.update(("t d", 0.0 if d is None else t * d))
 
 
 def soften(objective: Searchable, current: Evaluation) -> tuple[Evaluation, float]:

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.common.arrays import Rows
-from lrgui.explain.worksheet.blocks import Block, Table
+from lrgui.model.solvers.blocks import Block, Table
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
-_LABEL_PIXELS = 44
-_GAP_PIXELS = 10
+_MARGIN = 2
+_WIDTH_STEP = 16  # pixels, so that a resize does not write the page anew at each one
 
 
 class Page(QTextBrowser):
@@ -32,10 +32,10 @@ class Page(QTextBrowser):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByKeyboard)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.document().setDocumentMargin(2)
+        self.document().setDocumentMargin(_MARGIN)
         self._choose = choose
         self._blocks: Sequence[Block] = ()
-        self._selection, self._digits, self._columns = NO_ROWS, 6, 0
+        self._selection, self._digits, self._width = NO_ROWS, 6, 0
         self._place = 0  # the reader's scroll position, kept even while the page is shorter
         self._is_writing = False
         self.verticalScrollBar().valueChanged.connect(self._keep_place)
@@ -43,11 +43,13 @@ class Page(QTextBrowser):
 
     def show_blocks(self, blocks: Sequence[Block], selection: Rows = NO_ROWS, digits: int = 6) -> None:
         self._blocks, self._selection, self._digits = blocks, selection, digits
-        self._columns = self._columns_that_fit()
+        self._width = self._usable_width()
         points = {line.point for block in blocks if isinstance(block, Table) for line in block.lines}
         shown = np.array([point for point in points if point is not None], dtype=np.intp)
         is_selected = np.searchsorted(selection, shown, "right") > np.searchsorted(selection, shown)
-        writer = RichWriter(theme.current(), digits, self._columns, set(shown[is_selected].tolist()))
+        writer = RichWriter(
+            theme.current(), digits, self.font(), self._width, set(shown[is_selected].tolist())
+        )
         self._is_writing = True
         self.setHtml(writer.page(blocks))
         self.document().size()  # lays it all out, so that the scroll bar has its range
@@ -75,12 +77,11 @@ class Page(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._columns != self._columns_that_fit() and not self._is_writing:
+        if self._width != self._usable_width() and not self._is_writing:
             self.show_blocks(self._blocks, self._selection, self._digits)
 
-    def _columns_that_fit(self) -> int:
-        number = self.fontMetrics().horizontalAdvance("−0.000" + "0" * self._digits) + _GAP_PIXELS
-        return min(max((self.viewport().width() - _LABEL_PIXELS) // number, 1), 6)
+    def _usable_width(self) -> int:
+        return (self.viewport().width() - 2 * _MARGIN) // _WIDTH_STEP * _WIDTH_STEP
 
     @Slot(int)
     def _keep_place(self, place: int) -> None:

@@ -15,9 +15,9 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.explain.worksheet import worksheet
-from lrgui.explain.worksheet.blocks import Block, Heading
-from lrgui.explain.worksheet.writing import as_latex, as_text
+from lrgui.explain.worksheet.writing import Words, as_latex, as_text
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.blocks import Block, Heading
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
@@ -139,7 +139,7 @@ class StepPanel(QWidget):
             self._selection_changed(selection)  # it is under the pointer, so nothing should scroll
             self._workspace.update_view(selection=selection)
 
-    def _copy(self, write: Callable[[list[Block], Callable[[Message], str], int], str]) -> None:
+    def _copy(self, write: Callable[[list[Block], Words, int], str]) -> None:
         if self._worksheet:
             blocks = [Heading(_title(self._worksheet.frame)), *_with_remarks(self._worksheet)]
             QGuiApplication.clipboard().setText(write(blocks, words, self._digits))

@@ -1,21 +1,35 @@
 """A worksheet as Qt's rich text."""
 
+import html
+import re
 from collections.abc import Sequence, Set
+
+from PySide6.QtGui import QFont, QFontMetrics
 
 from lrgui.common.messages import Message
 from lrgui.explain.equation import RICH
-from lrgui.explain.worksheet.blocks import Block, Formula, Heading, Line, Rule, Table
 from lrgui.explain.worksheet.writing import FRACTION, Writer
+from lrgui.model.solvers.blocks import Block, Cell, Formula, Heading, Line, Rule, Table
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import words
+from lrgui.ui.translation import shortened, words
 
-_SERIF = "font-family: 'Times New Roman', 'Nimbus Roman', 'Liberation Serif', serif"
+_SERIF = ["Times New Roman", "Nimbus Roman", "Liberation Serif", "serif"]
+_GAP_PIXELS = 10
+_MOST_COLUMNS = 6
+_NAME_LETTERS = 14
+_TAG = re.compile("<.*?>")
 
 
 class RichWriter:
-    def __init__(self, theme: Theme, digits: int, columns: int, selected: Set[int]) -> None:
-        self._theme, self._columns, self._selected = theme, columns, selected
-        self._cell = Writer(RICH, words, digits).cell
+    """Fits the page to its width: a table is split, and a long rule broken or set smaller."""
+
+    def __init__(self, theme: Theme, digits: int, font: QFont, width: int, selected: Set[int]) -> None:
+        self._theme, self._width, self._selected = theme, width, selected
+        self._cell, self._metrics = Writer(RICH, words, digits).cell, QFontMetrics(font)
+        self._rule_font = QFont(_SERIF)
+        self._rule_font.setPixelSize(round(18 * theme.scale))
+        # Columns are at least this wide, so that tables keep their shape while the numbers change.
+        self._number_width = _width_of("−0.000" + "0" * digits, self._metrics)
 
     def page(self, blocks: Sequence[Block]) -> str:
         return "".join(map(self._block, blocks))
@@ -23,7 +37,7 @@ class RichWriter:
     def _block(self, block: Block) -> str:
         match block:
             case Table():
-                return "".join(map(self._table, block.split(self._columns)))
+                return self._tables(block)
             case Heading():
                 return f'<p style="margin: 16px 0 3px 0"><b>{self._cell(block.title)}</b></p>'
             case Rule():
@@ -35,7 +49,13 @@ class RichWriter:
     def _rule(self, markup: str) -> str:
         """Two rows of a table stack the fractions."""
         beside, *rest = (self._cell(Formula(part)) for part in FRACTION.split(markup))
-        style = f"{_SERIF}; font-size: {round(18 * self._theme.scale)}px; white-space: pre"
+        metrics, fractions = QFontMetrics(self._rule_font), zip(rest[::3], rest[1::3], strict=True)
+        width = sum(_width_of(part, metrics) for part in [beside, *rest[2::3]])
+        width += sum(max(_width_of(part, metrics) for part in pair) for pair in fractions)
+        if width > self._width and "   " in markup:
+            return "".join(map(self._rule, markup.split("   ")))
+        size = max(int(self._rule_font.pixelSize() * min(self._width / width, 1)), 8)
+        style = f"font-family: {', '.join(map(repr, _SERIF))}; font-size: {size}px; white-space: pre"
         middle = f'<td rowspan="2" valign="middle" style="{style}">{{}}</td>'
         upper, lower = middle.format(beside), ""
         for above, below, beside in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -47,24 +67,38 @@ class RichWriter:
         rows = f"<tr>{upper}</tr><tr>{lower}</tr>" if lower else f'<tr><td style="{style}">{beside}</td></tr>'
         return f'<table align="center" cellspacing="0" style="margin: 3px 0">{rows}</table>'
 
-    def _table(self, table: Table) -> str:
-        theme, numbers = self._theme, len(table.head) - table.labels
-        share = 78 // self._columns
-        widths = [(100 - share * self._columns) // table.labels] * table.labels + [share] * numbers
+    def _tables(self, table: Table) -> str:
+        """As many as it takes for the widest number to fit."""
+        lines = [line._replace(cells=list(map(self._short_cell, line.cells))) for line in table.lines]
+        table = Table(list(map(self._short_cell, table.head)), lines, table.labels)
+        columns = zip(table.head, *(line.cells for line in lines), strict=True)
+        widths = [max(_width_of(str(cell), self._metrics) for cell in column) for column in columns]
+        labels = [max(widths[0], self._number_width * 2 // 3), *widths[1 : table.labels]]
+        number = max([self._number_width, *widths[table.labels :]])
+        count = min(max((self._width - sum(labels)) // number, 1), _MOST_COLUMNS)
+        widths = [*labels, *[(self._width - sum(labels)) // count] * count]
+        return "".join(self._table(part, widths) for part in table.split(count))
+
+    def _short_cell(self, cell: Cell) -> str:
+        return self._cell(shortened(cell, _NAME_LETTERS) if isinstance(cell, str) else cell)
+
+    def _table(self, table: Table, widths: list[int]) -> str:
+        """Its cells are rich text already."""
+        theme = self._theme
         head = "".join(
-            f'<td align="{"right" if index else "left"}" width="{round(100 * width / sum(widths))}%" '
-            f'style="color: {theme.muted}; border-bottom: 1px solid {theme.border}">{self._cell(cell)}</td>'
-            for index, (cell, width) in enumerate(zip(table.head, widths, strict=True))
+            f'<td align="{"right" if index else "left"}" width="{width}" '
+            f'style="color: {theme.muted}; border-bottom: 1px solid {theme.border}">{cell}</td>'
+            for index, (cell, width) in enumerate(zip(table.head, widths, strict=False))
         )
         return (
-            f'<table width="{sum(widths)}%" cellspacing="0" cellpadding="2" '
+            f'<table width="{sum(widths[: len(table.head)])}" cellspacing="0" cellpadding="2" '
             f'style="margin: 4px 0; white-space: nowrap"><tr>{head}</tr>'
             f"{''.join(map(self._line, table.lines))}</table>"
         )
 
     def _line(self, line: Line) -> str:
         theme = self._theme
-        name, *values = map(self._cell, line.cells)
+        name, *values = line.cells
         if line.point is not None:
             name = (
                 f'<a href="{line.point}" style="color: {theme.accent_ink}; text-decoration: none">{name}</a>'
@@ -75,3 +109,8 @@ class RichWriter:
             shade = f' bgcolor="{theme.backdrop}"' if line.is_result else ""
         cells = "".join(f'<td align="right">{value}</td>' for value in values)
         return f"<tr{shade}><td>{name}</td>{cells}</tr>"
+
+
+def _width_of(rich: str, metrics: QFontMetrics) -> int:
+    """With a gap. Subscripts and powers count at full size, so it errs on the wide side."""
+    return metrics.horizontalAdvance(html.unescape(_TAG.sub("", rich))) + _GAP_PIXELS

@@ -1,25 +1,27 @@
-"""What a worksheet is made of. A Message by itself is a paragraph."""
+"""What a solver's working is made of, and the rest of This step too. A Message by itself is a paragraph."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
-from lrgui.explain.worksheet.working import Working
+from lrgui.model.data.class_words import ColorWord
+
+Value = float | str | ColorWord  # a str is one of the user's names
 
 
 class Formula:
     """Maths, written once for every notation.
 
-    `w_1` and `w_{12}` have subscripts, `g^2` a power, and `[a;b]` is a fraction. Each `#` takes the next
-    value: a number, or a str that is one of the user's names.
+    `w_1` and `w_{12}` have subscripts, `g^2` a power, and `[a;b]` is a fraction.
+    Each `#` takes the next value.
     """
 
-    def __init__(self, markup: str, *values: float | str) -> None:
+    def __init__(self, markup: str, *values: Value) -> None:
         self.markup, self.values = markup, values
 
 
-Cell = Formula | Message | float
+Cell = Formula | Message | Value
 
 
 class Heading(NamedTuple):
@@ -59,22 +61,18 @@ class Table(NamedTuple):
         ]
 
 
+class Vectors:
+    """A table with a column for each weight, to be worked from the top down.
+
+    Each line is a name, in a Formula's markup, and a value for each weight or one for them all.
+    """
+
+    def __init__(self, *lines: tuple[str | Message, Floats | float], has_result: bool = True) -> None:
+        self.lines, self.has_result = lines, has_result
+
+
 Block = Heading | Rule | Formula | Message | Table
 
 
 def indexed(letter: str, index: int) -> str:
     return f"{letter}_{{{index + 1}}}"
-
-
-def weight_names(working: Working) -> list[str]:
-    return [*(indexed("w", index) for index in working.shown_weights[:-1]), "b"]
-
-
-def by_weight(working: Working, *vectors: tuple[str | Message, Floats], result: bool = True) -> Table:
-    """A column for each weight, to be worked from the top down to the result."""
-    lines = [
-        Line([Formula(name) if isinstance(name, str) else name, *values[working.shown_weights]])
-        for name, values in vectors
-    ]
-    lines[-1] = lines[-1]._replace(is_result=result)
-    return Table([Formula(""), *map(Formula, weight_names(working))], lines)

@@ -1,0 +1,74 @@
+"""The worksheet's tables: a line for each point, or a column for each weight."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.messages import Message
+from lrgui.explain.worksheet.numbers import Numbers
+from lrgui.model.data.class_words import class_word
+from lrgui.model.loss.objective import Objective
+from lrgui.model.solvers.blocks import Cell, Formula, Line, Table, Value, Vectors, indexed
+
+
+def class_names(numbers: Numbers) -> list[Value]:
+    """For each row of weights."""
+    layout = numbers.layout
+    return [class_word(numbers.dataset, label) for label in layout.classes[-layout.row_count :]]
+
+
+def weight_names(numbers: Numbers, letter: str = "w", intercept: str = "b") -> list[str]:
+    return [*(indexed(letter, term) for term in numbers.terms), intercept]
+
+
+def by_weight(numbers: Numbers, vectors: Vectors, names: Sequence[str] = ()) -> Iterator[Table]:
+    """A table for each row of weights."""
+    layout, head = numbers.layout, list(map(Formula, names or weight_names(numbers)))
+    for row, corner in enumerate([""] if layout.is_binary else class_names(numbers)):
+        places = row * layout.width + np.array([*numbers.terms, layout.width - 1])
+        lines = [
+            Line([Formula(name) if isinstance(name, str) else name, *np.resize(values, layout.size)[places]])
+            for name, values in vectors.lines
+        ]
+        lines[-1] = lines[-1]._replace(is_result=vectors.has_result)
+        yield Table([corner, *head], lines)
+
+
+def by_point(rows: Rows, head: Iterable[Cell], columns: Iterable[Iterable[Cell]], labels: int = 1) -> Table:
+    """Points are numbered from 1, as in the Points tab."""
+    lines = [Line([row + 1, *cells], row) for row, *cells in zip(rows.tolist(), *columns, strict=True)]
+    return Table([Message("point"), *head], lines, labels)
+
+
+def summed(
+    numbers: Numbers,
+    points: Objective,
+    names: Sequence[str],
+    columns: Floats,
+    means: Floats,
+    given: Mapping[str, Floats] = {},
+) -> Table:
+    """From each listed point's share, times its count, to the mean over all of `points`.
+
+    The columns `given` come first, and are not summed.
+    """
+    shares, sums, gap = columns * numbers.counts, means * points.n, [""] * len(given)
+    head = map(Formula, [*given, *(counted(numbers) + name for name in names)])
+    table = by_point(numbers.rows, head, [*given.values(), *shares])
+    lines = list(table.lines)
+    if len(numbers.rows) < points.rows:
+        lines.append(Line([Message("others"), *gap, *(sums - shares.sum(axis=1))]))
+    mean = Formula("Σ / n" if points is numbers.objective else "Σ / m")
+    lines += [Line([Formula("Σ"), *gap, *sums]), Line([mean, *gap, *means], is_result=True)]
+    return table._replace(lines=lines)
+
+
+def counted(numbers: Numbers) -> str:
+    """The factor that each point has in a sum."""
+    return "" if numbers.dataset.counts is None else "n_i "
+
+
+def whole(count: float) -> float:
+    """As an int if it is one, to be written without decimals."""
+    return int(count) if count == int(count) else count
