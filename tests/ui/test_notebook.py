@@ -29,7 +29,8 @@ window.workspace.frame_changed.connect(lambda frame: frame.ending_status and pri
 speed = window.findChild(QComboBox, "speed")
 speed.setCurrentIndex(speed.count() - 1)
 window.findChild(QAction, "run").trigger()
-"""
+%gui
+"""  # the last line switches off IPython's own event loops, as `%matplotlib inline` does
 
 
 class Notebook:
@@ -59,9 +60,8 @@ def notebook(tmp_path_factory):
     manager.shutdown_kernel(now=True)
 
 
-@pytest.mark.parametrize("last_line", ["", "%gui"], ids=["plain", "after the event loop is switched off"])
-def test_the_window_trains_between_cells_and_the_kernel_answers(notebook, last_line):
-    notebook.client.execute(TRAINING_CELL + last_line)
+def test_the_window_trains_between_cells_and_the_kernel_answers(notebook):
+    notebook.client.execute(TRAINING_CELL)
     notebook.wait_for("it ended")
     assert notebook.run("print(window.result().status, collector_states)").endswith("converged {True}\n")
     notebook.run("window.close(); window.close()")

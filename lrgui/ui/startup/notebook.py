@@ -1,24 +1,35 @@
-"""Keeps a window alive in Jupyter or IPython, which can run Qt's event loop between cells."""
+"""Keeps a window alive between the cells of Jupyter or IPython."""
 
+import asyncio
 import sys
 
-from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+_QT_MILLISECONDS = 20  # the longest that a cell waits to start
+_KERNEL_SECONDS = 0.002
 
 
-def keep_live_until(closed: SignalInstance) -> None:
+def keep_live(window: QWidget) -> None:
     """Does nothing outside IPython."""
     ipython = sys.modules.get("IPython")
     shell = ipython and ipython.get_ipython()
-    if not shell:
+    if not shell or getattr(shell, "active_eventloop", None) in ("qt", "qt6"):
         return
+    if hasattr(shell, "kernel"):
+        asyncio.get_running_loop().call_soon(_take_turns, window)
+    else:
+        shell.enable_gui("qt")
 
-    def run_qt_between_cells(result: object = None) -> None:
-        if not getattr(shell, "active_eventloop", None):
-            shell.enable_gui("qt")
 
-    # After every cell, because `%matplotlib inline` switches the event loop off again.
-    shell.events.register("post_run_cell", run_qt_between_cells)
-    closed.connect(
-        lambda: shell.events.unregister("post_run_cell", run_qt_between_cells),
-        Qt.ConnectionType.SingleShotConnection,
-    )
+def _take_turns(window: QWidget) -> None:
+    """Runs Qt's event loop and the kernel's by turns, until the window is closed.
+
+    ipykernel's own `%gui qt` now and then misses a cell and hangs, and `%matplotlib inline` switches it off.
+    """
+    loop = QEventLoop()
+    QTimer.singleShot(_QT_MILLISECONDS, loop, loop.quit)
+    loop.exec()
+    if isValid(window) and window.isVisible():
+        asyncio.get_running_loop().call_later(_KERNEL_SECONDS, _take_turns, window)
