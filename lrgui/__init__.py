@@ -1,5 +1,6 @@
 """Watch logistic regression learn. Importing this package loads no Qt."""
 
+import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from lrgui.common.parallel import CORES
 from lrgui.model.data.from_arrays import Categorical, dataset_from_arrays
 from lrgui.model.results.result import Result
+from lrgui.model.training.given import PYTHON, refuse_empty_test_split, unused_option_notes
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -41,7 +43,11 @@ def fit(
     interactions=(), reference=None.
     """
     settings = Settings.of(**options)
-    problem = Problem(dataset_from_arrays(X, y, categorical, counts, fill=fill), settings, CORES)
+    for note in unused_option_notes(settings, options, PYTHON, is_solver_chosen="solver" in options):
+        warnings.warn(str(note), stacklevel=2)
+    dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
+    refuse_empty_test_split(dataset, settings)
+    problem = Problem(dataset, settings, CORES)
     recording = Trainer.starting(problem, settings).finish()
     return Result(recording, recording.last, problem)
 
@@ -68,7 +74,7 @@ def show(
         dataset = replace(dataset, x=dataset.x.copy())  # the window outlives this call
     window = launch(dataset, options, block=block)
     if not block:
-        from lrgui.ui.startup.notebook import keep_live_until
+        from lrgui.ui.startup.notebook import keep_live
 
-        keep_live_until(window.closed)
+        keep_live(window)
     return window

@@ -11,6 +11,7 @@ from lrgui.files.columns.origin import Origin
 from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.given import COMMAND_LINE, refuse_empty_test_split, unused_option_notes
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -38,6 +39,7 @@ def finished_run(
         refuse_data_options(source, has_new_rows=has_new_rows)
         return _experiment_run(source, given, progress)
     settings = Settings.of(**given)
+    unused = unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen="solver" in given)
     selection = select(source.read(), source.choice, settings)
     if selection.skipped_rows and not selection.dataset.can_train:
         raise InputError(
@@ -47,6 +49,8 @@ def finished_run(
     dataset, remarks = _with_test(selection.dataset, selection.origin, source)
     if options := " ".join(code.option for code in selection.likely_codes):
         remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
+    refuse_empty_test_split(dataset, settings)
+    remarks += unused
     notes, warnings = (*selection.notes, *remarks), (*selection.warnings, *remarks)
     return Run(
         train(dataset, settings, progress),
@@ -87,6 +91,9 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
     rows = _row_count(dataset)
     dataset, remarks = _with_test(dataset, origin, source)
     updated = settings.updated_for(dataset, **given)
+    remarks += unused_option_notes(updated, given, COMMAND_LINE, is_solver_chosen=True)
+    if "test_fraction" in given:
+        refuse_empty_test_split(dataset, updated)
     note = Message("A new run on the saved points.")
     return Run(train(dataset, updated, progress), origin, (note, *remarks), tuple(remarks), rows)
 

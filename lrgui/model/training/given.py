@@ -1,0 +1,59 @@
+"""Options that would be silently ignored, in a run with no window to show what is in use."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from lrgui.common.messages import InputError, Message
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.split import Split
+from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.settings import Settings
+
+
+class Spelling(NamedTuple):
+    """How the user writes the options that a message names."""
+
+    learning_rate: str
+    batch_size: str
+    solver: str  # a template for a solver's key
+
+
+COMMAND_LINE = Spelling("--learning-rate", "--batch-size", "--solver {}")
+PYTHON = Spelling("learning_rate", "batch_size", 'solver="{}"')
+
+
+def unused_option_notes(
+    settings: Settings, given: Collection[str], spelling: Spelling, *, is_solver_chosen: bool
+) -> list[Message]:
+    """A note for each of the `given` fields that the solver cannot use.
+
+    If nobody chose the solver, the user most likely expects gradient descent, so this raises InputError.
+    """
+    solver, unused = SOLVERS[settings.solver], []
+    if "learning_rate" in given and not solver.default_rate:
+        unused.append(spelling.learning_rate)
+    if "batch_size" in given and not solver.uses_batches:
+        unused.append(spelling.batch_size)
+    if unused and not is_solver_chosen:
+        raise InputError(
+            "The default solver is {solver}, which has no use for {options}. "
+            "Add {gd} for gradient descent, or {sgd} for mini-batches.",
+            solver=solver.title,
+            options=", ".join(unused),
+            gd=spelling.solver.format("gd"),
+            sgd=spelling.solver.format("sgd"),
+        )
+    return [
+        Message("{option} is unused: {solver} has no such setting.", option=option, solver=solver.title)
+        for option in unused
+    ]
+
+
+def refuse_empty_test_split(dataset: Dataset, settings: Settings) -> None:
+    """The window allows one, since points may yet be added."""
+    if settings.test_fraction and Split.of(dataset, settings.test_fraction, settings.seed).is_test is None:
+        raise InputError(
+            "A test fraction of {fraction:g} holds out no row of these {rows:,}. Raise it, or leave it out.",
+            fraction=settings.test_fraction,
+            rows=len(dataset),
+        )
