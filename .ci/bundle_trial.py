@@ -34,6 +34,13 @@ SCREENSHOTS = Path(sys.argv[2]) if sys.argv[2:] else WORK
 IS_WINDOWS = "windows" in ARCHIVE.name
 FOLDER = WORK / "课程 é" / "lrgui"
 SIZE = 1280, 720
+WRITTEN = {
+    "export_all": "week.png",
+    "export_animation": "week.gif",
+    "export_points": "week.csv",
+    "export_script": "week.py",
+    "save_as": "week.lrgui",
+}
 
 random = np.random.default_rng(0)
 X = random.normal(size=(80, 2)).round(3)
@@ -43,11 +50,11 @@ BEST_LOSS = lrgui.fit(X, y).loss
 
 
 def wait_until(condition, what):
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 45
     while not (result := condition()):
         if time.monotonic() > deadline:
             screenshot("failure")
-            sys.exit(f"Never happened: {what}. See {SCREENSHOTS / 'failure.png'}.")
+            sys.exit(f"Never happened: {what}. The active window is {title()!r}. See {SCREENSHOTS}.")
         time.sleep(0.02)
     return result
 
@@ -130,35 +137,42 @@ def try_the_command_line():
 
 def choose_from_menu(unseen, name):
     """By the keyboard, which skips what is disabled."""
-    action, keys = unseen.action(name), []
-    while menu := next((each for each in action.associatedObjects() if isinstance(each, QMenu)), None):
-        if action is menu.menuAction():
-            break
-        usable = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and each.text()]
-        keys = ["Down"] * usable.index(action) + ["Return", *keys]
-        action = menu.menuAction()
-    xdotool("key", "--delay", 150, "alt+" + action.text().partition("&")[2][0].lower(), *keys)
+    action = unseen.action(name)
+    menu = next(each for each in unseen.window.findChildren(QMenu) if action in each.actions())
+    text, keys = action.text(), []
+    while isinstance(menu, QMenu):
+        usable = [each.text() for each in menu.actions() if each.isEnabled() and each.isVisible()]
+        keys = ["Down"] * list(filter(None, usable)).index(text) + ["Return", *keys]
+        text, menu = menu.title(), menu.parent()
+    xdotool("key", "--delay", 150, "alt+" + text.partition("&")[2][0].lower(), *keys)
 
 
 def name_file(name):
     """Answers the file dialog that is about to open."""
-    wait_until(lambda: title() and not title().endswith("lrgui"), f"a dialog for {name}")
+    window = xdotool("search", "--onlyvisible", "--name", " lrgui$")
+    wait_until(lambda: xdotool("getactivewindow") not in ("", window), f"a dialog for {name}")
     screenshot("dialog")
+    dialog = xdotool("getactivewindow")
     xdotool("key", "ctrl+a")
     xdotool("type", f"Z:{WORK / name}".replace("/", "\\") if IS_WINDOWS else WORK / name)
     xdotool("key", "Return")
-    wait_until(lambda: title().endswith("lrgui"), f"the dialog takes {name}")
+    wait_until(lambda: dialog not in xdotool("search", "--onlyvisible", "."), f"the dialog takes {name}")
+    wait_until(takes_the_keyboard, "the window is active again")
+
+
+def takes_the_keyboard():
+    """Wine does not hand it back after a dialog, so click on the empty end of the menu bar."""
+    xdotool("mousemove", SIZE[0] - 200, 12, "click", 1, "sleep", 0.5)
+    return title().endswith(" lrgui")
 
 
 def show_every_tab(unseen):
-    """The wheel turns from tab to tab."""
-    bar = unseen.find("tabs", QTabBar)
-    spot = bar.mapTo(unseen.window, bar.tabRect(1).center())
-    xdotool("mousemove", spot.x(), spot.y(), "click", "--repeat", bar.count(), 4)
-    pictures = set()
+    bar, pictures = unseen.find("tabs", QTabBar), set()
+    left, top = bar.mapTo(unseen.window, bar.rect().bottomLeft()).toTuple()
     for index in range(bar.count()):
-        pictures.add(screenshot(f"tab-{index + 1}").crop((spot.x(), spot.y() + 60, *SIZE)).tobytes())
-        xdotool("click", 5)
+        xdotool("mousemove", *bar.mapTo(unseen.window, bar.tabRect(index).center()).toTuple(), "click", 1)
+        xdotool("mousemove", 0, SIZE[1])  # away from any tooltip
+        pictures.add(screenshot(f"tab-{index + 1}").crop((left, top + 20, SIZE[0], top + 200)).tobytes())
     assert len(pictures) == bar.count()
 
 
@@ -166,6 +180,7 @@ def try_the_window():
     unseen = drive(lrgui.show(block=False), SIZE)
     unseen.drop(WORK / "survey.sav")
     unseen.run_to_end()
+    output_of("--version")  # so that Wine is up, as Windows would be
     start = time.monotonic()
     with started() as process:
         wait_until(shows_red_points, "the first picture")
@@ -178,8 +193,7 @@ def try_the_window():
             xdotool("key", "space")
             screenshot(name)
         show_every_tab(unseen)
-        written = {"all": "week.png", "animation": "week.gif", "points": "week.csv", "script": "week.py"}
-        for action, name in ({f"export_{kind}": name for kind, name in written.items()} | SAVED).items():
+        for action, name in WRITTEN.items():
             choose_from_menu(unseen, action)
             name_file(name)
             wait_until((WORK / name).exists, f"{name} is written")
@@ -208,8 +222,6 @@ def try_a_damaged_bundle():
             xdotool("key", "alt+F4")
             assert process.wait(60) == 1
 
-
-SAVED = {"save_as": "week.lrgui"}
 
 SCREENSHOTS.mkdir(exist_ok=True)
 subprocess.run(["unzip", "-q", ARCHIVE, "-d", FOLDER.parent], check=True)

@@ -20,7 +20,7 @@ def main() -> None:
     )
     archive = ROOT / "dist" / f"lrgui-{lrgui.__version__}-{SYSTEM}-{platform.machine().lower()}.zip"
     pack(WORK / "dist" / ("lrgui.app" if SYSTEM == "macos" else "lrgui"), archive)
-    print(f"{archive} ({archive.stat().st_size / 1e6:.0f} MB)")
+    print(f"{archive.relative_to(ROOT)} ({archive.stat().st_size / 1e6:.0f} MB)")
 
 
 def pack(folder: Path, archive: Path) -> None:

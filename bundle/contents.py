@@ -1,7 +1,6 @@
 """What goes into a bundle. It is found by rule, so a new tab or library needs no line here."""
 
 import ast
-import pkgutil
 import re
 import subprocess
 import sys
@@ -74,5 +73,7 @@ def _unused_parts_of_scipy() -> list[str]:
     program = [line for line in imports if line.split()[1].startswith("scipy")]
     program.append("import sys; print(*sys.modules)")
     loaded = subprocess.check_output([sys.executable, "-c", "\n".join(program)], text=True).split()
-    parts = (part.name for part in pkgutil.iter_modules(scipy.__path__, "scipy.") if part.ispkg)
-    return [part for part in parts if part not in loaded]
+    site = Path(scipy.__path__[0]).parent
+    parts = (".".join(path.parent.relative_to(site).parts) for path in site.glob("scipy/**/__init__.py"))
+    # Private parts may be imported later by the public ones, and are small.
+    return [part for part in parts if part not in loaded and "._" not in part]

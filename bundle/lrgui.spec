@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import lrgui
-from bundle import ROOT, WORK, contents, licenses, linux
+from bundle import ROOT, WORK, contents, libraries, licenses
 from bundle.icon import write_icon
 
 analysis = Analysis(
@@ -20,8 +20,8 @@ binaries, datas = (
     [entry for entry in entries if contents.is_used_by_qt(entry[0])]
     for entries in (analysis.binaries, analysis.datas)
 )
-if sys.platform == "linux":
-    binaries = linux.without_orphans(binaries)
+if sys.platform != "darwin":
+    binaries = libraries.without_orphans(binaries)
 licenses.gather(WORK / "licenses", (source for _, source, _ in binaries))
 
 *hooks, window_script, terminal_script = analysis.scripts
@@ -45,4 +45,4 @@ else:
     COLLECT(*programs, binaries, datas, name="lrgui")
     shutil.copytree(WORK / "licenses", Path(DISTPATH, "lrgui", "licenses"))
 if sys.platform == "linux":
-    linux.tidy(Path(DISTPATH, "lrgui", "_internal"))
+    libraries.tidy_linux(Path(DISTPATH, "lrgui", "_internal"))
