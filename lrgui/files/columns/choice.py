@@ -26,7 +26,7 @@ from lrgui.files.columns.missing_values import (
     without_codes,
 )
 from lrgui.files.columns.notes import choice_notes, encoding_notes, fill_notes, reading_doubts
-from lrgui.files.columns.options import Choice, NamedColumns, Question, option
+from lrgui.files.columns.options import Choice, NamedColumns, Question, option, without_role
 from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.redundancy import redundant_features
 from lrgui.files.columns.usable_rows import Outcome, points_of, usable_rows
@@ -112,16 +112,21 @@ def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
     if proposal := proposed_counting(table, named, candidates):
         counting, name = proposal, column_reference(table, proposal.column)
         choice = replace(choice, trials=name) if proposal.is_grouped else replace(choice, counts=name)
-    label = likeliest_label(
-        table, [index for index in candidates if not counting or index != counting.column]
-    )
-    if counting and counting.is_grouped:
-        events = likeliest_events(table, counting) if named.label is None else named.label
-        return replace(choice, label=column_reference(table, label if events is None else events))
+    others = [index for index in range(len(table.columns)) if not counting or index != counting.column]
+    is_grouped = counting is not None and counting.is_grouped
+    label = named.label
+    if label is None:
+        label = likeliest_events(table, counting) if counting and is_grouped else None
+        label = (
+            likeliest_label(table, [i for i in candidates if i in others], others or [0])
+            if label is None
+            else label
+        )
+        if label not in named.categorical or label in (named.features or ()):
+            choice = without_role(table, choice, label)
     choice = replace(choice, label=column_reference(table, label))
-    return (
-        choice if choice.class_values or label in named.categorical else _without_strays(table, choice, label)
-    )
+    has_classes = is_grouped or choice.class_values or label in named.categorical
+    return choice if has_classes else _without_strays(table, choice, label)
 
 
 def _without_strays(table: Table, choice: Choice, label: int) -> Choice:

@@ -43,15 +43,15 @@ def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -
     return [last] if last in found and _is_clearly_the_label(table, last, found) else found
 
 
-def likeliest_label(table: Table, candidates: Sequence[int]) -> int:
+def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[int]) -> int:
     """The candidate named like a label, else one that begins or ends the table, else one of two classes.
 
-    With no candidate, the last column of the fewest classes.
+    With no candidate, the last of the `others` with the fewest classes.
     """
     columns = table.columns
     if not candidates:
         counts = [len(each.classes) if len(each.classes) > 1 else table.row_count + 1 for each in columns]
-        return min(reversed(range(len(counts))), key=lambda i: (table.is_mostly_empty(i), counts[i]))
+        return min(reversed(others), key=lambda i: (table.is_mostly_empty(i), counts[i]))
     first = next(
         index for index in range(len(columns)) if not is_identifier(table, index) or index in candidates
     )

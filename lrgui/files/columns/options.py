@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from lrgui.common.messages import InputError, Message
@@ -83,6 +83,27 @@ class NamedColumns:
         ]
         for index in set().union(*clashes):
             raise InputError("{column} is given two roles. Choose one.", column=table.columns[index].name)
+
+
+def without_role(table: Table, choice: Choice, index: int) -> Choice:
+    """The choice in which no option but the label names this column."""
+
+    def is_other(reference: str | None) -> bool:
+        return reference is not None and column_index(table, reference) != index
+
+    counts, trials, failures = (
+        each if is_other(each) else None for each in (choice.counts, choice.trials, choice.failures)
+    )
+    return replace(
+        choice,
+        features=choice.features and tuple(filter(is_other, choice.features)),
+        categorical=tuple(each for each in choice.categorical if is_other(each[0])),
+        numeric=tuple(filter(is_other, choice.numeric)),
+        unused=tuple(filter(is_other, choice.unused)),
+        counts=counts,
+        trials=trials,
+        failures=failures,
+    )
 
 
 class Question(InputError):

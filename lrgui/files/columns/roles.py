@@ -12,8 +12,9 @@ from lrgui.files.columns.class_choice import is_measurement
 from lrgui.files.columns.column_names import column_index, column_reference
 from lrgui.files.columns.feature_choice import is_category, proposed_features
 from lrgui.files.columns.missing_values import LikelyCode, without_codes
-from lrgui.files.columns.options import COUNT_KINDS, Choice, CountKind, NamedColumns
+from lrgui.files.columns.options import COUNT_KINDS, Choice, CountKind, NamedColumns, without_role
 from lrgui.files.tables.table import Column, Table
+from lrgui.model.data.split import Split
 from lrgui.model.features.terms import Terms
 from lrgui.model.training.settings import Settings
 
@@ -56,7 +57,7 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
     codes: tuple[LikelyCode, ...]
     try:
         outcome = select(table, choice, settings)
-        terms = Terms.of(outcome.dataset).names()
+        terms = Terms.of(Split(outcome.dataset, None).training).names()
     except InputError as error:
         outcome, terms, rows, codes = error.message, (), 0, ()
         features: Iterable[int] = proposed_features(cleared, named, named.label)[0]
@@ -95,7 +96,7 @@ def with_role(table: Table, choice: Choice, index: int, role: Role, reference: s
     is_listed = choice.features is not None and index in (
         column_index(table, each) for each in choice.features
     )
-    features, choice = choice.features, _without_role(table, choice, index)
+    features, choice = choice.features, without_role(table, choice, index)
     if role in ("number", "category") and features is not None:
         choice = replace(choice, features=features if is_listed else (*features, name))
     match role:
@@ -126,24 +127,5 @@ def with_missing(choice: Choice, code: LikelyCode) -> Choice:
 
 def _without_label(table: Table, choice: Choice) -> Choice:
     if choice.label is not None:
-        choice = _without_role(table, choice, column_index(table, choice.label))
+        choice = without_role(table, choice, column_index(table, choice.label))
     return replace(choice, label=None, negative=None, positive=None)
-
-
-def _without_role(table: Table, choice: Choice, index: int) -> Choice:
-    def is_other(reference: str | None) -> bool:
-        return reference is not None and column_index(table, reference) != index
-
-    counts, trials, failures = (
-        each if is_other(each) else None for each in (choice.counts, choice.trials, choice.failures)
-    )
-    return replace(
-        choice,
-        features=choice.features and tuple(filter(is_other, choice.features)),
-        categorical=tuple(each for each in choice.categorical if is_other(each[0])),
-        numeric=tuple(filter(is_other, choice.numeric)),
-        unused=tuple(filter(is_other, choice.unused)),
-        counts=counts,
-        trials=trials,
-        failures=failures,
-    )
