@@ -98,7 +98,7 @@ def loss(numbers: Numbers) -> Iterator[Block]:
         "The lower the loss, the higher the likelihood."
     )
     total = numbers.mean_loss * objective.n
-    likelihood = f"Π q{'^{n_i}' if counted(numbers) else ''} = exp(−Σ) = exp(−#)"
+    likelihood = f"Π q{'^{nᵢ}' if counted(numbers) else ''} = exp(−Σ) = exp(−#)"
     yield Formula(f"{likelihood} = #", total, np.exp(-total)) if total < 700 else Formula(likelihood, total)
 
     if not objective.penalty.is_none:

@@ -15,6 +15,7 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 
 MOST_TERMS = 7
+_MOST_WEIGHTS = 30  # of all classes together; a longer page is slow to show
 MOST_SELECTED = 6
 _ALL_POINTS = 10  # so few are all listed
 _FIRST_POINTS = 5
@@ -52,7 +53,8 @@ class Numbers:
         first = summed if len(summed) <= _ALL_POINTS else summed[:_FIRST_POINTS]
         self.rows = np.union1d(first, selected[is_summed])
         self.unsummed = selected[~is_summed]  # selected, but for testing or not in the batch
-        self.terms = list(range(min(self.layout.width - 1, MOST_TERMS)))  # those that are shown
+        width = min(self.layout.width, MOST_TERMS + 1, _MOST_WEIGHTS // self.layout.row_count)
+        self.terms = list(range(width - 1))  # those that are shown
         self.shows_all_terms = len(self.terms) == self.layout.width - 1
 
     @cached_property

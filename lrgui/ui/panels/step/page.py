@@ -16,7 +16,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
 _MARGIN = 2
-_WIDTH_STEP = 16  # pixels, so that a resize does not write the page anew at each one
+_WIDTH_STEP = 4  # pixels, so that a resize does not write the page anew at each one
 
 
 class Page(QTextBrowser):

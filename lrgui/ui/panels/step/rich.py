@@ -14,7 +14,7 @@ from lrgui.ui.theme import Theme
 from lrgui.ui.translation import shortened, words
 
 _SERIF = ["Times New Roman", "Nimbus Roman", "Liberation Serif", "serif"]
-_GAP_PIXELS = 10
+_GAP_PIXELS = 6
 _MOST_COLUMNS = 6
 _NAME_LETTERS = 14
 _TAG = re.compile("<.*?>")
@@ -73,10 +73,11 @@ class RichWriter:
         table = Table(list(map(self._short_cell, table.head)), lines, table.labels)
         columns = zip(table.head, *(line.cells for line in lines), strict=True)
         widths = [max(_width_of(str(cell), self._metrics) for cell in column) for column in columns]
-        labels = [max(widths[0], self._number_width * 2 // 3), *widths[1 : table.labels]]
-        number = max([self._number_width, *widths[table.labels :]])
+        labels, number = widths[: table.labels], max([self._number_width, *widths[table.labels :]])
         count = min(max((self._width - sum(labels)) // number, 1), _MOST_COLUMNS)
-        widths = [*labels, *[(self._width - sum(labels)) // count] * count]
+        # Where there is room, the columns of all tables line up.
+        number = max(number, (self._width - max(sum(labels), self._number_width * 2 // 3)) // count)
+        widths = [max(self._width - count * number - sum(labels[1:]), 1), *labels[1:], *[number] * count]
         return "".join(self._table(part, widths) for part in table.split(count))
 
     def _short_cell(self, cell: Cell) -> str:
