@@ -1,6 +1,6 @@
 """A pyqtgraph plot whose contents are layers painted in pixels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -12,12 +12,15 @@ from lrgui.explain.equation import RICH
 from lrgui.explain.plane import Extent
 from lrgui.ui import theme
 from lrgui.ui.plots.axis import RIGHT_MARGIN, Axis
+from lrgui.ui.plots.legend import Entry, FigureLegend
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import shortened
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
 Painting = Callable[[QPainter, Viewport], None]
+
+_TOP_MARGIN = 8
 
 
 class Layer(QGraphicsRectItem):
@@ -51,19 +54,24 @@ class Plot(pg.PlotWidget):
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
-        self._titles_changed = Changed()
+        self._titles_changed, self._legend_changed = Changed(), Changed()
+        self._entries: Sequence[Entry] = ()
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares the card beneath
         self.plotItem.hideButtons()
-        self.set_margins(left=6 * figure, top=8 * look.scale, right=RIGHT_MARGIN * look.scale, bottom=2)
+        self.set_margins(
+            left=6 * figure, top=_TOP_MARGIN * look.scale, right=RIGHT_MARGIN * look.scale, bottom=2
+        )
         for axis in axes.values():
             self.cache(axis)
         self.box = self.plotItem.vb
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.box.sigResized.connect(self._follow_size)
+        self._legend = Layer(self, self._paint_legend, self.plotItem, cached=True)
+        self.plotItem.geometryChanged.connect(self._place_legend)
 
     def add_layer(self, painting: Painting, *, cached: bool = False) -> Layer:
         """Later layers lie on top."""
@@ -88,6 +96,11 @@ class Plot(pg.PlotWidget):
             for side, title in (("bottom", across), ("left", up)):
                 self.getAxis(side).setLabel(title, color=self.theme.ink)
             self.getAxis("left").fit_width()
+
+    def show_legend(self, entries: Sequence[Entry]) -> None:
+        """In rows above the plot, where it covers no data."""
+        self._entries = entries
+        self._place_legend()
 
     def set_margins(self, **pixels: float) -> None:
         """Any of left, top, right and bottom, around the axes."""
@@ -127,6 +140,18 @@ class Plot(pg.PlotWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _place_legend(self) -> None:
+        width = self.plotItem.rect().width()
+        if self._legend_changed(self._entries, width):
+            self._legend_rows = FigureLegend(self._entries, self.theme, width)
+            self.set_margins(top=max(self._legend_rows.height + 2, _TOP_MARGIN * self.theme.scale))
+            self._legend.setRect(QRectF(0, 0, width, self._legend_rows.height))
+            self._legend.update()
+
+    def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._entries:
+            self._legend_rows.draw(painter, 0)
 
     def _follow_size(self) -> None:
         size: QRectF = self.box.rect()
