@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 from lrgui.app.background import paint_priority
 from lrgui.common.cancellation import cancellable
 from lrgui.common.messages import Message
+from lrgui.common.parallel import one_blas_thread
 
 T = TypeVar("T")
 
@@ -109,7 +110,7 @@ class Jobs(QObject):
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
         try:
             task.poll()
-            with cancellable(task.poll):
+            with cancellable(task.poll), one_blas_thread:
                 self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
         except Exception as error:
             self._ended.emit(task, [without_locals(error)])

@@ -19,7 +19,7 @@ from lrgui.model.solvers.lasso import lasso_direction
 MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exact H
 _LARGE = 1_000_000  # points times weights squared
 _POINTS_A_WEIGHT = (20, 600)  # in the first sum and in the second; later sums take all points
-_LEAST_AGE = 3  # steps, before H is summed anew
+_LEAST_AGE = 4  # steps, before H is summed anew
 _GOOD_SHRINKING = 0.2  # of one step's length to the next
 
 

@@ -15,6 +15,7 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import NewtonEquations
 from lrgui.model.solvers.estimated import MOST_STEPS, EstimatedEquations
 from lrgui.model.solvers.step import StepError
+from lrgui.model.training.optimum import Outcome
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import (
     LOSS,
@@ -25,7 +26,7 @@ from lrgui.model.training.recording import (
     Ending,
     Recording,
 )
-from lrgui.model.training.search import is_level
+from lrgui.model.training.search import level_direction
 from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
@@ -115,13 +116,10 @@ class Trainer:
         if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
             return recording.is_converged(recording.optimum or self.problem.optimum(), *current[:2])
         # Newton's method goes on until its steps vanish, which costs it one or two more.
-        if not is_level(self.state.direction, equations.direction(current)):
-            return iteration >= _PATIENCE and not (
-                self.problem.optimum().is_found or self.problem.optimum().separable
-            )
-        optimum = recording.optimum or self.problem.optimum((equations, current))
-        is_there = optimum.weights is current.weights and optimum.is_found
-        return is_there or not optimum.is_found or recording.is_converged(optimum, *current[:2])
+        if not level_direction(equations, current, self.state.direction):
+            return iteration >= _PATIENCE and self.problem.optimum().outcome is Outcome.IMPRECISE
+        optimum = recording.optimum or self.problem.optimum((equations, current, self.state))
+        return not optimum.is_found or recording.is_converged(optimum, current.weights, current.loss)
 
 
 def take_step(objective: Any, current: Evaluation, state: Any, settings: Settings) -> tuple[Evaluation, Any]:
@@ -153,9 +151,8 @@ def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Eval
         current, state = objective.evaluate(recording.weights[replayed.start].copy()), solver.state(**memory)
         for each in replayed:
             current, state = solver.step(objective, current, state, recording.settings_at(each))
-        if not np.array_equal(
-            current.weights, recording.weights[iteration]
-        ):  # another computer's last digits
+        # A run that was saved on another computer replays with other last digits.
+        if not np.array_equal(current.weights, recording.weights[iteration]):
             current = objective.evaluate(recording.weights[iteration].copy())
     return current, state
 

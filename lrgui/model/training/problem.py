@@ -23,6 +23,7 @@ from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import Direction, NewtonEquations, inverse_hessian
 from lrgui.model.solvers.estimated import EstimatedEquations, is_large
+from lrgui.model.solvers.newton import NewtonState
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
 from lrgui.model.training.optimum import Optimum, negligible_weights
 from lrgui.model.training.search import find_optimum
@@ -95,15 +96,12 @@ class Problem:
         rows = np.flatnonzero(is_known if test.counts is None else is_known & (test.counts > 0))
         return Objective(design, y, test.counts, self.layout).of_rows(rows) if len(rows) else None
 
-    def optimum(self, run: tuple[NewtonEquations, Evaluation] | None = None) -> Optimum:
+    def optimum(self, run: tuple[NewtonEquations, Evaluation, NewtonState] | None = None) -> Optimum:
         """Found once. Given where a run of Newton's method stands, the search goes on from there."""
         if self._optimum is None:
             with self.computing():
-                equations, start = run or (
-                    self.equations(shortcuts=True),
-                    self.objective.evaluate(np.zeros(self.layout.size)),
-                )
-                found = find_optimum(copy(equations), lambda: self._robust, start)
+                equations, start, state = run or self._start_of_search()
+                found = find_optimum(copy(equations), lambda: self._robust, start, state)
             sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
             self._optimum = Optimum(
                 *found[:-1], negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
@@ -128,6 +126,13 @@ class Problem:
         light = Problem(self.dataset, replace(self.settings, standardize=True, l2=_LIGHT_L2, start="zeros"))
         conversion = light.transform.conversion_to(self.transform)
         return (self.layout.shaped(light.optimum().weights) @ conversion.T).ravel()
+
+    def _start_of_search(self) -> tuple[NewtonEquations, Evaluation, NewtonState]:
+        return (
+            self.equations(shortcuts=True),
+            self.objective.evaluate(np.zeros(self.layout.size)),
+            NewtonState(),
+        )
 
     def _fallback(self, weights: Floats) -> Direction:
         return (self._centered_lasso if self.settings.l1 else self._robust).solver_direction(weights)

@@ -28,22 +28,25 @@ _STEPS_BETWEEN_WITNESSES = 10
 _BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
 
 
-def is_level(last: Direction, coming: Direction) -> bool:
-    """Whether the coming step, measured by the curvature, is too small to matter."""
-    return coming.slope <= _LEVEL_SLOPE or (last.slope <= _SMALL_SLOPE and not last.shortcut)
+def level_direction(equations: NewtonEquations, current: Evaluation, last: Direction) -> Direction | None:
+    """The last direction or the coming one, if it shows that further steps are too small to matter."""
+    if last.slope <= _SMALL_SLOPE and not last.shortcut:
+        return last
+    coming = equations.direction(current)
+    return coming if coming.slope <= _LEVEL_SLOPE else None
 
 
 def find_optimum(
-    equations: NewtonEquations, robust: Callable[[], RobustEquations], start: Evaluation
+    equations: NewtonEquations, robust: Callable[[], RobustEquations], start: Evaluation, state: NewtonState
 ) -> Optimum:
     """On the solver's own numbers while they are well conditioned, and then in robust coordinates."""
-    objective, current, state = equations.objective, start, NewtonState()
+    objective, current = equations.objective, start
     for _ in range(_MOST_STEPS):
-        direction = equations.direction(current)
-        if direction.is_ill_conditioned or _splits_all(objective, current):
+        level = level_direction(equations, current, state.direction)
+        if (level or equations.direction(current)).is_ill_conditioned or _splits_all(objective, current):
             break
-        if is_level(state.direction, direction):
-            if _has_arrived(objective, current, direction):
+        if level:
+            if _has_arrived(objective, current, level):
                 return Optimum(Outcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
                 break
