@@ -3,6 +3,7 @@
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats, Rows
+from lrgui.common.cancellation import check_cancelled
 from lrgui.model.data.dataset import Dataset
 
 _ROUNDING = 1e-7  # of a column's size, as in R's lm; single precision keeps about as much
@@ -47,6 +48,7 @@ class _Terms:
         """R of the QR decomposition, whose columns depend on each other just as the terms do."""
         triangle = self._of(rows[:0])
         for start in range(0, len(rows), _BLOCK_ROWS):
+            check_cancelled()
             stacked = np.vstack([triangle, self._of(rows[start : start + _BLOCK_ROWS])])
             triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
         return triangle

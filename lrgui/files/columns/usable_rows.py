@@ -8,6 +8,7 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats
+from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import Message
 from lrgui.files.columns.class_choice import Classes
 from lrgui.files.columns.count_choice import outcome_counts
@@ -73,6 +74,7 @@ def feature_values(table: Table, columns: Sequence[int], features: Sequence[Feat
     limits.check_table_size(count, len(features))
     x = np.empty((count, len(features)))
     for place, (index, feature) in enumerate(zip(columns, features, strict=True)):
+        check_cancelled()
         column = table.columns[index]
         values = (
             column.values.column(feature.levels) if feature.is_category and column.values else column.numbers

@@ -45,6 +45,7 @@ class ClassForm(QWidget):
             Choices(words(ColorWord(side, is_capitalized=True)), tip, partial(self._choose_class, side))
             for side, tip in enumerate((tr("Class 0"), tr("Class 1")))
         ]
+        self.last_control = self._sides[1]
         controls: dict[str, QWidget] = {
             "label": self._label,
             "classes": self._mode,

@@ -39,7 +39,7 @@ from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, labeled, row
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 60
-_INLINE_CELLS = 100_000
+_INLINE_ROWS, _INLINE_COLUMNS = 2_000, 50  # a larger table is reviewed off the GUI thread
 _CHECK = Message("Check that these are the columns you want.")
 
 
@@ -58,7 +58,9 @@ class ImportDialog(QDialog):
         self._reading = Latest(jobs, self, self._show_source)
         self._reviewing = Latest(jobs, self, self._show_review)
 
-        self._forms = ClassForm(self._change), RoleList(self._change), MissingForm(self._change)
+        classes, missing = ClassForm(self._change), MissingForm(self._change)
+        roles = RoleList(self._change, classes.last_control)
+        self._forms = classes, roles, missing
         self._sheet: Choices[str] = Choices(
             tr("Sheet"), tr("The workbook's sheet"), lambda name: self._read_again(sheet=name)
         )
@@ -85,7 +87,6 @@ class ImportDialog(QDialog):
         self._ok = button(tr("Open"), tr("Use these columns"), self.accept, "primary")
         self._ok.setDefault(True)
 
-        classes, roles, missing = self._forms
         columns = box(column(roles, missing, grow=roles))
         columns.setFixedWidth(430)
         lower = row(self._picture, self._notes)
@@ -171,7 +172,7 @@ class ImportDialog(QDialog):
         self._choice, self._selection = choice, None
         self._ok.setEnabled(False)
         self._reviewing.cancel()
-        is_small = table.row_count * len(table.columns) <= _INLINE_CELLS
+        is_small = table.row_count <= _INLINE_ROWS and len(table.columns) <= _INLINE_COLUMNS
         self._reviewing.request(lambda task: review(table, choice, settings), inline=is_small)
 
     def _show_review(self, reviewed: Review) -> None:

@@ -29,13 +29,14 @@ _BATCH = 30  # rows are made as the list is scrolled, since a table may have 2,0
 
 
 class RoleList(QScrollArea):
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, after: QWidget) -> None:
+        """Tab reaches the list from the control `after`."""
         super().__init__(widgetResizable=True)
         self.setObjectName("roles")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._change = change
+        self._change, self._last_control = change, after
         self._review: Review | None = None
         self._rows: list[_Row] = []
         self._list = column(spacing=3)
@@ -61,9 +62,9 @@ class RoleList(QScrollArea):
             self._rows.append(added := _Row(index, self._change))
             self._list.addWidget(added)
             added.show_review(self._review)
-            if index:
-                QWidget.setTabOrder(self._rows[index - 1].reference, added.role)
-                QWidget.setTabOrder(added.role, added.reference)
+            for each in (added.role, added.reference):
+                QWidget.setTabOrder(self._last_control, each)
+                self._last_control = each
 
 
 class _Row(QWidget):

@@ -4,8 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from sklearn.metrics import log_loss
 
+from lrgui.files.columns.choice import Choice
+from lrgui.files.request import FileRequest
 from lrgui.model.data.edits import Insert, Remove, Update
 from tests.files.columns.tables import columns, rows
 from tests.pupils import PUPILS
@@ -72,6 +76,32 @@ def test_edited_points_survive_other_roles(ui, open_table):
     expected = [[0, 0, 0, 0], [1.5, 20, 1, 0], [2, 20, 4, 0], [9, 10, 5 / 3, 1], [9, 0, 5 / 3, 1]]
     np.testing.assert_allclose(np.column_stack(ui.window.data()), expected)
     assert "edits to 1 of the points do not fit" in ui.texts() and ui.window.isWindowModified()
+
+
+def test_tab_goes_from_the_classes_through_the_roles(ui, open_table):
+    open_table("id,a,kind,y\n" + rows("{n},{a},{kind},{y}"))
+    ui.find("positive").setFocus()
+    reached = []
+    for _ in range(6):
+        QTest.keyClick(ui.find("import").focusWidget(), Qt.Key.Key_Tab)
+        reached.append(ui.find("import").focusWidget().accessibleName())
+    assert reached == [
+        "Role of id",
+        "Role of a",
+        "Role of kind",
+        "Reference of kind",
+        "Role of y",
+        "Missing codes",
+    ]
+
+
+def test_a_code_in_a_file_that_opens_at_once_is_offered_as_missing(ui, tmp_path):
+    (tmp_path / "a.csv").write_text(columns(age=[*range(20, 29), 999], y=[0, 1] * 5), encoding="utf-8")
+    ui.window.files.open_request(FileRequest(tmp_path / "a.csv", Choice("y")))
+    ui.settle()
+    ui.press("Treat it as missing")
+    ui.settle()
+    assert ui.window.data()[0].ravel().tolist() == list(range(20, 29))
 
 
 def test_counts_and_trials_are_proposed(ui, open_table):
