@@ -9,7 +9,12 @@ from numpy.typing import ArrayLike
 from lrgui.common.parallel import CORES
 from lrgui.model.data.from_arrays import Categorical, dataset_from_arrays
 from lrgui.model.results.result import Result
-from lrgui.model.training.given import PYTHON, refuse_empty_test_split, unused_option_notes
+from lrgui.model.training.given import (
+    PYTHON,
+    refuse_empty_test_split,
+    refuse_unused_reference,
+    unused_option_notes,
+)
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -47,6 +52,7 @@ def fit(
         warnings.warn(str(note), stacklevel=2)
     dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
     refuse_empty_test_split(dataset, settings)
+    refuse_unused_reference(dataset, settings)
     problem = Problem(dataset, settings, CORES)
     recording = Trainer.starting(problem, settings).finish()
     return Result(recording, recording.last, problem)

@@ -11,7 +11,12 @@ from lrgui.files.columns.origin import Origin
 from lrgui.files.experiment.saved import is_experiment, load
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.training.given import COMMAND_LINE, refuse_empty_test_split, unused_option_notes
+from lrgui.model.training.given import (
+    COMMAND_LINE,
+    refuse_empty_test_split,
+    refuse_unused_reference,
+    unused_option_notes,
+)
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -50,6 +55,7 @@ def finished_run(
     if options := " ".join(code.option for code in selection.likely_codes):
         remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
     refuse_empty_test_split(dataset, settings)
+    refuse_unused_reference(dataset, settings)
     remarks += unused
     notes, warnings = (*selection.notes, *remarks), (*selection.warnings, *remarks)
     return Run(
@@ -94,6 +100,8 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
     remarks += unused_option_notes(updated, given, COMMAND_LINE, is_solver_chosen=True)
     if "test_fraction" in given:
         refuse_empty_test_split(dataset, updated)
+    if "reference" in given:
+        refuse_unused_reference(dataset, updated)
     note = Message("A new run on the saved points.")
     return Run(train(dataset, updated, progress), origin, (note, *remarks), tuple(remarks), rows)
 

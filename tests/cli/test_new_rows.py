@@ -93,6 +93,7 @@ def test_each_of_three_classes_gets_a_column(folder):
         ("predict train.csv train.csv -o out.xlsx", "ends in .csv"),
         ("fit train.csv --test new.csv", "new.csv: It has no column school, y"),
         ("fit train.csv --test train.csv --test-fraction 0.2", "not both"),
+        ("fit train.csv --reference 1", "three or more classes"),
     ],
 )
 def test_what_cannot_be_done_is_refused_and_nothing_is_written(folder, capsys, arguments, words):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.levels import place_of
 from lrgui.model.data.split import Split
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import Settings
@@ -56,4 +57,14 @@ def refuse_empty_test_split(dataset: Dataset, settings: Settings) -> None:
             "A test fraction of {fraction:g} holds out no row of these {rows:,}. Raise it, or leave it out.",
             fraction=settings.test_fraction,
             rows=len(dataset),
+        )
+
+
+def refuse_unused_reference(dataset: Dataset, settings: Settings) -> None:
+    """Of two classes the reference is always the negative one, so naming another would change nothing."""
+    classes = dataset.class_names
+    if settings.reference is not None and len(classes) == 2 and place_of(settings.reference, classes) != 0:
+        raise InputError(
+            "A reference is chosen among three or more classes. Of two, it is the negative one, {negative}.",
+            negative=classes[0],
         )

@@ -75,6 +75,7 @@ def test_gaps_are_refused_unless_they_are_filled():
         (X.assign(school=[f"pupil {row}" for row in X.index]), y, {}, "school has more than 100 values"),
         (X, y, {"categorical": ["town"]}, "no column named town"),
         (X, y, {"counts": [1, 2]}, "counts must hold one value for each"),
+        (X, y, {"reference": 1}, "three or more classes"),
         (X, X.hours, {}, "really a measurement"),
         (X, y.mask(y.index < 9, 9), {}, "y is 9 in row 1"),
     ],
