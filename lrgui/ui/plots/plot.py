@@ -54,7 +54,7 @@ class Plot(pg.PlotWidget):
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
-        self._titles_changed, self._legend_changed = Changed(), Changed()
+        self._titles_changed, self._entries_changed = Changed(), Changed()
         self._entries: Sequence[Entry] = ()
         self.setObjectName(name)
         control(self, title, tip)
@@ -70,7 +70,7 @@ class Plot(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.box.sigResized.connect(self._follow_size)
-        self._legend = Layer(self, self._paint_legend, self.plotItem, cached=True)
+        self._legend_layer = Layer(self, self._paint_legend, self.plotItem, cached=True)
         self.plotItem.geometryChanged.connect(self._place_legend)
 
     def add_layer(self, painting: Painting, *, cached: bool = False) -> Layer:
@@ -143,11 +143,13 @@ class Plot(pg.PlotWidget):
 
     def _place_legend(self) -> None:
         width = self.plotItem.rect().width()
-        if self._legend_changed(self._entries, width):
+        if (self._entries or self._legend_layer.rect().height()) and self._entries_changed(
+            self._entries, width
+        ):
             self._legend_rows = FigureLegend(self._entries, self.theme, width)
             self.set_margins(top=max(self._legend_rows.height + 2, _TOP_MARGIN * self.theme.scale))
-            self._legend.setRect(QRectF(0, 0, width, self._legend_rows.height))
-            self._legend.update()
+            self._legend_layer.setRect(QRectF(0, 0, width, self._legend_rows.height))
+            self._legend_layer.update()
 
     def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
         if self._entries:
