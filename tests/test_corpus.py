@@ -67,8 +67,6 @@ def test_command_line(case, capsys, monkeypatch, tmp_path):
     report = json.loads(printed.out)
     assert report.keys() >= case["expect"].keys()
     assert_matches(report, case)
-    if report["status"] == "separable" and "says" in case:
-        pytest.xfail("the diagnosis does not yet name a column that separates the classes")
     assert all(word in f"{printed.err} {report.get('diagnosis')}" for word in case.get("says", ()))
 
 

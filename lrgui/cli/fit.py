@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from lrgui.cli.advice import advice
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
-from lrgui.explain.diagnosis import diagnose
 from lrgui.explain.verdicts import verdict
 from lrgui.files.runs import Run, finished_run
 from lrgui.model.results.inference import Estimate
@@ -24,7 +24,7 @@ def run_fit(command: Command) -> int:
     run = finished_run(command.source, command.training, progress_line())
     recording = run.recording
     result = Result(recording, recording.last)
-    report = _report(run, result)
+    report = _report(run, result) | {"diagnosis": advice(run, command.source)}
     if command.json:
         print(json.dumps(report, allow_nan=False))
         for warning in run.warnings:
@@ -34,6 +34,7 @@ def run_fit(command: Command) -> int:
             *run.notes,
             "",
             verdict(recording, recording.last),
+            *filter(None, [report["diagnosis"]]),
             "",
             *_figures(report),
             "",
@@ -48,7 +49,6 @@ def _report(run: Run, result: Result) -> dict[str, Any]:
     recording = run.recording
     dataset, errors = recording.dataset, result.standard_errors
     sides = scores_of(Predictor.at(recording, recording.last), recording.split)
-    diagnosis = diagnose(recording, recording.last)
     report = {
         "rows": run.rows,
         "skipped_rows": run.skipped_rows,
@@ -68,7 +68,6 @@ def _report(run: Run, result: Result) -> dict[str, Any]:
             key: result.inference and getattr(result.inference, key)
             for key in ("deviance", "null_deviance", "aic")
         },
-        "diagnosis": diagnosis and str(diagnosis.message),
     }
     if result.u:
         report.update(center=result.u[0].tolist(), scale=result.u[1].tolist())

@@ -2,6 +2,7 @@
 
 import sys
 
+from lrgui.cli.advice import advice
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
 from lrgui.explain.verdicts import verdict
@@ -21,7 +22,12 @@ def run_predict(command: Command) -> int:
         print(warning, file=sys.stderr)
     status = recording.status_at(recording.last)
     if status is not Status.CONVERGED:
-        print(verdict(recording, recording.last), file=sys.stderr)
+        print(
+            verdict(recording, recording.last),
+            *filter(None, [advice(run, command.source)]),
+            sep="\n",
+            file=sys.stderr,
+        )
     if status is Status.DIVERGED:
         return 1
     model = Model(recording.dataset, run.origin, Predictor.at(recording, recording.last))

@@ -39,7 +39,7 @@ class Screen(QWidget):
         self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
         tabs, verdict, transport = (
             Tabs(workspace, actions),
-            VerdictLine(workspace),
+            VerdictLine(workspace, opening),
             Transport(workspace, actions),
         )
         strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)

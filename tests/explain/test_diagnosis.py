@@ -9,14 +9,17 @@ import pytest
 
 from lrgui.common.cancellation import cancellable
 from lrgui.explain.diagnosis import Trials, diagnose
+from lrgui.explain.verdicts import verdict
 from lrgui.files.columns.choice import best_guess, select
 from lrgui.files.samples import SAMPLES
 from lrgui.files.tables.reader import read_table
-from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.feature import Feature, numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
+from lrgui.model.training.recipes import RECIPES
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 from tests import oracles
@@ -200,3 +203,86 @@ def test_normalized_newton_that_starts_too_far_away():
     run = run_of(scores, solver="newton-normalized", start="ones", iterations=20, standardize=False)
     assert (np.diff(run.loss) < 0).all()
     assert gap(fixed(run, "hovering")) < 1e-9
+
+
+def table_of(y, names=("no", "yes"), **columns):
+    """Text columns become categories."""
+    features, x = [], []
+    for name, values in columns.items():
+        levels, codes = np.unique(values, return_inverse=True)
+        is_text = levels.dtype.kind == "U"
+        features.append(Feature(name, tuple(levels.tolist()) if is_text else ()))
+        x.append(codes if is_text else values)
+    return Dataset(np.array(x, float).T, np.asarray(y), tuple(features), "outcome", names)
+
+
+NOISE, ROWS = np.random.default_rng(0).normal(size=90), np.arange(90)
+TWO, THREE, ABC = ROWS % 2, ROWS % 3, ("a", "b", "c")
+SITES = np.where(ROWS % 5 < 2, "north", "south")
+
+
+@pytest.mark.parametrize("solver", ["gd", "newton"])
+@pytest.mark.parametrize(
+    ("y", "leak", "words"),
+    [
+        (TWO, ROWS / 100 - TWO, "leak gives away outcome"),
+        (TWO, np.where(TWO, "cured", SITES), "leak gives away outcome"),
+        (TWO, np.isin(ROWS, [1, 3]), "Where leak > 0, outcome is always b"),
+        (TWO, np.where(np.isin(ROWS, [2, 4]), "west", SITES), "Where leak = west, outcome is always a"),
+        (THREE, ROWS / 100 + THREE, "leak gives away outcome"),
+        (THREE, np.where(ROWS < 2, "west", SITES), "Where leak = west, outcome is never c"),
+    ],
+)
+def test_a_column_or_level_that_separates_is_named_from_the_first_step(solver, y, leak, words):
+    data = table_of(y, ABC[: y.max() + 1], age=NOISE, leak=leak)
+    found = diagnose(run_of(data, solver=solver, iterations=30), 1)
+    assert str(found.message).startswith(words) and found.fix.unused_feature == 1
+
+
+def test_rows_counted_zero_times_do_not_hide_a_giveaway_and_a_sole_column_gets_the_penalty():
+    leak = np.where(ROWS == 0, 5, TWO + NOISE / 10)
+    data = replace(table_of(TWO, leak=leak), counts=np.where(ROWS == 0, 0, 1e4))
+    after = fixed(run_of(data, solver="newton"), "separating-column")
+    assert after.status_at(after.last) is Status.CONVERGED
+
+
+def test_a_table_that_only_a_slanted_line_splits_is_no_good_news():
+    run = run_of(table_of(TWO, a=NOISE, b=TWO / 10 - NOISE), solver="newton")
+    assert "with no mistake" in str(diagnose(run, run.last).message)
+
+
+def test_iris_names_setosa_and_the_penalty_gives_a_best_fit():
+    table = read_table(next(sample.path for sample in SAMPLES if sample.path.stem == "iris"))
+    run = run_of(select(table, best_guess(table)).dataset, solver="newton")
+    after = fixed(run, "separable")
+    assert "splits setosa from" in str(diagnose(run, run.last).message)
+    assert after.status_at(after.last) is Status.CONVERGED
+
+
+def test_three_classes_with_a_category_and_counts_get_a_rate_and_a_degree():
+    x = np.random.default_rng(1).uniform(-3, 3, (240, 2))
+    rings = np.digitize(np.hypot(*x.T), [1.6, 2.7])
+    data = table_of(rings, ABC, u=x[:, 0], site=np.resize(SITES, 240), v=x[:, 1])
+    data = replace(data, counts=1.0 + np.arange(240) % 4)
+    calmer = fixed(run_of(data, learning_rate=200, iterations=100), "rate-too-high")
+    assert (np.diff(calmer.loss) < 1e-12).all()
+    assert fixed(run_of(data, solver="newton"), "underfit").loss[-1] < calmer.loss[-1] / 3
+
+
+@pytest.mark.parametrize("name", ["two-clouds", "imbalanced", "outliers", "badly-scaled"])
+def test_the_descent_recipe_is_blamed_only_where_it_fails(name):
+    run = train(GENERATORS[name].make(), RECIPES["descent"].settings)
+    trials, goes_downhill = Trials(run), (np.diff(run.loss) < 0).all()
+    kinds = {found and found.kind for found in (diagnose(run, each, trials) for each in (30, 2000, 10_000))}
+    assert kinds == {None if goes_downhill else "badly-scaled"} and goes_downhill == (name != "badly-scaled")
+
+
+def test_a_low_rate_is_named_early_even_if_ten_thousand_steps_would_get_near():
+    run = run_of(CLOUDS, learning_rate=0.002)
+    assert gap(run) < 0.02 and diagnose(run, 25).kind == "rate-too-low"
+
+
+def test_sgd_hovers_only_once_noise_outweighs_progress():
+    for rate, hovers in ((0.5, True), (0.02, False)):
+        run = run_of(CLOUDS, solver="sgd", learning_rate=rate, batch_size=7, iterations=800)
+        assert gap(run) < 0.05 and ("hovers" in str(verdict(run, run.last))) == hovers

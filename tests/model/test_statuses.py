@@ -67,9 +67,8 @@ def test_a_value_too_far_for_float64_is_named_and_is_never_separable(code):
     X[7, 1] = code
     result = lrgui.fit(X, y)
     assert (result.status, result.standard_errors) == ("imprecise", None)
-    assert all(
-        word in str(verdict(result.recording, result.iterations)) for word in ("x2", "row 8", "remove")
-    )
+    words = str(diagnose(result.recording, result.iterations).message)
+    assert all(word in words for word in ("x2", "row 8", "remove"))
 
 
 def test_raw_powers_of_years_are_imprecise_and_the_fix_works():

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from lrgui.app.background.jobs import Task
+from lrgui.app.document.defaults import fitted_settings
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
 from lrgui.app.persistence.experiments import file_stamp, work_from
 from lrgui.app.persistence.preferences import Preferences
-from lrgui.app.persistence.table_points import TablePoints, has_edits_for, table_points
+from lrgui.app.persistence.table_points import TablePoints, has_edits_for, table_points, without_feature
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import Choice, Selection, select
@@ -27,6 +28,7 @@ from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
 from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.names import places_named
 from lrgui.model.training.settings import Settings
 
 T = TypeVar("T")
@@ -158,12 +160,36 @@ class Opening(QObject):
 
         self._start(read, done, Message("Reading {file}", file=path.name))
 
+    def leave_out(self, feature: int, then: Callable[[], object]) -> None:
+        """Takes the same points without this feature, as one undo step, and calls `then`."""
+        workspace, before = self._workspace, self._workspace.document.work
+        name = before.dataset.feature_names[feature]
+        kept = [pair for pair in before.settings.interactions if not places_named(pair, name)]
+        settings = before.settings.updated(interactions=kept)
+
+        def done(result: tuple[Source, TablePoints]) -> None:
+            source, points = result
+            if workspace.document.dataset is before.dataset:  # or else edited meanwhile
+                with workspace.attempt():
+                    self._take_points(source, before, (), points, fitted_settings(settings, points.dataset))
+                    then()
+
+        self._start(
+            lambda task: without_feature(before, feature, settings), done, Message("Reading the cells")
+        )
+
     def _take_points(
-        self, source: Source, before: Work, notes: tuple[Message, ...], points: TablePoints
+        self,
+        source: Source,
+        before: Work,
+        notes: tuple[Message, ...],
+        points: TablePoints,
+        settings: Settings | None = None,
     ) -> None:
         workspace, is_edited = self._workspace, has_edits_for(source, before)
         with workspace.attempt():
             work = workspace.document.new_work(points.dataset, source)
+            work = replace(work, settings=settings or work.settings)
             if is_edited or source.request is None:  # no file could give these points again
                 work = replace(work, revision=object())
             is_carried_whole = is_edited and not points.lost_edits and not before.runs.compared

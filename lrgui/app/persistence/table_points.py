@@ -1,14 +1,20 @@
 """The points that a table gives: its own rows, the user's edits to them, and the rows of a test file."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import Message
+from lrgui.files.columns.choice import select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
+from lrgui.files.columns.roles import with_role
 from lrgui.model.data.carried_edits import carry_edits
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.training.settings import Settings
 
 
 class TablePoints(NamedTuple):
@@ -45,3 +51,16 @@ def table_points(source: Source, work: Work, progress: Progress = no_progress) -
         )
         notes += remarks
     return TablePoints(dataset, tuple(notes), lost)
+
+
+def without_feature(work: Work, feature: int, settings: Settings) -> tuple[Source, TablePoints]:
+    """A table is read again, so that rows with a gap in that column come back. An experiment has no table."""
+    source, dataset = work.source, work.dataset
+    if source.table is None or source.selection is None:
+        features = dataset.features[:feature] + dataset.features[feature + 1 :]
+        return source, TablePoints(
+            replace(dataset, x=np.delete(dataset.x, feature, axis=1), features=features)
+        )
+    choice = with_role(source.table, source.choice, source.selection.origin.features[feature], "unused")
+    source = replace(source, choice=choice, selection=select(source.table, choice, settings))
+    return source, table_points(source, work)

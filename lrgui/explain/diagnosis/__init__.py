@@ -1,21 +1,23 @@
-"""What is wrong with a run, and what would put it right. A cure is tried before it is offered."""
+"""What is wrong with a run, and what would put it right. A fix is tried before it is offered."""
 
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
-from lrgui.explain.diagnosis.fit import imprecise, overfit, redundant, separable
+from lrgui.explain.diagnosis.fit import overfit, redundant
+from lrgui.explain.diagnosis.precision import imprecise
+from lrgui.explain.diagnosis.separation import separable, separating_column
 from lrgui.explain.diagnosis.shape import underfit
 from lrgui.explain.diagnosis.steps import descent_trouble, newton_trouble
 from lrgui.explain.diagnosis.trials import Trials
 from lrgui.model.training.recording import Recording, Status
 
-__all__ = ["Diagnosis", "Fix", "Trials", "diagnose"]
+__all__ = ["Diagnosis", "Fix", "Trials", "diagnose", "diagnose_data"]
 
-# The first to find something wins. The fit is judged only where the steps that lead to it are sound.
+# The first to find something wins. The fit is judged only where the steps that lead to it work.
 _STEP_CHECKS = (newton_trouble, descent_trouble)
 _FIT_CHECKS = (imprecise, overfit, separable, underfit, redundant)
 
 
 def diagnose(recording: Recording, iteration: int, trials: Trials | None = None) -> Diagnosis | None:
-    """Of what can be seen by this iteration. Pass `trials` that serve the recording to repeat no work."""
+    """The first trouble that shows by this iteration. Pass the same `trials` again to repeat no work."""
     if recording.optimum is None or not (iteration or (recording.ending and not recording.last)):
         return None
     trials = trials or Trials(recording)
@@ -24,3 +26,10 @@ def diagnose(recording: Recording, iteration: int, trials: Trials | None = None)
         if found := check(recording, iteration, trials):
             return found
     return None
+
+
+def diagnose_data(recording: Recording, trials: Trials) -> Diagnosis | None:
+    """Trouble that lies in the columns whatever the solver does, for a fit that has no steps to judge."""
+    if recording.status_at(0) is Status.SEPARABLE:
+        return trials.cached(separating_column)
+    return imprecise(recording, 0, trials)

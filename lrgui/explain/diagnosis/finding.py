@@ -9,6 +9,7 @@ Kind = Literal[
     "rate-too-low",
     "badly-scaled",
     "separable",
+    "separating-column",
     "imprecise",
     "redundant",
     "newton-overshoot",
@@ -21,9 +22,10 @@ Kind = Literal[
 class Fix(NamedTuple):
     title: Message
     changes: dict[str, Any]  # for Settings.updated
+    unused_feature: int | None = None  # the place of a feature to leave out instead
 
 
 class Diagnosis(NamedTuple):
     kind: Kind
     message: Message
-    fix: Fix
+    fix: Fix | None  # None where only the user can mend it, as the message says

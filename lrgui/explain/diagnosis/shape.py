@@ -1,14 +1,15 @@
 """A shape that the degree is too low for, found by fitting higher ones and scoring them on unseen points."""
 
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
 from lrgui.common.messages import InputError, Message
-from lrgui.explain.diagnosis.course import course_of
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
+from lrgui.explain.diagnosis.trend import trend_of
 from lrgui.explain.diagnosis.trials import Trials
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import Predictor
@@ -20,9 +21,10 @@ _DEGREES = (2, 3, 5, 7)
 _MOST_WEIGHTS = 70  # so that the trials stay quick
 _FOLDS = 5
 _FEWEST_OF_A_CLASS = 10
-_STRAYS = 0.06  # this share of the points may be outliers, which are no reason to bend the boundary
+_OUTLIERS = 0.06  # this share of the points may be outliers, which are no reason to bend the boundary
 _LEAST_GAIN = 0.04  # in the share of points that are called right
-_STEADYING_L2 = 0.01
+_LOSS_LEFT = 0.65  # the most of the present loss that a higher degree may leave
+_LIGHT_L2 = 0.01
 
 
 class _Score(NamedTuple):
@@ -32,9 +34,9 @@ class _Score(NamedTuple):
 
 def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
     if (
-        not course_of(run, iteration).is_sound
+        not trend_of(run, iteration).is_near_best
         or _explains_most(run)
-        or (fix := trials.once(_higher_degree)) is None
+        or (fix := trials.cached(_higher_degree)) is None
     ):
         return None
     if run.settings.degree == 1:
@@ -48,7 +50,8 @@ def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None
 def _explains_most(run: Recording) -> bool:
     """Measured against the loss of guessing from the classes' sizes alone (McFadden's R squared)."""
     assert run.optimum is not None
-    shares = np.array([count for count in run.dataset.class_counts if count]) / sum(run.dataset.class_counts)
+    counts = np.array([count for count in run.split.training.class_counts if count])
+    shares = counts / counts.sum()
     return bool(run.optimum.loss < -(shares @ np.log(shares)) / 3)
 
 
@@ -61,25 +64,59 @@ def _higher_degree(trials: Trials) -> Fix | None:
 
 
 def _better_degree(trials: Trials) -> int | None:
-    sample, own = trials.sample, trials.settings.degree
-    counts = {each: math.comb(sample.feature_count + each, each) for each in _DEGREES if each > own}
-    degrees = [each for each, count in counts.items() if count <= min(_MOST_WEIGHTS, len(sample) // 2)]
-    if not degrees or min(sample.class_counts) < _FEWEST_OF_A_CLASS:
+    sample, own = (
+        trials.sample,
+        Settings(degree=trials.settings.degree, interactions=trials.settings.interactions, l2=_LIGHT_L2),
+    )
+    if not (_has_enough(sample, trials) and (added := _degrees_within_reach(trials))):
         return None
-    losses, _ = _judged(sample, sample, own)
-    core = sample.subset(np.sort(losses.argsort()[: round(len(sample) * (1 - _STRAYS))]))
-    if min(core.class_counts) < _FEWEST_OF_A_CLASS:
+    losses, _ = _losses_and_mistakes(sample, sample, own)
+    if not (degrees := _promising(sample, own, added, float(np.average(losses, weights=sample.counts)))):
+        return None
+    core = sample.subset(np.sort(losses.argsort()[: round(len(sample) * (1 - _OUTLIERS))]))
+    if not _has_enough(core, trials):
         return None
     present = _cross_validated(core, own)
     if present.errors < _LEAST_GAIN:
         return None
-    scores = {degree: _cross_validated(core, degree) for degree in degrees}
+    scores = {degree: _cross_validated(core, replace(own, degree=degree)) for degree in degrees}
     fewest = min(score.errors for score in scores.values())
     for degree, (loss, errors) in scores.items():
         is_better = errors <= min(present.errors - _LEAST_GAIN, present.errors / 2) and loss < present.loss
         if is_better and errors <= fewest + _LEAST_GAIN:
             return degree
     return None
+
+
+def _has_enough(points: Dataset, trials: Trials) -> bool:
+    return all(np.count_nonzero(points.y == label) >= _FEWEST_OF_A_CLASS for label in trials.layout.classes)
+
+
+def _degrees_within_reach(trials: Trials) -> dict[int, int]:
+    """Each higher degree that has few enough terms, and how many weights it adds."""
+    numbers, own = sum(not each.is_category for each in trials.dataset.features), trials.settings.degree
+    added = {each: math.comb(numbers + each, each) - math.comb(numbers + own, own) for each in _DEGREES}
+    room = min(_MOST_WEIGHTS, len(trials.sample) // 2) - trials.layout.width
+    return {
+        each: count * (len(trials.layout.classes) - 1) for each, count in added.items() if 0 < count <= room
+    }
+
+
+def _promising(sample: Dataset, own: Settings, degrees: dict[int, int], loss: float) -> list[int]:
+    """The degrees worth cross-validating, which takes five fits where this takes one.
+
+    Each must cut the loss by enough, and by more than its added weights would on noise alone (Akaike's rule).
+    """
+    promising: list[int] = []
+    for degree, added in reversed(degrees.items()):
+        if (goal := loss - added / sum(sample.class_counts)) <= 0:
+            continue
+        losses, _ = _losses_and_mistakes(sample, sample, replace(own, degree=degree))
+        if (reached := np.average(losses, weights=sample.counts)) > _LOSS_LEFT * loss:
+            break  # and a lower degree can only do worse
+        if reached < goal:
+            promising.insert(0, degree)
+    return promising
 
 
 def _working_fix(trials: Trials, degree: int) -> Fix | None:
@@ -93,12 +130,17 @@ def _working_fix(trials: Trials, degree: int) -> Fix | None:
         Fix(Message("Use degree {degree} and Newton", degree=degree), {**changes, "solver": "newton"}),
     ):
         after = trials.run(**fix.changes)
-        if before and after and not course_of(after).is_unstable and after.loss[-1] < 0.65 * before.loss[-1]:
+        if (
+            before
+            and after
+            and not trend_of(after).is_unstable
+            and after.loss[-1] < _LOSS_LEFT * before.loss[-1]
+        ):
             return fix
     return None
 
 
-def _cross_validated(dataset: Dataset, degree: int) -> _Score:
+def _cross_validated(dataset: Dataset, settings: Settings) -> _Score:
     folds, losses, is_wrong = (
         np.empty(len(dataset), dtype=np.intp),
         np.empty(len(dataset)),
@@ -106,8 +148,8 @@ def _cross_validated(dataset: Dataset, degree: int) -> _Score:
     )
     folds[dataset.y.argsort(kind="stable")] = np.arange(len(dataset)) % _FOLDS
     for is_held in (folds == fold for fold in range(_FOLDS)):
-        losses[is_held], is_wrong[is_held] = _judged(
-            dataset.subset(~is_held), dataset.subset(is_held), degree
+        losses[is_held], is_wrong[is_held] = _losses_and_mistakes(
+            dataset.subset(~is_held), dataset.subset(is_held), settings
         )
     # Capped, because a polynomial can be wildly sure of one point beyond those it has seen.
     return _Score(
@@ -115,9 +157,9 @@ def _cross_validated(dataset: Dataset, degree: int) -> _Score:
     )
 
 
-def _judged(training: Dataset, scored: Dataset, degree: int) -> tuple[Floats, Flags]:
+def _losses_and_mistakes(training: Dataset, scored: Dataset, settings: Settings) -> tuple[Floats, Flags]:
     """Each scored point's loss, and whether it is called wrong."""
-    problem = Problem(training, Settings(degree=degree, l2=_STEADYING_L2))
+    problem = Problem(training, settings)
     predictor = Predictor(problem.transform, problem.layout, problem.optimum().weights)
     z = predictor.scores(scored.x)
     return predictor.losses(z, scored.y), predictor.predicted(z) != scored.y

@@ -7,14 +7,15 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
+from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import blocks
 from lrgui.common.messages import InputError
-from lrgui.explain.diagnosis.course import Course, course_of
+from lrgui.explain.diagnosis.trend import Trend, trend_of
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
+from lrgui.model.training.settings import Settings
 
 T = TypeVar("T")
 
@@ -24,18 +25,20 @@ _CLOSE_ENOUGH = 1e-6  # above the best loss; a trial need not wait for the weigh
 
 
 class Trials:
-    """For one dataset and one set of settings, and one thread at a time."""
+    """Trial runs and their results, for one dataset and one set of settings. For one thread at a time."""
 
     def __init__(self, recording: Recording) -> None:
-        self.dataset, self.settings = recording.dataset, recording.settings
-        self._transform, self._split = recording.transform, recording.split
+        assert recording.optimum is not None
+        self.dataset, self.settings, self.optimum = recording.dataset, recording.settings, recording.optimum
+        self.transform, self.layout, self.split = recording.transform, recording.layout, recording.split
         self.training_count = sum(recording.split.training.class_counts)
         self._known: dict[object, object] = {}
 
     def serves(self, recording: Recording) -> bool:
         return recording.dataset is self.dataset and recording.settings == self.settings
 
-    def once(self, experiment: Callable[["Trials"], T]) -> T:
+    def cached(self, experiment: Callable[["Trials"], T]) -> T:
+        """What this function returns, which is worked out only the first time."""
         if experiment not in self._known:
             self._known[experiment] = experiment(self)
         return cast(T, self._known[experiment])
@@ -44,51 +47,32 @@ class Trials:
         """From the start weights, on a sample unless `whole`. None if these settings are refused."""
         key = whole, tuple(changes.items())
         if key not in self._known:
-            dataset = self.dataset if whole else self.sample
-            share = (
-                1.0 if whole else sum(dataset.class_counts) / self.training_count
-            )  # penalties are divided by n
             try:
-                settings = self.settings.updated(**changes)
-                settings.check_fits(self.dataset)
-                settings = replace(
-                    settings,
-                    iterations=min(settings.iterations, _MOST_ITERATIONS),
-                    tolerance=settings.tolerance or _CLOSE_ENOUGH,
-                    l1=settings.l1 * share,
-                    l2=settings.l2 * share,
-                    test_fraction=settings.test_fraction if whole else 0.0,
-                )
-                problem = Problem(dataset, settings)
-                self._known[key] = Trainer.starting(problem, settings).finish()
+                self._known[key] = self._train(whole, changes)
             except InputError:
                 self._known[key] = None
         return cast(Recording | None, self._known[key])
 
-    def course(self, **changes: Any) -> Course:
+    def trend(self, **changes: Any) -> Trend:
         run = self.run(**changes)
-        return course_of(run) if run else Course(0, np.inf, is_diverged=True, is_bouncing=False)
+        return trend_of(run) if run else Trend(0, np.inf, is_diverged=True, is_bouncing=False)
 
-    def outlook(self, recording: Recording) -> Course:
+    def final_trend(self, recording: Recording) -> Trend:
         """How the run ends, so that a stumble from which it recovers is not called trouble."""
-        return course_of(recording) if recording.is_finished else self.course()
-
-    @property
-    def training_rows(self) -> Rows:
-        return self._split.training_rows
-
-    @property
-    def first_order_names(self) -> list[str]:
-        """Of the terms that are a feature or one of its levels, which come first."""
-        terms = self._transform.terms
-        return [name for name, term in zip(terms.names(), terms.products, strict=True) if len(term) == 1]
+        if recording.is_finished:
+            return trend_of(recording)
+        return self.trend(iterations=min(self.settings.iterations, Settings.iterations))
 
     @cached_property
     def sample(self) -> Dataset:
-        rows = self.training_rows
+        """Some of the training rows, with each class in its own share."""
+        rows = self.split.training_rows
         if len(rows) > _SAMPLE_ROWS:
             random, y = np.random.default_rng(0), self.dataset.y[rows]
-            classes, share = [rows[y == label] for label in np.unique(y)[::-1]], _SAMPLE_ROWS / len(rows)
+            classes, share = (
+                [rows[y == label] for label in self.layout.classes[::-1]],
+                _SAMPLE_ROWS / len(rows),
+            )
             picks = [random.choice(each, int(len(each) * share) or 1, replace=False) for each in classes]
             rows = np.sort(np.concatenate(picks))
         return self.dataset.subset(rows)
@@ -96,17 +80,39 @@ class Trials:
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """The means and the covariance of the solver's terms, over all training rows."""
-        training, count = self._split.training, len(self._transform.terms)
-        origin = self._transform.columns(training.x[:1])[:-1]  # so that an offset costs no digits
+        return self.moments_of(self.split.training)
+
+    def moments_of(self, points: Dataset) -> tuple[Floats, Floats]:
+        count, total = len(self.transform.terms), sum(points.class_counts)
+        origin = self.transform.columns(points.x[:1])[:-1]  # so that an offset costs no digits
         means, products = np.zeros(count), np.zeros((count, count))
-        for block in blocks(len(training)):
-            terms = self._transform.columns(training.x[block])[:-1] - origin
-            shares = (
-                terms * (1.0 if training.counts is None else training.counts[block]) / self.training_count
-            )
+        for block in blocks(len(points)):
+            terms = self.transform.columns(points.x[block])[:-1] - origin
+            shares = terms * (1.0 if points.counts is None else points.counts[block]) / total
             means += shares.sum(axis=1)
             products += shares @ terms.T
         return means + origin[:, 0], products - np.outer(means, means)
+
+    def _train(self, whole: bool, changes: dict[str, Any]) -> Recording:
+        dataset = self.dataset if whole else self.sample
+        share = (
+            1.0 if whole else sum(dataset.class_counts) / self.training_count
+        )  # penalties are divided by n
+        settings = self.settings.updated(
+            **{"iterations": min(self.settings.iterations, _MOST_ITERATIONS), **changes}
+        )
+        settings = replace(
+            settings,
+            tolerance=settings.tolerance or _CLOSE_ENOUGH,
+            l1=settings.l1 * share,
+            l2=settings.l2 * share,
+            test_fraction=settings.test_fraction if whole else 0.0,
+        )
+        terms, layout = settings.model_of(self.dataset)
+        settings.check_size(len(self.dataset), layout)
+        if settings.model_of(dataset)[0].products != terms.products and not isinstance(settings.start, str):
+            settings = replace(settings, start="zeros")  # the sample lacks a rare level, and so its weight
+        return Trainer.starting(Problem(dataset, settings), settings).finish()
 
 
 def rounded(value: float) -> float:

@@ -126,16 +126,16 @@ class Question(InputError):
 
 def option(name: str, table: Table, index: int, value: str | None = None) -> str:
     """An option that names a column, ready to paste."""
-    return f"--{name} " + _quoted(column_reference(table, index) + ("" if value is None else f"={value}"))
+    return f"--{name} " + quoted(column_reference(table, index) + ("" if value is None else f"={value}"))
 
 
 def missing_option(table: Table, index: int, value: str) -> str:
     """The option that blanks a value, which names the column if another one holds that value too."""
     is_shared = "=" in value or sum(bool(column.holding(value).any()) for column in table.columns) > 1
-    return option("missing", table, index, value) if is_shared else f"--missing {_quoted(value)}"
+    return option("missing", table, index, value) if is_shared else f"--missing {quoted(value)}"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Double quotes work in the shells of every system, unless the text has a character that they expand."""
     if re.fullmatch(r"[\w.=+-]+", text):
         return text

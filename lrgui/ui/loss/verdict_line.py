@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lrgui.app.background.jobs import Latest, Task
 from lrgui.app.frame import Frame
+from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
-from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose
+from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose, diagnose_data
 from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Recording, Status
 from lrgui.ui import theme
-from lrgui.ui.translation import tr, words
+from lrgui.ui.translation import shortened, tr, words
 from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
@@ -27,10 +28,10 @@ class _Answer(NamedTuple):
 
 
 class VerdictLine(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, opening: Opening) -> None:
         super().__init__()
         self.diagnosis: Diagnosis | None = None  # the one on screen
-        self._workspace = workspace
+        self._workspace, self._opening = workspace, opening
         self._text = Readout("muted", hugs=True)
         self._text.setObjectName("verdict")
         self._fix = button(
@@ -59,12 +60,14 @@ class VerdictLine(QWidget):
     def _ask(self) -> None:
         frame = self._workspace.frame
         recording, iteration = frame.recording, frame.iteration
-        if recording is None or frame.is_live or not self._place_changed(recording, iteration):
+        if not (recording and recording.optimum and self._place_changed(recording, iteration, frame.is_live)):
             return
         if self._trials is None or not self._trials.serves(recording):
             self._trials = Trials(recording)
-        if iteration or recording.is_finished:
-            self._diagnosing.request(partial(_answer, recording, iteration, self._trials))
+        if iteration or recording.is_finished or frame.is_live:
+            self._diagnosing.request(
+                partial(_answer, recording, None if frame.is_live else iteration, self._trials)
+            )
         else:
             self._diagnosing.cancel()
             self._answer = None
@@ -77,29 +80,42 @@ class VerdictLine(QWidget):
 
     def _say(self, frame: Frame) -> None:
         self.diagnosis = diagnosis = self._answer.diagnosis if self._answer else None
-        text, title = _sentence(frame, diagnosis), words(diagnosis.fix.title) if diagnosis else ""
+        text, title = (
+            _sentence(frame, diagnosis),
+            words(diagnosis.fix.title) if diagnosis and diagnosis.fix else "",
+        )
         if self._words_changed(text, title):
             self._text.setText(text)
             self._text.setToolTip(text and as_tip(text))  # it may be cut short
-            self._fix.setText(title)
+            self._fix.setText(shortened(title, 48).replace("&", "&&"))
             self._fix.setAccessibleName(title or tr("Fix"))
             self._fix.setVisible(bool(title))
 
     def _apply(self) -> None:
-        workspace, diagnosis = self._workspace, self.diagnosis
-        if diagnosis:
+        workspace, fix = self._workspace, self.diagnosis and self.diagnosis.fix
+        if fix and fix.unused_feature is not None:
+            self._opening.leave_out(fix.unused_feature, self._run_again)
+        elif fix:
             with workspace.attempt():
-                workspace.document.update_settings(**diagnosis.fix.changes)
-                workspace.runs.reset()
-                workspace.runs.run()
+                workspace.document.update_settings(**fix.changes)
+                self._run_again()
+
+    def _run_again(self) -> None:
+        if not (runs := self._workspace.runs).is_live:
+            runs.reset()
+            runs.run()
 
 
-def _answer(recording: Recording, iteration: int, trials: Trials, task: Task) -> _Answer:
-    return _Answer(recording, diagnose(recording, iteration, trials))
+def _answer(recording: Recording, iteration: int | None, trials: Trials, task: Task) -> _Answer:
+    """Live fit has no iteration."""
+    found = diagnose_data(recording, trials) if iteration is None else diagnose(recording, iteration, trials)
+    return _Answer(recording, found)
 
 
 def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
     recording, status = frame.recording, frame.ending_status
+    if diagnosis and frame.is_live:
+        return words(diagnosis.message)
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:
         return tr("These points are separable, so there is no best fit. This one is lightly penalized.")
     if recording and frame.is_live and recording.status_at(0) is Status.IMPRECISE:

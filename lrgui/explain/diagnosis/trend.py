@@ -9,11 +9,11 @@ from lrgui.model.training.recording import Ending, Recording, Status
 
 NEAR = 0.02  # a loss this far above the best draws nearly the best boundary
 _LATEST_STEPS = 200
-_NOISE = 0.05  # batches and momentum make the loss rise now and then, at the best of rates
-_RIPPLE = 1e-5
+NOISE = 0.05  # batches and momentum make the loss rise now and then, at the best of rates
+_LEAST_BOUNCE = 1e-5
 
 
-class Course(NamedTuple):
+class Trend(NamedTuple):
     steps: int  # since the rate or the batch size last changed
     gap: float  # the loss above the best possible
     is_diverged: bool
@@ -24,11 +24,12 @@ class Course(NamedTuple):
         return self.is_diverged or self.is_bouncing
 
     @property
-    def is_sound(self) -> bool:
+    def is_near_best(self) -> bool:
         return not self.is_unstable and self.gap <= NEAR
 
 
-def course_of(run: Recording, iteration: int | None = None) -> Course:
+def trend_of(run: Recording, iteration: int | None = None) -> Trend:
+    """By this iteration, or else at the run's end."""
     assert run.optimum is not None
     iteration = run.last if iteration is None else iteration
     steps = iteration - max((turn for turn in run.rate_changes() if turn <= iteration), default=0)
@@ -39,14 +40,14 @@ def course_of(run: Recording, iteration: int | None = None) -> Course:
     solver = SOLVERS[run.settings.solver]
     if solver.remembers and not solver.uses_hessian:
         gap = float(gaps.mean() if rises.any() else gaps[-1])
-        is_bouncing = gap > _NOISE and rises.sum() > 0.15 * len(rises)
+        is_bouncing = gap > NOISE and rises.sum() > 0.15 * len(rises)
     else:
         # Jumping from wall to wall of a valley can leave the loss level, but it turns each step around.
         moves = np.sign(np.diff(run.weights[latest][-3:], axis=0))
         turns_around = len(moves) == 2 and moves[0] @ moves[1] < 0
         gap = float(gaps[-2:].max() if rises.any() else gaps[-1])
-        is_bouncing = gap > _RIPPLE and (rises.any() or turns_around)
-    return Course(steps, gap, status is Status.DIVERGED, bool(is_bouncing) and not has_arrived)
+        is_bouncing = gap > _LEAST_BOUNCE and (rises.any() or turns_around)
+    return Trend(steps, gap, status is Status.DIVERGED, bool(is_bouncing) and not has_arrived)
 
 
 def is_over(run: Recording, iteration: int) -> bool:
