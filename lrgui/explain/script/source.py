@@ -31,12 +31,12 @@ class Source:
         node, text = _statements(module)[name]
         if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("lrgui"):
             return self._texts(node.module, name)
-        self._known.add(name)
         if isinstance(node, ast.Import | ast.ImportFrom):
             self.imports.add(
                 f"from {node.module} import {name}" if isinstance(node, ast.ImportFrom) else text
             )
             return []
+        self._known.update(_names_bound(node))
         # A limit stands as its value, which needs no import.
         text = re.sub(r"\blimits\.(\w+)", lambda match: repr(getattr(limits, match[1])), text)
         return [*(part for used in _names_used(text) for part in self._texts(module, used)), text]

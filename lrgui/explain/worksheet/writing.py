@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,8 +14,9 @@ from lrgui.model.solvers.blocks import Block, Cell, Formula, Heading, Rule, Tabl
 
 FRACTION = re.compile(r"\[(.*?);(.*?)\]")
 _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")
-_LETTERS = re.compile(r"[A-Za-z]{2,}|[A-Za-zαβγεηλ]\u0302?")
-_COMMANDS = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "varepsilon", "η": "eta", "λ": "lambda"}
+_LETTERS = re.compile(r"[A-Za-z]{2,}|[A-Za-zα-ω]\u0302?")
+_COMMANDS = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδηθκμνρστφω"}
+_COMMANDS |= {"ε": "varepsilon", "λ": "lambda"}
 _COMMANDS |= {
     "Σ": "sum",
     "Π": "prod",
@@ -110,7 +112,7 @@ def as_latex(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> st
 def _typeset(markup: str, notation: Notation) -> str:
     if notation is LATEX:
         markup = re.sub(r"[A-Za-z]{2,}", r"\\operatorname{\g<0>}", markup)
-        markup = re.sub(r"√(.\u0302)", r"\\sqrt{\1}", FRACTION.sub(r"\\frac{\1}{\2}", markup))
+        markup = re.sub(r"√(.[\u0302′]?)", r"\\sqrt{\1}", FRACTION.sub(r"\\frac{\1}{\2}", markup))
         return re.sub(r"(.)\u0302", r"\\hat{\1}", markup).replace("   ", r"\quad ").translate(_LATEX_MATHS)
     markup = FRACTION.sub(lambda match: f"({' / '.join(map(_grouped, match.groups()))})", markup)
     if notation is RICH:
