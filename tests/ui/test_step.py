@@ -67,7 +67,7 @@ def test_edits_live_fit_and_an_empty_canvas(ui):
     best = oracles.statsmodels_fit(*ui.window.data()).params
     assert "Live fit takes no steps" in shown(ui) and f"{best[0]:#.6g}" in shown(ui)
     ui.press("Clear")
-    assert "Add points of both colors" in shown(ui) and not ui.control("Copy as text").isEnabled()
+    assert "Add points of two classes" in shown(ui) and not ui.control("Copy as text").isEnabled()
 
 
 def test_wide_numbers_need_no_sideways_scrolling(show):

@@ -78,7 +78,7 @@ class StepPanel(QWidget):
             self._latest.cancel()
             self._step_changed = Changed()
             if not frame.dataset.can_train:
-                self._say(Message("Add points of both colors to see the arithmetic of a step."))
+                self._say(Message("Add points of two classes to see the arithmetic of a step."))
             elif not self._stale_timer.isActive():
                 self._stale_timer.start()
         if frame.recording:
