@@ -74,8 +74,8 @@ def test_skipped_lines_are_told_beside_the_json(fit):
 
 
 def test_an_odds_ratio_near_1_keeps_its_digits(fit):
-    line = next(line for line in fit("a.csv").out.splitlines() if line.endswith("  salary"))
-    odds = np.array(line.split()[4:7], dtype=float)
+    line = next(line for line in fit("a.csv").out.splitlines() if line.startswith("salary  "))
+    odds = np.array(line.split()[5:8], dtype=float)
     assert np.log(odds) == pytest.approx([BEST.params[1], *BEST.conf_int()[1]], rel=2e-3)
 
 

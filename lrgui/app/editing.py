@@ -2,8 +2,11 @@
 
 from contextlib import nullcontext
 
+import numpy as np
+
 from lrgui.app.workspace import Workspace
-from lrgui.model.data.edits import Remove, Update
+from lrgui.common.arrays import Floats
+from lrgui.model.data.edits import Insert, Remove, Update
 from lrgui.model.training.settings import Settings
 
 
@@ -13,11 +16,20 @@ def delete_selected(workspace: Workspace) -> None:
 
 
 def flip_selected(workspace: Workspace) -> None:
+    """Gives each the next class, and the first after the last."""
     rows, dataset = workspace.view.selection, workspace.document.dataset
     if len(rows):
-        workspace.edit(
-            Update(rows, dataset.x.take(rows, axis=0), (1 - dataset.y[rows]).astype(dataset.y.dtype))
-        )
+        labels = (dataset.y[rows] + 1) % len(dataset.class_names)
+        workspace.edit(Update(rows, dataset.x.take(rows, axis=0), labels.astype(np.int8)))
+
+
+def add_typed(workspace: Workspace, x: Floats, label: int) -> None:
+    """Adds one point. Unlike a clicked one it may be out of sight, and then the view widens."""
+    workspace.document.edit(Insert(x, np.array([label], np.int8)))
+    view = workspace.view
+    limits = (view.extent[:2], view.extent[2:])
+    if not all(low <= x[0, axis] <= high for axis, (low, high) in zip(view.axes, limits, strict=False)):
+        workspace.fit_view()
 
 
 def race(workspace: Workspace, compared_runs: list[Settings]) -> None:

@@ -2,8 +2,10 @@ import io
 
 import pandas as pd
 import pytest
+from PySide6.QtGui import QTextDocument
 
-from lrgui.files.exports.clipboard import tab_separated
+from lrgui.common.text_tables import Number
+from lrgui.files.exports.clipboard import latex, markdown, tab_separated
 
 
 @pytest.mark.parametrize(
@@ -22,3 +24,20 @@ def test_a_name_is_one_cell_of_text_and_a_number_stays_a_number(name, pasted):
     table = pd.read_csv(io.StringIO(text), sep="\t", index_col=0)
     assert table["estimate"].to_dict() == {pasted: -1.5e-07, "intercept": 2}
     assert text.count("\n") == 2
+
+
+ODD_TABLE = [["term", "p"], ["[a]_1 & <b>|50%\n", Number.rounded(-1.23456e-7)]]
+
+
+def test_markdown_renders_names_as_they_are(qapp):
+    page = QTextDocument()
+    page.setMarkdown(markdown(ODD_TABLE))
+    assert page.toPlainText().split("\n")[1:5] == ["term", "p", "[a]_1 & <b>|50%", "-1.235e-7"]
+
+
+def test_latex_escapes_names_and_sets_numbers_as_math():
+    name = r"{[a]\_1 \& \textless{}b\textgreater{}\textbar{}50\%}"
+    assert latex(ODD_TABLE).splitlines()[::4] == [
+        r"\begin{tabular}{lr}",
+        name + r" & $-1.235\times 10^{-7}$ \\",
+    ]

@@ -34,7 +34,7 @@ def rows(ui):
     """Name, iterations, time, loss and status."""
     table = ui.find("runs_table")
     shown = [row for row in range(table.rowCount()) if not table.isRowHidden(row)]
-    return [[table.item(row, column).text() for column in range(5)] for row in shown]
+    return [[table.item(row, column).text() for column in (0, 1, 2, 3, 5)] for row in shown]
 
 
 def runs(ui):
@@ -176,3 +176,19 @@ def test_undo_brings_back_a_pinned_run(show, button):
     ui.press("Undo")
     ui.settle()
     assert ui.frame.compared_runs == pinned
+
+
+@pytest.mark.parametrize(
+    ("sweep", "option", "values"),
+    [("Sweep penalties", "l2", [0, 0.01, 0.1, 1, 10, 100, 1000]), ("Sweep degrees", "degree", range(1, 7))],
+)
+def test_sweeps_show_accuracy_and_test_scores(compare, sweep, option, values):
+    ui = compare(test_fraction=0.3, iterations=10)
+    press(ui, sweep)
+    heads, *lines = ui.find("runs_table").lines
+    for value, line in zip(values, lines, strict=True):
+        fit = lrgui.fit(X, y, solver="gd", iterations=10, test_fraction=0.3, **{option: value})
+        is_right, shown = (fit.predict_proba(X) > 0.5) == y, dict(zip(heads, line, strict=True))
+        expected = is_right[~fit.is_test].mean(), fit.history.test_loss[-1], is_right[fit.is_test].mean()
+        found = [float(shown[head]) for head in ("Acc.", "Test loss", "Test acc.")]
+        assert found == pytest.approx(expected, abs=6e-4)

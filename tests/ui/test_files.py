@@ -153,7 +153,7 @@ def test_a_typed_point_is_predicted_and_can_be_added(show):
     ui.type("Predict", "4, 3.5")
     assert (
         ui.find("prediction").text()
-        == f"P = {oracles.statsmodels_fit(X, y).predict([4, 3.5, 1])[0]:.6g}  →  green"
+        == f"P(green) = {oracles.statsmodels_fit(X, y).predict([4, 3.5, 1])[0]:.6g}  →  green"
     )
     ui.press("Add")
     assert table(ui)[-1] == [4, 3.5, 1]

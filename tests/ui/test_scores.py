@@ -1,16 +1,22 @@
+import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableView
 from sklearn import metrics
 
+import lrgui
+from lrgui.ui import theme
 from tests import oracles
 from tests.driver import LEFT
+from tests.pupils import PUPILS
 
 X, y = oracles.clouds()
 
@@ -27,6 +33,12 @@ def cells(ui, name):
     model = table.model()
     rows = range(model.rowCount() * table.isVisible())
     return [[model.index(row, column).data() for column in range(model.columnCount())] for row in rows]
+
+
+def copied(ui, table, form="spreadsheet"):
+    ui.action(f"copy_table_{table}_{form}").trigger()
+    ui.settle()
+    return QGuiApplication.clipboard().text()
 
 
 def counts(ui):
@@ -70,7 +82,7 @@ def test_the_threshold_stays_between_0_and_1(show):
 def test_the_table_has_the_digits_of_the_optimum_under_the_files_own_names(show):
     points = pd.DataFrame(X, columns=["<b>size", "age"])
     ui = scores(show, points, np.where(y, "sick", "fit"), solver="gd", tolerance=1e-4)
-    assert not table_text(ui) and "Run until it converges" in ui.texts()
+    assert not cells(ui, "Odds ratios") and "Run until it converges" in ui.texts()
     ui.run_to_end()
     fit, text = oracles.statsmodels_fit(X, y), table_text(ui)
     assert "<b>size" in text and "odds of sick" in ui.texts()
@@ -80,12 +92,11 @@ def test_the_table_has_the_digits_of_the_optimum_under_the_files_own_names(show)
     for cell, value in zip(shown, [*tests.ravel(), *odds.ravel()], strict=True):
         digits = len(re.sub(r"e.*|\D", "", cell).lstrip("0"))
         assert digits >= 3 and float(cell) == float(f"{value:.{digits}g}")
-    ui.press("Copy")
-    copied = [line.split("\t")[1:] for line in QGuiApplication.clipboard().text().splitlines()[1:]]
-    np.testing.assert_allclose(np.array(copied, float), np.hstack([tests, odds]), rtol=1e-6)
+    numbers = [line.split("\t")[1:] for line in copied(ui, "coefficients").splitlines()[1:]]
+    np.testing.assert_allclose(np.array(numbers, float), np.hstack([tests, odds]), rtol=1e-6)
     ui.press("Reset")
     ui.settle()
-    assert not table_text(ui)
+    assert not cells(ui, "Odds ratios")
     ui.press("Live fit")
     ui.settle()
     assert table_text(ui) == text
@@ -102,6 +113,61 @@ def test_the_table_has_the_digits_of_the_optimum_under_the_files_own_names(show)
 def test_one_line_says_why_there_is_no_table(show, points, options, advice):
     ui = scores(show, *points, solver="newton", **options)
     ui.run_to_end()
-    assert advice in ui.texts() and not table_text(ui)
+    assert advice in ui.texts() and not cells(ui, "Odds ratios")
     ui.press("Clear")
     assert advice not in ui.texts() and cells(ui, "Confusion matrix")[0][1] == "–"
+
+
+def test_three_classes_are_scored_each_and_contrasted_with_a_chosen_reference(show):
+    points, labels = PUPILS[["hours", "y"]].rename(columns={"y": "passed"}), PUPILS.school
+    ui = scores(show, points, labels, solver="newton")
+    ui.run_to_end()
+    result, names = ui.window.result(), ["east", "north", "west"]
+    called, chances = result.predict(points), result.predict_proba(points)
+    assert not ui.control("Threshold").isVisible()
+    assert counts(ui) == metrics.confusion_matrix(labels, called).ravel().tolist()
+    for place, row in enumerate(cells(ui, "Ratios")[1:]):
+        truth = labels == names[place]
+        expected = (
+            metrics.recall_score(truth, called == names[place]),
+            metrics.roc_auc_score(truth, chances[:, place]),
+        )
+        assert (row[0], row[3], row[5]) == (names[place], *(f"{value:.3f}" for value in expected))
+    ui.choose("Reference class", "west")
+    ui.settle()
+    assert ui.frame.iteration == result.iterations and "north against west" in ui.texts()
+    fit = sm.MNLogit(labels.map({"west": 0, "east": 1, "north": 2}), points.assign(one=1)).fit(disp=False)
+    table = pd.read_csv(io.StringIO(copied(ui, "coefficients")), sep="\t")
+    np.testing.assert_allclose(table["estimate"], fit.params.to_numpy().T.ravel(), rtol=1e-6)
+    np.testing.assert_allclose(table["std. error"], fit.bse.to_numpy().T.ravel(), rtol=1e-6)
+    assert [row[1] for row in cells(ui, "Deviance")[2:]] == [f"{fit.aic:.2f}", f"{fit.llr:#.4g}"]
+
+
+def test_a_selected_coefficient_is_said_in_words_and_tables_are_exported(show, tmp_path):
+    ui = scores(show, PUPILS[["hours", "school"]], PUPILS.y.rename("admit"), solver="newton")
+    ui.run_to_end()
+    odds = np.exp(smf.logit("y ~ hours + school", PUPILS).fit(disp=False).params)
+    table = ui.control("Odds ratios", QTableView)
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(0, 1)).center())
+    sentence = (
+        f"one more unit of hours multiplies the odds of admit by {odds['hours']:.2f}, the others held fixed"
+    )
+    assert sentence in ui.texts()
+    ui.action("export_table_coefficients").trigger()
+    ui.name_file(tmp_path / "odds.csv")
+    np.testing.assert_allclose(
+        pd.read_csv(tmp_path / "odds.csv")["odds ratio"], odds.iloc[[3, 1, 2, 0]], rtol=1e-6
+    )
+    ui.action("copy_roc").trigger()
+    ui.settle()
+    picture = QGuiApplication.clipboard().image()
+    column = {picture.pixelColor(picture.width() // 2, up).name() for up in range(picture.height() // 3)}
+    assert theme.LIGHT.accent in column  # the curve, well above the diagonal
+
+
+def test_test_rows_of_an_unseen_level_are_named(show):
+    rare = PUPILS.assign(
+        school=PUPILS.school.mask(lrgui.fit(PUPILS[["hours"]], PUPILS.y, test_fraction=0.05).is_test, "south")
+    )
+    ui = scores(show, rare[["hours", "school"]], rare.y, test_fraction=0.05)
+    assert f"school = south ({(rare.school == 'south').sum()} of them)" in ui.texts()

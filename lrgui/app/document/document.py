@@ -124,6 +124,11 @@ class Document(QObject):
         with self.undo_step(inverse):
             self.set_points(dataset)
 
+    def revise(self, work: Work) -> None:
+        """Takes another state of the work on screen, with the same points, as one undo step."""
+        with self.undo_step():
+            self._load(work)
+
     def replace_work(self, work: Work, *, group: object = None, discard: bool = False) -> None:
         """With `discard`, the work on screen is given up on purpose: only Undo remembers it."""
         replaced_id = self.work_id

@@ -56,12 +56,15 @@ class Update:
     rows: Rows
     x: Floats
     y: Labels
+    others: RowValues = field(default_factory=dict)  # such as their counts
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        x, y = dataset.x.copy(), dataset.y.copy()
-        x[self.rows], y[self.rows] = self.x, self.y
-        inverse = Update(self.rows, dataset.x.take(self.rows, axis=0), dataset.y[self.rows])
-        return replace(dataset, x=x, y=y), inverse
+        values, before = {}, {}
+        changes: RowValues = {"x": self.x, "y": self.y, **self.others}
+        for name, new in changes.items():
+            values[name] = array = dataset.row_values[name].copy()
+            before[name], array[self.rows] = array.take(self.rows, axis=0), new
+        return dataset.with_rows(values), Update(self.rows, before.pop("x"), before.pop("y"), before)
 
 
 @dataclass(frozen=True, eq=False)

@@ -110,7 +110,7 @@ def inference_of(problem: Problem, recording: Recording) -> Inference:
 
 def reference_class(dataset: Dataset, layout: Layout, name: str | None) -> int:
     """The label of the class with this name; by default, and always among two classes, the first."""
-    keys = [label_key(dataset.class_names[label]) for label in layout.classes]
+    keys = list(map(label_key, dataset.class_names))
     if name is None or layout.is_binary:
         return layout.classes[0]
     if label_key(name) not in keys:
@@ -118,7 +118,8 @@ def reference_class(dataset: Dataset, layout: Layout, name: str | None) -> int:
         raise InputError(
             "The reference {name} is no class. The classes are: {names}.", name=name, names=names
         )
-    return layout.classes[keys.index(label_key(name))]
+    label = keys.index(label_key(name))
+    return label if label in layout.classes else layout.classes[0]  # its points may have been erased
 
 
 def _group_terms(training: Dataset) -> tuple[float, float]:

@@ -33,6 +33,12 @@ class Predictor:
         """Zero weights give each class the same probability everywhere, so no point is right or wrong."""
         return not self.weights.any()
 
+    @property
+    def known_levels(self) -> set[tuple[int, int | None]]:
+        """The (feature, level) pairs that training has seen."""
+        terms = self.transform.terms
+        return {*terms.references, *(term[0] for term in terms.products)}
+
     def written(self) -> Floats:
         """The weights as they are reported, in the layout's shape."""
         return self.transform.written(self.layout.shaped(self.weights))

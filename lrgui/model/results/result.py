@@ -8,14 +8,20 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import Message
+from lrgui.common.ranges import Range
 from lrgui.model.data.from_arrays import rows_to_predict
+from lrgui.model.data.labels import label_key
 from lrgui.model.results.inference import Inference, inference_of, reference_class, why_no_inference
-from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.predictor import NO_CLASS, Predictor
+from lrgui.model.results.summary import Summary, summary_of
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
+
+_THRESHOLD = Range(Message("The threshold"), float, 1e-15, 1 - 1e-15)
 
 
 class History(NamedTuple):
@@ -82,9 +88,36 @@ class Result:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """P(class 1), one value a row; for three or more classes, a column for each."""
+        return Predictor.at(self.recording, self.iterations).probabilities(self._rows(X))
+
+    def predict(self, X: ArrayLike, threshold: float = 0.5) -> NDArray[Any]:
+        """A class for each row, or None where there is no prediction. The threshold is for two classes."""
+        predictor, values = Predictor.at(self.recording, self.iterations), self._class_values()
+        labels = predictor.predicted(predictor.scores(self._rows(X)), _THRESHOLD.parse(threshold))
+        return np.array([*values, None] if (labels == NO_CLASS).any() else values)[labels]
+
+    def summary(self) -> Summary:
+        """The table of coefficients, as `lrgui fit` prints it."""
+        weights = reported(self.recording, self.recording.weights[self.iterations])
+        return summary_of(self.recording, self.iterations, weights, self.inference)
+
+    def _rows(self, X: ArrayLike) -> Floats:
         dataset = self.recording.dataset
-        x = rows_to_predict(X, dataset.features, fills_missing=dataset.fills_missing)
-        return Predictor.at(self.recording, self.iterations).probabilities(x)
+        return rows_to_predict(X, dataset.features, fills_missing=dataset.fills_missing)
+
+    def _class_values(self) -> list[Any]:
+        """The classes as y held them: truth values, numbers or text."""
+        names = self.recording.dataset.class_names
+        if set(names) == {"False", "True"}:
+            return [name == "True" for name in names]
+        numbers = [key for key in map(label_key, names) if not isinstance(key, str)]
+        if len(numbers) < len(names):
+            return list(names)
+        return [int(number) if number.is_integer() else number for number in numbers]
+
+    def _repr_html_(self) -> str:
+        heading = f"<p>{self.status}, {self.iterations:,} iterations, loss {self.loss:.9g}</p>"
+        return heading + self.summary().markup
 
     def __repr__(self) -> str:
         return (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
+from lrgui.common.messages import Message
 from lrgui.model.data.split import Split
 from lrgui.model.results.predictor import Predictor
 
@@ -81,6 +82,28 @@ def scores_of(
         rocs = _rocs(predictor, z[..., side], dataset.y[side], counts) if with_roc else {}
         sides.append(Scores(matrix, int(np.count_nonzero(predicted[side] < 0)), rocs))
     return sides
+
+
+def unpredicted_notes(predictor: Predictor, split: Split) -> list[Message]:
+    """A sentence for each level that test rows have and training rows lack."""
+    terms, notes = predictor.transform.terms, []
+    if split.is_test is None:
+        return []
+    known = predictor.known_levels
+    for place, _ in terms.references:
+        feature, codes = terms.features[place], split.dataset.x[split.is_test, place]
+        for level, count in enumerate(np.bincount(codes[~np.isnan(codes)].astype(np.intp)).tolist()):
+            if count and (place, level) not in known:
+                notes.append(
+                    Message(
+                        "No prediction for the test rows with {feature} = {level} ({count:,} of them): "
+                        "no training row has that level.",
+                        feature=feature.name,
+                        level=feature.levels[level],
+                        count=count,
+                    )
+                )
+    return notes
 
 
 def _rocs(predictor: Predictor, z: Floats, y: Labels, counts: Floats | None) -> dict[int, Roc]:

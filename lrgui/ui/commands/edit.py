@@ -9,6 +9,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, TEXT
 from lrgui.model.data.class_words import ColorWord
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
+from lrgui.ui.commands.tables import COPY_TABLE
 from lrgui.ui.figures.views import VIEWS
 
 
@@ -37,6 +38,12 @@ def _tool(name: str, title: Message, tip: Message, key: str) -> Command:
         (key,),
         checked=lambda frame: frame.view.tool == name,
     )
+
+
+def _rename(window: Window) -> None:
+    from lrgui.ui.dialogs.names import NamesDialog
+
+    NamesDialog(window, window.workspace).open()
 
 
 def _copy_picture(view: str, window: Window) -> None:
@@ -72,10 +79,12 @@ EDIT = Menu(
                     Message("Copy the picture"),
                     partial(_copy_picture, name),
                     (Key.Copy,) * (name == "canvas"),
+                    short_title=Message("Copy picture"),
                 )
                 for name, title in VIEWS.items()
             ),
         ),
+        COPY_TABLE,
         Command(
             "copy_equation",
             Message("Copy equation as text"),
@@ -104,6 +113,12 @@ EDIT = Menu(
             lambda window: editing.delete_selected(window.workspace),
             (Key.Delete, "Backspace"),
             lambda frame: len(frame.view.selection),
+        ),
+        Command(
+            "names",
+            Message("Rename axes and classes…"),
+            Message("Change the names that plots, tables and exports show"),
+            _rename,
         ),
         Command(
             "clear",

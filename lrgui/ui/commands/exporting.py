@@ -7,12 +7,15 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.background.jobs import Task
+from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equation, u_definitions
+from lrgui.files.exports.clipboard import FILE_FORMATS, write_table
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
+from lrgui.ui.commands.table_exports import COPY_FORMATS, TABLES
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import class_text, tr
 
@@ -74,6 +77,20 @@ class Exports:
             lambda path, task: export_script(path, recording, iteration, task.progress),
         )
 
+    def table(self, name: str) -> None:
+        def take(path: Path) -> None:
+            self._files.saving.write(path, lambda task: write_table(path, TABLES[name].texts(frame)))
+
+        frame = self._frame_for(name)
+        kinds = dict(zip(FILE_FORMATS, ("CSV", "Markdown", "LaTeX"), strict=True))
+        self._files.ask_for_name(tr("Export table"), kinds, f"-{name}", take)
+
+    def copy_table(self, name: str, form: str) -> None:
+        frame, (_, as_text) = self._frame_for(name), COPY_FORMATS[form]
+        self._workspace.jobs.start(
+            lambda task: as_text(TABLES[name].texts(frame)), QGuiApplication.clipboard().setText
+        )
+
     def picture(self, view: str) -> None:
         from lrgui.ui.figures import background, stills
 
@@ -116,6 +133,10 @@ class Exports:
             QGuiApplication.clipboard().setText(
                 (r",\quad " if notation is LATEX else "\n").join([formula, *definitions])
             )
+
+    def _frame_for(self, table: str) -> Frame:
+        frame = self._workspace.frame
+        return replace(frame, recording=self._recording()) if TABLES[table].needs_model else frame
 
     def _recording(self) -> Recording:
         if recording := self._workspace.runs.recording:

@@ -5,6 +5,7 @@ from functools import partial
 from lrgui.app.frame import Frame
 from lrgui.common.messages import Message
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
+from lrgui.ui.commands.tables import EXPORT_TABLE
 from lrgui.ui.figures.views import VIEWS
 
 
@@ -78,11 +79,16 @@ FILE = Menu(
             lambda window: window.exports.history(),
             enabled=_has_run,
         ),
+        EXPORT_TABLE,
         Menu(
             Message("Export picture"),
             tuple(
                 Command(
-                    f"export_{name}", title, Message("As PNG, SVG or PDF"), partial(_export_picture, name)
+                    f"export_{name}",
+                    title,
+                    Message("As PNG, SVG or PDF"),
+                    partial(_export_picture, name),
+                    short_title=Message("Export…"),
                 )
                 for name, title in VIEWS.items()
             ),

@@ -20,6 +20,8 @@ from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.sampling import LandscapeSample, figure_sample
+from lrgui.ui.panels.scores.roc import RocPlot
+from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.plots.legend import Entry, FigureLegend
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.run_names import run_entries
@@ -35,6 +37,7 @@ LAYOUTS: dict[str, Layout] = {
     "canvas": {"canvas": QRectF(8, _TOP, 660, 560)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
+    "roc": {"roc": QRectF(8, _TOP, 500, 440)},
     "all": {
         "canvas": QRectF(8, _TOP, 640, 600),
         "loss": QRectF(660, _TOP, 420, 235),
@@ -50,6 +53,7 @@ class FigureData(NamedTuple):
     points: PreparedPoints | None
     landscape: LandscapeSample | None
     runs: Sequence[Entry]
+    scores: Scored | None = None
 
     @classmethod
     def of(cls, frame: Frame, layout: Layout) -> "FigureData":
@@ -57,6 +61,8 @@ class FigureData(NamedTuple):
         if "canvas" in layout:
             viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
             points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper())
+        if "roc" in layout:
+            return cls(None, None, [], Scored.of(frame))
         runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
         if runs and set(layout) == {"landscape"}:
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
@@ -91,7 +97,11 @@ class Figure:
         painter.setPen(QColor(paper.ink))
         painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
         self._legend.draw(painter, self.size.height() - self._legend.height - _MARGIN / 2)
-        extras = {"canvas": (self._prepared.points,), "landscape": (self._prepared.landscape,)}
+        extras = {
+            "canvas": (self._prepared.points,),
+            "landscape": (self._prepared.landscape,),
+            "roc": (self._prepared.scores,),
+        }
         for name, rect in self._layout.items():
             is_new = name not in self._plots
             with theme.on_paper():
@@ -121,7 +131,7 @@ def completed(painting: Resumable[T]) -> T:
 
 
 def _off_screen(name: str, rect: QRectF) -> Plot:
-    kind = {"canvas": CanvasPlot, "loss": LossPlot, "landscape": LandscapePlot}[name]
+    kind = {"canvas": CanvasPlot, "loss": LossPlot, "landscape": LandscapePlot, "roc": RocPlot}[name]
     plot: Plot = kind(f"{name}_figure")
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

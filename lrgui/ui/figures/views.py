@@ -6,5 +6,6 @@ VIEWS = {
     "canvas": Message("Canvas"),
     "loss": Message("Loss curve"),
     "landscape": Message("Landscape"),
-    "all": Message("All three"),
+    "roc": Message("ROC curve"),
+    "all": Message("Canvas, loss and landscape"),
 }

@@ -1,4 +1,4 @@
-"""The Compare tab: pin a run, race the solvers or sweep the learning rate."""
+"""The Compare tab: pin a run, race the solvers or sweep a setting."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,13 @@ from lrgui.app import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.comparisons import MAX_COMPARED_RUNS, other_rates, other_solvers
+from lrgui.model.training.comparisons import (
+    MAX_COMPARED_RUNS,
+    other_degrees,
+    other_penalties,
+    other_rates,
+    other_solvers,
+)
 from lrgui.model.training.settings import Settings
 from lrgui.ui.panels.compare_table import RunTable
 from lrgui.ui.translation import tr, words
@@ -17,6 +23,7 @@ from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.table import copy_link
 
 
 class ComparePanel(QWidget):
@@ -26,8 +33,12 @@ class ComparePanel(QWidget):
         remove = partial(editing.remove_compared, workspace)
         self._pin = button(tr("Pin this run"), "", runs.pin)
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
-        self._sweep = button(tr("Sweep rates"), "", lambda: self._start(other_rates))
-        self._table = RunTable(remove)
+        self._rates = self._sweep(tr("rates"), tr("Sweep rates"), other_rates)
+        self._penalties = self._sweep(tr("penalties"), tr("Sweep penalties"), other_penalties)
+        self._degrees = self._sweep(
+            tr("degrees"), tr("Sweep degrees"), lambda own: other_degrees(own, workspace.document.dataset)
+        )
+        self._table = RunTable(workspace.jobs, remove)
         self._note = label(role="muted", wrap=True)
         self._by_time = Check(
             tr("Plot by compute time"),
@@ -35,8 +46,9 @@ class ComparePanel(QWidget):
             lambda is_on: workspace.update_view(by_time=is_on),
         )
         clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: remove(), "link")
-        self._footer = box(row(self._by_time, STRETCH, clear))
-        buttons = row(self._pin, self._race, self._sweep)
+        self._footer = box(row(self._by_time, STRETCH, copy_link("runs"), clear))
+        sweeps = row(label(tr("Sweep"), "muted"), self._rates, self._penalties, self._degrees, STRETCH)
+        buttons = column(row(self._pin, self._race, STRETCH), sweeps, spacing=4)
         self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))
         self._state_changed = Changed()
 
@@ -46,11 +58,23 @@ class ComparePanel(QWidget):
         self._table.show_frame(frame)
         self._by_time.show_value(frame.view.by_time)
         can_train, is_pinned = frame.dataset.can_train, self._workspace.runs.is_pinned
-        if self._state_changed(frame.settings, len(frame.compared_runs), frame.is_live, can_train, is_pinned):
+        if self._state_changed(
+            frame.settings,
+            len(frame.compared_runs),
+            frame.is_live,
+            can_train,
+            is_pinned,
+            frame.dataset.features,
+        ):
             self._show_buttons(frame, is_pinned)
             self._note.setText(_note(frame, is_pinned))
             self._note.setVisible(bool(self._note.text()))
             self._footer.setVisible(bool(frame.compared_runs))
+
+    def _sweep(self, text: str, name: str, settings_of: Callable[[Settings], list[Settings]]) -> QPushButton:
+        widget = button(text, "", lambda: self._start(settings_of))
+        widget.setAccessibleName(name)
+        return widget
 
     def _start(self, settings_of: Callable[[Settings], list[Settings]]) -> None:
         workspace = self._workspace
@@ -60,7 +84,7 @@ class ComparePanel(QWidget):
 
     def _show_buttons(self, frame: Frame, is_pinned: bool) -> None:
         solver = SOLVERS[frame.settings.solver]
-        no_points = "" if frame.dataset.can_train else tr("Add points of both colors first")
+        no_points = "" if frame.dataset.can_train else tr("Add points of two classes first")
         no_rate = "" if solver.default_rate else tr("{solver} has no learning rate", solver=solver.title)
         no_pin = ""
         if frame.is_live:
@@ -72,8 +96,12 @@ class ComparePanel(QWidget):
         _offer(self._pin, tr("Keep this run beside the ones that follow"), no_points or no_pin)
         _offer(self._race, tr("Run every solver from the same start"), no_points)
         _offer(
-            self._sweep, tr("Run lower and higher learning rates from the same start"), no_points or no_rate
+            self._rates, tr("Run lower and higher learning rates from the same start"), no_points or no_rate
         )
+        has_numbers = not all(feature.is_category for feature in frame.dataset.features)
+        no_powers = "" if has_numbers else tr("Categories have no powers")
+        _offer(self._penalties, tr("Run weaker and stronger penalties from the same start"), no_points)
+        _offer(self._degrees, tr("Run the other degrees from the same start"), no_points or no_powers)
 
 
 def _offer(widget: QPushButton, tip: str, refusal: str) -> None:

@@ -4,73 +4,86 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QResizeEvent
 
+from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
+from lrgui.common.text_tables import Lines, Number
 from lrgui.explain.verdicts import verdict
-from lrgui.model.training.recording import Status
+from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.scores import scores_of
+from lrgui.model.training.recording import Recording, Status
 from lrgui.ui import theme
-from lrgui.ui.plots.run_names import run_entries, status_word
+from lrgui.ui.plots.run_names import run_entries, run_names, status_word
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import Table
+from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
-_TIME, _STATUS, _REMOVE = 2, 4, 5  # columns
+_ITERATION, _TIME = 1, 2  # columns
+_COLUMNS_WITHOUT_TEST = 7
+_INLINE_CELLS = 50_000  # rows times weights
 _SWATCH = QSize(22, 8)
 
 
 class RunTable(Table):
     row_height, gap = 22, 8
 
-    def __init__(self, remove: Callable[[int], object]) -> None:
+    def __init__(self, jobs: Jobs, remove: Callable[[int], object]) -> None:
         tip = tr("Each run at the iteration on screen. Yours is the first.")
         super().__init__(tr("Compared runs"), tip, scrolls=True)
         self.setObjectName("runs_table")
         self.setIconSize(_SWATCH)
         self.setStyleSheet(f"* {{ font-size: {theme.current().font(11).pixelSize()}px; }}")
         self._remove = remove
-        self._entries: list[tuple[QPen, str]] = []
-        self._runs_changed = Changed()
+        self._scoring = Latest(jobs, self, self._show_table)
+        self._frame_changed, self._runs_changed = Changed(), Changed()
+        offer_copies(self, "runs")
 
     def show_frame(self, frame: Frame) -> None:
-        runs = frame.runs
-        if are_other_runs := self._runs_changed([run.settings for run in runs]):
-            self._entries = run_entries(frame, theme.current())[: len(runs)]
-        lines, verdicts = [[tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Status"), ""]], []
-        for run, (_, name) in zip(runs, self._entries, strict=True):
-            iteration = min(frame.cursor, run.last)
-            is_over = run.is_finished and iteration == run.last and not frame.is_live
-            status = _ending_word(run.status_at(iteration)) if is_over else _waiting_word(frame)
-            lines.append(
-                [
-                    name,
-                    f"{iteration:,}",
-                    _milliseconds(run.seconds[iteration]),
-                    _loss(run.loss[iteration]),
-                    status,
-                    "",
-                ]
-            )
-            verdicts.append(as_tip(words(verdict(run, iteration))) if is_over else "")
-        self.show_lines(lines)
-        for row, tip in enumerate(verdicts):
-            self.cell(row, _STATUS).setToolTip(tip)
-        if are_other_runs:
-            self._decorate()
+        """On large data the scores lag while the runs play, and the rest of the table waits for them."""
+        cells = len(frame.dataset) * sum(run.layout.size for run in frame.runs)
+        ends = [(run.changes, min(frame.cursor, run.last), run.is_finished) for run in frame.runs]
+        if self._frame_changed(
+            frame.dataset, frame.predictor, ends, frame.view.threshold, _waiting_word(frame)
+        ):
+            self._scoring.request(lambda task: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
 
-    def _decorate(self) -> None:
+    def _show_table(self, answer: tuple[Frame, Lines]) -> None:
+        frame, lines = answer
+        self.show_lines([[*line, ""] for line in lines])  # the last column is for the crosses
+        status = self.columnCount() - 2
+        for row, run in enumerate(frame.runs):
+            tip = as_tip(words(verdict(run, run.last))) if _is_over(run, frame) else ""
+            self.cell(row, status).setToolTip(tip)
+        if self._runs_changed([run.settings for run in frame.runs], lines[0]):
+            self._decorate(frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room_for_names()
+
+    def _make_room_for_names(self) -> None:
+        """A narrow table with test scores does without the compute time, and then the iteration."""
+        for column, least in ((_TIME, 460), (_ITERATION, 400)):
+            has_test_scores = self.columnCount() > _COLUMNS_WITHOUT_TEST
+            self.setColumnHidden(column, has_test_scores and self.width() < least * theme.current().scale)
+
+    def _decorate(self, frame: Frame) -> None:
+        self._make_room_for_names()
         self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))
-        for row, (pen, _) in enumerate(self._entries):
+        last = self.columnCount() - 1
+        for row, (pen, _) in enumerate(run_entries(frame, theme.current())[: len(frame.runs)]):
+            self.removeCellWidget(row, _COLUMNS_WITHOUT_TEST - 1)
             self.cell(row, 0).setIcon(self._swatch(pen))
-            if row and self.cellWidget(row, _REMOVE) is None:
+            if row:
                 name = tr("Remove run {number}", number=row + 1)
                 cross = button(
                     name, tr("Remove this run"), partial(self._remove, row - 1), "quiet", icon="close"
                 )
                 cross.setIconSize(QSize(10, 10))
-                self.setCellWidget(row, _REMOVE, cross)
+                self.setCellWidget(row, last, cross)
 
     def _swatch(self, pen: QPen) -> QIcon:
         pixmap = QPixmap(_SWATCH * self.devicePixelRatioF())
@@ -80,6 +93,28 @@ class RunTable(Table):
             painter.setPen(pen)
             painter.drawLine(0, _SWATCH.height() // 2, _SWATCH.width(), _SWATCH.height() // 2)
         return QIcon(pixmap)
+
+
+def runs_table(frame: Frame) -> Lines:
+    has_test = any(run.is_test is not None for run in frame.runs)
+    tests = [tr("Test loss"), tr("Test acc.")] * has_test
+    lines = [[tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Acc."), *tests, tr("Status")]]
+    for run, name in zip(frame.runs, run_names([run.settings for run in frame.runs]), strict=True):
+        iteration = min(frame.cursor, run.last)
+        sides = scores_of(Predictor.at(run, iteration), run.split, frame.view.threshold)
+        figures = [Number.of(iteration, f"{iteration:,}"), _milliseconds(run.seconds[iteration])]
+        figures += [_loss(run.loss[iteration]), share_cell(sides[0].accuracy)]
+        if run.test_loss is not None:
+            figures += [_loss(run.test_loss[iteration]), share_cell(sides[1].accuracy)]
+        elif has_test:
+            figures += [UNDEFINED] * len(tests)
+        status = _ending_word(run.status_at(iteration)) if _is_over(run, frame) else _waiting_word(frame)
+        lines.append([name, *figures, status])
+    return lines
+
+
+def _is_over(run: Recording, frame: Frame) -> bool:
+    return run.is_finished and frame.cursor >= run.last and not frame.is_live
 
 
 def _ending_word(status: Status) -> str:
@@ -93,8 +128,9 @@ def _waiting_word(frame: Frame) -> str:
 
 
 def _milliseconds(seconds: float) -> str:
-    return f"{1000 * seconds:,.{1 if seconds < 0.01 else 0}f}"
+    return Number.of(1000 * seconds, f"{1000 * seconds:,.{1 if seconds < 0.01 else 0}f}")
 
 
 def _loss(loss: float) -> str:
-    return f"{loss:#.4g}" if 0.1 <= loss < 1000 else f"{loss:.4f}" if 0.001 <= loss < 0.1 else f"{loss:.0e}"
+    form = "#.4g" if 0.1 <= loss < 1000 else ".4f" if 0.001 <= loss < 0.1 else ".0e"
+    return Number.of(loss, f"{loss:{form}}")

@@ -49,7 +49,7 @@ PANELS = {
     "points": Panel(
         Message("Points"),
         Message("The table of points, and a prediction for any other"),
-        "points:PointsPanel",
+        "points.panel:PointsPanel",
         200,
     ),
 }

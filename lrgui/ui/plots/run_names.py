@@ -22,6 +22,7 @@ _SOLVER_TRAITS: tuple[Callable[[Settings], str], ...] = (
 _SHARED_TRAITS: tuple[Callable[[Settings], str], ...] = (
     lambda settings: words(SOLVERS[settings.solver].title),
     lambda settings: tr("degree {degree}", degree=settings.degree),
+    lambda settings: " + ".join(map(":".join, settings.interactions)) or tr("no interaction"),
     lambda settings: f"L2 {settings.l2:g}",
     lambda settings: f"L1 {settings.l1:g}",
     lambda settings: tr("standardized") if settings.standardize else tr("raw"),

@@ -8,6 +8,7 @@ from lrgui.common import limits
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import NAMED_STARTS, Settings
 from lrgui.ui.plots.run_names import start_name
+from lrgui.ui.sidebar.interactions import Interactions
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
@@ -37,15 +38,18 @@ class ModelFold(QWidget):
         )
         self._l1 = Field(tr("L1 penalty"), "", lambda text: update(l1=text or 0))
         rows = [labeled(widget.accessibleName(), widget) for widget in (self._degree, self._l2, self._l1)]
-        self._l1_row = rows[-1]
-        self._fold = Fold(tr("Model"), tr("Curves and penalties"), column(*rows))
+        self._l1_row, self._interactions = rows[-1], Interactions(workspace)
+        self._fold = Fold(
+            tr("Model"), tr("Curves, penalties and interactions"), column(*rows, self._interactions)
+        )
         self.setLayout(column(self._fold))
         self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         settings = frame.settings
-        if not self._changed(settings, frame.notices):
+        if not self._changed(settings, frame.notices, frame.dataset.feature_names):
             return
+        self._interactions.show_pairs(frame.dataset.feature_names, settings.interactions)
         self._degree.show_value(settings.degree)
         self._l2.show_value(number_text(settings.l2))
         self._l1.show_value(number_text(settings.l1))

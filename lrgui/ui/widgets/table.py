@@ -1,12 +1,18 @@
-"""A small read-only table of text."""
+"""A small read-only table of text, and the menu that copies one."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QHeaderView, QMenu, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
+from lrgui.common.text_tables import Cell, Lines, Number
 from lrgui.ui import theme
+from lrgui.ui.translation import tr, words
+from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip, control
+
+UNDEFINED = "–"
 
 
 class Table(QTableWidget):
@@ -42,10 +48,9 @@ class Table(QTableWidget):
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch if even else QHeaderView.ResizeMode.Fixed)
 
-    def show_lines(self, lines: Sequence[Sequence[str]]) -> None:
-        is_other_table = [line[0] for line in lines] != [line[0] for line in self.lines] or lines[
-            0
-        ] != self.lines[0]
+    def show_lines(self, cells: Lines) -> None:
+        old, lines = self.lines, [list(map(_shown, line)) for line in cells]
+        is_other_table = [line[0] for line in lines] != [line[0] for line in old] or lines[0] != old[0]
         self.lines = lines
         if is_other_table:
             self._make_cells()
@@ -90,3 +95,44 @@ class Table(QTableWidget):
             width = max(map(measure, sorted(texts, key=len)[-4:])) + self.gap
             if may_shrink or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+
+def share_cell(share: float | None) -> str:
+    """Never 1.000 while a point is wrong."""
+    return (
+        UNDEFINED if share is None else Number.of(share, f"{share if share == 1 else min(share, 0.999):.3f}")
+    )
+
+
+def copy_link(table: str) -> QPushButton:
+    """A button that offers the ways to copy or export the table of this name."""
+    tip = tr("Copy or export the table. A right-click on any table does so too.")
+    link = button(tr("Copy…"), tip, lambda: _pop_up(link, _table_actions(table)), "link")
+    return link
+
+
+def offer_copies(widget: QWidget, table: str) -> None:
+    offer_actions(widget, _table_actions(table))
+
+
+def offer_actions(widget: QWidget, names: str) -> None:
+    """A right-click lists the window's actions whose names match this pattern."""
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(lambda: _pop_up(widget, names))
+
+
+def _table_actions(table: str) -> str:
+    return f"(copy|export)_table_{table}(_.*)?"
+
+
+def _pop_up(widget: QWidget, names: str) -> None:
+    menu = QMenu(widget)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    actions = widget.window().findChildren(QAction, QRegularExpression(f"^{names}$"))
+    for action in sorted(actions, key=lambda each: each.objectName().startswith("export")):
+        menu.addAction(action.iconText(), action.trigger).setEnabled(action.isEnabled())
+    menu.popup(QCursor.pos() if widget.underMouse() else widget.mapToGlobal(widget.rect().center()))
+
+
+def _shown(cell: Cell) -> str:
+    return cell.replace("-", "−") if isinstance(cell, Number) else words(cell)

@@ -1,25 +1,19 @@
 """The threshold, and everything that is scored at it."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
-from lrgui.app.background.jobs import Latest, Task
+from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.common.messages import Message
 from lrgui.model.data.class_words import class_word
-from lrgui.model.results.inference import Estimate, why_no_inference
-from lrgui.model.results.result import Result
-from lrgui.model.results.scores import Scores, scores_of
-from lrgui.model.training.recording import Recording
+from lrgui.model.results.inference import why_no_inference
 from lrgui.ui import theme
-from lrgui.ui.panels.scores.coefficients import Coefficients
+from lrgui.ui.panels.scores.coefficients import Coefficients, Fit
 from lrgui.ui.panels.scores.roc import RocPlot
-from lrgui.ui.panels.scores.tables import ConfusionMatrix, Ratios
-from lrgui.ui.translation import tr
+from lrgui.ui.panels.scores.tables import ConfusionMatrix, Ratios, Scored
+from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -29,15 +23,10 @@ _INLINE_CELLS = 20_000  # rows times weights
 _NOTCHES = 100
 
 
-class _Scored(NamedTuple):
-    frame: Frame
-    sides: list[Scores]
-
-
 class ScoresPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._scored = _Scored(workspace.frame, [])
+        self._scored = Scored(workspace.frame.dataset)
         self._slider = Slider(
             tr("Threshold"),
             "",
@@ -45,7 +34,7 @@ class ScoresPanel(QWidget):
             1,
             _NOTCHES - 1,
         )
-        self._threshold = label()
+        self._threshold, self._unpredicted = label(), label(wrap=True)
         self._side = Choices(
             tr("Rows in the matrix"),
             tr("The rows that the confusion matrix counts"),
@@ -53,13 +42,13 @@ class ScoresPanel(QWidget):
             [(tr("Training rows"), 0), (tr("Test rows"), 1)],
         )
         self._ratios, self._matrix, self._roc = Ratios(), ConfusionMatrix(), RocPlot()
-        self._coefficients = Coefficients()
+        self._coefficients = Coefficients(workspace)
         heading = row(STRETCH, STRETCH, label(tr("predicted"), "muted"), STRETCH)
-        charts = row(box(column(self._side, heading, self._matrix, spacing=1)), self._roc, spacing=6)
-        charts.setStretch(0, 4)
-        charts.setStretch(1, 5)
-        self._charts = box(charts)
-        body = box(column(self._ratios, self._charts, self._coefficients, STRETCH))
+        self._counts = box(column(self._side, heading, self._matrix, spacing=1, grow=self._matrix))
+        self._charts = row(self._counts, self._roc, spacing=6)
+        self._charts.setStretch(0, 4)
+        self._charts.setStretch(1, 5)
+        body = box(column(self._ratios, self._unpredicted, self._charts, self._coefficients, STRETCH))
         body.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
         body.setContentsMargins(0, 0, 3, 0)
         scroll = QScrollArea(widgetResizable=True)
@@ -67,58 +56,63 @@ class ScoresPanel(QWidget):
         scroll.setAccessibleName(tr("Scores"))
         scroll.setWidget(body)
         body.setAutoFillBackground(False)
-        head = row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
-        self.setLayout(column(head, scroll, grow=scroll))
+        self._head = box(
+            row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
+        )
+        self.setLayout(column(self._head, scroll, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
-        self._estimating = Latest(workspace.jobs, self, self._show_table)
+        self._estimating = Latest(workspace.jobs, self, self._coefficients.show_fit)
         self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
+        self._classes_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         run, predictor, threshold = frame.recording, frame.predictor, frame.view.threshold
         self._slider.show_value(round(threshold * _NOTCHES))
         self._threshold.setText(f"{threshold:.2f}" if round(threshold, 2) == threshold else f"{threshold:g}")
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
-            name = class_word(frame.dataset, 1)
-            set_tip(
-                self._slider, tr("A point is called {name} when its probability is above this", name=name)
-            )
             self._scoring.cancel()  # after an edit the old scores stay a moment, but other data clears them
             self._estimating.cancel()
             self._model_changed, self._table_changed = Changed(), Changed()
-            self._show_scores(_Scored(frame, []))
-            self._coefficients.show_table(None, None)
+            self._show_scores(Scored(frame.dataset))
+            self._coefficients.show_fit(None)
         if run is None or predictor is None:
             return
+        is_quick = len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS
         if self._model_changed(predictor, run.dataset, threshold, run.settings.model):
-
-            def score(task: Task) -> _Scored:
-                return _Scored(frame, scores_of(predictor, run.split, threshold, with_roc=True))
-
-            self._scoring.request(score, inline=len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS)
-        if run.optimum and self._table_changed(
-            run.dataset, run.settings.model, run.status_at(frame.iteration)
-        ):
+            self._scoring.request(lambda task: Scored.of(frame), inline=is_quick)
+        # The table of the optimum is the same at every converged iteration. Any other follows the weights.
+        why_not = why_no_inference(run, frame.iteration)
+        shown = why_not and (predictor, why_not.template)
+        if self._table_changed(run.dataset, run.settings.model, run.settings.reference, shown):
             self._estimating.request(
-                lambda task: (run, _table_at(run, frame.iteration)),
-                inline=len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS,
+                lambda task: Fit.at(run, frame.iteration), inline=is_quick or bool(why_not)
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._charts.setFixedHeight(max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130))
+        self._arrange_charts()
 
-    def _show_table(self, answer: tuple[Recording, list[Estimate] | Message | None]) -> None:
-        self._coefficients.show_table(*answer)
+    def _arrange_charts(self) -> None:
+        """Beside the ROC curves, a matrix of more than two classes would have no room for their names."""
+        height = max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130)
+        lines = len(self._scored.labels) + 2 + 1.5 * len(self._scored.sides[1:])
+        is_stacked, direction = len(self._scored.labels) > 2, QBoxLayout.Direction
+        self._charts.setDirection(direction.TopToBottom if is_stacked else direction.LeftToRight)
+        self._counts.setFixedHeight(round(19 * lines * theme.current().scale) if is_stacked else height)
+        self._roc.setFixedHeight(height)
 
-    def _show_scores(self, scored: _Scored) -> None:
-        self._scored = frame, sides = scored
-        self._side.setVisible(len(sides) > 1)
-        self._ratios.show_scores(frame.dataset, sides)
-        self._matrix.show_counts(
-            frame.dataset, sides[-1 if self._side.value else 0].matrix.tolist() if sides else None
-        )
-        self._roc.show_scores(sides)
-
-
-def _table_at(run: Recording, iteration: int) -> list[Estimate] | Message | None:
-    inference = Result(run, iteration).inference
-    return next(iter(inference.contrasts.values())) if inference else why_no_inference(run, iteration)
+    def _show_scores(self, scored: Scored) -> None:
+        self._scored, side = scored, int(bool(self._side.value and scored.sides[1:]))
+        if self._classes_changed(
+            scored.dataset.class_names, scored.classes, scored.labels, len(scored.sides)
+        ):
+            name = class_word(scored.dataset, scored.classes[1])
+            set_tip(
+                self._slider, tr("A point is called {name} when its probability is above this", name=name)
+            )
+            self._head.setVisible(scored.is_binary)  # of more classes, the likeliest is called
+            self._side.setVisible(len(scored.sides) > 1)
+            self._arrange_charts()
+        self._unpredicted.setText("\n".join(map(words, scored.notes)))
+        self._unpredicted.setVisible(bool(scored.notes))
+        for view in (self._ratios, self._matrix, self._roc):
+            view.show_scores(scored, side)

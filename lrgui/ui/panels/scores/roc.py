@@ -2,38 +2,61 @@
 
 from PySide6.QtGui import QPainter
 
+from lrgui.app.frame import Frame
 from lrgui.explain.plane import Extent
-from lrgui.model.results.scores import Scores
+from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import class_text, tr
+from lrgui.ui.widgets.table import offer_actions
 
 _AXIS_PIXELS = 18  # its 0 and 1 share a line with its title
 
 
 class RocPlot(CurvePlot):
-    def __init__(self) -> None:
+    def __init__(self, name: str = "roc") -> None:
         tip = tr("Recall against the false positive rate, at every threshold. The dot is at yours.")
-        super().__init__("roc", tr("ROC curve"), tip)
+        super().__init__(name, tr("ROC curve"), tip, figure=name != "roc")
+        offer_actions(self, "(copy|export)_roc")
         self._dots: list[tuple[float, float, Curve]] = []
         self._marks = self.add_layer(self._paint_marks)
         self.setMinimumSize(130, 120)
+        self.set_extent(Extent(-0.04, 1.04, -0.04, 1.04))
+        if self.is_figure:
+            self.getAxis("bottom").setLabel(tr("false positive rate"), color=self.theme.muted)
+            self.getAxis("left").setLabel(tr("true positive rate"), color=self.theme.muted)
+            return
         self.getAxis("left").fix_width(_AXIS_PIXELS, most_letters=1)
         self.getAxis("bottom").setHeight(_AXIS_PIXELS * self.theme.scale)
         for side, title in (("bottom", tr("false pos. rate")), ("left", tr("true pos. rate"))):
             self.getAxis(side).label.setFont(self.theme.font(10.5))
             self.getAxis(side).setLabel(title, color=self.theme.muted)
             self.getAxis(side).setTicks([[(0, "0"), (1, "1")]])
-        self.set_extent(Extent(-0.04, 1.04, -0.04, 1.04))
 
-    def show_scores(self, sides: list[Scores]) -> None:
-        self._dots, names = [], (tr("train"), tr("test")) if len(sides) > 1 else ("",)
-        for place, side in enumerate(sides):
-            across, up = side.confusion(1).false_positive_rate, side.confusion(1).recall
-            if (roc := side.rocs.get(1)) and across is not None and up is not None:
-                curve = Curve(*roc[:2], self.theme.side_pen(is_test=place > 0), names[place])
-                self._dots.insert(0, (across, up, curve))
+    def show_frame(self, frame: Frame, scored: Scored) -> None:
+        """For a figure, which shows more than two classes on their test rows if they have any."""
+        self.show_scores(scored, len(scored.sides) - 1)
+
+    def show_scores(self, scored: Scored, side: int) -> None:
+        """Two classes have a curve for each side. More have one for each class, on the given side."""
+        look, sides = self.theme, scored.sides
+        if scored.is_binary:
+            names = (tr("train"), tr("test")) if sides[1:] else ("",)
+            wanted = [
+                (each, scored.classes[1], look.side_pen(is_test=place > 0), names[place])
+                for place, each in enumerate(sides)
+            ]
+        else:
+            wanted = [
+                (sides[side], label, look.pen(look.class_color(label), 2), class_text(scored.dataset, label))
+                for label in scored.classes
+            ]
+        self._dots = []
+        for scores, label, pen, name in reversed(wanted):
+            across, up = scores.confusion(label).false_positive_rate, scores.confusion(label).recall
+            if (roc := scores.rocs.get(label)) and across is not None and up is not None:
+                self._dots.append((across, up, Curve(*roc[:2], pen, name)))
         self.show_curves([curve for *_, curve in self._dots])
         self._marks.update()
 

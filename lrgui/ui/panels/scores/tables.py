@@ -1,50 +1,90 @@
 """The ratios and the confusion matrix."""
 
-from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
+from lrgui.app.frame import Frame
+from lrgui.common.messages import Message
+from lrgui.common.text_tables import Cell, Lines, Number
 from lrgui.model.data.class_words import class_word
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.results.scores import Scores
+from lrgui.model.results.scores import Scores, scores_of, unpredicted_notes
 from lrgui.ui import theme
 from lrgui.ui.translation import class_text, tr
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import Table
+from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
-UNDEFINED = "–"
+
+class Scored(NamedTuple):
+    """The scores of a frame's model."""
+
+    dataset: Dataset
+    classes: tuple[int, ...] = (0, 1)  # those of the model; of two, the second is the positive one
+    sides: tuple[Scores, ...] = ()  # of the training rows, then of any test rows
+    notes: tuple[Message, ...] = ()  # on test rows that get no prediction
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Scored":
+        run, predictor = frame.recording, frame.predictor
+        if run is None or predictor is None:
+            return cls(frame.dataset)
+        sides = scores_of(predictor, run.split, frame.view.threshold, with_roc=True)
+        notes = unpredicted_notes(predictor, run.split) if sides[-1].unpredicted else []
+        return cls(run.dataset, predictor.layout.classes, tuple(sides), tuple(notes))
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.classes) == 2
+
+    @property
+    def labels(self) -> list[int]:
+        """Test rows may have a class that the model lacks."""
+        return [k for k, count in enumerate(self.dataset.class_counts) if count or k in self.classes]
+
+    def ratio_lines(self, only: int | None = None) -> Lines:
+        """A line for each side, or for `only` that one. More than two classes get a line each below it."""
+        lines: list[list[Cell]] = [["", tr("Accuracy"), tr("Precision"), tr("Recall"), "F1", "AUC"]]
+        for place, (title, side) in enumerate(zip((tr("Train"), tr("Test")), self.sides, strict=False)):
+            if self.is_binary:
+                lines.append([title, share_cell(side.accuracy), *_ratios(side, self.classes[1])])
+            elif only in (None, place):
+                lines.append([title if self.sides[1:] else tr("All"), share_cell(side.accuracy), *[""] * 4])
+                lines += [[class_text(self.dataset, k), "", *_ratios(side, k)] for k in self.classes]
+        return lines if self.sides else [*lines, ["", *[UNDEFINED] * 5]]
+
+    def matrix_lines(self, only: int | None = None) -> Lines:
+        """A line for each actual class, and a column for each predicted one. Two sides follow each other."""
+        labels, lines = self.labels, []
+        names = [class_text(self.dataset, label) for label in labels]
+        titles = (
+            (tr("Training rows"), tr("Test rows")) if only is None and self.sides[1:] else (tr("actual"),)
+        )
+        for place, title in enumerate(titles, only or 0):
+            lines.append([title, *names])
+            for name, actual in zip(names, labels, strict=True):
+                counts = self.sides[place].matrix[actual, labels].tolist() if self.sides else []
+                cells: list[str] = [Number.of(count, f"{count:,.12g}") for count in counts]
+                lines.append([name, *(cells or [UNDEFINED] * len(labels))])
+        return lines
 
 
 class Ratios(Table):
-    """A row for the training rows and, if there are any, one for the test rows."""
-
     def __init__(self) -> None:
         super().__init__(tr("Ratios"), tr("Rest on a heading for its meaning"), even=True)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.horizontalHeader().setMaximumSectionSize(round(100 * theme.current().scale))
+        offer_copies(self, "scores")
 
-    def show_scores(self, dataset: Dataset, sides: list[Scores]) -> None:
-        name, other = class_word(dataset, 1), class_word(dataset, 0)
-        meanings = {
-            tr("Accuracy"): tr("The share of all points that are called right"),
-            tr("Precision"): tr("Of the points called {name}, the share that are {name}", name=name),
-            tr("Recall"): tr("Of the {name} points, the share that are called {name}", name=name),
-            "F1": tr("The harmonic mean of precision and recall"),
-            "AUC": tr(
-                "The area under the ROC curve: the chance that any {name} point outscores any {other} one",
-                name=name,
-                other=other,
-            ),
-        }
-        rows = [_ratio_texts(side) for side in sides] or [[UNDEFINED] * len(meanings)]
-        titled = zip((tr("Train"), tr("Test")), rows, strict=False)
-        self.show_lines([["", *meanings], *([title, *texts] for title, texts in titled)])
+    def show_scores(self, scored: Scored, side: int) -> None:
+        self.show_lines(scored.ratio_lines(side))
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.setColumnHidden(0, len(rows) == 1)
-        for column, meaning in enumerate(meanings.values(), 1):
+        self.setColumnHidden(0, self.rowCount() == 1)
+        for column, meaning in enumerate(_meanings(scored), 1):
             self.cell(-1, column).setToolTip(as_tip(meaning))
 
 
@@ -57,40 +97,53 @@ class ConfusionMatrix(Table):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setShowGrid(True)
         self.setStyleSheet(f"QTableView {{ gridline-color: {theme.current().surface}; }}")
+        offer_copies(self, "matrix")
         self._names_changed = Changed()
 
-    def show_counts(self, dataset: Dataset, counts: Sequence[Sequence[float]] | None) -> None:
-        """By actual class, then by predicted class."""
-        labels = range(len(dataset.class_names))
-        names = [class_text(dataset, label) for label in labels]
-        rows = [
-            [UNDEFINED if counts is None else f"{counts[row][column]:,.15g}" for column in labels]
-            for row in labels
-        ]
-        self.show_lines(
-            [[tr("actual"), *names], *([name, *row] for name, row in zip(names, rows, strict=True))]
-        )
-        if self._names_changed(names):
-            self._style_cells(len(names))
+    def show_scores(self, scored: Scored, side: int) -> None:
+        self.show_lines(lines := scored.matrix_lines(side))
+        if self._names_changed(lines[0], scored.labels):
+            self._style_cells(scored.labels)
 
-    def _style_cells(self, classes: int) -> None:
+    def _style_cells(self, labels: list[int]) -> None:
         look, bold = theme.current(), self.font()
         bold.setBold(True)
         kinds = tr("True negatives"), tr("False positives"), tr("False negatives"), tr("True positives")
-        for actual, predicted in product(range(classes), repeat=2):
+        for actual, predicted in product(range(len(labels)), repeat=2):
             cell = self.cell(actual, 1 + predicted)
             cell.setBackground(look.tint(look.ink, 0.15 if actual == predicted else 0.04))
-            cell.setToolTip(as_tip(kinds[2 * actual + predicted]) if classes == 2 else "")
+            cell.setToolTip(as_tip(kinds[2 * actual + predicted]) if len(labels) == 2 else "")
             if actual == predicted:
                 cell.setFont(bold)
-                self.cell(actual, 0).setForeground(QColor(look.class_color(actual)))
+                self.cell(actual, 0).setForeground(QColor(look.class_color(labels[actual])))
 
 
-def _ratio_texts(side: Scores) -> list[str]:
-    """Never 1.000 while a point is wrong."""
-    counts, roc = side.confusion(1), side.rocs.get(1)
-    values = side.accuracy, counts.precision, counts.recall, counts.f1, roc and roc.area
-    return [
-        UNDEFINED if value is None else f"{value if value == 1 else min(value, 0.999):.3f}"
-        for value in values
-    ]
+def _ratios(side: Scores, label: int) -> list[str]:
+    counts, roc = side.confusion(label), side.rocs.get(label)
+    return [share_cell(value) for value in (counts.precision, counts.recall, counts.f1, roc and roc.area)]
+
+
+def _meanings(scored: Scored) -> list[str]:
+    if scored.is_binary:
+        other, name = (class_word(scored.dataset, label) for label in scored.classes)
+        precision = tr("Of the points called {name}, the share that are {name}", name=name)
+        recall = tr("Of the {name} points, the share that are called {name}", name=name)
+        area = tr(
+            "The area under the ROC curve: the chance that any {name} point outscores any {other} one",
+            name=name,
+            other=other,
+        )
+    else:
+        precision = tr("Of the points that are given this class, the share that belong to it")
+        recall = tr("Of this class's points, the share that are given it")
+        area = tr("The area under the ROC curve of this class against the rest")
+    accuracy = tr("The share of all points that are called right")
+    return [accuracy, precision, recall, tr("The harmonic mean of precision and recall"), area]
+
+
+def ratio_table(frame: Frame) -> Lines:
+    return Scored.of(frame).ratio_lines()
+
+
+def matrix_table(frame: Frame) -> Lines:
+    return Scored.of(frame).matrix_lines()

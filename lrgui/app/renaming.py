@@ -1,0 +1,59 @@
+"""New names for the features, the label and the classes. The runs stay as they are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lrgui.app.document.work import Work
+from lrgui.app.training.pending_run import AnyRun, PendingRun
+from lrgui.common.messages import InputError
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.names import places_named
+from lrgui.model.training.recording import Change
+from lrgui.model.training.settings import Settings
+
+
+def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
+    """`columns` names the features and then the label."""
+    old = work.dataset
+    _check((*old.feature_names, old.label_name), columns)
+    _check(old.class_names, classes)
+    features = tuple(replace(each, name=name) for each, name in zip(old.features, columns, strict=False))
+    new = replace(old, features=features, label_name=columns[-1], class_names=tuple(classes))
+    runs = replace(
+        work.runs,
+        main=work.runs.main and _run(work.runs.main, old, new),
+        compared=tuple(_run(run, old, new) for run in work.runs.compared),
+    )
+    return replace(
+        work, dataset=new, settings=_settings(work.settings, old, new), runs=runs, revision=object()
+    )
+
+
+def _check(before: Sequence[str], names: Sequence[str]) -> None:
+    for was, name in zip(before, names, strict=True):
+        if name != was and not name.strip():
+            raise InputError("{name} needs a name.", name=was)
+        if name != was and sum(bool(places_named([other], name)) for other in names) > 1:
+            raise InputError("The name {name} is there twice.", name=name)
+
+
+def _run(run: AnyRun, old: Dataset, new: Dataset) -> AnyRun:
+    if isinstance(run, PendingRun):
+        return replace(run, dataset=new, settings=_settings(run.settings, old, new))
+    return replace(
+        run.on(new),
+        transform=run.transform._replace(terms=replace(run.transform.terms, features=new.features)),
+        changes=tuple(Change(start, _settings(settings, old, new)) for start, settings in run.changes),
+    )
+
+
+def _settings(settings: Settings, old: Dataset, new: Dataset) -> Settings:
+    def feature(name: str) -> str:
+        return new.feature_names[places_named(old.feature_names, name)[0]]
+
+    places = [] if settings.reference is None else places_named(old.class_names, settings.reference)
+    return replace(
+        settings,
+        interactions=tuple((feature(first), feature(second)) for first, second in settings.interactions),
+        reference=new.class_names[places[0]] if places else None,
+    )

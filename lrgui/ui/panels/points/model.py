@@ -1,0 +1,243 @@
+"""The points as a Qt table model. Only the cells in sight are ever computed."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from lrgui.app import editing
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.common import limits
+from lrgui.common.arrays import Floats
+from lrgui.common.messages import InputError, Message
+from lrgui.common.ranges import Range
+from lrgui.common.text_tables import Lines, Number
+from lrgui.model.data.edits import Update
+from lrgui.model.data.labels import label_key
+from lrgui.ui import theme
+from lrgui.ui.plots.markers import class_icon
+from lrgui.ui.translation import class_text, tr
+from lrgui.ui.widgets.field import number_text, plain_number
+from lrgui.ui.widgets.focus_policy import as_tip
+from lrgui.ui.widgets.table import UNDEFINED
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+VALUE = Range(Message("A value"), float, -limits.MAX_VALUE, limits.MAX_VALUE)
+_COUNT = Range(Message("A count"), float, 0, limits.MAX_COUNT)
+_ROOT = QModelIndex()
+_DISPLAY, _EDIT, _TIP = Role.DisplayRole.value, Role.EditRole.value, Role.ToolTipRole.value
+_ICON, _ALIGN, _COLOR = Role.DecorationRole.value, Role.TextAlignmentRole.value, Role.ForegroundRole.value
+_PAGE = 64
+_MOST_COPIED_CELLS = 100_000
+
+
+class Cells:
+    """A frame's points as text. The columns are the features, the label, any count, and the probabilities."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.dataset, self.predictor = dataset, _ = frame.dataset, frame.predictor
+        self.label_column = dataset.feature_count
+        self.editable_columns = self.label_column + 1 + (dataset.counts is not None)
+        self._labels = range(len(dataset.class_names) == 2, len(dataset.class_names))
+        self._pages: dict[int, dict[int, list[float]]] = {}  # the probabilities of each label
+        chances = (f"P({class_text(dataset, label)})" for label in self._labels)
+        self.headings = [*dataset.feature_names, dataset.label_name, tr("count")][: self.editable_columns]
+        self.headings += chances
+
+    def choices(self, column: int) -> Sequence[str]:
+        """Empty for a column of numbers."""
+        if column < self.label_column:
+            return self.dataset.features[column].levels
+        return self.dataset.class_names if column == self.label_column else ()
+
+    def value(self, row: int, column: int) -> float:
+        """Of a level or a class, its place in `choices`. NaN for a gap."""
+        dataset = self.dataset
+        if column < self.label_column:
+            return float(dataset.x[row, column])
+        return float(
+            dataset.y[row] if column == self.label_column or dataset.counts is None else dataset.counts[row]
+        )
+
+    def text(self, row: int, column: int) -> str:
+        if column >= self.editable_columns:
+            return self._probability(row, self._labels[column - self.editable_columns])
+        value = self.value(row, column)
+        if math.isnan(value) and self.predictor and (fill := self.predictor.transform.terms.fill):
+            return f"({self.spelled(column, fill[column])})"
+        return self.spelled(column, value)
+
+    def spelled(self, column: int, value: float, *, exactly: bool = False) -> str:
+        if math.isnan(value):
+            return ""
+        if choices := self.choices(column):
+            return choices[int(value)]
+        digits = max(6, len(str(int(value))) % 16)
+        return number_text(value) if exactly else Number.of(value, f"{value:.{digits}g}")
+
+    def parsed(self, column: int, text: str) -> float:
+        """A level or a class may be given by its first letters, and a class by its color too."""
+        choices = self.choices(column)
+        if not text.strip() and column < self.label_column and self.dataset.fills_missing:
+            return math.nan
+        if not choices:
+            return float((VALUE if column < self.label_column else _COUNT).parse(plain_number(text)))
+        spellings = list(enumerate(choices))
+        if column == self.label_column:
+            spellings += [(label, class_text(self.dataset, label)) for label in range(len(choices))]
+        key = label_key(text)
+        places = {place for place, name in spellings if label_key(name) == key} or {
+            place for place, name in spellings if isinstance(key, str) and name.casefold().startswith(key)
+        }
+        if len(places) != 1:
+            raise InputError(
+                "{column} must be one of: {names}.", column=self.headings[column], names=", ".join(choices)
+            )
+        return places.pop()
+
+    def _probability(self, row: int, label: int) -> str:
+        page, place = divmod(row, _PAGE)
+        if self.predictor is None or label not in self.predictor.layout.classes:
+            return ""
+        if page not in self._pages:
+            chances = self.predictor.class_probabilities(self.dataset.x[page * _PAGE : (page + 1) * _PAGE])
+            self._pages[page] = dict(zip(self.predictor.layout.classes, chances.tolist(), strict=True))
+        chance = self._pages[page][label][place]
+        return UNDEFINED if math.isnan(chance) else Number.of(chance, f"{chance:.4f}")
+
+
+class PointsModel(QAbstractTableModel):
+    """Its last row is empty, and becomes a point once its features and its label are typed."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.cells = Cells(workspace.frame)
+        self.typed: dict[int, float] = {}  # in the last row, by column
+        self.was_refused = False  # the latest entry
+
+    @property
+    def new_row(self) -> int:
+        return len(self.cells.dataset)
+
+    def show_frame(self, frame: Frame) -> None:
+        old = self.cells
+        if frame.dataset is old.dataset and frame.predictor is old.predictor:
+            return
+        new, added = Cells(frame), len(frame.dataset) - len(old.dataset)
+        has_same_columns = (new.headings, new.dataset.features) == (old.headings, old.dataset.features)
+        if not has_same_columns or added not in (0, 1):
+            self.beginResetModel()
+            self.cells, self.typed = new, {}
+            self.endResetModel()
+        elif added:  # a reset would close the editor of the cell that has just added this point
+            self.beginInsertRows(_ROOT, len(new.dataset), len(new.dataset))
+            self.cells = new
+            self.endInsertRows()
+        else:
+            self.cells = new
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self.new_row + 1
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.cells.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _TIP):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return "+" if section == self.new_row else str(section + 1)
+        name = self.cells.headings[section]
+        return as_tip(name) if role == _TIP else name
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        cells, flags = self.cells, Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        editable = cells.label_column + 1 if index.row() == self.new_row else cells.editable_columns
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() < editable else flags
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _EDIT, _ICON, _ALIGN, _COLOR, _TIP):
+            return None
+        cells, row, column = self.cells, index.row(), index.column()
+        if role == _ALIGN:
+            side = Qt.AlignmentFlag.AlignLeft if cells.choices(column) else Qt.AlignmentFlag.AlignRight
+            return side | Qt.AlignmentFlag.AlignVCenter
+        if row == self.new_row:
+            return self._new_row_data(column, role)
+        if role == _DISPLAY:
+            return str(cells.text(row, column))
+        value = cells.value(row, column)
+        if role == _EDIT:
+            return cells.spelled(column, value, exactly=True)
+        if role == _ICON:
+            return class_icon(int(value)) if column == cells.label_column else None
+        if not math.isnan(value):
+            return None
+        if role == _COLOR:
+            return QColor(theme.current().muted)
+        return as_tip(tr("Missing. The model takes the training rows' median or commonest level."))
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        row, column, text = index.row(), index.column(), str(value)
+        self.was_refused = True
+        with self._workspace.attempt():
+            if row != self.new_row:
+                self._change(row, column, self.cells.parsed(column, text))
+            elif text.strip():
+                self._enter(column, self.cells.parsed(column, text))
+            self.was_refused = False
+        self.show_frame(self._workspace.frame)  # while a run plays, the tab's own frame comes late
+        return True
+
+    def _new_row_data(self, column: int, role: int) -> Any:
+        cells, value = self.cells, self.typed.get(column, math.nan)
+        if role == _EDIT and column == cells.label_column and math.isnan(value):
+            value = min(self._workspace.view.adds_label, len(cells.choices(column)) - 1)
+        is_hint = column == 0 and not self.typed
+        if role == _DISPLAY and is_hint:
+            return tr("type here")
+        if role == _COLOR and is_hint:
+            return QColor(theme.current().muted)
+        return cells.spelled(column, value, exactly=True) if role in (_DISPLAY, _EDIT) else None
+
+    def _enter(self, column: int, value: float) -> None:
+        self.typed[column] = value
+        if (
+            len(self.typed) > self.cells.label_column
+            and self.cells.dataset is self._workspace.document.dataset
+        ):
+            *x, label = (self.typed[each] for each in sorted(self.typed))
+            editing.add_typed(self._workspace, np.array([x], dtype=np.float64), int(label))
+            self.typed = {}
+
+    def _change(self, row: int, column: int, value: float) -> None:
+        cells, dataset, rows = self.cells, self.cells.dataset, np.array([row])
+        if dataset is not self._workspace.document.dataset:
+            return
+        if np.array_equal(value, cells.value(row, column), equal_nan=True):
+            return
+        x, y, others = dataset.x[rows], dataset.y[rows], dict[str, Floats]()
+        if column < cells.label_column:
+            x[0, column] = value
+        elif column == cells.label_column:
+            y[0] = value
+        else:
+            others["counts"] = np.array([value])
+        self._workspace.document.edit(Update(rows, x, y, others))
+
+
+def points_table(frame: Frame) -> Lines:
+    cells = Cells(frame)
+    rows, columns = range(len(frame.dataset)), range(len(cells.headings))
+    if len(rows) * len(columns) > _MOST_COPIED_CELLS:
+        raise InputError(
+            "The table has more than {limit:,} cells. Use File > Export points.", limit=_MOST_COPIED_CELLS
+        )
+    return [cells.headings, *([cells.text(row, column) for column in columns] for row in rows)]

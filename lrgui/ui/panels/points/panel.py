@@ -1,0 +1,90 @@
+"""The table and Predict, with the selection kept in step with the canvas."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Slot
+from PySide6.QtWidgets import QWidget
+
+from lrgui.app import editing
+from lrgui.app.frame import Frame
+from lrgui.app.workspace import Workspace
+from lrgui.common.arrays import Rows
+from lrgui.ui.panels.points.model import PointsModel
+from lrgui.ui.panels.points.predict import Predict
+from lrgui.ui.panels.points.table import PointsTable
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Changed
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.layout import STRETCH, column, row
+from lrgui.ui.widgets.table import copy_link
+
+
+class PointsPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._model = PointsModel(workspace)
+        self._table = table = PointsTable(self._model)
+        table.selectionModel().selectionChanged.connect(self._take_selection)
+        table.flip_requested.connect(lambda: editing.flip_selected(workspace))
+        self._buttons = (
+            button(
+                tr("Flip label"),
+                tr("Give the selected points the next class"),
+                lambda: editing.flip_selected(workspace),
+                "link",
+            ),
+            button(
+                tr("Delete"),
+                tr("Remove the selected points"),
+                lambda: editing.delete_selected(workspace),
+                "link",
+            ),
+        )
+        self._predict = Predict(workspace)
+        links = row(*self._buttons, STRETCH, copy_link("points"), spacing=2)
+        self.setLayout(column(table, links, self._predict, spacing=2, grow=table))
+        self._is_following = False
+        self._cells_changed, self._selection_changed, self._columns_changed = Changed(), Changed(), Changed()
+
+    def show_frame(self, frame: Frame) -> None:
+        self._is_following = True
+        self._model.show_frame(frame)
+        if self._selection_changed(frame.view.selection, len(frame.dataset), self._model.cells.headings):
+            self._show_selection(frame)
+        self._is_following = False
+        if self._columns_changed(frame.dataset.features, is_binary := len(frame.dataset.class_names) == 2):
+            self._predict.show_features(frame.dataset.features)
+            flip = self._buttons[0]
+            flip.setText(tr("Flip label") if is_binary else tr("Next class"))
+            flip.setAccessibleName(flip.text())
+        if self._cells_changed(frame.dataset, frame.predictor, frame.view.threshold):
+            self._table.viewport().update()
+            self._predict.answer()
+
+    def _show_selection(self, frame: Frame) -> None:
+        rows = frame.view.selection
+        for widget in self._buttons:
+            widget.setEnabled(len(rows) > 0)
+        if np.array_equal(rows, self._selected_rows()):
+            return
+        selection = QItemSelection()
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+            selection.select(
+                self._model.index(int(run[0]), 0),
+                self._model.index(int(run[-1]), self._model.columnCount() - 1),
+            )
+        self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(rows):
+            self._table.scrollTo(self._model.index(int(rows[0]), 0))
+
+    def _selected_rows(self) -> Rows:
+        selection = self._table.selectionModel().selection()
+        is_selected = np.zeros(self._model.new_row, dtype=bool)
+        for index in range(selection.count()):
+            is_selected[selection.at(index).top() : selection.at(index).bottom() + 1] = True
+        return np.flatnonzero(is_selected)
+
+    @Slot()
+    def _take_selection(self) -> None:
+        if not self._is_following and self._model.new_row == len(self._workspace.document.dataset):
+            self._workspace.update_view(selection=self._selected_rows())
