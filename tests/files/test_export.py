@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from lrgui.files.columns.choice import select
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.tables.reader import read_table
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import numbers_named
+from lrgui.model.data.feature import Feature, numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.data.labels import label_key
 from lrgui.model.results.predictor import Predictor
@@ -94,3 +94,48 @@ def test_the_history_follows_a_change_of_rate(path):
 def test_newton_has_no_learning_rate(path):
     export_history(path, train(GENERATORS["xor"].make(), Settings(degree=2, standardize=False)))
     assert list(pd.read_csv(path)) == ["iteration", "loss", "x1", "x2", "x1^2", "x1 x2", "x2^2", "intercept"]
+
+
+CODES = np.arange(24)
+KINDS = Feature("rank", ("1", "2", "10")), Feature("size", ("S", "NA", "=L", "M")), Feature("sex", ("f", "m"))
+MIXED = Dataset(
+    np.column_stack([CODES % 3, CODES // 6, CODES % 5 % 2, np.where(CODES == 7, np.nan, CODES**2 % 7)]),
+    CODES // 2 % 3,
+    (*KINDS, Feature("count")),
+    "P(x)",
+    ("low", "mid", "high"),
+    counts=CODES % 4 * 2.5,
+    fills_missing=True,
+)
+GROUPED = replace(
+    MIXED, y=CODES % 2, class_names=("dead", "alive"), groups=CODES // 2, from_test_file=CODES >= 20
+)
+
+
+@pytest.mark.parametrize("dataset", [MIXED, GROUPED])
+def test_categories_counts_gaps_and_classes_reopen_the_same(path, dataset):
+    export_points(path, dataset, Predictor.at(train(dataset, Settings(l2=1)), -1))
+    again = select(read_table(path)).dataset
+    assert (again.features, again.label_name, again.class_names) == (
+        dataset.features,
+        dataset.label_name,
+        dataset.class_names,
+    )
+    for name, values in dataset.row_values.items():
+        np.testing.assert_array_equal(again.row_values[name], values)
+    assert pd.read_csv(path)["sex"].tolist()[:2] == ["f", "m"]
+
+
+def test_a_history_of_three_classes_names_each_weight(path):
+    export_history(path, run := train(replace(MIXED, counts=None, x=np.nan_to_num(MIXED.x)), Settings(l2=1)))
+    last, x = pd.read_csv(path).iloc[-1], run.dataset.x
+    rows = {
+        "rank[10]": x[:, 0] == 2,
+        "rank[2]": x[:, 0] == 1,
+        "sex[m]": x[:, 2],
+        "count": x[:, 3],
+        "intercept": 1,
+    }
+    rows |= {f"size[{level}]": x[:, 1] == code for code, level in enumerate(KINDS[1].levels) if code}
+    z = [sum(last[f"{name}: {term}"] * values for term, values in rows.items()) for name in MIXED.class_names]
+    np.testing.assert_allclose(softmax(z, axis=0), Predictor.at(run, -1).class_probabilities(x))

@@ -32,7 +32,7 @@ from lrgui.files.columns.redundancy import redundant_features
 from lrgui.files.columns.usable_rows import Outcome, points_of, usable_rows
 from lrgui.files.tables.table import Table
 from lrgui.model.data.classes import ordered_classes
-from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.dataset import NO_GROUP, Dataset
 from lrgui.model.data.feature import Feature
 from lrgui.model.training.settings import Settings
 
@@ -66,7 +66,11 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
     outcome = Outcome(label, _classes(table, choice, named, label, class_values), named.counting)
     features, left_out = proposed_features(table, named, label)
     check_features(table, named, label, features)
+    if table.green_name is not None and not all(table.columns[index].filled().all() for index in features):
+        choice = replace(choice, fill=True)  # exported points have gaps only if they were being filled
     dataset, keep, skips = _dataset(table, choice, named, outcome, features)
+    if table.green_name is not None and label == table.label_index:
+        dataset = _with_exported_rows(dataset, table, label, keep)
 
     if named.features is None and table.green_name is None:
         spoilers = _spoilers(dataset, features, is_penalized=settings.is_penalized)
@@ -172,6 +176,8 @@ def _classes(table: Table, choice: Choice, named: NamedColumns, label: int, valu
     if choice.class_values:
         return two_classes(table.columns[label], choice.negative, choice.positive)
     if label == table.label_index and table.green_name is not None:
+        if table.columns[label].levels:
+            return all_classes(table, label, are_confirmed=True)
         return two_classes(table.columns[label], None, table.green_name)
     return all_classes(table, label, are_confirmed=label in named.categorical, named=values)
 
@@ -205,6 +211,16 @@ def _dataset(
         empty, np.empty(0, np.int8), tuple(features), label_name, classes, fills_missing=choice.fill
     )
     return points_of(table, outcome, columns, keep, like), keep, skips
+
+
+def _with_exported_rows(dataset: Dataset, table: Table, label: int, keep: Flags) -> Dataset:
+    """Exported points say which of them are of one group, and which came from a test file."""
+    extras = {column.name: column.numbers[keep] for column in table.columns[label + 1 :]}
+    if "group" in extras and dataset.counts is not None and dataset.groups is None:
+        dataset = replace(dataset, groups=np.nan_to_num(extras["group"], nan=NO_GROUP).astype(np.intp))
+    if "test" in extras and len(extras["test"]) == len(dataset):
+        dataset = replace(dataset, from_test_file=extras["test"] == 1)
+    return dataset
 
 
 def _spoilers(dataset: Dataset, columns: Sequence[int], *, is_penalized: bool) -> dict[int, Message]:

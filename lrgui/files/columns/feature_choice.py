@@ -25,7 +25,8 @@ CONSTANT = Message("constant")
 def proposed_features(table: Table, named: NamedColumns, label: int) -> tuple[list[int], dict[int, Message]]:
     """The features, and the reason for each other column that has no role."""
     counted = named.counting and named.counting.column
-    count = len(table.columns) - (table.green_name is not None)  # an export ends with its probabilities
+    # What follows the label of exported points is lrgui's own.
+    count = len(table.columns) if table.green_name is None else (table.label_index or 0) + 1
     others = [index for index in range(count) if index not in (label, counted)]
     reasons = {index: _unfit(table, index, named, label) for index in others}
     features = named.features

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.files.atomic import replacing
-from lrgui.files.tables.spreadsheet_text import escape, probability_header
+from lrgui.files.tables.layout.exported import EXTRAS, headers_of
+from lrgui.files.tables.spreadsheet_text import escape
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.labels import write_number
 from lrgui.model.results.predictor import Predictor
+from lrgui.model.results.result import reported
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Recording
 
@@ -22,21 +25,31 @@ _BLOCK_CELLS = 10_000  # a few milliseconds, after which other threads get their
 def export_points(
     path: Path, dataset: Dataset, predictor: Predictor | None, progress: Progress = no_progress
 ) -> None:
-    """The features, the class and P(green), which is left empty where there is no model."""
-    classes = [_quoted(escape(name)) for name in dataset.class_names]
-    headers = [*dataset.feature_names, dataset.label_name, probability_header(dataset.class_names[1])]
+    """A probability is left empty where there is none, as is a missing value."""
 
     def columns(rows: slice) -> list[Cells]:
-        x = dataset.x[rows]
-        probabilities = _numbers(predictor.probabilities(x)) if predictor else [""] * len(x)
-        return [*map(_numbers, x.T), map(classes.__getitem__, dataset.y[rows].tolist()), probabilities]
+        points = dataset.subset(rows)
+        features = (
+            _names(feature.levels, values) if feature.is_category else _numbers(values)
+            for feature, values in zip(dataset.features, points.x.T, strict=True)
+        )
+        chances = np.full((len(dataset.class_names), len(points)), np.nan)
+        if predictor:
+            chances[list(predictor.layout.classes)] = predictor.class_probabilities(points.x)
+        extras = (points.row_values[field] for field in EXTRAS.values() if field in points.row_values)
+        return [
+            *features,
+            _names(dataset.class_names, points.y),
+            *map(_numbers, chances[dataset.reported_labels]),
+            *(map(write_number, values.tolist()) for values in extras),
+        ]
 
-    _write_table(path, headers, len(dataset), columns, progress)
+    _write_table(path, headers_of(dataset), len(dataset), columns, progress)
 
 
 def export_history(path: Path, recording: Recording, progress: Progress = no_progress) -> None:
     """A row for each iteration. Its learning rate is that of the step that leaves it."""
-    transform, iterations = recording.transform, range(recording.last + 1)
+    iterations, layout = range(recording.last + 1), recording.layout
     figures = {"loss": recording.loss}
     if recording.test_loss is not None:
         figures["test loss"] = recording.test_loss
@@ -44,12 +57,17 @@ def export_history(path: Path, recording: Recording, progress: Progress = no_pro
         figures["learning rate"] = rates = np.empty(len(iterations))
         for iteration, settings in recording.changes:
             rates[iteration:] = settings.learning_rate
-    headers = ["iteration", *figures, *transform.term_names(), "intercept"]
+    names = [*recording.transform.term_names(), "intercept"]
+    if not layout.is_binary:
+        names = [
+            f"{recording.dataset.class_names[label]}: {name}" for label in layout.classes for name in names
+        ]
+    headers = ["iteration", *figures, *names]
 
     def columns(rows: slice) -> list[Cells]:
         numbers = [
             *(figure[rows] for figure in figures.values()),
-            *transform.written(recording.weights[rows]).T,
+            *reported(recording, recording.weights[rows]).reshape(-1, layout.size).T,
         ]
         return [map(str, iterations[rows]), *map(_numbers, numbers)]
 
@@ -74,7 +92,13 @@ def _write_table(
 
 
 def _numbers(values: Floats) -> Cells:
-    return map(repr, values.tolist())
+    texts = map(repr, values.tolist())
+    return (text.replace("nan", "") for text in texts) if np.isnan(values).any() else texts
+
+
+def _names(names: Sequence[str], places: Floats | Labels) -> Cells:
+    cells = [*(_quoted(escape(name)) for name in names), ""]
+    return map(cells.__getitem__, np.nan_to_num(places, nan=-1).astype(np.intp).tolist())
 
 
 def _quoted(text: str) -> str:

@@ -15,14 +15,5 @@ def unescape(text: str) -> str:
     return text[1:] if text.startswith("'") and _needs_escape(text[1:]) else text
 
 
-def probability_header(green_name: str) -> str:
-    return f"P({green_name})"
-
-
-def green_name_in(header: str) -> str | None:
-    """The inverse of `probability_header`; None for any other header."""
-    return header[2:-1] if header == probability_header(header[2:-1]) else None
-
-
 def _needs_escape(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _SIGNED_NUMBER.fullmatch(text)

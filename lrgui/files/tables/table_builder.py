@@ -68,7 +68,9 @@ class TableBuilder:
         styles += [NumberStyle()] * (width - len(styles))
         self.columns = list(map(ColumnBuilder, styles, layout.declarations or repeat(Declaration())))
         if layout.green_name is not None:
-            self.columns[-2] = ColumnBuilder(verbatim=True)
+            for place, declaration in enumerate(layout.declarations):
+                if declaration.is_category or place == layout.label_index:
+                    self.columns[place] = ColumnBuilder(declaration=declaration, verbatim=True)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         kept = []
@@ -162,9 +164,12 @@ def _without_margins(columns: Sequence[Column]) -> tuple[Column, ...]:
 
 def _marked_as_exported(table: Table, green_name: str | None) -> Table:
     """Only if the column before P(name) fits: any other table may have such a header too."""
-    if green_name is None or len(table.columns) < 3:
+    if green_name is None or table.label_index is None:
         return table
-    label = table.columns[-2]
-    if len(label.classes) == 1 or (len(label.classes) == 2 and label.holding(green_name).any()):
-        return replace(table, label_index=len(table.columns) - 2, green_name=green_name)
-    return table
+    label = table.columns[table.label_index]
+    is_binary = len(label.classes) == 1 or (len(label.classes) == 2 and label.holding(green_name).any())
+    return (
+        replace(table, green_name=green_name)
+        if is_binary or label.levels
+        else replace(table, label_index=None)
+    )

@@ -87,6 +87,11 @@ class Dataset:
         return sum(map(bool, self.class_counts)) > 1
 
     @property
+    def reported_labels(self) -> range:
+        """The classes whose probabilities a table shows: of two, only the positive one."""
+        return range(len(self.class_names) == 2, len(self.class_names))
+
+    @property
     def row_values(self) -> RowValues:
         """Each array that has a value for each row, by its field's name."""
         values = {name: getattr(self, name) for name in ("x", "y", *ROW_DEFAULTS)}

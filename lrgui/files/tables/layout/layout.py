@@ -8,6 +8,7 @@ from statistics import mode
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_missing, is_number, is_placeholder, is_word
 from lrgui.files.tables.column_builder import Declaration
+from lrgui.files.tables.layout.exported import read_header
 from lrgui.files.tables.layout.header import best_header, column_headers, is_numbered_header
 from lrgui.files.tables.layout.rows import (
     SAMPLE_ROWS,
@@ -19,7 +20,6 @@ from lrgui.files.tables.layout.rows import (
     recurring_cells,
 )
 from lrgui.files.tables.number_style import NumberStyle, shared_unit
-from lrgui.files.tables.spreadsheet_text import green_name_in, unescape
 from lrgui.files.tables.table import check_size
 from lrgui.model.data.labels import label_key
 
@@ -114,13 +114,11 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
 
 
 def exported_layout(rows: Sequence[Row]) -> Layout | None:
-    """Features, a label of two classes, and last P(green class), as lrgui writes them."""
-    line, names = rows[0] if rows else Row(0, [])
-    green_name = green_name_in(names[-1]) if len(names) > 2 else None
-    labels = {unescape(row.cells[-2]) for row in rows[1:] if len(row.cells) == len(names) > 2}
-    if green_name is None or len(labels - {green_name}) > 1:
+    """For points as lrgui exports them."""
+    if not rows or not (header := read_header(rows[0].cells, [row.cells for row in rows[1:]])):
         return None
-    return Layout(tuple(map(unescape, names)), line + 1, line, green_name)
+    line = rows[0].line
+    return Layout(header.names, line + 1, line, header.last_class, header.declarations, header.label_index)
 
 
 def _layout_of_words(body: Sequence[Row], width: int) -> Layout:

@@ -44,7 +44,7 @@ class Cells:
         self.dataset, self.predictor = dataset, _ = frame.dataset, frame.predictor
         self.label_column = dataset.feature_count
         self.editable_columns = self.label_column + 1 + (dataset.counts is not None)
-        self._labels = range(len(dataset.class_names) == 2, len(dataset.class_names))
+        self._labels = dataset.reported_labels
         self._pages: dict[int, dict[int, list[float]]] = {}  # the probabilities of each label
         chances = (f"P({class_text(dataset, label)})" for label in self._labels)
         self.headings = [*dataset.feature_names, dataset.label_name, tr("count")][: self.editable_columns]
