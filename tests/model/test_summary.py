@@ -43,7 +43,8 @@ def test_predict_gives_the_classes_as_they_came(classes):
 
 def test_an_unseen_level_gets_no_class():
     new = pd.DataFrame({"hours": [10, 10], "school": ["south", "north"]})
-    assert lrgui.fit(X, y).predict(new).tolist() == [None, 1]
+    with pytest.warns(UserWarning, match="south"):
+        assert lrgui.fit(X, y).predict(new).tolist() == [None, 1]
 
 
 @pytest.mark.parametrize(

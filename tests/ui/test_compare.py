@@ -180,7 +180,7 @@ def test_undo_brings_back_a_pinned_run(show, button):
 
 @pytest.mark.parametrize(
     ("sweep", "option", "values"),
-    [("Sweep penalties", "l2", [0, 0.01, 0.1, 1, 10, 100, 1000]), ("Sweep degrees", "degree", range(1, 7))],
+    [("Sweep penalties", "l2", [0, 0.01, 0.1, 1, 10, 100, 1000]), ("Sweep degrees", "degree", range(1, 9))],
 )
 def test_sweeps_show_accuracy_and_test_scores(compare, sweep, option, values):
     ui = compare(test_fraction=0.3, iterations=10)
@@ -189,6 +189,10 @@ def test_sweeps_show_accuracy_and_test_scores(compare, sweep, option, values):
     for value, line in zip(values, lines, strict=True):
         fit = lrgui.fit(X, y, solver="gd", iterations=10, test_fraction=0.3, **{option: value})
         is_right, shown = (fit.predict_proba(X) > 0.5) == y, dict(zip(heads, line, strict=True))
-        expected = is_right[~fit.is_test].mean(), fit.history.test_loss[-1], is_right[fit.is_test].mean()
-        found = [float(shown[head]) for head in ("Acc.", "Test loss", "Test acc.")]
+        expected = (
+            is_right[~fit.is_test].mean(),
+            min(fit.history.test_loss[-1], 9),
+            is_right[fit.is_test].mean(),
+        )
+        found = [min(float(shown[head]), 9) for head in ("Acc.", "Test loss", "Test acc.")]
         assert found == pytest.approx(expected, abs=6e-4)

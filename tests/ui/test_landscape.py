@@ -119,7 +119,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
     assert [index for index, _ in compared_on_surface(ui.frame)] == [1]
-    _, ready, runs, *_ = FigureData.of(ui.frame, LAYOUTS["landscape"])
+    _, ready, runs = FigureData.of(ui.frame, LAYOUTS["landscape"])
     assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
     monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
     figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()
