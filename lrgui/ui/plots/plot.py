@@ -55,7 +55,7 @@ class Plot(pg.PlotWidget):
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
         self._titles_changed, self._entries_changed = Changed(), Changed()
-        self._entries: Sequence[Entry] = ()
+        self._legend_entries: Sequence[Entry] = ()
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -99,7 +99,7 @@ class Plot(pg.PlotWidget):
 
     def show_legend(self, entries: Sequence[Entry]) -> None:
         """In rows above the plot, where it covers no data."""
-        self._entries = entries
+        self._legend_entries = entries
         self._place_legend()
 
     def set_margins(self, **pixels: float) -> None:
@@ -143,16 +143,16 @@ class Plot(pg.PlotWidget):
 
     def _place_legend(self) -> None:
         width = self.plotItem.rect().width()
-        if (self._entries or self._legend_layer.rect().height()) and self._entries_changed(
-            self._entries, width
+        if (self._legend_entries or self._legend_layer.rect().height()) and self._entries_changed(
+            self._legend_entries, width
         ):
-            self._legend_rows = FigureLegend(self._entries, self.theme, width)
+            self._legend_rows = FigureLegend(self._legend_entries, self.theme, width)
             self.set_margins(top=max(self._legend_rows.height + 2, _TOP_MARGIN * self.theme.scale))
             self._legend_layer.setRect(QRectF(0, 0, width, self._legend_rows.height))
             self._legend_layer.update()
 
     def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        if self._entries:
+        if self._legend_entries:
             self._legend_rows.draw(painter, 0)
 
     def _follow_size(self) -> None:
