@@ -167,12 +167,17 @@ def takes_the_keyboard():
 
 
 def show_every_tab(unseen):
+    """Their height on the screen depends on the fonts, so it is found from the line under the first tab."""
     bar, pictures = unseen.find("tabs", QTabBar), set()
-    left, top = bar.mapTo(unseen.window, bar.rect().bottomLeft()).toTuple()
-    for index in range(bar.count()):
-        xdotool("mousemove", *bar.mapTo(unseen.window, bar.tabRect(index).center()).toTuple(), "click", 1)
+    places = [bar.mapTo(unseen.window, bar.tabRect(index).center()).x() for index in range(bar.count())]
+    red, _, blue = np.asarray(ImageGrab.grab())[:, places[0] - 25 : places[0] + 10].T[:3]
+    underline = int(np.flatnonzero(((red < 90) & (blue > 190)).all(axis=0))[0])
+    for number, place in enumerate(places, 1):
+        # Low on the tab, because Wine allows for a title bar that is not there.
+        xdotool("mousemove", place, underline - 2, "sleep", 0.2, "click", 1, "sleep", 0.2)
         xdotool("mousemove", 0, SIZE[1])  # away from any tooltip
-        pictures.add(screenshot(f"tab-{index + 1}").crop((left, top + 20, SIZE[0], top + 200)).tobytes())
+        below = places[0], underline + 10, SIZE[0], underline + 200
+        pictures.add(screenshot(f"tab-{number}").crop(below).tobytes())
     assert len(pictures) == bar.count()
 
 

@@ -40,4 +40,5 @@ def show_alert(text: str) -> None:
 
 
 def show_crash(trace: str) -> None:
-    show_alert(f"lrgui could not start. If it came in a zip, unpack all of it first.\n\n{trace}")
+    ending = "\n".join(trace.strip().splitlines()[-12:])  # a longer dialog may not fit on the screen
+    show_alert(f"lrgui could not start. If it came in a zip, unpack all of it first.\n\n{ending}")
