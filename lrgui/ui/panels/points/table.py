@@ -107,8 +107,10 @@ class _Editors(QStyledItemDelegate):
         editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         editor.setStyleSheet("QComboBox { padding: 0 2px; min-height: 0; border-radius: 0; }")
         editor.addItems(choices)
+        editor.setCompleter(None)  # it would complete a typed 1 to 10
         editor.view().setMinimumWidth(min(editor.view().sizeHintForColumn(0) + 24, 400))
-        editor.activated.connect(lambda: self.commitData.emit(editor))
+        # Qt reports a choice once more as the editor closes.
+        editor.activated.connect(lambda: editor.hasFocus() and self.commitData.emit(editor))
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
