@@ -33,7 +33,8 @@ class NamesDialog(QDialog):
         parts = (part for title, fields in groups.items() for part in (label(title, "muted"), *fields))
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(box(column(*parts, STRETCH, spacing=4)))
+        scroll.setWidget(body := box(column(*parts, STRETCH, spacing=4)))
+        body.setAutoFillBackground(False)
         self._problem = label(wrap=True)
         rename = button(
             tr("Rename"), tr("Use these names everywhere. The run stays."), self.accept, "primary"

@@ -23,7 +23,6 @@ from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
-from lrgui.ui.widgets.table import copy_link
 
 
 class ComparePanel(QWidget):
@@ -46,7 +45,7 @@ class ComparePanel(QWidget):
             lambda is_on: workspace.update_view(by_time=is_on),
         )
         clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: remove(), "link")
-        self._footer = box(row(self._by_time, STRETCH, copy_link("runs"), clear))
+        self._footer = box(row(self._by_time, STRETCH, clear))
         sweeps = row(label(tr("Sweep"), "muted"), self._rates, self._penalties, self._degrees, STRETCH)
         buttons = column(row(self._pin, self._race, STRETCH), sweeps, spacing=4)
         self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))

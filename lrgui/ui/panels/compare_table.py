@@ -21,7 +21,8 @@ from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
-_ITERATION, _TIME = 1, 2  # columns
+_ITERATION, _TIME, _ACCURACY = 1, 2, 4  # columns
+_NAME_PIXELS = 70
 _COLUMNS_WITHOUT_TEST = 7
 _INLINE_CELLS = 50_000  # rows times weights
 _SWATCH = QSize(22, 8)
@@ -53,6 +54,7 @@ class RunTable(Table):
     def _show_table(self, answer: tuple[Frame, Lines]) -> None:
         frame, lines = answer
         self.show_lines([[*line, ""] for line in lines])  # the last column is for the crosses
+        self._make_room_for_names()
         status = self.columnCount() - 2
         for row, run in enumerate(frame.runs):
             tip = as_tip(words(verdict(run, run.last))) if _is_over(run, frame) else ""
@@ -65,13 +67,19 @@ class RunTable(Table):
         self._make_room_for_names()
 
     def _make_room_for_names(self) -> None:
-        """A narrow table with test scores does without the compute time, and then the iteration."""
-        for column, least in ((_TIME, 460), (_ITERATION, 400)):
-            has_test_scores = self.columnCount() > _COLUMNS_WITHOUT_TEST
-            self.setColumnHidden(column, has_test_scores and self.width() < least * theme.current().scale)
+        """A narrow table does without its least telling columns. A copy has them all."""
+        if not self.lines:
+            return
+        measure, spare = self.fontMetrics().horizontalAdvance, [_TIME]
+        if self.columnCount() > _COLUMNS_WITHOUT_TEST:
+            spare += [_ITERATION, _ACCURACY]
+        names, *widths = (max(map(measure, texts)) + self.gap for texts in zip(*self.lines, strict=True))
+        room = self.viewport().width() - sum(widths) - _SWATCH.width() - self.gap
+        for column in spare:
+            self.setColumnHidden(column, room < min(names, _NAME_PIXELS * theme.current().scale))
+            room += widths[column - 1]
 
     def _decorate(self, frame: Frame) -> None:
-        self._make_room_for_names()
         self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))
         last = self.columnCount() - 1
         for row, (pen, _) in enumerate(run_entries(frame, theme.current())[: len(frame.runs)]):

@@ -22,7 +22,7 @@ _SOLVER_TRAITS: tuple[Callable[[Settings], str], ...] = (
 _SHARED_TRAITS: tuple[Callable[[Settings], str], ...] = (
     lambda settings: words(SOLVERS[settings.solver].title),
     lambda settings: tr("degree {degree}", degree=settings.degree),
-    lambda settings: " + ".join(map(":".join, settings.interactions)) or tr("no interaction"),
+    lambda settings: " + ".join(map(":".join, settings.interactions)),
     lambda settings: f"L2 {settings.l2:g}",
     lambda settings: f"L1 {settings.l1:g}",
     lambda settings: tr("standardized") if settings.standardize else tr("raw"),
@@ -54,7 +54,9 @@ def run_names(runs: list[Settings]) -> list[str]:
     for settings in runs:
         peers = [run for run in runs if run.solver == settings.solver]
         traits = differing + [trait for trait in _SOLVER_TRAITS if len(set(map(trait, peers))) > 1]
-        name = tr(", ").join(trait(settings) for trait in traits or _SHARED_TRAITS[:1])
+        name = tr(", ").join(filter(None, (trait(settings) for trait in traits))) or _SHARED_TRAITS[0](
+            settings
+        )
         names.append(tr("{name} (pinned)", name=name) if name in names else name)
     return names
 

@@ -167,7 +167,7 @@ class PointsModel(QAbstractTableModel):
             return None
         cells, row, column = self.cells, index.row(), index.column()
         if role == _ALIGN:
-            side = Qt.AlignmentFlag.AlignLeft if cells.choices(column) else Qt.AlignmentFlag.AlignRight
+            side = Qt.AlignmentFlag.AlignHCenter if cells.choices(column) else Qt.AlignmentFlag.AlignRight
             return side | Qt.AlignmentFlag.AlignVCenter
         if row == self.new_row:
             return self._new_row_data(column, role)
@@ -202,7 +202,7 @@ class PointsModel(QAbstractTableModel):
             value = min(self._workspace.view.adds_label, len(cells.choices(column)) - 1)
         is_hint = column == 0 and not self.typed
         if role == _DISPLAY and is_hint:
-            return tr("type here")
+            return tr("type…")
         if role == _COLOR and is_hint:
             return QColor(theme.current().muted)
         return cells.spelled(column, value, exactly=True) if role in (_DISPLAY, _EDIT) else None

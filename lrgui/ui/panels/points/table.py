@@ -42,7 +42,7 @@ class PointsTable(QTableView):
         self.setWordWrap(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(round(22 * theme.current().scale))
-        self.horizontalHeader().setMinimumSectionSize(round(64 * theme.current().scale))
+        self.horizontalHeader().setMinimumSectionSize(round(58 * theme.current().scale))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (self.horizontalHeader(), self.verticalHeader()):
