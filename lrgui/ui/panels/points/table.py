@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QCompleter,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -107,11 +108,14 @@ class _Editors(QStyledItemDelegate):
         editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         editor.setStyleSheet("QComboBox { padding: 0 2px; min-height: 0; border-radius: 0; }")
         editor.addItems(choices)
-        editor.setCompleter(None)  # it would complete a typed 1 to 10
+        editor.setCompleter(QCompleter(editor))  # an empty one, as its own would complete a typed 1 to 10
         editor.view().setMinimumWidth(min(editor.view().sizeHintForColumn(0) + 24, 400))
-        # Qt reports a choice once more as the editor closes.
-        editor.activated.connect(lambda: editor.hasFocus() and self.commitData.emit(editor))
+        editor.activated.connect(lambda: self._take_choice(editor))
         return editor
+
+    def _take_choice(self, editor: QComboBox) -> None:
+        if editor.hasFocus():  # Qt reports the choice once more as the editor closes
+            self.commitData.emit(editor)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, QComboBox) and (field := editor.lineEdit()):
