@@ -45,7 +45,41 @@ class Frame:
 
     @property
     def plane(self) -> Plane:
-        return Plane(self.dataset, self.view.axes)
+        fill = self.predictor.transform.terms.fill if self.predictor else None
+        return Plane(self.dataset, self.view.axes, fill)
+
+    @property
+    def classes(self) -> tuple[int, ...]:
+        """The labels that the model on screen tells apart, or that it will."""
+        present = tuple(label for label, count in enumerate(self.dataset.class_counts) if count)
+        return self.predictor.layout.classes if self.predictor else present if present[1:] else (0, 1)
+
+    @property
+    def offered_classes(self) -> int:
+        """How many classes a click can add to. The last may be waiting for their first points."""
+        return max(self.view.offered_classes, self.view.adds_label + 1, len(self.dataset.class_names))
+
+    @property
+    def other_label(self) -> int:
+        """The class that a right-click adds."""
+        return int(self.view.adds_label == 0)
+
+    @property
+    def shows_probabilities(self) -> bool:
+        return self.view.probability_view and self.dataset.can_train
+
+    @property
+    def can_fit_by_hand(self) -> bool:
+        """It takes two classes and a straight boundary."""
+        model = self.predictor
+        is_straight = model is not None and model.transform.terms.order == self.settings.degree == 1
+        return is_straight and len(self.classes) == 2 and not any(self.plane.levels)
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the line on screen is the one that the user is placing."""
+        is_at_start = self.cursor == 0 and not (self.is_playing or self.is_live)
+        return self.view.by_hand and is_at_start and self.can_fit_by_hand
 
     @property
     def ending_status(self) -> Status | None:

@@ -22,6 +22,7 @@ from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset, empty_canvas
 from lrgui.model.data.edits import Edit
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.recipes import Recipe
 from lrgui.model.training.settings import Settings
 
@@ -72,7 +73,16 @@ class Workspace(QObject):
         self.pointed.emit(spot)
 
     def fit_view(self, axes: tuple[int, ...] | None = None) -> None:
-        self.update_view(**fitted_view(self.document.dataset, axes or self.view.axes))
+        """Choosing axes also brings back the view that has them."""
+        fields = fitted_view(self.document.dataset, axes or self.view.axes)
+        self.update_view(**fields, probability_view=self.view.probability_view and not axes)
+
+    def fit_by_hand(self, model: Predictor, undo_group: object) -> None:
+        """Makes these weights the start. Calls with one `undo_group` that follow each other are one step."""
+        with self.attempt(), self.document.undo_step(group=undo_group):
+            self.document.update_settings(start=tuple(model.weights))
+            self.runs.show_start(model)
+            self.update_view(by_hand=True, probability_view=False)
 
     def update_settings(self, **changes: Any) -> None:
         with self.attempt():

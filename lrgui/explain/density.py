@@ -12,6 +12,7 @@ MAX_MARKERS = 2000
 _MAX_LONERS = 500
 _NEIGHBORHOOD = 4  # cells on a side
 _LONELY = 2  # points in a neighborhood
+_SAMPLE, _SAMPLE_OF_A_RARE_CLASS = 400, 15
 
 
 class DensityGrid(NamedTuple):
@@ -25,31 +26,48 @@ def everyone(plane: Plane) -> DensityGrid:
     return DensityGrid(plane, np.arange(len(plane.dataset)))
 
 
+def sample(plane: Plane) -> DensityGrid:
+    """For views in which every point moves in every frame: all of them, or else a share of each class."""
+    dataset, chosen = plane.dataset, []
+    if len(dataset) <= MAX_MARKERS:
+        return everyone(plane)
+    for label in range(len(dataset.class_names)):
+        rows = np.flatnonzero(dataset.y == label)
+        count = min(max(_SAMPLE * len(rows) // len(dataset), _SAMPLE_OF_A_RARE_CLASS), len(rows))
+        chosen.append(np.random.default_rng(0).choice(rows, count, replace=False))
+    return DensityGrid(plane, np.concatenate(chosen))
+
+
 def density_within(plane: Plane, extent: Extent, cells: tuple[int, int]) -> DensityGrid:
     """`cells` is (across, up). Points that stand alone keep their markers, so no outlier is lost."""
+    dataset, classes = plane.dataset, len(plane.dataset.class_names)
     width, height = (-(-count // _NEIGHBORHOOD) * _NEIGHBORHOOD for count in cells)
-    outside = 2 * width * height
-    cell = np.empty(len(plane.dataset), dtype=np.int32)
+    outside = classes * width * height
+    cell = np.empty(len(dataset), dtype=np.int32)
     for block in blocks(len(cell), 50_000):
         across, up = plane.coordinates(block)
         with np.errstate(over="ignore", invalid="ignore"):
             column = (across - extent.left) * (width / (extent.right - extent.left))
             row = (up - extent.bottom) * (height / (extent.top - extent.bottom))
-            index = (
-                row.astype(np.int32) + plane.dataset.y[block] * np.int32(height)
-            ) * width + column.astype(np.int32)
+            index = (row.astype(np.int32) + dataset.y[block] * np.int32(height)) * width + column.astype(
+                np.int32
+            )
         cell[block] = np.where((column >= 0) & (column < width) & (row >= 0) & (row < height), index, outside)
-    counts = np.zeros(outside + 1, dtype=np.intp)
-    for block in blocks(len(cell), 500_000):
-        counts += np.bincount(cell[block], minlength=outside + 1)
-    if len(cell) - counts[outside] <= MAX_MARKERS:
+    rows = _tally(cell, outside)
+    if rows.sum() <= MAX_MARKERS:
         return DensityGrid(plane, np.flatnonzero(cell != outside), extent)
 
-    grid = counts[:outside].reshape(2, height, width)
-    both = grid[0] + grid[1]
-    strips = both.reshape(-1, _NEIGHBORHOOD, width).sum(axis=1)
+    strips = rows.reshape(classes, -1, _NEIGHBORHOOD, width).sum(axis=(0, 2))
     neighbors = strips.reshape(len(strips), -1, _NEIGHBORHOOD).sum(axis=2)
     allowed = [most for most in range(1, _LONELY + 1) if neighbors[neighbors <= most].sum() <= _MAX_LONERS]
     is_lonely = (neighbors <= max(allowed, default=0)).repeat(_NEIGHBORHOOD, 0).repeat(_NEIGHBORHOOD, 1)
-    marked = np.flatnonzero(np.concatenate([is_lonely.ravel(), is_lonely.ravel(), [False]])[cell])
-    return DensityGrid(plane, marked, extent, (grid * ~is_lonely).astype(np.float64))
+    marked = np.flatnonzero(np.append(np.tile(is_lonely.ravel(), classes), False)[cell])
+    counts = rows if dataset.counts is None else _tally(cell, outside, dataset.counts)
+    return DensityGrid(plane, marked, extent, counts.reshape(classes, height, width) * ~is_lonely)
+
+
+def _tally(cell: np.typing.NDArray[np.int32], cells: int, counts: Floats | None = None) -> Floats:
+    total = np.zeros(cells + 1)
+    for block in blocks(len(cell), 500_000):
+        total += np.bincount(cell[block], None if counts is None else counts[block], cells + 1)
+    return total[:cells]

@@ -5,6 +5,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
+from lrgui.common.arrays import Floats
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.terms import powers
 from lrgui.model.results.predictor import Predictor
 
@@ -66,38 +70,65 @@ LATEX = Notation(
 )
 
 
-def equation(
+def equations(
     predictor: Predictor,
-    features: tuple[str, ...],
-    green: str,
+    dataset: Dataset,
+    class_name: Callable[[int], str],
     notation: Notation,
     *,
+    features: tuple[str, ...] | None = None,
     digits: int = 4,
     most_terms: int | None = None,
-) -> str:
-    transform, weights = predictor.transform, predictor.written()
-    names = [notation.name(name) for name in (u_names(features) if transform.is_written_in_u else features)]
-    products = [*transform.terms.products, ()]
-    shown = range(len(weights) - 1)[:most_terms]
-    parts = []
-    for term in (*shown, len(weights) - 1):
-        factors = []
-        for (feature, level), power in powers(products[term]):
-            name = names[feature]
-            if level is not None:
-                name = notation.text(
-                    f"{features[feature]}[{transform.terms.features[feature].levels[level]}]"
-                )
-            factors.append(name if power == 1 else notation.power.format(name, power))
-        sign = notation.minus if weights[term] < 0 else "+"
-        parts.append(
-            f"{sign} " + notation.times.join([notation.number(abs(weights[term]), digits), *factors])
-        )
+) -> list[str]:
+    """The probability, and for more than two classes each one's score after it."""
+    terms, layout, features = predictor.transform.terms, predictor.layout, features or dataset.feature_names
+    symbols = u_names(features) if predictor.transform.is_written_in_u else features
+
+    def factor(feature: int, level: int | None, power: int) -> str:
+        if level is not None:
+            return notation.text(f"{features[feature]}[{terms.features[feature].levels[level]}]")
+        name = notation.name(symbols[feature])
+        return name if power == 1 else notation.power.format(name, power)
+
+    factors = [[factor(*each, power) for each, power in powers(term)] for term in terms.products[:most_terms]]
+    sums = [_sum(row, factors, notation, digits) for row in np.atleast_2d(_without_noise(predictor, dataset))]
+    names, p = [notation.text(class_name(label)) for label in layout.classes], notation.symbol.format("P")
+    if layout.is_binary:
+        return [f"{p}({names[1]}) = {notation.sigma}({sums[0]})"]
+    scores = [
+        notation.subscripted.format("z", name if notation is not TEXT else f"[{name}]") for name in names
+    ]
+    listed = (
+        scores if most_terms is None or len(scores) <= 4 else [*scores[:2], notation.ellipsis, scores[-1]]
+    )
+    return [
+        f"{p} = {notation.text('softmax')}({', '.join(listed)})",
+        *(f"{score} = {z}" for score, z in zip(scores, sums, strict=True)),
+    ]
+
+
+def _sum(weights: Floats, factors: list[list[str]], notation: Notation, digits: int) -> str:
+    """The first terms, which have these factors, and the intercept."""
+    shown = [*zip(weights, factors, strict=False), (weights[-1], [])]
+    parts = [
+        f"{notation.minus if weight < 0 else '+'} "
+        + notation.times.join([notation.number(abs(weight), digits), *names])
+        for weight, names in shown
+    ]
     if len(parts) < len(weights):
         parts.insert(-1, f"+ {notation.ellipsis}")
     z = " ".join(parts).removeprefix("+ ")
-    z = z.replace(" ", "", 1) if weights[0] < 0 else z
-    return f"{notation.symbol.format('P')}({notation.text(green)}) = {notation.sigma}({z})"
+    return z.replace(" ", "", 1) if weights[0] < 0 else z
+
+
+def _without_noise(predictor: Predictor, dataset: Dataset) -> Floats:
+    """The written weights, with 0 for each that adds no more to a score than rounding does."""
+    weights, (center, scale) = predictor.written(), predictor.transform.scaling
+    with np.errstate(over="ignore", invalid="ignore"):
+        columns = predictor.transform.columns(dataset.x[:: len(dataset) // 50 + 1])[:-1]
+        sizes = np.append(np.fmax.reduce(abs(columns.T * scale + center), initial=0), 1)
+        effects = abs(weights) * np.where(sizes > 0, sizes, 1)
+        return np.where(effects < 1e-12 + 1e-14 * min(effects.sum(), 1e300), 0.0, weights)
 
 
 def u_names(features: tuple[str, ...]) -> tuple[str, ...]:
@@ -117,6 +148,7 @@ def u_definitions(
     ):
         if feature.is_category:
             continue
+        center *= abs(center) > 1e-12 * scale  # or else it is rounding
         # The center needs as many decimals as the scale, or years would lose theirs.
         extra = min(len(str(int(abs(center) / scale))) - 1, 17 - digits)
         shift = f"{'+' if center < 0 else notation.minus} {notation.number(abs(center), digits + extra)}"

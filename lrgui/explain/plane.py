@@ -1,15 +1,21 @@
 """The flat picture of a dataset: two of its features or, if it has only one, that and the label."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.model.data.dataset import CANVAS_RANGE, Dataset
+from lrgui.model.data.dataset import ADDED, CANVAS_RANGE, Dataset
+from lrgui.model.features.terms import Terms
 from lrgui.model.results.predictor import Predictor
 
 _MARGIN = 0.07
-_PROBABILITY_RANGE = (-0.15, 1.15)
+PROBABILITY_RANGE = (-0.15, 1.15)
+_SAMPLE_ROWS, _CHECKED_ROWS = 4000, 300
+_JITTER = 0.3  # to each side of a level
+_JITTER_STEPS = (0.7548776662466927, 0.5698402909980532)  # their multiples fill a square evenly
 
 
 class Extent(NamedTuple):
@@ -19,9 +25,19 @@ class Extent(NamedTuple):
     top: float
 
 
+def jitter(rows: Rows, side: int = 0) -> Floats:
+    """From -1 to 1, and always the same for one row, so that points which share a place stand apart."""
+    turns = (rows + 1) * _JITTER_STEPS[side]
+    shifts: Floats = 2 * (turns - np.floor(turns)) - 1
+    return shifts
+
+
 class Plane(NamedTuple):
+    """On a category's axis, the levels stand at 0, 1, 2 and so on."""
+
     dataset: Dataset
     axes: tuple[int, ...]
+    fill: tuple[float, ...] | None = None  # what the model puts in each feature's gaps
 
     @property
     def is_curve(self) -> bool:
@@ -32,63 +48,141 @@ class Plane(NamedTuple):
     def is_slice(self) -> bool:
         return self.dataset.feature_count > 2
 
+    @property
+    def levels(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Of the feature across and of the one up; none for a number."""
+        across, up, *_ = *(self.dataset.features[axis].levels for axis in self.axes), ()
+        return across, up
+
     def coordinates(self, rows: Rows | slice = slice(None)) -> tuple[Floats, Floats]:
-        """A missing value is drawn at its feature's mean."""
-        dataset = self.dataset
-        values = [dataset.x[rows, axis] for axis in self.axes]
-        if dataset.fills_missing:
-            values = [
-                np.nan_to_num(each, nan=dataset.means[axis])
-                for each, axis in zip(values, self.axes, strict=True)
-            ]
-        return values[0], dataset.y[rows].astype(np.float64) if self.is_curve else values[1]
+        """Where these rows are drawn. A gap stands at the value that fills it."""
+        if not self.is_curve:
+            return self._places(rows, 0), self._places(rows, 1)
+        y, classes = self.dataset.y[rows].astype(np.float64), len(self.dataset.class_names)
+        # More than two classes stand in rows under the curves.
+        return self._places(rows, 0), y if classes == 2 else -0.03 - 0.1 * y / (classes - 1)
 
     def lift(self, across: Floats, up: Floats, rest: Floats | None = None) -> Floats:
-        """Whole rows for these spots. Other features come from `rest`, or else are at their means."""
-        x = np.tile(self._rest() if rest is None else rest, (len(across), 1))
-        for axis, values in zip(self.axes, (across, up), strict=False):
-            levels = self.dataset.features[axis].levels
-            x[:, axis] = _nearest_level(values, len(levels)) if levels else values
+        """Whole rows for these spots. Other features come from `rest`, or else follow the two on screen."""
+        shown = [_nearest_level(*each) for each in zip((across, up), self.levels, strict=True)]
+        if rest is None and self.is_slice:
+            x = self._typical().at(shown, self.levels)
+        else:
+            x = np.tile(np.zeros(len(self.axes)) if rest is None else rest, (len(across), 1))
+        for axis, values in zip(self.axes, shown, strict=False):
+            x[:, axis] = values
         return x
 
     def scores(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
         """z on a grid, shaped (up, across), or (class, up, across).
 
-        On the plane z is a polynomial, so its values at a few nodes give it everywhere.
+        Along a number z is a polynomial, so its values at a few nodes give it everywhere.
         """
         order = predictor.transform.terms.order
-        levels = [len(self.dataset.features[axis].levels) for axis in self.axes] + [0]
-        columns, to_columns = _interpolation(across, order, levels[0])
-        rows, to_rows = _interpolation(up, order, levels[1])
-        z = predictor.scores(self.lift(np.tile(columns, len(rows)), rows.repeat(len(columns))))
-        z[np.isnan(z)] = 0.0  # a level that training never saw stays unshaded
-        grid: Floats = to_rows @ z.reshape(*z.shape[:-1], len(rows), len(columns)) @ to_columns.T
-        return grid
+        columns, rows = (_Nodes.of(*each, order) for each in zip((across, up), self.levels, strict=True))
+        z = predictor.scores(self.lift(np.tile(columns.at, len(rows.at)), rows.at.repeat(len(columns.at))))
+        z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
+        return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
+
+    def disagreement(self, predictor: Predictor, threshold: float) -> float:
+        """The share of the points that the picture puts in another class than the whole model does."""
+        rows = _some_rows(self.dataset, _CHECKED_ROWS)
+        shown, actual = (
+            predictor.predicted(predictor.scores(x), threshold)
+            for x in (self.lift(*self.coordinates(rows)), self.dataset.x[rows])
+        )
+        counts = (actual >= 0) * (1.0 if self.dataset.counts is None else self.dataset.counts[rows])
+        return float(counts @ (shown != actual) / (counts.sum() or 1))
 
     def fitted_extent(self) -> Extent:
-        across, up = (_padded(values, self.dataset.placed) for values in self.coordinates())
-        return Extent(*across, *(_PROBABILITY_RANGE if self.is_curve else up))
+        across, up = (
+            (-0.5, len(levels) - 0.5) if levels else _padded(values, self.dataset.placed)
+            for values, levels in zip(self.coordinates(), self.levels, strict=True)
+        )
+        return Extent(*across, *(PROBABILITY_RANGE if self.is_curve else up))
 
-    def _rest(self) -> Floats:
-        return self.dataset.means if self.is_slice else np.zeros(self.dataset.feature_count)
+    def _places(self, rows: Rows | slice, side: int) -> Floats:
+        dataset, axis = self.dataset, self.axes[side]
+        values = dataset.x[rows, axis]
+        if dataset.fills_missing:
+            values = np.where(np.isnan(values), (self.fill or self._typical().fill)[axis], values)
+        if not self.levels[side]:
+            return values
+        numbers = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
+        if dataset.table_rows is not None:  # so that erasing a point moves no other
+            numbers = np.where(dataset.table_rows[rows] == ADDED, numbers, dataset.table_rows[rows])
+        return values + _JITTER * jitter(numbers, side)
+
+    def _typical(self) -> "_Typical":
+        known = _typical_values.setdefault(self.dataset, {})
+        if self.axes not in known:
+            known[self.axes] = _Typical(self)
+        return known[self.axes]
 
 
-def _interpolation(values: Floats, order: int, levels: int) -> tuple[Floats, Floats]:
-    """Chebyshev nodes or a category's levels, and the matrix from the scores there to those at `values`."""
-    if levels:
-        return np.arange(float(levels)), np.eye(levels)[_nearest_level(values, levels).astype(np.intp)]
-    if len(values) <= order + 1:
-        return values, np.eye(len(values))
-    middle, reach = (values[0] + values[-1]) / 2, (values[-1] - values[0]) / 2 or 1.0
-    nodes = np.cos(np.linspace(0, np.pi, order + 1))
-    return middle + reach * nodes, np.vander((values - middle) / reach, order + 1) @ np.linalg.inv(
-        np.vander(nodes)
-    )
+class _Typical:
+    """Each number's linear prediction from the features on screen, and each category's commonest level."""
+
+    def __init__(self, plane: Plane) -> None:
+        sample = replace(plane.dataset.subset(_some_rows(plane.dataset, _SAMPLE_ROWS)), fills_missing=True)
+        terms = Terms.of(sample)
+        assert terms.fill is not None
+        self.fill = terms.fill
+        offsets = (
+            terms.filled(sample.x) - self.fill
+        )  # from the medians, so that large values keep their digits
+        self._scales = [abs(offsets[:, axis]).max(initial=0) or 1.0 for axis in plane.axes]
+        self._centers = [self.fill[axis] for axis in plane.axes]
+        roots = np.sqrt(np.ones(len(sample)) if sample.counts is None else sample.counts)[:, None]
+        design = self._design(list(terms.filled(sample.x).T[list(plane.axes)]), plane.levels)
+        offsets[:, [feature.is_category for feature in sample.features]] = 0
+        self._slopes = np.linalg.lstsq(roots * design, roots * offsets, rcond=1e-7)[0]
+
+    def at(self, shown: list[Floats], levels: tuple[tuple[str, ...], ...]) -> Floats:
+        rows: Floats = self.fill + self._design(shown, levels) @ self._slopes
+        return rows
+
+    def _design(self, shown: list[Floats], levels: tuple[tuple[str, ...], ...]) -> Floats:
+        columns = [
+            values[:, None] == np.arange(len(names)) if names else (values - center) / scale
+            for values, names, center, scale in zip(shown, levels, self._centers, self._scales, strict=False)
+        ]
+        return np.column_stack([np.ones(len(shown[0])), *columns])
 
 
-def _nearest_level(values: Floats, levels: int) -> Floats:
-    nearest: Floats = np.clip(np.rint(values), 0, levels - 1)
-    return nearest
+_typical_values: WeakKeyDictionary[Dataset, dict[tuple[int, ...], _Typical]] = WeakKeyDictionary()
+
+
+class _Nodes(NamedTuple):
+    """The few places on an axis at which z is needed."""
+
+    at: Floats
+    to_values: Any  # for each value asked for: its node's index, or a row of weights for all nodes
+
+    @classmethod
+    def of(cls, values: Floats, levels: tuple[str, ...], order: int) -> "_Nodes":
+        if levels or len(values) <= order + 1:
+            return cls(*np.unique(_nearest_level(values, levels), return_inverse=True))
+        middle, reach = (values[0] + values[-1]) / 2, (values[-1] - values[0]) / 2 or 1.0
+        chebyshev = np.cos(np.linspace(0, np.pi, order + 1))
+        weights = np.vander((values - middle) / reach, order + 1) @ np.linalg.inv(np.vander(chebyshev))
+        return cls(middle + reach * chebyshev, weights)
+
+    def spread(self, z: Floats) -> Floats:
+        """From the nodes to the values, along the last axis."""
+        spread: Floats = z[..., self.to_values] if self.to_values.ndim == 1 else z @ self.to_values.T
+        return spread
+
+
+def _nearest_level(values: Floats, levels: tuple[str, ...]) -> Floats:
+    return values.round().clip(0, len(levels) - 1) + 0.0 if levels else values
+
+
+def _some_rows(dataset: Dataset, most: int) -> Rows:
+    """Spread evenly, but with no period that the rows' own order might share."""
+    if len(dataset) <= most:
+        return np.arange(len(dataset))
+    return ((jitter(np.arange(most)) + 1) / 2 * len(dataset)).astype(np.intp)
 
 
 def _padded(values: Floats, placed: bool) -> tuple[float, float]:

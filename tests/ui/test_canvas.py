@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from scipy.optimize import brentq
 from scipy.special import expit
+from sklearn.datasets import load_iris
+from sklearn.linear_model import LinearRegression
 
 from tests import oracles
 from tests.driver import LEFT, PLAIN, RIGHT
@@ -107,8 +110,6 @@ def test_zero_weights_draw_no_boundary(show):
 
 
 def test_a_curved_boundary_is_where_the_probability_is_a_half(ui):
-    from scipy.optimize import brentq
-
     ui.choose("Data", "Circles")
     ui.workspace.update_settings(degree=2, solver="newton", l2=1)
     ui.run_to_end()
@@ -148,16 +149,29 @@ def test_one_feature_is_a_curve_and_takes_clicks(show):
     assert ui.color_at((4.5, expit(weights @ [4.5, 1]))).max() < 120
 
 
-def test_more_features_show_a_slice_on_the_chosen_axes(show):
+def test_hidden_features_follow_the_two_on_screen(show):
     X, y = oracles.clouds(features=4)
     ui = show(X, y, solver="newton")
+    assert ui.action("probability_view").isChecked()
     ui.choose("Across", "x4")
     ui.run_to_end()
-    weights, middle = oracles.statsmodels_fit(X, y).params, X.mean(axis=0)
-    assert ui.color_at((middle[3] - (weights @ [*middle, 1]) / weights[3], middle[1])).max() < 120
-    assert "means" in ui.canvas.accessibleDescription()
+    follow = LinearRegression().fit(X[:, [3, 1]], X).predict
+    weights = oracles.statsmodels_fit(X, y).params
+    crossing = brentq(lambda x4: weights @ [*follow([[x4, 3.4]])[0], 1], -9, 19)
+    assert ui.color_at((crossing, 3.4)).max() < 120
+    whole, shown = (x @ weights[:-1] + weights[-1] > 0 for x in (X, follow(X[:, [3, 1]])))
+    assert f"disagrees with the model for {np.mean(whole != shown):.0%}" in ui.canvas.accessibleDescription()
     ui.click((2, 4))
-    np.testing.assert_allclose(ui.window.data()[0][-1], [middle[0], 4, middle[2], 2], atol=0.02)
+    np.testing.assert_allclose(ui.window.data()[0][-1], follow([[2, 4]])[0], atol=0.02)
+
+
+def test_setosa_is_shaded_in_its_own_color(show):
+    X, species = load_iris(return_X_y=True)
+    ui = show(X, species == 0, solver="newton", l2=1)
+    ui.press("Points")
+    ui.run_to_end()
+    red, green, _ = ui.color_at((5.25, 3.95))
+    assert green > red + 10 and "disagrees" not in ui.canvas.accessibleDescription()
 
 
 def test_in_a_crowd_a_lone_outlier_is_seen_and_zooming_in_gives_markers_to_drag(show):

@@ -64,14 +64,6 @@ def test_a_figure_of_a_race_names_each_run_once_under_the_plots(ui, tmp_path, vi
     assert height > max(spot[1] for text, spot, _ in texts if "standardized" in text)
 
 
-def test_the_legend_leaves_a_corner_with_points_in_it(show, tmp_path):
-    points = np.array([[0, 10], [0.5, 9.8], [1, 1], [9, 1], [4, 5], [5, 4]])
-    ui = show(points, ["cat", "dog"] * 3)
-    texts = placed_texts(exported_svg(ui, "canvas", tmp_path))
-    ((across, down),) = [spot for text, spot, _ in texts if text == "cat"]
-    assert across > 400 and down < 100
-
-
 def test_a_moved_threshold_is_named_on_the_canvas(ui, tmp_path):
     assert "threshold" not in "".join(exported_svg(ui, "canvas", tmp_path).itertext())
     ui.workspace.update_view(threshold=0.71)

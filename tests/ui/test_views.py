@@ -110,8 +110,8 @@ def test_a_batch_glows_and_a_named_class_has_a_legend(show):
     shot, glow = Shot(ui, ui.canvas), LIGHT.tint(LIGHT.warning, 0.44)
     glowing = [row for row, spot in enumerate(SIX[0]) if shot.count(glow, spot, 11, 12) > 50]
     assert glowing == sorted(ui.frame.recording.batch_at(0))
-    corner = QRect(plot_area(ui.canvas).topLeft(), plot_area(ui.canvas).topLeft() + QPoint(70, 45))
-    assert shot.count(LIGHT.class_color(1), corner) > 15 and shot.has_ink(corner.translated(30, 0))
+    above = QRect(ui.canvas.width() // 3, 0, ui.canvas.width(), plot_area(ui.canvas).top())
+    assert shot.count(LIGHT.class_color(1), above) > 15 and shot.has_ink(above)
 
 
 def test_many_points_are_drawn_as_a_density(show):

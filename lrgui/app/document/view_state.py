@@ -12,7 +12,7 @@ from lrgui.model.data.dataset import Dataset
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 TOOLS = ("point", "brush", "erase")
-_FEW_VALUES = 5
+_FEW_VALUES, _FEW_FEATURES = 5, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,9 @@ def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[s
 
 def first_view(dataset: Dataset) -> dict[str, Any]:
     """The fields with which these points open."""
-    return fitted_view(dataset) | {"offered_classes": 2, "by_hand": False}
+    # Two axes cannot show a model of more features truly. With more classes, a few still make a good picture.
+    is_wide = dataset.feature_count > (2 if len(dataset.class_names) == 2 else _FEW_FEATURES)
+    return fitted_view(dataset) | {"offered_classes": 2, "by_hand": False, "probability_view": is_wide}
 
 
 def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
@@ -81,7 +83,8 @@ def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
 
 def _first_axes(dataset: Dataset) -> tuple[int, ...]:
     """Features with many values if there are any, since two yes-or-no features draw just four dots."""
-    has_few = [len(set(column)) <= _FEW_VALUES for column in dataset.x[:500].T.tolist()]
+    columns = zip(dataset.features, np.nan_to_num(dataset.x[:500]).T.tolist(), strict=True)
+    has_few = [feature.is_category or len(set(column)) <= _FEW_VALUES for feature, column in columns]
     return tuple(sorted(sorted(range(dataset.feature_count), key=has_few.__getitem__)[:2]))
 
 

@@ -29,10 +29,10 @@ class PendingRun:
     live: bool = False  # start from the best fit
 
     @property
-    def is_instant(self) -> bool:
-        """Whether it is a live fit so quick that handing it to the worker would only show it a frame late."""
-        is_small = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
-        return self.live and is_small and self.settings.degree == 1 and not self.settings.l1
+    def is_small(self) -> bool:
+        """Whether it begins so quickly that handing it to the worker would only show it a frame late."""
+        has_few_cells = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
+        return has_few_cells and self.settings.degree == 1 and not self.settings.l1
 
     def trainer(self, problem: Problem) -> Trainer:
         weights = problem.best_weights() if self.live else None

@@ -111,6 +111,13 @@ class Runs(QObject):
         self._start_over()
         self.changed.emit()
 
+    def show_start(self, model: Predictor) -> None:
+        """Like `reset`, for a start that is known as a model: it shows without waiting for the worker."""
+        self.reset()
+        self._stand_in = model
+        if isinstance(run := self._main, PendingRun) and run.is_small:
+            self._set_runs(run.begin(), self._compared)
+
     def set_speed(self, speed: float) -> None:
         self.playback.speed = speed
         self.changed.emit()
@@ -222,7 +229,7 @@ class Runs(QObject):
             return None
         run = PendingRun(self._dataset, self._settings, carried, self.is_live)
         with suppress(InputError):  # the worker will meet it too, and report it
-            if run.is_instant:
+            if run.live and run.is_small:
                 return run.begin()
         return run
 

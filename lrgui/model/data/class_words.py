@@ -36,8 +36,12 @@ class ColorWord:
 
 
 def has_class_names(dataset: Dataset) -> bool:
-    """False for classes that are only numbered 0, 1 and so on."""
-    return any(name != str(label) for label, name in enumerate(dataset.class_names))
+    """False for classes that are only numbered 0, 1 and so on.
+
+    Many classes with many features were not drawn by hand, and their numbers mean something, as digits do.
+    """
+    is_wide = len(dataset.class_names) > 3 and dataset.feature_count > 2
+    return is_wide or any(name != str(label) for label, name in enumerate(dataset.class_names))
 
 
 def class_word(dataset: Dataset, label: int) -> str | ColorWord:

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.plots.run_names import status_word
-from lrgui.ui.translation import class_text, tr, words
+from lrgui.ui.translation import class_text, shortened, tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
+
+_POINTER_PIXELS = 260
 
 
 class StatusBar(QStatusBar):
@@ -21,7 +23,7 @@ class StatusBar(QStatusBar):
         self._workspace = workspace
         self._spot: tuple[float, float] | None = None
         self._state, self._pointer = Readout("muted"), Readout("muted", right=True)
-        self._pointer.setFixedWidth(330)
+        self._pointer.setFixedWidth(_POINTER_PIXELS)
         self._work_title, self._progress = label(), QProgressBar(textVisible=False)
         self._progress.setFixedWidth(140)
         cancel = button(tr("Cancel"), tr("Stop this work"), self._cancel, "link")
@@ -45,7 +47,9 @@ class StatusBar(QStatusBar):
             frame.is_live,
             is_preparing,
             view.tool,
-            view.adds_green,
+            view.adds_label,
+            frame.shows_probabilities,
+            frame.is_by_hand,
             frame.dataset.class_names,
         ):
             self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
@@ -55,16 +59,15 @@ class StatusBar(QStatusBar):
     @Slot(object)
     def _point_at(self, spot: tuple[float, float] | None) -> None:
         self._spot, frame = spot, self._workspace.frame
-        if spot is None:
+        if spot is None or frame.shows_probabilities:
+            self._pointer.setFixedWidth(_POINTER_PIXELS)
             self._pointer.setText("")
             return
-        left, right, bottom, top = frame.view.extent
-        values = list(map(_coordinate, spot, (right - left, top - bottom)))[: len(frame.view.axes)]
-        text = f"({', '.join(values)})"
-        if frame.predictor:
-            probability = frame.predictor.probabilities(frame.plane.lift(*np.array(spot)[:, None]))[0]
-            text += f"    P({class_text(frame.dataset, 1)[:12]}) = {probability:.3f}"
+        text = _pointer_text(frame, spot)
         self._pointer.setText(text)
+        needed = self._pointer.fontMetrics().horizontalAdvance(text)
+        if needed > self._pointer.width():  # it never shrinks under the pointer, so the line stands still
+            self._pointer.setFixedWidth(min(needed + 20, self.width() - 150))
 
     @Slot()
     def _show_work(self) -> None:
@@ -94,8 +97,13 @@ def _state(frame: Frame, is_preparing: bool) -> str:
 
 
 def _help(frame: Frame) -> str:
-    label = int(frame.view.adds_green)
-    chosen, other = class_text(frame.dataset, label), class_text(frame.dataset, 1 - label)
+    chosen, other = (class_text(frame.dataset, label) for label in (frame.view.adds_label, frame.other_label))
+    if frame.shows_probabilities:
+        return tr("Rest on a point: its numbers  ·  Click: select it  ·  Space: run  ·  →: step")
+    if frame.is_by_hand and frame.view.tool == "point":
+        return tr(
+            "Drag a handle  ·  Alt+arrows: move  ·  [ ]: turn  ·  < >: steepness  ·  Space: run from here"
+        )
     if frame.view.tool == "erase":
         return tr("Drag over points to erase them  ·  Space: run  ·  →: step")
     if frame.view.tool == "brush":
@@ -109,6 +117,23 @@ def _help(frame: Frame) -> str:
         chosen=chosen,
         other=other,
     )
+
+
+def _pointer_text(frame: Frame, spot: tuple[float, float]) -> str:
+    (left, right, bottom, top), plane = frame.view.extent, frame.plane
+    x = plane.lift(*np.array(spot)[:, None])
+    values = [
+        shortened(levels[int(x[0, axis])]) if levels else _coordinate(x[0, axis], span)
+        for axis, levels, span in zip(plane.axes, plane.levels, (right - left, top - bottom), strict=False)
+    ]
+    parts = [f"({', '.join(values)})"]
+    if model := frame.predictor:
+        pairs = list(zip(model.layout.classes, model.class_probabilities(x)[:, 0].tolist(), strict=True))
+        form, letters = ("P({}) = {:.3f}", 12) if len(pairs) <= 4 else ("{}: {:.2f}", 7)
+        for each, probability in pairs[model.layout.is_binary :]:
+            if not math.isnan(probability):
+                parts.append(form.format(shortened(class_text(frame.dataset, each), letters), probability))
+    return "    ".join(parts)
 
 
 def _coordinate(value: float, span: float) -> str:

@@ -1,20 +1,27 @@
 """The canvas in the window: its plot, with the mouse and the keys."""
 
+from collections.abc import Callable
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Slot
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QGestureEvent, QPinchGesture
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.canvas import captions, tools
+from lrgui.ui.canvas.handles import Handles
 from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
+from lrgui.ui.canvas.story import draw_story, story_lines
 from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import focus_canvas
 
 _ZOOM_PER_WHEEL_UNIT = 1.0015
+_REACH_PIXELS = 9
+_REST_MILLISECONDS = 300
 _PAN_KEYS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -29,7 +36,13 @@ class Canvas(CanvasPlot):
         super().__init__("canvas", workspace.jobs)
         self._workspace = workspace
         self._stroke: tools.Stroke | None = None
-        self._tool_changed = Changed()
+        self._tool_changed, self._story_changed = Changed(), Changed()
+        self._is_near_line = False
+        self._resting_row: int | None = None
+        self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._resting.timeout.connect(self._tell_story)
+        self._overlay = self.add_layer(self._paint_overlay)
+        self.setToolTip("")  # it would cover the points
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
@@ -37,45 +50,75 @@ class Canvas(CanvasPlot):
 
     def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         self.hint = captions.hint(frame)
+        if self._story_changed(frame.dataset, frame.view.extent, frame.view.axes, frame.shows_probabilities):
+            self._rest_on(None)
         super().show_frame(frame, points)
-        if self._tool_changed(frame.view.tool):
-            self._show_cursor(None)
+        if self._tool_changed(frame.view.tool, frame.shows_probabilities):
+            self._show_cursor(is_on_something=False)
+
+    def adjust_line(self, change: Callable[[Handles], Handles]) -> None:
+        """Fit by hand, from the keyboard."""
+        frame = self._workspace.frame
+        if handles := Handles.of(frame, self.area._replace(extent=frame.view.extent)):
+            self._workspace.fit_by_hand(change(handles).model(), "keys")
+
+    @property
+    def handles(self) -> Handles | None:
+        """Those that show: while one is dragged, near the pointer, and while the line is the user's own."""
+        frame = self._workspace.frame
+        if isinstance(self._stroke, tools.HandleDrag):
+            return self._stroke.handles
+        is_wanted = frame.is_by_hand or (self._is_near_line and not frame.is_playing)
+        return Handles.of(frame, self.area) if is_wanted and self._offers_handles else None
+
+    @property
+    def story_row(self) -> int | None:
+        """The point that the pointer rests on, or else the one that is selected."""
+        if self._resting_row is not None and not self._resting.isActive():
+            return self._resting_row
+        selection = self.frame.view.selection if self.frame else ()
+        return int(selection[0]) if len(selection) == 1 and not self._stroke else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         focus_canvas(self)
-        spot, workspace, view = self.spot(event), self._workspace, self._workspace.view
+        spot, workspace, frame = self.spot(event), self._workspace, self._workspace.frame
         if not self.area.rect.contains(spot):
             return
-        is_other = event.button() == Qt.MouseButton.RightButton or bool(
-            event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        self._rest_on(None)
+        modifiers, row, handles = event.modifiers(), self._row_at(spot), self.handles
+        is_other = (
+            event.button() == Qt.MouseButton.RightButton or modifiers & Qt.KeyboardModifier.ShiftModifier
         )
-        is_green = view.adds_green != is_other
-        if event.button() not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            self._stroke = tools.Pointer(workspace, self.area, spot, None, None)
-        elif view.tool == "brush":
-            self._stroke = tools.Brush(workspace, self.area, spot, is_green)
-        elif view.tool == "erase":
-            self._stroke = tools.Eraser(workspace, self.area, spot)
-        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            row = self._row_at(spot)
+        label = frame.other_label if is_other else frame.view.adds_label
+        if self.chart or (frame.view.tool == "point" and modifiers & Qt.KeyboardModifier.ControlModifier):
             workspace.update_view(selection=np.array([] if row is None else [row], dtype=np.intp))
+        elif event.button() not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
+            self._stroke = tools.Pointer(workspace, self.area, spot, None, None)
+        elif frame.view.tool == "brush":
+            self._stroke = tools.Brush(workspace, self.area, spot, label)
+        elif frame.view.tool == "erase":
+            self._stroke = tools.Eraser(workspace, self.area, spot)
+        elif handles and (name := handles.under(spot)) and (row is None or frame.is_by_hand):
+            self._stroke = tools.HandleDrag(workspace, spot, label, handles, name)
         else:
-            self._stroke = tools.Pointer(workspace, self.area, spot, self._row_at(spot), is_green)
+            self._stroke = tools.Pointer(workspace, self.area, spot, row, label)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot = self.spot(event)
         if self._stroke:
             self._stroke.move(spot)
         else:
-            self._show_cursor(self._row_at(spot))
+            self._hover(spot)
         self._workspace.point_at(self.area.value(spot) if self.area.rect.contains(spot) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         stroke, self._stroke = self._stroke, None
         if stroke:
             stroke.finish()
+            self._overlay.update()
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._hover(QPointF(-1, -1))
         self._workspace.point_at(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -85,7 +128,7 @@ class Canvas(CanvasPlot):
         key, viewport = Qt.Key(event.key()), self.area
         if key in _ZOOM_KEYS:
             self._zoom(viewport.rect.center(), _ZOOM_KEYS[key])
-        elif key in _PAN_KEYS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        elif key in _PAN_KEYS and not self.chart and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._workspace.update_view(
                 extent=viewport.showing(viewport.rect.translated(QPointF(*_PAN_KEYS[key]) * 40))
             )
@@ -109,25 +152,71 @@ class Canvas(CanvasPlot):
         return bool(super().viewportEvent(event))
 
     def _zoom(self, about: QPointF, factor: float) -> None:
-        if self._stroke is None and factor > 0:
+        if self._stroke is None and not self.chart and factor > 0:
             extent = self.area.zoomed(about, factor)
             if self._workspace.frame.plane.is_curve:  # probabilities stay between 0 and 1
                 extent = self.area.extent._replace(left=extent.left, right=extent.right)
             self._workspace.update_view(extent=extent)
 
+    @property
+    def _offers_handles(self) -> bool:
+        return self._workspace.view.tool == "point" and not self.chart
+
+    def _hover(self, spot: QPointF) -> None:
+        frame, is_inside = self._workspace.frame, self.area.rect.contains(spot)
+        has_line = frame.is_by_hand or (frame.predictor and not frame.predictor.is_undecided)
+        handles = Handles.of(frame, self.area) if is_inside and has_line and self._offers_handles else None
+        is_near = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
+        if is_near != self._is_near_line:
+            self._is_near_line = is_near
+            self._overlay.update()
+        row = self._row_at(spot) if is_inside else None
+        self._rest_on(row if self.chart or frame.view.tool == "point" else None)
+        self._show_cursor(is_on_something=row is not None or bool(handles and handles.under(spot)))
+
+    def _rest_on(self, row: int | None) -> None:
+        if row != self._resting_row:
+            if self._resting_row is not None and not self._resting.isActive():
+                self._overlay.update()
+            self._resting_row = row
+            (self._resting.stop if row is None else self._resting.start)()
+
+    @Slot()
+    def _tell_story(self) -> None:
+        self._overlay.update()
+
+    def _paint_overlay(self, painter: QPainter, viewport: Viewport) -> None:
+        if handles := self.handles:
+            dragged = self._stroke.name if isinstance(self._stroke, tools.HandleDrag) else None
+            handles.paint(painter, self.theme, dragged)
+        if (row := self.story_row) is None or not (self.frame and self.points):
+            return
+        spot, others = self.spots_of(viewport, np.array([row]))[0], self.marker_spots(viewport)
+        if viewport.rect.contains(QPointF(*np.nan_to_num(spot, nan=-1))):
+            if self.chart:
+                emphasized = self.chart.paint_emphasis(painter, viewport, spot, self.frame.dataset.y[row])
+                others = np.vstack([others, emphasized])
+            draw_story(painter, viewport, self.theme, story_lines(self.frame, row), spot, others)
+
     def _row_at(self, spot: QPointF) -> int | None:
         """The row under the pointer, unless an edit has renumbered the rows since its marker was drawn."""
-        if self.points is None or (row := self.points.nearest(self.area, spot)) is None:
+        if self.points is None or self.frame is None:
             return None
+        distances = np.hypot(*(self.marker_spots(self.area) - [spot.x(), spot.y()]).T)
+        near = np.flatnonzero(distances <= np.maximum(self.points.radii(self.frame), _REACH_PIXELS))[::-1]
+        if not len(near):
+            return None
+        row = int(self.points.grid.marked[near[distances[near].argmin()]])
         shown, actual = self.points.grid.plane.dataset, self._workspace.frame.dataset
-        return row if row < len(actual) and np.array_equal(shown.x[row], actual.x[row]) else None
+        return (
+            row if row < len(actual) and np.array_equal(shown.x[row], actual.x[row], equal_nan=True) else None
+        )
 
-    def _show_cursor(self, row: int | None) -> None:
+    def _show_cursor(self, *, is_on_something: bool) -> None:
         radius = {"brush": tools.BRUSH_PIXELS, "erase": tools.ERASER_PIXELS}.get(self._workspace.view.tool)
-        if radius is None:
-            self.viewport().setCursor(
-                Qt.CursorShape.CrossCursor if row is None else Qt.CursorShape.OpenHandCursor
-            )
+        if self.chart or radius is None:
+            shape = Qt.CursorShape.OpenHandCursor if is_on_something else Qt.CursorShape.CrossCursor
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.chart else shape)
             return
         pixmap = QPixmap(2 * radius + 4, 2 * radius + 4)
         pixmap.fill(Qt.GlobalColor.transparent)

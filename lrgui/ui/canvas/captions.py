@@ -1,23 +1,32 @@
 """The words on the canvas: the equation, the legend and the hint."""
 
+from functools import partial
+
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextDocument
 
 from lrgui.app.frame import Frame
-from lrgui.explain.equation import RICH, equation, u_definitions, u_names
+from lrgui.explain.equation import RICH, TEXT, equations, u_definitions, u_names
 from lrgui.model.data.class_words import class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.model.features.transform import Transform
-from lrgui.ui.canvas.model_painting import boundary_pen
+from lrgui.model.results.predictor import Predictor
+from lrgui.ui.canvas.charts import Chart
+from lrgui.ui.canvas.model_painting import SURE, boundary_pen, dashed_pen, has_dashed_lines
+from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.plots.legend import Entry
-from lrgui.ui.plots.markers import point_marker
+from lrgui.ui.plots.markers import Marker, point_marker
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import class_text, shortened, tr
 
 _FEWEST_TERMS, _MOST_TERMS = 2, 5
 _LETTER_PIXELS = 6.2  # of the smallest type that an equation should shrink to
 _LETTERS_OF_A_WEIGHT, _LETTERS_AROUND_TERMS = 9, 20
+_LINE_PIXELS, _NOTE_PIXELS = 28, 18
+_GAP = " &nbsp; &nbsp; "
+_MANY = 0.05  # of the points
 
 
 def point_counts(dataset: Dataset) -> str:
@@ -28,37 +37,76 @@ def point_counts(dataset: Dataset) -> str:
 
 
 def _class_count(dataset: Dataset, label: int) -> str:
-    count, name = dataset.class_counts[label], shortened(class_text(dataset, label))
+    count, name = dataset.class_counts[label], _class_name(dataset, label)
     if isinstance(label_key(name), float):  # two bare numbers in a row could not be read
         return tr("{count:,} in class {name}", count=count, name=name)
     return tr("{count:,} {name}", count=count, name=name)
 
 
-def equation_lines(frame: Frame, width: float) -> list[str]:
+def equation_lines(
+    frame: Frame, width: float, chart: Chart | None, points: PreparedPoints | None
+) -> list[str]:
     """In rich text: as much of the equation as is legible in this width, and under it any small print."""
     dataset, predictor = frame.dataset, frame.predictor
     if predictor is None:
         return []
-    names = tuple(shortened(name) for name in dataset.feature_names)
-    positive = shortened(class_text(dataset, 1))
-    terms = _terms_within(
-        width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(positive), predictor.transform, names
+    names, classes = tuple(shortened(name) for name in dataset.feature_names), predictor.layout.classes
+    room = width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(_class_name(dataset, classes[1]))
+    all_fit = len(classes) == 3 and len(predictor.transform.terms) + len("".join(names)) <= 6
+    formula, *scores = equations(
+        predictor,
+        dataset,
+        partial(_class_name, dataset),
+        RICH,
+        features=names,
+        digits=3 if all_fit else 4,
+        most_terms=_terms_within(room, predictor.transform, names),
     )
-    formula = equation(predictor, names, positive, RICH, most_terms=terms)
-    notes = u_definitions(predictor, names, RICH)[:3]
-    if frame.plane.is_slice:
-        notes.append(
-            tr("Shading and line: a slice, with the other features at their means. Rings: the full model.")
-        )
-    return [formula, " &nbsp; &nbsp; ".join(notes)] if notes else [formula]
+    if scores and not all_fit:  # then that of the chosen class
+        scores = [dict(zip(classes, scores, strict=True)).get(frame.view.adds_label, scores[0])]
+    note = _chart_note(frame, chart, points) if chart and points else _slice_note(frame, predictor)
+    small_print = map(_GAP.join, (scores, u_definitions(predictor, names, RICH)[:3]))
+    return [formula, *filter(None, [*small_print, RICH.text(note)])]
+
+
+def equation_height(frame: Frame, theme: Theme) -> float:
+    """It does not depend on the weights, so that the plot stands still."""
+    is_in_u = frame.settings.degree > 1 and frame.settings.standardize
+    notes = (len(frame.classes) > 2) + is_in_u + (frame.shows_probabilities or frame.plane.is_slice)
+    return (_LINE_PIXELS + _NOTE_PIXELS * notes) * theme.scale
+
+
+def _class_name(dataset: Dataset, label: int) -> str:
+    return shortened(class_text(dataset, label))
+
+
+def _slice_note(frame: Frame, predictor: Predictor) -> str:
+    if not frame.plane.is_slice:
+        return ""
+    if (share := frame.plane.disagreement(predictor, frame.view.threshold)) < _MANY:
+        return tr("In the shading, the other features follow these two. The rings use their real values.")
+    return tr(
+        "The shading disagrees with the model for {share:.0%} of the points. See {view} instead.",
+        share=share,
+        view=tr("Sigmoid") if predictor.layout.is_binary else tr("Probabilities"),
+    )
+
+
+def _chart_note(frame: Frame, chart: Chart, points: PreparedPoints) -> str:
+    shown, total = len(points.marked), len(frame.dataset)
+    if shown < total:
+        return tr("A sample: {shown:,} of the {total:,} rows.", shown=shown, total=total)
+    assert frame.predictor is not None
+    if left_out := np.isnan(frame.predictor.losses(points.scores(frame.predictor), points.marked.y)).sum():
+        return tr("Rows with a level or a class that training never saw: {count:,}.", count=int(left_out))
+    return chart.caption
 
 
 def draw_equation(painter: QPainter, rect: QRectF, lines: list[str], theme: Theme) -> None:
     """Each line shrinks to fit."""
     top = rect.top()
-    for line, pixels, height, color in zip(
-        lines, (16, 11.5), (28, 18), (theme.ink, theme.muted), strict=False
-    ):
+    for index, line in enumerate(lines):
+        pixels, height, color = (11.5, _NOTE_PIXELS, theme.muted) if index else (16, _LINE_PIXELS, theme.ink)
         text = QTextDocument(documentMargin=0, defaultFont=theme.font(pixels))
         text.setHtml(f'<nobr style="color: {color}">{line}</nobr>')
         size = text.size()
@@ -72,20 +120,45 @@ def draw_equation(painter: QPainter, rect: QRectF, lines: list[str], theme: Them
         top += height * theme.scale
 
 
-def legend_entries(frame: Frame, theme: Theme, *, always: bool) -> list[Entry]:
-    dataset, radius = frame.dataset, 4.5 * theme.scale
+def legend_entries(frame: Frame, theme: Theme, *, always: bool, bare: bool) -> list[Entry]:
+    """`always` names the classes even if their buttons do. A bare legend names nothing else."""
+    dataset, view, radius = frame.dataset, frame.view, 4.5 * theme.scale
     entries: list[Entry] = []
-    if always or has_class_names(dataset):
-        names = [
-            f"{dataset.label_name} = {name}" if isinstance(label_key(name), float) else name
-            for name in dataset.class_names
-        ]
-        entries += [(point_marker(theme, side, radius), names[side]) for side in (False, True)]
-    if frame.settings.test_fraction:
-        entries.append((point_marker(theme, False, radius, hollow=True), tr("test point")))
-    if frame.view.threshold != 0.5:  # or the boundary would look misplaced
-        entries.append((boundary_pen(frame, theme), tr("threshold {value:g}", value=frame.view.threshold)))
+    are_named_in_chart = frame.shows_probabilities and len(frame.classes) > 2
+    if (always or has_class_names(dataset) or frame.offered_classes > 2) and not are_named_in_chart:
+        for label, name in enumerate(dataset.class_names):
+            if not (always or has_class_names(dataset)):
+                name = class_text(dataset, label)
+            elif isinstance(label_key(name), float) and len(dataset.class_names) <= 4:
+                name = f"{dataset.label_name} = {name}"
+            entries.append((point_marker(theme, label, radius), shortened(name, 28)))
+    if bare:
+        return entries
+    if frame.settings.test_fraction or dataset.from_test_file is not None:
+        entries.append((point_marker(theme, 0, radius, hollow=True), tr("test point")))
+    if dataset.fills_missing:
+        entries.append((point_marker(theme, 0, radius, pale=True), tr("filled in")))
+    if view.loss_sizes or dataset.counts is not None:
+        meaning = tr("size: share of the loss") if view.loss_sizes else tr("size: count")
+        entries.append((Marker(1.3 * radius, theme.faint, theme.faint, 0.1), meaning))
+    if view.rings and dataset.can_train:
+        entries.append((Marker(1.3 * radius, None, theme.ink, radius / 4.2), tr("predicted wrong")))
+    if has_dashed_lines(frame) and dataset.can_train:
+        entries.append((dashed_pen(theme), tr("{probability:.0%} sure", probability=SURE)))
+    if view.threshold != 0.5 and len(frame.classes) == 2:  # or the boundary would look misplaced
+        pen = boundary_pen(theme, frame, thin=frame.plane.is_curve or frame.shows_probabilities)
+        entries.append((pen, tr("threshold {value:g}", value=view.threshold)))
     return entries
+
+
+def hand_caption(frame: Frame) -> str:
+    run = frame.recording
+    if not (frame.is_by_hand and run and run.optimum):
+        return ""
+    loss, best = (
+        TEXT.number(each) if each > 1e6 else f"{each:.4f}" for each in (run.loss[0], run.optimum.loss)
+    )
+    return tr("Your line: loss {loss}. Best possible: {best}.", loss=loss, best=best)
 
 
 def hint(frame: Frame) -> str:
@@ -99,7 +172,7 @@ def hint(frame: Frame) -> str:
     if not dataset.can_train:
         missing = class_word(dataset, dataset.class_counts.index(0))
         return tr("Add one {name} point to start training.", name=missing)
-    if frame.is_untouched:
+    if frame.is_untouched and not (frame.shows_probabilities or frame.is_by_hand):
         return tr(
             "Press Run to watch the line learn.\nClick to add a point, right-click for the other color."
         )

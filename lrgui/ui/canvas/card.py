@@ -1,12 +1,14 @@
-"""The canvas with its row of tools."""
+"""The canvas with its row of tools, and the switch between its views."""
 
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.ui import theme
 from lrgui.ui.canvas.canvas import Canvas
-from lrgui.ui.view import Actions
+from lrgui.ui.canvas.tools import CLASS_COMMANDS
+from lrgui.ui.plots.markers import class_icon
+from lrgui.ui.translation import tr
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import Check, action_button
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
 
@@ -15,19 +17,44 @@ class CanvasCard(Card):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self.canvas = Canvas(workspace)
-        colors = [action_button(actions[name], f"class_{i}") for i, name in enumerate(("red", "green"))]
-        for widget, name in zip(colors, ("red", "green"), strict=True):
-            widget.setIcon(theme.icon(name, theme.current().class_color(name == "green")))
+        self._classes = [
+            action_button(actions[name], f"class_{label}") for label, name in enumerate(CLASS_COMMANDS)
+        ]
+        for label, widget in enumerate(self._classes):
+            widget.setIcon(class_icon(label))
+        self._add_class = action_button(actions["add_class"], "quiet", icon="plus")
+        self._class_row = row(*self._classes, self._add_class)
         tools = [action_button(actions[name]) for name in ("point", "brush", "erase", "clear")]
         icons = [action_button(actions[name], icon=name) for name in ("undo", "redo", "fit")]
         self._live = Check(actions["live"].iconText(), actions["live"].whatsThis(), workspace.runs.set_live)
-        self._row = row(*colors, 4, *tools, 4, *icons, STRETCH, 4, self._live, spacing=3)
+        self._row = row(self._class_row, *tools, 4, *icons, STRETCH, 4, self._live, spacing=3)
         self.tools = box(self._row)
-        self.fill(column(self.tools, self.canvas, spacing=2, grow=self.canvas))
+        self._views = [action_button(actions[name], "quiet") for name in ("points_view", "probability_view")]
+        self._switch = box(row(*self._views, spacing=2))
+        self._switch.setParent(self.canvas)  # in line with the legend
+        self.fill(column(self.tools, self.canvas, spacing=6, grow=self.canvas))
+        self._offer_changed, self._kind_changed = Changed(), Changed()
 
     def add_tool(self, widget: QWidget) -> None:
         self._row.addWidget(widget)
 
     def show_frame(self, frame: Frame) -> None:
         self._live.show_value(frame.is_live)
+        if self._offer_changed(frame.offered_classes):
+            self._show_classes(frame.offered_classes)
+        if self._kind_changed(len(frame.classes) > 2):
+            name = tr("Probabilities") if len(frame.classes) > 2 else tr("Sigmoid")
+            self._views[1].setText(name)
+            self._views[1].setAccessibleName(name)
+            self.canvas.header_inset = sum(each.sizeHint().width() + 2 for each in self._views)
+            self._switch.resize(self.canvas.header_inset, self._switch.sizeHint().height())
         self.canvas.show_frame(frame)
+
+    def _show_classes(self, count: int) -> None:
+        """More than two have room only for their markers, and the legend names them."""
+        self._class_row.setSpacing(3 if count <= 5 else 1)
+        self._add_class.setVisible(count < len(self._classes))
+        for label, widget in enumerate(self._classes):
+            widget.setVisible(label < count)
+            widget.setText(widget.accessibleName() if count == 2 else "")
+            widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * (count > 5))

@@ -1,18 +1,24 @@
 """The canvas as a plot of one frame. It takes no input, so exports and previews use it too."""
 
 import re
+from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Floats, Rows
+from lrgui.explain.density import MAX_MARKERS, sample
+from lrgui.model.solvers import SOLVERS
 from lrgui.ui.canvas import captions
+from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
 from lrgui.ui.canvas.model_painting import ModelPainter
-from lrgui.ui.canvas.points_painting import PreparedPoints
+from lrgui.ui.canvas.points_painting import PreparedPoints, is_visible
 from lrgui.ui.plots.drawing import draw_caption
-from lrgui.ui.plots.legend import draw_legend
+from lrgui.ui.plots.legend import FigureLegend
+from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
@@ -29,47 +35,86 @@ class CanvasPlot(Plot):
         self.frame: Frame | None = None
         super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
         self.points: PreparedPoints | None = None
-        self._spots: Floats | None = None  # of the points, as last painted
-        self.hint = ""
+        self.chart: Chart | None = None  # None: the points stand at their features
+        self.hint = self.hand_caption = ""
+        self.header_inset = 0  # room for widgets, left of the legend
         self._preparing = jobs and Latest(jobs, self, self._show_points)
         self._model_painter = ModelPainter(self.theme)
         self._equation: list[str] = []
+        self._legend = FigureLegend([], self.theme, 1)
         self._model = self.add_layer(self._paint_model)
         self._points = self.add_layer(self._paint_points, cached=True)
-        self._marks = self.add_layer(self._paint_marks)
+        self.add_layer(self._paint_marks)
+        self._header = Layer(self, self._paint_header, self.plotItem, cached=True)
         self._footer = Layer(self, self._paint_equation, self.plotItem)
-        self._source_changed, self._plane_changed, self._sides_changed = Changed(), Changed(), Changed()
-        self._model_changed, self._equation_changed, self._footer_changed = Changed(), Changed(), Changed()
+        self._source_changed, self._plane_changed, self._markers_changed = Changed(), Changed(), Changed()
+        self._model_changed, self._equation_changed, self._legend_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
-        self.frame, plane, view = frame, frame.plane, frame.view
-        is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes)
+        self.frame, plane, view, is_chart = frame, frame.plane, frame.view, frame.shows_probabilities
+        is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes, is_chart)
         if is_other_data and self._preparing:
             self._preparing.cancel()  # after an edit the old points stay a moment, but other data clears them
             self._show_points(None)
-        self.points = points or self.points
-        self.set_extent(view.extent)
-        if self._plane_changed(plane) or is_other_data:
-            names = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
-            curve_title = name_title(f"P({class_text(frame.dataset, 1)})")
-            self.set_titles(names[0], curve_title if plane.is_curve else names[1])
-            if points is None:
-                self._prepare_points()
-        if self._sides_changed(frame.recording.is_test if frame.recording else None):
+        is_other_plane = self._plane_changed(plane) or is_other_data
+        if is_chart:
+            if is_other_plane or not self.points:
+                self.points = PreparedPoints(sample(plane), self.theme)
+            z = self.points.scores(frame.predictor) if frame.predictor else None
+            self.chart = chart_of(frame, z, self.theme)
+        else:
+            self.points, self.chart = points or self.points, None
+        self._show_axes(frame)
+        if is_other_plane and not is_chart and points is None:
+            self._prepare_points()
+        moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
+        if self._markers_changed(frame.recording and frame.recording.is_test, moving, self.points):
             self._points.update()
         if self._model_changed(
             frame.predictor, frame.cursor, frame.compared_runs, frame.settings, view, plane, self.hint
         ):
             self._model.update()
-        self._show_equation(frame)
+        self._show_captions(frame)
 
     def area_changed(self) -> None:
         if self.frame:
-            self._show_equation(self.frame)
-            self._place_footer()
-            if self.points is None or (self.points.grid.extent and not self.is_figure):
+            self._show_captions(self.frame)
+            if not self.frame.shows_probabilities and (
+                self.points is None or (self.points.grid.extent and not self.is_figure)
+            ):
                 self._prepare_points()
+
+    def marker_spots(self, viewport: Viewport) -> Floats:
+        """The pixels of the points that have markers."""
+        assert self.frame and self.points
+        if self.chart and self.frame.predictor:
+            return self.chart.spots(
+                viewport, self.points.grid.marked, self.points.scores(self.frame.predictor)
+            )
+        return self.points.spots(viewport) * (np.nan if self.chart else 1)
+
+    def spots_of(self, viewport: Viewport, rows: Rows) -> Floats:
+        """The pixels of any rows of the frame's dataset."""
+        frame = self.frame
+        assert frame is not None
+        if self.chart and frame.predictor:
+            return self.chart.spots(viewport, rows, frame.predictor.scores(frame.dataset.x[rows]))
+        return viewport.pixels(*frame.plane.coordinates(rows)) * (np.nan if self.chart else 1)
+
+    def _show_axes(self, frame: Frame) -> None:
+        plane, chart = frame.plane, self.chart
+        ticks: list[Ticks] = [list(enumerate(levels)) or None for levels in plane.levels]
+        titles = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
+        if plane.is_curve:
+            second = class_text(frame.dataset, frame.classes[1])
+            titles.append(name_title(f"P({second})") if len(frame.classes) == 2 else tr("probability"))
+        for side, names in zip(("bottom", "left"), chart.ticks if chart else ticks, strict=True):
+            self.getAxis(side).name_ticks(names)
+            if self.getAxis(side).isVisible() != (has_axes := not chart or chart.has_axes):
+                self.showAxis(side, has_axes)
+        self.set_extent(chart.extent if chart else frame.view.extent)
+        self.set_titles(*(chart.titles if chart else titles))
 
     def _prepare_points(self) -> None:
         assert self.frame is not None
@@ -86,57 +131,92 @@ class CanvasPlot(Plot):
         self.points = points
         self._points.update()
 
-    def _show_equation(self, frame: Frame) -> None:
-        width = self.width() / self.theme.scale
-        if self._is_bare or not self._equation_changed(frame.predictor, frame.dataset, width):
-            return
-        before, self._equation = self._equation, captions.equation_lines(frame, width)
-        if self._equation != before:
-            self._footer.update()
-            self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
-        settings = frame.settings
-        has_notes = frame.plane.is_slice or (settings.degree > 1 and settings.standardize)
-        if self._footer_changed(has_notes):
-            self.set_margins(bottom=(48 if has_notes else 30) * self.theme.scale)
-            self._place_footer()
+    def _show_captions(self, frame: Frame) -> None:
+        """The legend above the plot and the equation under it, where they cover no point."""
+        theme, whole = self.theme, self.plotItem.rect()
+        entries = captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare)
+        if frame.recording or not frame.is_by_hand:
+            self.hand_caption = captions.hand_caption(frame)
+        if self._legend_changed(entries, whole.width(), self.header_inset, self.hand_caption):
+            self._legend = FigureLegend(entries, theme, max(whole.width() - self.header_inset, 100))
+            self._header.update()
+        if not self._is_bare and self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
+            self._show_equation(frame)
+        top = max(self._legend.height, 22 * theme.scale * (not self._is_bare)) + 6 * theme.scale
+        bottom = captions.equation_height(frame, theme) * (not self._is_bare) + 2
+        self.set_margins(top=top, bottom=bottom)
+        self._header.setRect(QRectF(0, 0, whole.width(), top))
+        self._footer.setRect(QRectF(0, whole.height() - bottom + 2, whole.width(), bottom - 2))
 
-    def _place_footer(self) -> None:
-        height, whole = self.plotItem.layout.getContentsMargins()[3], self.plotItem.rect()
-        self._footer.setRect(QRectF(0, whole.height() - height + 2, whole.width(), height - 2))
+    def _show_equation(self, frame: Frame) -> None:
+        lines = captions.equation_lines(frame, self.width() / self.theme.scale, self.chart, self.points)
+        if lines != self._equation:
+            self._equation = lines
+            self._footer.update()
+            self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(lines)))
 
     def _paint_model(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.frame:
+        if self.chart and self.points:
+            self.chart.paint(painter, viewport, self.marker_spots(viewport), self.points.marked.y)
+        elif self.frame:
             self._model_painter.shade(painter, viewport, self.frame)
             if not (self.points and self.points.density):
                 self._model_painter.draw_lines(painter, viewport, self.frame)
 
     def _paint_points(self, painter: QPainter, viewport: Viewport) -> None:
         if self.points and self.frame:
-            recording, shown = self.frame.recording, self.points.grid.plane.dataset
-            is_test = recording.is_test if recording and len(recording.dataset) == len(shown) else None
-            self.points.paint(painter, viewport, self.theme, is_test)
-            self._spots = self.points.spots(viewport)
+            self.points.paint(painter, viewport, self.frame, self.marker_spots(viewport))
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.frame is None:
-            return
-        theme = self.theme
-        if (
-            self.points and self.points.density
-        ):  # lines go beneath markers, but a density image would hide them
-            self._model_painter.draw_lines(painter, viewport, self.frame)
-        if self.points:
-            self.points.paint_marks(painter, viewport, theme, self.frame)
-        entries = captions.legend_entries(self.frame, theme, always=self.is_figure)
-        draw_legend(painter, viewport, theme, entries, avoid=self._spots)
-        if self.hint:
+        frame, points, theme = self.frame, self.points, self.theme
+        if frame and points:
+            if points.density:  # lines go beneath markers, but a density image would hide them
+                self._model_painter.draw_lines(painter, viewport, frame)
+            run, glow = frame.recording, "#70" + theme.warning[1:]
+            if (
+                run
+                and SOLVERS[run.settings.solver].uses_batches
+                and not (frame.is_live or frame.ending_status)
+            ):
+                self._mark(
+                    painter, run.batch_at(frame.iteration), Marker(2.2 * points.radius, glow, glow, 0.1)
+                )
+            if frame.view.rings:
+                points.paint_rings(painter, viewport, frame, self.marker_spots(viewport))
+            self._mark(painter, frame.view.selection, Marker(2.7 * points.radius, None, theme.accent, 2.5))
+        if frame and self.hint:
             painter.setFont(theme.font(13))
-            top = 32 * theme.scale if len(self.frame.dataset) else viewport.height / 2
-            center, width = QPointF(viewport.width / 2, top), min(viewport.width - 50, 400 * theme.scale)
+            center = QPointF(
+                viewport.width / 2, 32 * theme.scale if len(frame.dataset) else viewport.height / 2
+            )
+            width = min(viewport.width - 50, 400 * theme.scale)
             draw_caption(painter, self.hint, center, theme.ink, theme.surface, width)
-        painter.setPen(QColor(theme.border))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(viewport.rect)
+        if not self.chart or self.chart.has_axes:
+            painter.setPen(QColor(theme.border))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(viewport.rect)
+
+    def _mark(self, painter: QPainter, rows: Rows, marker: Marker) -> None:
+        if len(rows):
+            spots = self.spots_of(self.area, rows[:MAX_MARKERS])
+            marker.draw_all(painter, spots[is_visible(spots, self.area)])
+
+    def _paint_header(self, painter: QPainter, viewport: Viewport) -> None:
+        rect = self._header.rect().adjusted(self.header_inset, 0, 0, -6 * self.theme.scale)
+        if self.hand_caption:
+            painter.setFont(self.theme.font(13))
+            painter.setPen(QColor(self.theme.accent_ink))
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self.hand_caption)
+        else:
+            top = rect.center().y() - self._legend.height / 2
+            self._legend.draw(painter, top, rect.left(), flush_right=not self.is_figure)
 
     def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:
         captions.draw_equation(painter, self._footer.rect(), self._equation, self.theme)
+
+
+class ProbabilityPlot(CanvasPlot):
+    """A figure of the Sigmoid or Probabilities view, whichever view the canvas is in."""
+
+    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
+        super().show_frame(replace(frame, view=replace(frame.view, probability_view=True)))

@@ -10,9 +10,12 @@ from lrgui.app.document.gesture import Gesture
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import blocks
+from lrgui.common.limits import MAX_CLASSES
 from lrgui.model.data.edits import Edit, Insert, Remove, Update
+from lrgui.ui.canvas.handles import Handles
 from lrgui.ui.plots.viewport import Viewport
 
+CLASS_COMMANDS = ("red", "green", *(f"class_{number}" for number in range(3, MAX_CLASSES + 1)))
 BRUSH_PIXELS = 28
 ERASER_PIXELS = 16
 _SPRAY_EVERY_PIXELS = 7
@@ -35,10 +38,8 @@ class Stroke:
         with self.workspace.attempt():
             self._gesture.become(edit)
 
-    def add(self, spots: Floats, is_green: bool) -> None:
-        self.become(
-            Insert(self.plane.lift(*self.area.values(*spots.T)), np.full(len(spots), is_green, np.int8))
-        )
+    def add(self, spots: Floats, label: int) -> None:
+        self.become(Insert(self.plane.lift(*self.area.values(*spots.T)), np.full(len(spots), label, np.int8)))
 
 
 class Pointer(Stroke):
@@ -50,17 +51,19 @@ class Pointer(Stroke):
         viewport: Viewport,
         start: QPointF,
         row: int | None,
-        adds_green: bool | None,
+        label: int | None,
     ) -> None:
         super().__init__(workspace, viewport, start)
-        self._row, self._adds_green = row, adds_green
+        self._row, self._label = row, label
         self._is_drag = False
 
     def move(self, spot: QPointF) -> None:
         shift = spot - self.start
         self._is_drag = self._is_drag or shift.manhattanLength() >= QApplication.startDragDistance()
-        if not self._is_drag:
-            return
+        if self._is_drag:
+            self.drag(shift)
+
+    def drag(self, shift: QPointF) -> None:
         if self._row is None:
             self.workspace.update_view(extent=self.area.showing(self.area.rect.translated(-shift)))
             return
@@ -77,14 +80,29 @@ class Pointer(Stroke):
                 self.workspace.update_view(selection=rows)
 
     def finish(self) -> None:
-        if not self._is_drag and self._adds_green is not None:
-            self.add(np.array([[self.start.x(), self.start.y()]]), self._adds_green)
+        if not self._is_drag and self._label is not None:
+            self.add(np.array([[self.start.x(), self.start.y()]]), self._label)
+
+
+class HandleDrag(Pointer):
+    """A drag moves a handle of the boundary. A click adds a point, as it does anywhere."""
+
+    def __init__(self, workspace: Workspace, start: QPointF, label: int, handles: Handles, name: str) -> None:
+        super().__init__(workspace, handles.viewport, start, None, label)
+        self.handles = self._pressed = handles
+        self.name, self._undo_group = name, object()
+
+    def drag(self, shift: QPointF) -> None:
+        before, now = self._pressed.frame, self.workspace.frame
+        if now.dataset is before.dataset and now.settings.model == before.settings.model:
+            self.handles = self._pressed.dragged(self.name, np.array([shift.x(), shift.y()]))
+            self.workspace.fit_by_hand(self.handles.model(), self._undo_group)
 
 
 class Brush(Stroke):
-    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, is_green: bool) -> None:
+    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, label: int) -> None:
         super().__init__(workspace, viewport, start)
-        self._is_green, self._last = is_green, start
+        self._label, self._last = label, start
         self._random = np.random.default_rng([len(self.plane.dataset)])
         self._spots = np.empty((0, 2))
         self._spray(np.tile([start.x(), start.y()], (_FIRST_SPRAY, 1)))
@@ -102,7 +120,7 @@ class Brush(Stroke):
         inside = ((spots >= 0) & (spots <= [self.area.width, self.area.height])).all(axis=1)
         if inside.any():
             self._spots = np.vstack([self._spots, spots[inside]])
-            self.add(self._spots, self._is_green)
+            self.add(self._spots, self._label)
 
 
 class Eraser(Stroke):

@@ -5,25 +5,35 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from lrgui.app import editing
+from lrgui.common.limits import MAX_CLASSES
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, TEXT
 from lrgui.model.data.class_words import ColorWord
+from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
 from lrgui.ui.commands.tables import COPY_TABLE
 from lrgui.ui.figures.views import VIEWS
 
 
-def _color_choice(name: str, label: int, key: str) -> Command:
-    def choose(window: Window) -> None:
-        tool = window.workspace.view.tool  # picking a color means that the user is about to add points
-        window.workspace.update_view(adds_label=label, tool="point" if tool == "erase" else tool)
+def _choose_class(label: int, window: Window) -> None:
+    """Picking a class means that the user is about to add points."""
+    frame = window.workspace.frame
+    window.workspace.update_view(
+        adds_label=label,
+        offered_classes=max(frame.offered_classes, label + 1),
+        tool="point" if frame.view.tool == "erase" else frame.view.tool,
+        probability_view=False,
+    )
 
+
+def _class_choice(label: int, *letters: str) -> Command:
     return Command(
-        name,
+        CLASS_COMMANDS[label],
         Message("Add {color} points", color=ColorWord(label)),
         Message("Click adds {color} points", color=ColorWord(label)),
-        choose,
-        (key,),
+        partial(_choose_class, label),
+        (*letters, str((label + 1) % 10)),
+        lambda frame: label <= frame.offered_classes,
         checked=lambda frame: frame.view.adds_label == label,
         short_title=ColorWord(label, is_capitalized=True),
     )
@@ -34,7 +44,7 @@ def _tool(name: str, title: Message, tip: Message, key: str) -> Command:
         name,
         title,
         tip,
-        lambda window: window.workspace.update_view(tool=name),
+        lambda window: window.workspace.update_view(tool=name, probability_view=False),
         (key,),
         checked=lambda frame: frame.view.tool == name,
     )
@@ -128,8 +138,16 @@ EDIT = Menu(
             short_title=Message("Clear"),
         ),
         None,
-        _color_choice("red", 0, "R"),
-        _color_choice("green", 1, "G"),
+        _class_choice(0, "R"),
+        _class_choice(1, "G"),
+        Menu(Message("More classes"), tuple(map(_class_choice, range(2, MAX_CLASSES)))),
+        Command(
+            "add_class",
+            Message("Add a class"),
+            Message("Another class, with a color and a shape of its own"),
+            lambda window: _choose_class(window.workspace.frame.offered_classes, window),
+            enabled=lambda frame: frame.offered_classes < MAX_CLASSES,
+        ),
         None,
         _tool(
             "point", Message("Point"), Message("Click to add a point; drag to move a point or the view"), "P"

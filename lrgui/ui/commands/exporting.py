@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
@@ -10,8 +11,8 @@ from lrgui.app.background.jobs import Task
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
-from lrgui.explain.equation import LATEX, Notation, equation, u_definitions
 from lrgui.files.exports.clipboard import FILE_FORMATS, write_table
+from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
@@ -125,14 +126,10 @@ class Exports:
     def copy_equation(self, notation: Notation) -> None:
         frame = self._workspace.frame
         if frame.predictor:
-            names = frame.dataset.feature_names
-            formula = equation(
-                frame.predictor, names, class_text(frame.dataset, 1), notation, digits=_COPIED_DIGITS
-            )
-            definitions = u_definitions(frame.predictor, names, notation, _COPIED_DIGITS)
-            QGuiApplication.clipboard().setText(
-                (r",\quad " if notation is LATEX else "\n").join([formula, *definitions])
-            )
+            model, dataset = frame.predictor, frame.dataset
+            lines = equations(model, dataset, partial(class_text, dataset), notation, digits=_COPIED_DIGITS)
+            lines += u_definitions(model, dataset.feature_names, notation, _COPIED_DIGITS)
+            QGuiApplication.clipboard().setText((r",\quad " if notation is LATEX else "\n").join(lines))
 
     def _frame_for(self, table: str) -> Frame:
         frame = self._workspace.frame

@@ -4,6 +4,7 @@ from functools import partial
 
 from lrgui.common.messages import Message
 from lrgui.model.training.recipes import RECIPES, Recipe
+from lrgui.ui.commands.by_hand import BY_HAND
 from lrgui.ui.commands.command import Command, Menu, Window, can_train
 
 
@@ -65,6 +66,7 @@ TRAIN = Menu(
             ("L",),
             checked=lambda frame: frame.is_live,
         ),
+        BY_HAND,
         None,
         *(
             Command(f"recipe_{name}", recipe.title, recipe.description, partial(_recipe, recipe))

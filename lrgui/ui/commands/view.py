@@ -2,7 +2,7 @@
 
 from lrgui.common.messages import Message
 from lrgui.ui import appearance
-from lrgui.ui.commands.command import Command, Menu
+from lrgui.ui.commands.command import Command, Menu, can_train
 from lrgui.ui.translation import LANGUAGES
 
 
@@ -33,6 +33,44 @@ def _look(field: str, value: str, title: Message | str) -> Command:
 VIEW = Menu(
     Message("&View"),
     (
+        Command(
+            "points_view",
+            Message("Points"),
+            Message("Each point at its features"),
+            lambda window: window.workspace.update_view(probability_view=False),
+            checked=lambda frame: not frame.shows_probabilities,
+        ),
+        Command(
+            "probability_view",
+            Message("Sigmoid or Probabilities"),
+            Message("Each point where the model puts it"),
+            lambda window: window.workspace.update_view(
+                probability_view=not window.workspace.view.probability_view
+            ),
+            ("S",),
+            can_train,
+            checked=lambda frame: frame.shows_probabilities,
+        ),
+        Menu(
+            Message("On the canvas"),
+            (
+                _view_switch(
+                    "shading", Message("Shading"), Message("Which class, and how sure the model is")
+                ),
+                _view_switch("dashed_lines", Message("Dashed lines"), Message("Where the model is 90% sure")),
+                _view_switch(
+                    "rings", Message("Rings"), Message("Around the points that are predicted wrong")
+                ),
+                _view_switch(
+                    "earlier_boundaries", Message("Earlier boundaries"), Message("Where the line has been")
+                ),
+                _view_switch(
+                    "loss_sizes",
+                    Message("Size points by their loss"),
+                    Message("See which points pull the most"),
+                ),
+            ),
+        ),
         Command(
             "fit",
             Message("Fit the view"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from PySide6.QtGui import QColor, QImage
 
@@ -18,6 +19,7 @@ from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.ui import theme
+from lrgui.ui.canvas.fields import SHADE
 from lrgui.ui.figures.figure import Figure, completed
 from lrgui.ui.figures.stills import as_pillow
 
@@ -61,11 +63,12 @@ def images(figure: Figure, frame: Frame) -> Iterator[QImage]:
 
 def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:
     durations = list(schedule(frame).values())
+    palette = _palette(theme.for_paper(), len(frame.dataset.class_names))
 
     def indexed() -> Iterator[Image.Image]:
         for count, picture in enumerate(pictures):
             progress(count / len(durations))
-            yield _indexed(as_pillow(picture))
+            yield as_pillow(picture).quantize(palette=palette, dither=Image.Dither.NONE)
 
     with replacing(path) as file:
         frames = indexed()
@@ -74,35 +77,26 @@ def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progre
         )
 
 
-def _indexed(image: Image.Image) -> Image.Image:
-    return image.quantize(palette=_palette(theme.for_paper()), dither=Image.Dither.NONE)
-
-
 @cache
-def _palette(paper: theme.Theme) -> Image.Image:
+def _palette(paper: theme.Theme, class_count: int) -> Image.Image:
     """One palette for all frames, so that nothing shimmers: each ink, thinned with each background."""
+    classes = [paper.class_color(label) for label in range(class_count)]
+
+    def ramps(ground: str, inks: Iterable[str], steps: int, low: float = 0, high: float = 1) -> list[QColor]:
+        shares = np.linspace(low, high, steps + 1)[1:]
+        return [replace(paper, surface=ground).tint(ink, share) for ink in inks for share in shares]
+
     # Pillow looks colors up with six bits a channel, so a fainter tint would take the place of white.
-    tints = [
-        paper.tint(color, share / 88).name()
-        for color in (paper.class_color(0), paper.class_color(1))
-        for share in range(3, 23)
-    ]
-    colors = [QColor(name) for name in (paper.surface, *tints)]
-    inks = (paper.ink, paper.class_color(0), paper.class_color(1), paper.accent, paper.warning)
-    for ground in (paper.surface, tints[19], tints[39]):
-        colors += [
-            replace(paper, surface=ground).tint(ink, share / 10) for ink in inks for share in range(1, 11)
-        ]
-    colors += [
-        paper.tint(paper.compared_pen(index).color().name(), share / 7)
-        for index in range(7)
-        for share in range(1, 8)
-    ]
-    colors += [paper.tint(paper.ink, share / 100) for share in (4, 7, 15)]
-    colors += [
-        replace(paper, surface=paper.class_color(0)).tint(paper.class_color(1), share / 12)
-        for share in range(1, 12)
-    ]
+    colors = [QColor(paper.surface), *ramps(paper.surface, classes, min(20, 80 // class_count), 0.023, SHADE)]
+    colors += ramps(paper.surface, classes, min(8, 40 // class_count), SHADE)
+    colors += ramps(paper.surface, (paper.ink, paper.accent, paper.warning), 10)
+    colors += ramps(paper.surface, [paper.compared_pen(index).color().name() for index in range(7)], 4)
+    colors += [paper.tint(paper.ink, share) for share in (0.04, 0.07, 0.15)]
+    for color, following in zip(classes, classes[1:] + classes[:1], strict=True):
+        colors += ramps(paper.tint(color, SHADE).name(), [paper.ink], min(10, 40 // class_count), high=0.9)
+        colors += ramps(
+            color, [following], min(6, 30 // class_count), high=0.85
+        )  # where a density mixes them
     palette = Image.new("P", (1, 1))
     palette.putpalette(
         [channel for color in colors for channel in (color.red(), color.green(), color.blue())]

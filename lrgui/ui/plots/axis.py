@@ -1,15 +1,18 @@
 """An axis with few, round numbers that stay readable at any zoom."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
 from lrgui.ui import theme
 
 RIGHT_MARGIN = 15  # a tick's number that would pass it is left out, rather than cut
 _LEAST_TEXT_PIXELS, _TEXT_OFFSET = 26, 5
+_LEAST_NAME_PIXELS, _MOST_NAME_PIXELS = 60, 100  # to which a long name is cut, across and up
 
 
 class Axis(pg.AxisItem):
@@ -28,6 +31,15 @@ class Axis(pg.AxisItem):
         self.least_spacing = 0.0  # 1 for an axis that counts
         self._most_letters: int | None = None  # of a number, once the width is fixed
         self._metrics = QFontMetricsF(look.font(11.5))
+        self._names: dict[float, str] = {}
+
+    def name_ticks(self, names: Sequence[tuple[float, str]] | None) -> None:
+        """Words at these values, in place of round numbers."""
+        if dict(names or ()) != self._names:
+            self._names = dict(names or ())
+            self.setTicks(None)  # has it drawn anew
+            if self.orientation == "left":
+                self.fit_width()
 
     def fix_width(self, pixels: float, most_letters: int) -> None:
         """Longer numbers are then written with a power of ten."""
@@ -37,7 +49,7 @@ class Axis(pg.AxisItem):
     def fit_width(self) -> None:
         """Room for the numbers, and for three characters at least, so that the plot seldom shifts."""
         if self._most_letters is None:
-            ticks = self.tickValues(*self.range, max(self.height(), 1))
+            ticks = self.tickValues(self.range[0], self.range[1], max(self.height(), 1))
             texts = [text for spacing, values in ticks for text in self.tickStrings(values, 1, spacing)]
             numbers = max(
                 [_LEAST_TEXT_PIXELS * self._theme.scale, *map(self._metrics.horizontalAdvance, texts)]
@@ -46,6 +58,14 @@ class Axis(pg.AxisItem):
             width = math.ceil(numbers + _TEXT_OFFSET + title)
             if not self.fixedWidth or not self.fixedWidth - 10 <= width <= self.fixedWidth:
                 self.setWidth(width)
+
+    def tickValues(self, low: float, high: float, pixels: float) -> Any:
+        if not self._names:
+            return super().tickValues(low, high, pixels)
+        values = [value for value in self._names if low <= value <= high]
+        longest = max(map(self._metrics.horizontalAdvance, self._names.values())) + 8
+        room = min(longest, _LEAST_NAME_PIXELS) if self.orientation == "bottom" else self._metrics.height()
+        return [(1.0, values[:: math.ceil(len(values) * room / max(pixels, 1)) or 1])]
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         room = (85 if self.orientation == "bottom" else 42) * self._theme.scale
@@ -67,6 +87,14 @@ class Axis(pg.AxisItem):
         return [(1.0, [value for value in values if low <= value <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._names:
+            is_across = self.orientation == "bottom"
+            room = (
+                self.width() / max(len(values), 1) - 6 if is_across else _MOST_NAME_PIXELS * self._theme.scale
+            )
+            return [
+                self._metrics.elidedText(self._names[at], Qt.TextElideMode.ElideRight, room) for at in values
+            ]
         if self.logMode:
             texts = [_tick_text(10.0**value, 10.0 ** math.floor(value + 1e-9)) for value in values]
             # On an axis that counts, 0 stands just left of 1.

@@ -1,11 +1,10 @@
-"""What the markers and lines mean: a legend in a plot's emptiest corner, or under a figure."""
+"""What the markers and lines mean: a legend in a plot's corner, or in rows outside it."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
-from lrgui.common.arrays import Floats
 from lrgui.ui.plots.drawing import draw_patch
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
@@ -22,10 +21,8 @@ def draw_legend(
     viewport: Viewport,
     theme: Theme,
     entries: Sequence[Entry],
-    *,
-    avoid: Floats | None = None,
 ) -> None:
-    """At the top left, unless another corner hides fewer of the pixels to `avoid`."""
+    """At the top left."""
     if not entries:
         return
     painter.setFont(theme.font(_FONT_PIXELS))
@@ -38,7 +35,7 @@ def draw_legend(
     has_lines = any(isinstance(sample, QPen) for sample, _ in entries)
     swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
     width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
-    patch = _emptiest_corner(viewport, QSizeF(width, line * len(entries) + 6), avoid)
+    patch = QRectF(_INSET, _INSET, width, line * len(entries) + 6)
     draw_patch(painter, patch, theme.surface)
     for index, ((sample, _), text) in enumerate(zip(entries, texts, strict=True)):
         place = QRectF(patch.left(), patch.top() + 3 + line * index, width, line)
@@ -46,17 +43,17 @@ def draw_legend(
 
 
 class FigureLegend:
-    """The compared runs' names in centered rows, under a figure's plots."""
+    """Entries in rows, outside a plot."""
 
     def __init__(self, entries: Sequence[Entry], theme: Theme, width: float) -> None:
         self._theme, self._width = theme, width
         metrics = QFontMetrics(theme.font(_FONT_PIXELS))
         self._line = metrics.height() + 4
-        self._rows: list[list[tuple[Entry, int]]] = []
+        self._rows: list[list[tuple[Entry, float]]] = []
         room = 0.0
         for sample, name in entries:
             text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width) - 2 * _LINE_SWATCH)
-            length = _LINE_SWATCH + metrics.horizontalAdvance(text) + 12
+            length = self._swatch(sample) + metrics.horizontalAdvance(text) + 12
             if length > room:
                 self._rows.append([])
                 room = width
@@ -64,28 +61,18 @@ class FigureLegend:
             room -= length
         self.height = self._line * len(self._rows)
 
-    def draw(self, painter: QPainter, top: float) -> None:
+    def draw(self, painter: QPainter, top: float, left: float = 0, *, flush_right: bool = False) -> None:
         painter.setFont(self._theme.font(_FONT_PIXELS))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for index, row in enumerate(self._rows):
-            left = (self._width - sum(length for _, length in row)) / 2
+            x = left + (self._width - sum(length for _, length in row)) / (1 if flush_right else 2)
             for entry, length in row:
-                place = QRectF(left, top + index * self._line, length, self._line)
-                draw_entry(painter, self._theme, entry, place, _LINE_SWATCH)
-                left += length
+                place = QRectF(x, top + index * self._line, length, self._line)
+                draw_entry(painter, self._theme, entry, place, self._swatch(entry[0]))
+                x += length
 
-
-def _emptiest_corner(viewport: Viewport, size: QSizeF, avoid: Floats | None) -> QRectF:
-    lefts = (_INSET, viewport.width - size.width() - _INSET)
-    tops = (_INSET, viewport.height - size.height() - _INSET)
-    corners = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
-    if avoid is None:
-        return corners[0]
-    x, y = avoid.T
-    columns = [abs(x - left - size.width() / 2) < size.width() / 2 + 4 for left in lefts]
-    rows = [abs(y - top - size.height() / 2) < size.height() / 2 + 4 for top in tops]
-    hidden = [(row & column).sum() for row in rows for column in columns]
-    return corners[hidden.index(min(hidden))]
+    def _swatch(self, sample: Marker | QPen) -> float:
+        return self._theme.scale * (_LINE_SWATCH if isinstance(sample, QPen) else 0.8 * _MARKER_SWATCH)
 
 
 def draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swatch: float) -> None:
