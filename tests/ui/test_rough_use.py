@@ -17,10 +17,10 @@ from hypothesis.stateful import (
 from PySide6.QtCore import QCoreApplication, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
+from scipy.special import logsumexp
 
 import lrgui
 from lrgui.app.persistence.preferences import Preferences
-from tests import oracles
 from tests.app.contents import content, loaded
 from tests.driver import LEFT, RIGHT, wait_until
 
@@ -32,6 +32,8 @@ FILES = {
     "one.txt": "1 0\n2 1\n3 0\n4 1\n",
     "huge.csv": "a,b,y\n1e9,1e-9,no\n2e9,3e-9,yes\n3e9,2e-9,no\n1.5e9,2e-9,yes\n",
     "flat.csv": "a,b,c,y\n1,5,2,0\n2,5,4,1\n3,5,6,0\n4,5,8,1\n",
+    "levels.csv": "g,x,y\n" + "".join(f"{'abc'[i % 3]},{i % 7},{i % 2}\n" for i in range(24)),
+    "four.csv": "x,class\n" + "".join(f"{i % 7},{'pqrs'[i % 4]}\n" for i in range(24)),
     "lone.csv": "1,2,1\n",
     "empty.csv": "",
 }
@@ -113,6 +115,34 @@ class RoughUse(RuleBasedStateMachine):
         QTest.mouseMove(viewport, self.place(share, viewport))
         QTest.mouseRelease(viewport, LEFT, pos=self.place(share, viewport))
 
+    @rule(share=shares, has_new_class=st.booleans())
+    def add_to_another_class(self, share, has_new_class):
+        self.ui.action("add_class" if has_new_class else "class_3").trigger()
+        QTest.mouseClick(self.ui.canvas.viewport(), LEFT, pos=self.place(share, self.ui.canvas))
+
+    @rule(share=shares, pick=picks, command=st.sampled_from([None, None, "undo", "clear", "run", "hand_up"]))
+    def fit_by_hand(self, share, pick, command):
+        self.ui.action("by_hand").trigger()
+        self.note_points()
+        canvas, viewport = self.ui.canvas, self.ui.canvas.viewport()
+        if canvas.handles:
+            spots = list(canvas.handles.spots.values())
+            start = canvas.mapFromScene(canvas.box.mapToScene(*spots[pick % len(spots)]))
+            QTest.mousePress(viewport, LEFT, pos=start)
+            QTest.mouseMove(viewport, (start + self.place(share, viewport)) / 2)
+            self.note_points()
+            if command:
+                self.ui.action(command).trigger()
+                self.note_points()
+            QTest.mouseMove(viewport, self.place(share, viewport))
+            QTest.mouseRelease(viewport, LEFT, pos=self.place(share, viewport))
+
+    @rule(pick=picks, switch=st.sampled_from(["probability_view", "loss_sizes"]))
+    def switch_the_view_and_tell_a_story(self, pick, switch):
+        self.ui.action(switch).trigger()
+        if count := len(self.ui.frame.dataset):
+            self.ui.workspace.update_view(selection=np.array([pick % count]))
+
     @rule(share=shares, notches=st.sampled_from([-60, -2, 2, 60]))
     def zoom(self, share, notches):
         self.ui.scroll(self.ui.canvas.viewport(), self.place(share, self.ui.canvas), notches)
@@ -179,7 +209,9 @@ class RoughUse(RuleBasedStateMachine):
         self.ui.action("reset").trigger()
         self.ui.workspace.runs.seek(5)
         frame = self.come_to_rest_after_seeking()
-        if frame.recording and not frame.dataset.placed:
+        dataset = frame.dataset
+        has_plain_columns = not any(each.levels for each in dataset.features) and dataset.counts is None
+        if frame.recording and has_plain_columns and all(dataset.class_counts) and not dataset.placed:
             expected = lrgui.fit(
                 *self.ui.window.data(), **vars(frame.settings) | {"iterations": frame.iteration}
             )
@@ -279,9 +311,10 @@ class RoughUse(RuleBasedStateMachine):
             and np.abs(frame.predictor.weights).max() < 1e4
             and frame.settings.standardize
         ):
-            training = slice(None) if frame.recording.is_test is None else ~frame.recording.is_test
-            z = frame.predictor.scores(frame.dataset.x[training])
-            expected = oracles.loss(z[:, None], frame.dataset.y[training], [1, 0])
+            rows, layout = frame.recording.split.training, frame.recording.layout
+            z = layout.by_class(frame.predictor.scores(rows.x))
+            own = z[np.searchsorted(layout.classes, rows.y), np.arange(len(rows))]
+            expected = np.average(logsumexp(z, axis=0) - own, weights=rows.counts)
             assert self.ui.window.result().loss == pytest.approx(expected, rel=1e-4, abs=1e-6)
 
 

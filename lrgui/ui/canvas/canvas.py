@@ -4,9 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Slot
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QCursor,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPixmap,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGestureEvent, QPinchGesture
 
+from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.canvas import captions, tools
@@ -37,6 +47,7 @@ class Canvas(CanvasPlot):
         self._workspace = workspace
         self._stroke: tools.Stroke | None = None
         self._tool_changed, self._story_changed = Changed(), Changed()
+        self.hand_caption = ""  # takes the place of the legend
         self._is_near_line = False
         self._resting_row: int | None = None
         self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
@@ -52,9 +63,20 @@ class Canvas(CanvasPlot):
         self.hint = captions.hint(frame)
         if self._story_changed(frame.dataset, frame.view.extent, frame.view.axes, frame.shows_probabilities):
             self._rest_on(None)
+        if (frame.recording or not frame.is_by_hand) and captions.hand_caption(frame) != self.hand_caption:
+            self.hand_caption = captions.hand_caption(frame)
+            self.legend_layer.update()
         super().show_frame(frame, points)
         if self._tool_changed(frame.view.tool, frame.shows_probabilities):
             self._show_cursor(is_on_something=False)
+
+    def paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
+        if self.hand_caption:
+            painter.setFont(self.theme.font(13))
+            painter.setPen(QColor(self.theme.accent_ink))
+            painter.drawText(self.legend_layer.rect(), Qt.AlignmentFlag.AlignCenter, self.hand_caption)
+        else:
+            super().paint_legend(painter, viewport)
 
     def adjust_line(self, change: Callable[[Handles], Handles]) -> None:
         """Fit by hand, from the keyboard."""
@@ -76,7 +98,7 @@ class Canvas(CanvasPlot):
         """The point that the pointer rests on, or else the one that is selected."""
         if self._resting_row is not None and not self._resting.isActive():
             return self._resting_row
-        selection = self.frame.view.selection if self.frame else ()
+        selection = self.frame.view.selection if self.frame else NO_ROWS
         return int(selection[0]) if len(selection) == 1 and not self._stroke else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

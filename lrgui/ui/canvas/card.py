@@ -46,8 +46,8 @@ class CanvasCard(Card):
             name = tr("Probabilities") if len(frame.classes) > 2 else tr("Sigmoid")
             self._views[1].setText(name)
             self._views[1].setAccessibleName(name)
-            self.canvas.header_inset = sum(each.sizeHint().width() + 2 for each in self._views)
-            self._switch.resize(self.canvas.header_inset, self._switch.sizeHint().height())
+            self._switch.adjustSize()
+            self.canvas.switch_size = self._switch.size()
         self.canvas.show_frame(frame)
 
     def _show_classes(self, count: int) -> None:

@@ -17,7 +17,6 @@ from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
 from lrgui.ui.canvas.model_painting import ModelPainter
 from lrgui.ui.canvas.points_painting import PreparedPoints, is_visible
 from lrgui.ui.plots.drawing import draw_caption
-from lrgui.ui.plots.legend import FigureLegend
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.viewport import Viewport
@@ -36,19 +35,16 @@ class CanvasPlot(Plot):
         super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
         self.points: PreparedPoints | None = None
         self.chart: Chart | None = None  # None: the points stand at their features
-        self.hint = self.hand_caption = ""
-        self.header_inset = 0  # room for widgets, left of the legend
+        self.hint = ""
         self._preparing = jobs and Latest(jobs, self, self._show_points)
         self._model_painter = ModelPainter(self.theme)
         self._equation: list[str] = []
-        self._legend = FigureLegend([], self.theme, 1)
         self._model = self.add_layer(self._paint_model)
         self._points = self.add_layer(self._paint_points, cached=True)
         self.add_layer(self._paint_marks)
-        self._header = Layer(self, self._paint_header, self.plotItem, cached=True)
         self._footer = Layer(self, self._paint_equation, self.plotItem)
         self._source_changed, self._plane_changed, self._markers_changed = Changed(), Changed(), Changed()
-        self._model_changed, self._equation_changed, self._legend_changed = Changed(), Changed(), Changed()
+        self._model_changed, self._equation_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
@@ -134,19 +130,13 @@ class CanvasPlot(Plot):
     def _show_captions(self, frame: Frame) -> None:
         """The legend above the plot and the equation under it, where they cover no point."""
         theme, whole = self.theme, self.plotItem.rect()
-        entries = captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare)
-        if frame.recording or not frame.is_by_hand:
-            self.hand_caption = captions.hand_caption(frame)
-        if self._legend_changed(entries, whole.width(), self.header_inset, self.hand_caption):
-            self._legend = FigureLegend(entries, theme, max(whole.width() - self.header_inset, 100))
-            self._header.update()
-        if not self._is_bare and self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
-            self._show_equation(frame)
-        top = max(self._legend.height, 22 * theme.scale * (not self._is_bare)) + 6 * theme.scale
-        bottom = captions.equation_height(frame, theme) * (not self._is_bare) + 2
-        self.set_margins(top=top, bottom=bottom)
-        self._header.setRect(QRectF(0, 0, whole.width(), top))
-        self._footer.setRect(QRectF(0, whole.height() - bottom + 2, whole.width(), bottom - 2))
+        self.show_legend(captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare))
+        if not self._is_bare:
+            if self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
+                self._show_equation(frame)
+            height = captions.equation_height(frame, theme)
+            self.set_margins(bottom=height + 2)
+            self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
 
     def _show_equation(self, frame: Frame) -> None:
         lines = captions.equation_lines(frame, self.width() / self.theme.scale, self.chart, self.points)
@@ -200,16 +190,6 @@ class CanvasPlot(Plot):
         if len(rows):
             spots = self.spots_of(self.area, rows[:MAX_MARKERS])
             marker.draw_all(painter, spots[is_visible(spots, self.area)])
-
-    def _paint_header(self, painter: QPainter, viewport: Viewport) -> None:
-        rect = self._header.rect().adjusted(self.header_inset, 0, 0, -6 * self.theme.scale)
-        if self.hand_caption:
-            painter.setFont(self.theme.font(13))
-            painter.setPen(QColor(self.theme.accent_ink))
-            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self.hand_caption)
-        else:
-            top = rect.center().y() - self._legend.height / 2
-            self._legend.draw(painter, top, rect.left(), flush_right=not self.is_figure)
 
     def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:
         captions.draw_equation(painter, self._footer.rect(), self._equation, self.theme)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
@@ -56,6 +56,7 @@ class Plot(pg.PlotWidget):
         self._layers: list[Layer] = []
         self._titles_changed, self._entries_changed = Changed(), Changed()
         self._legend_entries: Sequence[Entry] = ()
+        self.switch_size = QSize(0, 0)  # of any buttons that lie at the top left, beside the legend
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -70,7 +71,7 @@ class Plot(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.box.sigResized.connect(self._follow_size)
-        self._legend_layer = Layer(self, self._paint_legend, self.plotItem, cached=True)
+        self.legend_layer = Layer(self, self.paint_legend, self.plotItem, cached=True)
         self.plotItem.geometryChanged.connect(self._place_legend)
 
     def add_layer(self, painting: Painting, *, cached: bool = False) -> Layer:
@@ -142,18 +143,21 @@ class Plot(pg.PlotWidget):
         event.ignore()
 
     def _place_legend(self) -> None:
-        width = self.plotItem.rect().width()
-        if (self._legend_entries or self._legend_layer.rect().height()) and self._entries_changed(
-            self._legend_entries, width
-        ):
-            self._legend_rows = FigureLegend(self._legend_entries, self.theme, width)
-            self.set_margins(top=max(self._legend_rows.height + 2, _TOP_MARGIN * self.theme.scale))
-            self._legend_layer.setRect(QRectF(0, 0, width, self._legend_rows.height))
-            self._legend_layer.update()
+        width, taken = self.plotItem.rect().width(), self.switch_size
+        is_in_use = self._legend_entries or taken.width() or self.legend_layer.rect().height()
+        if is_in_use and self._entries_changed(self._legend_entries, width, taken):
+            self._legend_rows = FigureLegend(
+                self._legend_entries, self.theme, max(width - taken.width(), 100)
+            )
+            height = max(self._legend_rows.height, taken.height())
+            self.set_margins(top=max(height + 4, _TOP_MARGIN * self.theme.scale))
+            self.legend_layer.setRect(QRectF(taken.width(), 0, width - taken.width(), height))
+            self.legend_layer.update()
 
-    def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
+    def paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
         if self._legend_entries:
-            self._legend_rows.draw(painter, 0)
+            rect, rows = self.legend_layer.rect(), self._legend_rows
+            rows.draw(painter, rect.center().y() - rows.height / 2, rect.left(), flush_right=rect.left() > 0)
 
     def _follow_size(self) -> None:
         size: QRectF = self.box.rect()
