@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QGestureEvent, QPinchGesture
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.common.arrays import Floats
 from lrgui.ui.canvas import captions, tools
 from lrgui.ui.canvas.handles import Handles
 from lrgui.ui.canvas.plot import CanvasPlot
@@ -49,11 +50,11 @@ class Canvas(CanvasPlot):
         self._tool_changed, self._story_changed = Changed(), Changed()
         self.hand_caption = ""  # takes the place of the legend
         self._is_near_line = False
+        self._dropped: list[Floats] = []  # where a drag left the handles that turn the line
         self._resting_row: int | None = None
         self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._resting.timeout.connect(self._tell_story)
         self._overlay = self.add_layer(self._paint_overlay)
-        self.setToolTip("")  # it would cover the points
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
@@ -91,7 +92,7 @@ class Canvas(CanvasPlot):
         if isinstance(self._stroke, tools.HandleDrag):
             return self._stroke.handles
         is_wanted = frame.is_by_hand or (self._is_near_line and not frame.is_playing)
-        return Handles.of(frame, self.area) if is_wanted and self._offers_handles else None
+        return Handles.of(frame, self.area, self._dropped) if is_wanted and self._offers_handles else None
 
     @property
     def story_row(self) -> int | None:
@@ -135,6 +136,8 @@ class Canvas(CanvasPlot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         stroke, self._stroke = self._stroke, None
+        if isinstance(stroke, tools.HandleDrag):
+            self._dropped = [stroke.handles.first, stroke.handles.second]
         if stroke:
             stroke.finish()
             self._overlay.update()
@@ -187,7 +190,11 @@ class Canvas(CanvasPlot):
     def _hover(self, spot: QPointF) -> None:
         frame, is_inside = self._workspace.frame, self.area.rect.contains(spot)
         has_line = frame.is_by_hand or (frame.predictor and not frame.predictor.is_undecided)
-        handles = Handles.of(frame, self.area) if is_inside and has_line and self._offers_handles else None
+        handles = (
+            Handles.of(frame, self.area, self._dropped)
+            if is_inside and has_line and self._offers_handles
+            else None
+        )
         is_near = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
         if is_near != self._is_near_line:
             self._is_near_line = is_near

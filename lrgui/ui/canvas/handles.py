@@ -1,6 +1,7 @@
 """Fit by hand: the handles that move, turn and steepen a straight boundary, and the model that they mean."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,8 +39,11 @@ class Handles(NamedTuple):
     rise: float
 
     @classmethod
-    def of(cls, frame: Frame, viewport: Viewport) -> "Handles | None":
-        """Those of the boundary in view or, if there is none, of a line down the middle."""
+    def of(cls, frame: Frame, viewport: Viewport, dropped: Sequence[Floats] = ()) -> "Handles | None":
+        """Those of the boundary in view or, if there is none, of a line down the middle.
+
+        The two that turn it stay where they were `dropped`, for as long as the boundary runs through there.
+        """
         if not (frame.predictor and frame.can_fit_by_hand):
             return None
         field, farthest = field_of(frame.predictor, frame.plane, viewport), min(viewport[1:]) / 4
@@ -51,6 +55,10 @@ class Handles(NamedTuple):
         handles = cls(frame, viewport, first, second, farthest, logit(SURE))
         if is_new:
             return handles
+        if dropped and all(
+            abs((at - first) @ handles.normal) < 0.5 and viewport.rect.contains(*at) for at in dropped
+        ):
+            handles = handles._replace(first=dropped[0], second=dropped[1])
         # The handle for steepness lies on the dashed line, unless that is too near or too far to grip.
         slope = float(handles._slope() @ handles.normal)
         reach = math.copysign(min(max(logit(SURE) / max(abs(slope), 1e-300), _NEAR_PIXELS), farthest), slope)
