@@ -108,7 +108,8 @@ def _parser(name: str) -> _Parser:
         parser.add_argument(
             "-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif"
         )
-        parser.add_argument("--view", choices=VIEWS, default="all", help="what to draw; default: all")
+        views = [*VIEWS, "probabilities"]  # the name of "sigmoid" for more than two classes
+        parser.add_argument("--view", choices=views, default="all", help="what to draw; default: all")
 
     add_data_options(parser)
 

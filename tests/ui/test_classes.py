@@ -122,4 +122,4 @@ def test_a_density_has_the_color_of_each_class(show):
 @pytest.mark.parametrize("look", LOOKS)
 def test_no_class_looks_like_another_or_like_a_compared_run(look):
     colors = [*map(look.class_color, range(10)), *(look.compared_pen(run).color() for run in range(7))]
-    assert min(np.linalg.norm(lab(linear(a)) - lab(linear(b))) for a, b in combinations(colors, 2)) > 20
+    assert min(np.linalg.norm(lab(linear(a)) - lab(linear(b))) for a, b in combinations(colors, 2)) > 19

@@ -38,10 +38,6 @@ class ViewState:
     expanded: bool = False  # the tab fills the window's height
     landscape_axes: tuple[int, ...] = (0, 1)
 
-    @property
-    def adds_green(self) -> bool:
-        return self.adds_label == 1
-
     def to_saved(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "selection"}
 

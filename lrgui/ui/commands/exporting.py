@@ -11,8 +11,8 @@ from lrgui.app.background.jobs import Task
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
-from lrgui.files.exports.clipboard import FILE_FORMATS, write_table
 from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
+from lrgui.files.exports.clipboard import FILE_FORMATS, write_table
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording

@@ -14,7 +14,7 @@ from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.ui import theme
-from lrgui.ui.canvas.plot import CanvasPlot
+from lrgui.ui.canvas.plot import CanvasPlot, ProbabilityPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
@@ -35,6 +35,8 @@ Layout = dict[str, QRectF]
 _TOP, _MARGIN = 28, 8
 LAYOUTS: dict[str, Layout] = {
     "canvas": {"canvas": QRectF(8, _TOP, 660, 560)},
+    "sigmoid": {"sigmoid": QRectF(8, _TOP, 660, 560)},
+    "probabilities": {"sigmoid": QRectF(8, _TOP, 660, 560)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
     "roc": {"roc": QRectF(8, _TOP, 500, 440)},
@@ -131,7 +133,13 @@ def completed(painting: Resumable[T]) -> T:
 
 
 def _off_screen(name: str, rect: QRectF) -> Plot:
-    kind = {"canvas": CanvasPlot, "loss": LossPlot, "landscape": LandscapePlot, "roc": RocPlot}[name]
+    kind = {
+        "canvas": CanvasPlot,
+        "sigmoid": ProbabilityPlot,
+        "loss": LossPlot,
+        "landscape": LandscapePlot,
+        "roc": RocPlot,
+    }[name]
     plot: Plot = kind(f"{name}_figure")
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

@@ -4,6 +4,7 @@ from lrgui.common.messages import Message
 
 VIEWS = {
     "canvas": Message("Canvas"),
+    "sigmoid": Message("Sigmoid or Probabilities"),
     "loss": Message("Loss curve"),
     "landscape": Message("Landscape"),
     "roc": Message("ROC curve"),
