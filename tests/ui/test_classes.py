@@ -90,6 +90,7 @@ def test_the_pointer_the_equation_and_the_triangle_give_the_fitted_model(show):
     shot, spots = Shot(ui, ui.canvas), peer.predict_proba(data.x) @ corners
     assert all(shot.count(LIGHT.class_color(2), near(spot)) > 10 for spot in spots[data.y == 2])
     ui.press("Points")
+    ui.settle()
     QTest.mouseMove(ui.canvas.viewport(), ui.pixel((5, 5)))
     shown = re.findall(r"P\((?:red|green|purple)\) = ([\d.]+)", ui.texts())
     np.testing.assert_allclose(np.array(shown, float), peer.predict_proba([[5, 5]])[0], atol=0.02)

@@ -213,7 +213,9 @@ class RoughUse(RuleBasedStateMachine):
         has_plain_columns = not any(each.levels for each in dataset.features) and dataset.counts is None
         if frame.recording and has_plain_columns and all(dataset.class_counts) and not dataset.placed:
             expected = lrgui.fit(
-                *self.ui.window.data(), **vars(frame.settings) | {"iterations": frame.iteration}
+                *self.ui.window.data(),
+                categorical=["y"] * (len(dataset.class_names) > 2),
+                **vars(frame.settings) | {"iterations": frame.iteration},
             )
             np.testing.assert_array_equal(self.ui.window.result().history.weights, expected.history.weights)
 
