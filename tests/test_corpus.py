@@ -70,7 +70,7 @@ def test_command_line(case, capsys, monkeypatch, tmp_path):
     assert all(word in f"{printed.err} {report.get('diagnosis')}" for word in case.get("says", ()))
 
 
-@cases("files", "models", "status", "columns")
+@cases("files", "models", "status", "columns", "classes")
 def test_window(case, show, monkeypatch, tmp_path):
     monkeypatch.chdir(case["folder"])
     command = parse([case["file"], *case["args"], "--solver", "newton"])
@@ -84,6 +84,11 @@ def test_window(case, show, monkeypatch, tmp_path):
         dialog.accept()
         ui.settle()
     assert "refusal_names" not in case
+    if (
+        case["expect"].get("status") == "separable"
+    ):  # the notes name every feature, so only the verdict counts
+        said = ""
+        ui.workspace.drop_notice("news")
     ui.run_to_end()
     if "predict" in case:
         ui.action("predict_file").trigger()

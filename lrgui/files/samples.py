@@ -41,4 +41,14 @@ SAMPLES = (
         DATA / "penguins.csv",
         Choice("sex", ("body_mass_g", "species", "bill_depth_mm")),
     ),
+    Sample(
+        Message("Penguins, three species"),
+        DATA / "penguins.csv",
+        Choice("species", ("bill_length_mm", "flipper_length_mm")),
+    ),
+    Sample(
+        Message("Iris, three species"),
+        DATA / "iris.csv",
+        Choice("species", ("petal_length_cm", "petal_width_cm")),
+    ),
 )

@@ -158,7 +158,11 @@ def test_healthy_runs_get_none(name, seed, solver):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: str(sample.title))
 def test_the_real_datasets_get_none(sample):
-    assert_left_alone(run_of(select(read_table(sample.path), sample.choice).dataset))
+    dataset = select(read_table(sample.path), sample.choice).dataset
+    if "setosa" in dataset.class_names:
+        assert kind_of(run_of(dataset, solver="newton")) == "separable"
+    else:
+        assert_left_alone(run_of(dataset))
 
 
 @pytest.mark.skipif("LRGUI_CORPUS" not in os.environ, reason="needs the corpus")

@@ -143,7 +143,25 @@ def test_all_classes_two_of_them_or_one_against_the_rest(ui, open_table):
     assert confirm(ui).class_names == ("not r", "r")
     ui.press("Choose columns…")
     ui.choose("Classes", "all of them")
-    assert "12 points: 4 p, 4 q, 4 r" in notes(ui)
+    assert "12 points: 4 p, 4 q, 4 r" in notes(ui) and confirm(ui).class_names == ("p", "q", "r")
+
+
+@pytest.mark.parametrize(
+    ("title", "counts", "terms"),
+    [
+        ("Iris, three species", (50, 50, 50), ("petal_length_cm", "petal_width_cm")),
+        ("Penguins, three species", (151, 68, 123), ("bill_length_mm", "flipper_length_mm")),
+        (
+            "Penguins, with categories",
+            (165, 168),
+            ("body_mass_g", "species[Chinstrap]", "species[Gentoo]", "bill_depth_mm"),
+        ),
+    ],
+)
+def test_the_samples_with_three_classes_or_a_category(ui, title, counts, terms):
+    ui.choose("Data", title)
+    ui.settle()
+    assert (ui.frame.dataset.class_counts, ui.window.result().terms) == (counts, terms)
 
 
 def test_a_second_file_is_tested_on_and_predicted(show, tmp_path):
