@@ -45,7 +45,9 @@ class Notation(NamedTuple):
         )
 
 
-TEXT = Notation(str, "{}", "{}{}", "{}^{}", "{}e{}", "-", "*", "sigmoid", "...")
+TEXT = Notation(
+    lambda words: " ".join(words.split()), "{}", "{}{}", "{}^{}", "{}e{}", "-", "*", "sigmoid", "..."
+)
 RICH = Notation(
     html.escape,
     "<i>{}</i>",

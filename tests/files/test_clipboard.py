@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtGui import QTextDocument
 
 from lrgui.common.text_tables import Number
+from lrgui.explain.equation import TEXT
 from lrgui.files.exports.clipboard import latex, markdown, tab_separated
 
 
@@ -41,3 +42,7 @@ def test_latex_escapes_names_and_sets_numbers_as_math():
         r"\begin{tabular}{lr}",
         name + r" & $-1.235\times 10^{-7}$ \\",
     ]
+
+
+def test_a_name_starts_no_new_line_in_a_copied_equation():
+    assert TEXT.name("a\r\n=1+1") == "a =1+1"
