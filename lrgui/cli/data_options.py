@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from lrgui.files.columns.options import Choice
+from lrgui.files.columns.options import Choice, with_reference
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -33,15 +33,10 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
 
 def choice_of(given: argparse.Namespace) -> Choice:
     values = {field.name: getattr(given, field.name) for field in fields(Choice)}
-    values["categorical"] = [_with_reference(each) for each in given.categorical or ()]
+    values["categorical"] = [with_reference(each) for each in given.categorical or ()]
     values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
     return Choice(**{name: value for name, value in values.items() if value is not None})
 
 
 def _split(text: str) -> list[str]:
     return [part.strip() for part in text.split(",")]
-
-
-def _with_reference(text: str) -> tuple[str, str | None]:
-    column, _, level = text.partition("=")
-    return column.strip(), level.strip() or None

@@ -1,13 +1,15 @@
 """The user's choice of language, theme and palette, and whether they are presenting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
-from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSize, Qt, QTranslator
 from PySide6.QtGui import QGuiApplication
 
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.ui import theme, translation
+
+_PRESENTED_SIZE = QSize(920, 520)  # a layout of this size is enlarged to fill the projector's screen
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,24 @@ def current() -> Appearance:
     return _current
 
 
-def use(appearance: Appearance) -> None:
+def use(appearance: Appearance, screen: QSize = _PRESENTED_SIZE) -> None:
     global _current
     _current = appearance
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = system_is_dark if appearance.theme == "system" else appearance.theme == "dark"
-    theme.use(
-        theme.themed(dark=dark, blue_orange=appearance.is_blue_orange, presenting=appearance.is_presenting)
-    )
+    scale = _scale_for(screen) if appearance.is_presenting else 1.0
+    theme.use(replace(theme.themed(dark=dark, blue_orange=appearance.is_blue_orange), scale=scale))
     language = appearance.language if appearance.language in translation.LANGUAGES else _system_language()
     if language != translation.language():
         QGuiApplication.removeTranslator(_qt_translator(translation.language()))
         QGuiApplication.installTranslator(_qt_translator(language))
         translation.use(language)
+
+
+def _scale_for(screen: QSize) -> float:
+    """Type and lines are then as large on the wall, whatever the projector's resolution."""
+    scale = min(screen.width() / _PRESENTED_SIZE.width(), screen.height() / _PRESENTED_SIZE.height())
+    return max(round(scale, 2), 1.0)
 
 
 def _system_language() -> str:

@@ -10,9 +10,10 @@ from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
-from lrgui.ui import theme
+from lrgui.ui import appearance, theme
 from lrgui.ui.bars.banner import Banner
 from lrgui.ui.bars.transport import Transport
+from lrgui.ui.blank_screen import BlankScreen
 from lrgui.ui.canvas.card import CanvasCard
 from lrgui.ui.lessons.offer import LessonOffer
 from lrgui.ui.lessons.strip import LessonStrip
@@ -34,7 +35,7 @@ class Screen(QWidget):
     ) -> None:
         super().__init__()
         self.setObjectName("screen")
-        self._is_presenting = theme.current().scale > 1
+        self._is_presenting = appearance.current().is_presenting
         self._sidebar, banner = Sidebar(workspace, opening, actions), Banner(workspace)
         self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
         tabs, verdict, transport = (
@@ -57,8 +58,10 @@ class Screen(QWidget):
             transport,
         )
 
-        self._side = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
-        self._side.setMinimumWidth(_SIDE_PIXELS)
+        self._rows = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
+        solver_row = [self._sidebar.training.take_solver_row()] if self._is_presenting else []
+        self._side = box(column(*solver_row, self._rows, grow=self._rows))
+        self._side.setMinimumWidth(round(_SIDE_PIXELS * theme.current().scale))
         self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
@@ -67,8 +70,11 @@ class Screen(QWidget):
         layout = row(self._sidebar, main, spacing=4, grow=main)
         layout.setContentsMargins(8, 8, 10, 8)
         self.setLayout(layout)
-        for widget in (self._sidebar, tabs, self.canvas_card.tools) if self._is_presenting else ():
-            widget.hide()
+        if self._is_presenting:
+            self._sidebar.hide()
+            self.canvas_card.tools.hide()
+            BlankScreen(self, actions)
+            tabs.folded.connect(lambda: self._share_height(workspace.frame))
         self._is_side_wanted: bool | None = None  # None: as the width allows
         self._lesson_wants_side = False
         self._narrowness_changed, self._expansion_changed, self._lesson_changed = (
@@ -79,8 +85,7 @@ class Screen(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         self._follow_lesson(frame)
-        if self._expansion_changed(is_expanded := frame.view.expanded and not self._tabs.isHidden()):
-            self.loss_card.setVisible(not is_expanded)
+        self._share_height(frame)
         for view in self._views:
             view.show_frame(frame)
 
@@ -91,13 +96,13 @@ class Screen(QWidget):
     def save_layout(self, preferences: Preferences) -> None:
         if self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self):
             preferences.set("layout/columns", self._columns.saveState())
-            preferences.set("layout/side", self._side.saveState())
+            preferences.set("layout/side", self._rows.saveState())
 
     def restore_layout(self, preferences: Preferences) -> None:
         if self._is_presenting:
             return
         self._columns.restoreState(preferences.get("layout/columns", QByteArray()))
-        self._side.restoreState(preferences.get("layout/side", QByteArray()))
+        self._rows.restoreState(preferences.get("layout/side", QByteArray()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._narrowness_changed(self._is_narrow):
@@ -118,12 +123,19 @@ class Screen(QWidget):
         self._sidebar.reveal(asked)
         if self._is_presenting:
             has_tab = bool(step and ("tab" in step.view or (step.goal and step.goal.tab)))
-            self._tabs.setVisible(has_tab)
-            self._side.setMinimumWidth(round(350 * theme.current().scale) if has_tab else _SIDE_PIXELS)
+            self._tabs.set_folded(not has_tab)
         self._lesson_wants_side = step is not None and not asked
         if self.isVisible():
             self._is_side_wanted = None
             self._arrange()
+
+    def _share_height(self, frame: Frame) -> None:
+        """Between the loss and the tabs."""
+        is_folded = self._tabs.is_folded
+        if self._expansion_changed(frame.view.expanded, is_folded):
+            self.loss_card.setVisible(is_folded or not frame.view.expanded)
+            if self._is_presenting:
+                self._rows.setSizes([10_000, 1] if is_folded else [4000, 6000])
 
     def _arrange(self) -> None:
         """A narrow window shows either the right column or the sidebar."""

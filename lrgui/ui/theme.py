@@ -107,6 +107,7 @@ class Theme:
             class_buttons="\n".join(classes),
             **tints,
             font_pixels=self.font_pixels,
+            **{f"px{size}": f"{round(size * self.scale)}px" for size in (4, 6, 7, 13, 16, 20, 22)},
             table_pixels=round(11.5 * self.scale),
             icons=ICONS.as_posix(),
         )
@@ -160,8 +161,8 @@ def on_paper() -> Iterator[None]:
         use(before)
 
 
-def themed(*, dark: bool, blue_orange: bool = False, presenting: bool = False) -> Theme:
-    return replace(DARK if dark else LIGHT, is_blue_orange=blue_orange, scale=1.6 if presenting else 1.0)
+def themed(*, dark: bool, blue_orange: bool = False) -> Theme:
+    return replace(DARK if dark else LIGHT, is_blue_orange=blue_orange)
 
 
 @cache

@@ -65,6 +65,11 @@ def in_palette(prose: str) -> str:
     return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", prose))
 
 
+def spoken(texts: dict[str, str]) -> str:
+    """Of a lesson's text in several languages, the user's, or else the first."""
+    return in_palette(texts.get(_language) or next(iter(texts.values())))
+
+
 def with_system_keys(text: str) -> str:
     """Qt's Ctrl is the ⌘ key on macOS, where a Ctrl-click is a right-click. Ctrl+C in a terminal stays."""
     return re.sub(r"\bCtrl(?!\+C\b)", "⌘", text) if sys.platform == "darwin" else text

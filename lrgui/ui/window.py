@@ -4,7 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QResizeEvent,
+)
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
@@ -44,6 +52,7 @@ class MainWindow(Window):
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
         self._is_done = self._keeps_copy = False
+        self._screen_changed = Changed()
         self.setWindowIcon(QIcon(str(theme.ICONS / "lrgui.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(_LEAST_SIZE)
@@ -68,6 +77,11 @@ class MainWindow(Window):
         self._appearance = replace(self._appearance, **changes)
         self._appearance.remember(self.preferences)
         QTimer.singleShot(0, self, self._rebuild)  # not from inside a menu that is about to be deleted
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A projector that is plugged in during the presentation may have another size."""
+        if self._appearance.is_presenting and self._screen_changed(self.screen().size()):
+            QTimer.singleShot(0, self, self._rebuild)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._appearance.is_presenting:
@@ -120,7 +134,8 @@ class MainWindow(Window):
         )
 
     def _build(self) -> None:
-        appearance.use(self._appearance)
+        appearance.use(self._appearance, self.screen().size())
+        self._screen_changed(self.screen().size())
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         self.commands = Menus(self)

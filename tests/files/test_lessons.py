@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -44,6 +45,19 @@ def test_both_languages_give_the_same_numbers(path):
         ("points = { generator = 'moons', count = 1e9 }", "points.count"),
         ("points = { red = [[1, nan]] }", "points.red"),
         ("points = { green = [1, 2] }", "points.green"),
+        ("points = { sample = '../x' }", "points.sample"),
+        ("points = { sample = 'iris', features = 'a' }", "points.features"),
+        ("points = { sample = 'iris', features = [[]] }", "points.features.1"),
+        ("points = { sample = 'iris', label = 'nope' }", "points"),
+        ("points = { sample = 'penguins' }", "points"),
+        ("points = { file = 'absent.csv' }", "points"),
+        ("view = { point = 1 }", "view.point"),
+        ("ask = { answer = 1 }", "then"),
+        ("ask = { within = 1 }", "ask.answer"),
+        ("ask = { answer = nan }", "ask.answer"),
+        ("ask = { choices = ['a'], answer = 1 }", "ask.choices"),
+        ("ask = { choices = ['a', 2], answer = 1 }", "ask.choices.2"),
+        ("ask = { choices = ['a', 'b'], answer = 3 }", "ask.answer"),
         ("then = 'b'", "done"),
         ("done = { red = 1 }", "then"),
         ("done = {}\nthen = 'b'", "done"),
@@ -74,3 +88,36 @@ def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, words):
     (path := tmp_path / "mine.toml").write_bytes(content)
     with pytest.raises(InputError, match=words):
         read_lesson(path)
+
+
+@pytest.fixture
+def lesson_on(tmp_path):
+    """Reads a lesson that names this file. The same table lies in its folder, below it and above it."""
+    (tmp_path / "course" / "week").mkdir(parents=True)
+    for folder in ("", "course", "course/week"):
+        (tmp_path / folder / "a.csv").write_text("x,ward,y\n1,2,0\n2,5,1\n3,5,0\n4,2,1\n", "utf-8")
+
+    def read(name, more=""):
+        path = tmp_path / "course" / "mine.toml"
+        path.write_text(f"title = 'T'\n[[step]]\nsay = 'a'\npoints = {{ file = '{name}'{more} }}", "utf-8")
+        return read_lesson(path).steps[0].points.dataset
+
+    return read
+
+
+@pytest.mark.parametrize("name", ["a.csv", "week/a.csv", r"week\a.csv"])
+def test_a_table_in_the_lessons_folder_is_read_with_its_choice_of_columns(lesson_on, name):
+    dataset = lesson_on(name, ", label = 3, categorical = ['ward=5']")
+    assert dataset.x[:, 0].tolist() == [1, 2, 3, 4] and dataset.y.tolist() == [0, 1, 0, 1]
+    ward = dataset.features[1]
+    assert ward.levels == ("2", "5") and ward.levels[ward.reference] == "5"
+
+
+def test_a_table_outside_the_lessons_folder_is_refused(lesson_on, tmp_path):
+    names = ["../a.csv", r"week\..\..\a.csv", str(tmp_path / "a.csv"), "C:a.csv", ""]
+    with suppress(OSError):  # Windows may not allow a link
+        (tmp_path / "course" / "link.csv").symlink_to(tmp_path / "a.csv")
+        names += ["link.csv"] * (tmp_path / "course" / "link.csv").is_symlink()
+    for name in names:
+        with pytest.raises(InputError, match="in the lesson's own folder"):
+            lesson_on(name)

@@ -68,6 +68,7 @@ class Student:
             places = digits if number.endswith(",000,000") else len(number.partition(".")[2])
             assert float(number.replace(",", "")) == (fact if "e" in number else round(fact, places)), text
         self.ui.press("Next part of the lesson")
+        self.ui.settle()
 
 
 def best_loss(X, y):

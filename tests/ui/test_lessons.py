@@ -41,6 +41,7 @@ def test_only_the_first_plain_launch_offers_lesson_1(show):
     first, second = show(), show()
     assert not second.find("lesson_offer").isVisible() and not first.frame.notices
     first.press("Try lesson 1")
+    first.settle()
     assert "Place points and fit a line" in first.texts() and not first.find("lesson_offer").isVisible()
 
 
@@ -195,3 +196,52 @@ def test_a_teachers_own_points_and_a_bad_file(ui, tmp_path):
     ui.drop(path)
     assert "mine.toml, step 1: tab must be one of" in ui.texts() and "看" in ui.texts()
     assert [each.tolist() for each in ui.window.data()] == [[[1, 2], [3, 4.5]], [0, 1]]
+
+
+def opened(ui, folder, *steps):
+    text = "version = 2\ntitle = 'T'\n" + "".join(f"[[step]]\nsay = 'Say.'\n{step}\n" for step in steps)
+    (path := folder / "mine.toml").write_text(text, "utf-8")
+    ui.drop(path)
+    return ui.window.lesson_player
+
+
+def test_a_number_is_asked_for_and_revealed_only_afterward(ui, tmp_path):
+    lesson_player = opened(ui, tmp_path, "points = 'empty'\nask = { answer = 0.25 }\nthen = 'Because.'")
+    ui.type("Your answer", "a quarter")
+    assert "must be a number" in ui.texts() and not re.search("0.25|Because", ui.texts())
+    for typed, said in (("0,251", "✓\nRight: 0.25."), ("0.26", "✗\nYou said 0.26. The answer: 0.25.")):
+        lesson_player.go_to(0)
+        ui.type("Your answer", typed)
+        assert f"{said} Because." in ui.texts()
+    lesson_player.go_to(0)
+    ui.press("Show the answer")
+    assert "The answer: 0.25. Because." in ui.texts()
+
+
+def test_a_prediction_is_judged_once_the_step_is_done(ui, tmp_path):
+    ask = "ask = { choices = ['Up & away', { en = 'Down' }], answer = 2 }\nthen = 'So.'"
+    opened(ui, tmp_path, f"points = {{ generator = 'xor' }}\ndone = {{ iteration = 1 }}\n{ask}")
+    for choice in ("Down", "Up & away", "Up & away"):
+        ui.press(choice)
+    assert ui.control("Up & away").isChecked() and not ui.control("Down").isChecked()
+    assert "Down" not in ui.texts()
+    ui.press("Step")
+    ui.settle()
+    assert "You said Up & away. The answer: Down. So." in ui.texts()
+
+
+def test_a_lesson_uses_the_table_beside_it_and_says_what_it_skipped(ui, tmp_path):
+    table = tmp_path / "exam.csv"
+    table.write_text("hours,shoe,result\n1,40,fail\n2,41,pass\n,39,fail\n4,38,fail\n5,44,pass\n", "utf-8")
+    opened(ui, tmp_path, "points = { file = 'exam.csv', features = ['hours'], positive = 'fail' }")
+    assert [each.tolist() for each in ui.window.data()] == [[[1], [2], [4], [5]], [1, 0, 1, 0]]
+    assert "line 4" in ui.texts() and ui.frame.source.tables == (table,) and not ui.frame.is_modified
+
+
+def test_a_lesson_of_the_first_release_keeps_its_defaults_and_its_ticks(ui, tmp_path):
+    step = "points = { generator = 'two-clouds' }\nsay = 'a'\ndone = { ended = 'converged' }\nthen = 'b'"
+    (path := tmp_path / "old.toml").write_text(f"title = 'T'\n[[step]]\n{step}", "utf-8")
+    ui.drop(path)
+    ui.run_to_end()
+    assert ui.window.lesson_player.is_done and ui.frame.settings.iterations == 1000
+    assert ui.frame.iteration == 297  # as that release's own lesson said

@@ -1,5 +1,6 @@
 """Whether a frame shows what a lesson's step asks for."""
 
+import math
 from typing import Any
 
 from lrgui.app.background.jobs import INLINE_ROWS
@@ -29,6 +30,7 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
         and goal.live in (None, frame.is_live)
         and not (goal.edited and frame.dataset is opening_points)
         and (goal.ended is None or _has_ended(frame, goal.ended))
+        and _start_loss(frame) <= goal.start_loss_at_most
         and (not goal.mistakes or _mistakes(frame) >= goal.mistakes)
     )
 
@@ -45,7 +47,7 @@ def has_other_changes(step: Step, frame: Frame) -> bool:
             return True
     elif step.live and not frame.is_live:
         return True
-    if not _are_alike(settings, step.settings, *goal.settings):
+    if not _are_alike(settings, step.settings, *goal.settings, *["start"] * step.view["by_hand"]):
         return True
     changes = frame.recording.changes if frame.recording else ()
     return not all(_are_alike(settings, change.settings, "iterations") for change in changes)
@@ -72,6 +74,11 @@ def _are_alike(settings: Settings, other: Settings, *apart_from: str) -> bool:
 def _has_ended(frame: Frame, status: str) -> bool:
     ending = frame.ending_status
     return ending is not None and frame.cursor >= frame.horizon and status in ("any", ending)
+
+
+def _start_loss(frame: Frame) -> float:
+    """That of the user's own line, when they fit by hand."""
+    return float(frame.recording.loss[0]) if frame.recording and not frame.is_live else math.inf
 
 
 def _mistakes(frame: Frame) -> float:

@@ -36,6 +36,12 @@ class Choice:
         return [value for value in (self.negative, self.positive) if value is not None]
 
 
+def with_reference(text: str) -> tuple[str, str | None]:
+    """An entry of `Choice.categorical`, from COL or COL=REF."""
+    column, _, level = text.partition("=")
+    return column.strip(), level.strip() or None
+
+
 class Counting(NamedTuple):
     """The column that says how many a row stands for."""
 

@@ -61,6 +61,24 @@ class Keys:
             )
         return self.values.get(key, default)
 
+    def name(self, key: str) -> str | None:
+        """Of a file, a column or a value, which may be written as a number."""
+        if key in self and type(self.values[key]) not in (str, int, float):
+            raise InputError("{key} must be a name in quotes.", key=self._prefix + key)
+        return str(self.values[key]) if key in self else None
+
+    def names(self, key: str) -> tuple[str, ...]:
+        items = self.items(key)
+        return tuple(items.name(each) or "" for each in items.values)
+
+    def items(self, key: str) -> "Keys":
+        """A list, as a table whose keys count from 1."""
+        items = self.values.get(key, [])
+        if not isinstance(items, list):
+            raise InputError("{key} must be a list, in square brackets.", key=self._prefix + key)
+        table = {str(number): item for number, item in enumerate(items, 1)}
+        return Keys(table, table, f"{self._prefix}{key}.")
+
     def number(self, key: str, default: float, lowest: float, highest: float) -> Any:
         """Whole if the default is."""
         allowed = Range(Message("The value"), type(default), lowest, highest)

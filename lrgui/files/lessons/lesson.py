@@ -1,17 +1,38 @@
 """What a lesson is, once it has been read."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from lrgui.common.messages import Message
+from lrgui.files.columns.choice import Selection
+from lrgui.files.request import FileRequest
+from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.settings import Settings
 
 Text = dict[str, str]  # by language
+MOST_CHOICES = 4
 
 
 class Points(NamedTuple):
     dataset: Dataset
     generated: dict[str, Any] | None = None  # name, count, noise and seed
+    request: FileRequest | None = None  # with the next two, for points from a table
+    table: Table | None = None
+    selection: Selection | None = None
+    warnings: tuple[Message, ...] = ()  # of what was guessed or left out
+
+
+class Question(NamedTuple):
+    """What a step asks: a number, or one of the choices, which count from 1."""
+
+    answer: float
+    within: float = 0.0
+    choices: tuple[Text, ...] = ()
+
+    def is_right(self, guess: float) -> bool:
+        return abs(guess - self.answer) <= self.within * (1 + 1e-9)
 
 
 @dataclass(frozen=True)
@@ -30,6 +51,7 @@ class Goal:
     tab: str | None = None
     threshold_at_most: float = 1.0
     threshold_at_least: float = 0.0
+    start_loss_at_most: float = math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +59,7 @@ class Step:
     say: Text
     then: Text | None
     goal: Goal | None
+    question: Question | None
     points: Points
     keeps_points: bool  # with whatever the user has done to them
     settings: Settings

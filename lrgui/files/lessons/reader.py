@@ -11,9 +11,8 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError
 from lrgui.files.lessons.keys import Keys
-from lrgui.files.lessons.lesson import Goal, Lesson, Points, Step
-from lrgui.model.data.dataset import Dataset, empty_canvas
-from lrgui.model.data.generators import GENERATORS
+from lrgui.files.lessons.lesson import MOST_CHOICES, Goal, Lesson, Points, Question, Step
+from lrgui.files.lessons.points import MOST_POINTS, PointsReader
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 
@@ -23,14 +22,17 @@ SPEEDS: dict[object, float] = {
     **{n: float(n) for n in (1, 2, 5, 10, 30, 100, 1000)},
     "max": math.inf,
 }
-STEP_KEYS = ("say", "then", "done", "points", "settings", "tab", "view", "speed", "live", "iteration", "free")
-VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations")
+STEP_KEYS = (
+    *("say", "ask", "done", "then", "free"),
+    *("points", "settings", "tab", "view", "speed", "live", "iteration"),
+)
+VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations", "by_hand", "loss_sizes")
 
 # By the file's version. Lessons that were written for the first release count on the defaults that it had.
 _DEFAULTS = {1: Settings.of(solver="gd", iterations=1000, tolerance=1e-6), 2: Settings.of(solver="gd")}
 
-# Small enough to be read, and for its points to be made, without a wait.
-_MOST_BYTES, _MOST_STEPS, _MOST_POINTS, _LONGEST_TITLE = 200_000, 50, 10_000, 60
+_MOST_BYTES, _MOST_STEPS = 200_000, 50
+_LONGEST_TITLE, _LONGEST_CHOICE = 60, 24  # so that they fit the strip
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -43,9 +45,10 @@ def read_lesson(path: Path) -> Lesson:
             raise InputError("A lesson needs 1 to {most} steps, each under [[step]].", most=_MOST_STEPS)
         steps: list[Step] = []
         defaults = _DEFAULTS[top.choice("version", _DEFAULTS, 1)]
+        points_reader = PointsReader(path.parent)
         for table in tables:
             place = len(steps) + 1
-            steps.append(_step(Keys(table, STEP_KEYS), steps[-1] if steps else None, defaults))
+            steps.append(_step(Keys(table, STEP_KEYS), steps[-1] if steps else None, defaults, points_reader))
     except InputError as error:
         if place is None:
             raise InputError("Lesson {file}: {problem}", file=path.name, problem=error.message) from None
@@ -70,30 +73,27 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise InputError("It is not valid TOML: {reason}.", reason=str(error)) from None
 
 
-def _step(keys: Keys, before: Step | None, defaults: Settings) -> Step:
+def _step(keys: Keys, before: Step | None, defaults: Settings, points_reader: PointsReader) -> Step:
     keeps_points = keys.values.get("points") == "keep"
     if before and (keeps_points or "points" not in keys):
         points, inherited = before.points, before.settings
     else:
-        points, inherited = _points(keys), defaults
+        points, inherited = points_reader.read(keys), defaults
     settings = _settings(keys, inherited, points)
-    shown = keys.table("view", ("threshold", *VIEW_SWITCHES))
-    view: dict[str, Any] = {name: shown.flag(name) for name in VIEW_SWITCHES}
-    view["threshold"] = shown.number("threshold", 0.5, 0.01, 0.99)
-    if tab := keys.choice("tab", TABS):
-        view["tab"] = tab
-    if "then" in keys:
+    if "then" in keys and "ask" not in keys:
         keys.require("done")
     goal = _goal(keys, settings, points) if "done" in keys else None
+    question = _question(keys) if "ask" in keys else None
     is_about_points = goal is not None and bool(goal.red or goal.green or goal.edited)
     return Step(
         keys.text("say"),
-        keys.text("then") if goal else None,
+        keys.text("then") if goal or question else None,
         goal,
+        question,
         points,
         keeps_points,
         settings,
-        view,
+        _view(keys, points),
         SPEEDS[keys.choice("speed", SPEEDS, "auto")],
         keys.flag("live"),
         keys.number("iteration", 0, 0, limits.MAX_ITERATIONS),
@@ -101,40 +101,32 @@ def _step(keys: Keys, before: Step | None, defaults: Settings) -> Step:
     )
 
 
-def _points(step: Keys) -> Points:
-    step.require("points")
-    given = step.values["points"]
-    if not isinstance(given, dict):
-        step.choice("points", ["empty"])
-        return Points(empty_canvas())
-    if "red" in given or "green" in given:
-        keys = step.table("points", ("red", "green"))
-        red, green = _pairs(keys, "red"), _pairs(keys, "green")
-        labels = np.repeat(np.array([0, 1], np.int8), [len(red), len(green)])
-        with step.blaming("points"):
-            return Points(Dataset(np.concatenate([red, green]), labels) if len(labels) else empty_canvas())
-    keys = step.table("points", ("generator", "count", "noise", "seed"))
-    keys.require("generator")
-    name = keys.choice("generator", GENERATORS)
-    knobs = {
-        "count": keys.number("count", 100, 2, _MOST_POINTS),
-        "noise": keys.number("noise", 0.5, 0, 1),
-        "seed": keys.number("seed", 0, 0, 2**32 - 1),
-    }
-    return Points(GENERATORS[name].make(**knobs), {"name": name, **knobs})
+def _view(step: Keys, points: Points) -> dict[str, Any]:
+    """The fields of the window's ViewState."""
+    keys = step.table("view", ("threshold", "point", "probability_view", *VIEW_SWITCHES))
+    view: dict[str, Any] = {name: keys.flag(name) for name in VIEW_SWITCHES}
+    view["threshold"] = keys.number("threshold", 0.5, 0.01, 0.99)
+    rows = [keys.number("point", 1, 1, len(points.dataset)) - 1] if "point" in keys else []
+    view["selection"] = np.array(rows, np.intp)
+    if "probability_view" in keys:  # or else the points decide, as for any that are opened
+        view["probability_view"] = keys.flag("probability_view")
+    if "tab" in step:
+        view["tab"] = step.choice("tab", TABS)
+    return view
 
 
-def _pairs(keys: Keys, color: str) -> Any:
-    pairs = keys.values.get(color, [])
-    with keys.blaming(color):
-        if not isinstance(pairs, list) or not all(map(_is_pair, pairs)):
-            raise InputError("Give pairs of numbers, such as [[1, 2], [3.5, 4]].")
-    return np.array(pairs, dtype=np.float64).reshape(-1, 2)
-
-
-def _is_pair(pair: Any) -> bool:
-    is_two = isinstance(pair, list) and len(pair) == 2
-    return is_two and all(type(value) in (int, float) and abs(value) <= limits.MAX_VALUE for value in pair)
+def _question(step: Keys) -> Question:
+    keys = step.table("ask", ("answer", "within", "choices"))
+    keys.require("answer")
+    if "choices" not in keys:
+        answer = keys.number("answer", 0.0, -limits.MAX_VALUE, limits.MAX_VALUE)
+        return Question(answer, keys.number("within", abs(answer) / 100, 0, limits.MAX_VALUE))
+    items = keys.items("choices")
+    with keys.blaming("choices"):
+        if not 2 <= len(items.values) <= MOST_CHOICES:
+            raise InputError("Give 2 to {most} choices.", most=MOST_CHOICES)
+    choices = tuple(items.text(each, _LONGEST_CHOICE) for each in items.values)
+    return Question(keys.number("answer", 1, 1, len(choices)), choices=choices)
 
 
 def _settings(owner: Keys, settings: Settings, points: Points) -> Settings:
@@ -157,14 +149,15 @@ def _goal(step: Keys, settings: Settings, points: Points) -> Goal:
         keys.choice("ended", ["any", *map(str, Status)]),
         keys.number("iteration", 0, 0, limits.MAX_ITERATIONS),
         keys.number("runs", 1, 1, 8),
-        keys.number("red", 0, 0, _MOST_POINTS),
-        keys.number("green", 0, 0, _MOST_POINTS),
-        keys.number("mistakes", 0, 0, _MOST_POINTS),
+        keys.number("red", 0, 0, MOST_POINTS),
+        keys.number("green", 0, 0, MOST_POINTS),
+        keys.number("mistakes", 0, 0, MOST_POINTS),
         keys.flag("edited"),
         keys.flag("live") if "live" in keys else None,
         keys.choice("tab", TABS),
         keys.number("threshold_at_most", 1.0, 0.01, 0.99),
         keys.number("threshold_at_least", 0.0, 0.01, 0.99),
+        keys.number("start_loss_at_most", math.inf, 0, limits.MAX_VALUE),
     )
     if goal == Goal():
         raise InputError("done must name something for the user to do.")

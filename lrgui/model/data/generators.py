@@ -69,6 +69,12 @@ def spirals(random: Random, count: int, noise: float) -> Points:
     return _CENTER + arms + random.normal(0, 0.5 * noise, (count, 2)), y
 
 
+def hours_studied(random: Random, count: int, noise: float) -> Points:
+    """One feature. A student passes if the hours, plus some luck, come to more than 5."""
+    hours = np.linspace(0.5, 10, count).round(2)
+    return hours[:, None], hours + random.logistic(0, 2 * noise, count) > 5
+
+
 def five_points(random: Random, count: int, noise: float) -> Points:
     """Small whole numbers that no line separates, so that there is an optimum to reach."""
     return np.array([[1.0, 1], [3, 2], [2, 1], [2, 3], [4, 3]]), np.array([False, False, True, True, True])
@@ -112,12 +118,13 @@ def _polar(radius: Floats, angle: Floats) -> Floats:
 class Generator:
     title: Message
     points: Callable[[Random, int, float], Points]
-    feature_names: tuple[str, str] = ("x1", "x2")
+    feature_names: tuple[str, ...] = ("x1", "x2")
     adjustable: bool = True
+    class_names: tuple[str, ...] = ()  # without them, the classes are numbered
 
     def make(self, count: int = 100, noise: float = 0.5, seed: int = 0) -> Dataset:
         x, y = self.points(np.random.default_rng(seed), count, noise)
-        names = tuple(map(str, range(max(int(y.max()), 1) + 1)))
+        names = self.class_names or tuple(map(str, range(max(int(y.max()), 1) + 1)))
         return Dataset(x, y.astype(np.int8), numbers_named(self.feature_names), class_names=names)
 
 
@@ -131,6 +138,9 @@ GENERATORS = {
     "xor": Generator(Message("XOR"), xor),
     "moons": Generator(Message("Moons"), moons),
     "spirals": Generator(Message("Spirals"), spirals),
+    "hours-studied": Generator(
+        Message("Hours studied"), hours_studied, ("hours",), class_names=("fail", "pass")
+    ),
     "five-points": Generator(Message("Five points"), five_points, adjustable=False),
     "three-clouds": Generator(Message("Three clouds"), three_clouds),
     "three-spirals": Generator(Message("Three spirals"), three_spirals),

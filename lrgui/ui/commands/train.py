@@ -37,7 +37,7 @@ TRAIN = Menu(
             Message("Step"),
             Message("One iteration forward"),
             lambda window: window.workspace.runs.step(1),
-            ("Right", "PgDown"),
+            ("Right",),
             can_train,
             disabled_tip=_NEEDS_BOTH,
         ),
@@ -46,7 +46,7 @@ TRAIN = Menu(
             Message("Back"),
             Message("One iteration back"),
             lambda window: window.workspace.runs.step(-1),
-            ("Left", "PgUp"),
+            ("Left",),
             lambda frame: frame.cursor or frame.is_seeking,
         ),
         Command(

@@ -2,6 +2,7 @@
 
 from lrgui.common.messages import Message
 from lrgui.ui import appearance
+from lrgui.ui.commands.clicker import CLICKER
 from lrgui.ui.commands.command import Command, Menu, can_train
 from lrgui.ui.translation import LANGUAGES
 
@@ -113,6 +114,7 @@ VIEW = Menu(
             ("F5",),
             checked=lambda frame: appearance.current().is_presenting,
         ),
+        CLICKER,
         Menu(
             Message("Theme"),
             (

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
 from lrgui.app.lessons.player import LessonPlayer
-from lrgui.files.lessons.lesson import Text
-from lrgui.ui import theme, translation
-from lrgui.ui.translation import tr
+from lrgui.ui import theme
+from lrgui.ui.lessons.answer import AnswerRow, outcome
+from lrgui.ui.translation import spoken, tr
 from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import action_button, button
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -23,12 +23,16 @@ class LessonStrip(QFrame):
         self.setProperty("role", "notice")
         self._title = Readout("heading")
         self._say, self._then = label(wrap=True), label(wrap=True)
-        tick = label("✓", "heading")
+        self._tick = tick = label("✓", "heading")
+        self._answer = AnswerRow(lesson_player)
         tick.setAccessibleName(tr("Done"))
         tick.setStyleSheet(f"color: {theme.current().accent_ink};")
         self._pages = QStackedLayout()  # as tall as the taller text, so that the tick moves nothing
         texts = box(self._pages)  # first, or a page would open as a window of its own
-        for page in (self._say, box(row(tick, self._then, grow=self._then))):
+        for page in (
+            box(column(self._say, self._answer, spacing=2, grow=self._say)),
+            box(row(tick, self._then, grow=self._then)),
+        ):
             self._pages.addWidget(page)
         for text in (self._say, self._then, tick):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -63,7 +67,14 @@ class LessonStrip(QFrame):
         goal = None if lesson_player.is_done else step.goal
         has_other_changes = goal is not None and goals.has_other_changes(step, frame)
         has_change = bool(goal and (goals.settings_to_make(goal, frame) or goals.view_to_make(goal, frame)))
-        if self._state_changed(lesson_player.is_done, has_other_changes, has_change):
+        if self._state_changed(
+            step, lesson_player.is_done, lesson_player.guess, has_other_changes, has_change
+        ):
+            question, guess = step.question, lesson_player.guess
+            self._answer.show_question(step, guess)
+            then = spoken(step.then) if step.then else ""
+            self._then.setText(f"{outcome(question, guess)} {then}" if question else then)
+            self._tick.setText("✓" if question is None or guess is None or question.is_right(guess) else "✗")
             self._pages.setCurrentIndex(lesson_player.is_done)
             self._again.setVisible(has_other_changes)
             self._change.setVisible(has_change and not has_other_changes)
@@ -78,14 +89,9 @@ class LessonStrip(QFrame):
             self._actions[name].setEnabled(lesson is not None)
         if lesson:
             step, count = lesson.steps[place], len(lesson.steps)
-            self._title.setText(f"{_spoken(lesson.title)}  ·  {place + 1}/{count}")
-            self._say.setText(_spoken(step.say))
-            self._then.setText(_spoken(step.then) if step.then else "")
+            self._title.setText(f"{spoken(lesson.title)}  ·  {place + 1}/{count}")
+            self._say.setText(spoken(step.say))
             set_tip(self._then, self._say.text())
             ending = tr("Next lesson ›") if self._lesson_player.sequel else tr("Finish")
             self._next.setText(tr("Next ›") if place + 1 < count else ending)
         self.setVisible(lesson is not None)
-
-
-def _spoken(text: Text) -> str:
-    return translation.in_palette(text.get(translation.language()) or next(iter(text.values())))

@@ -5,18 +5,21 @@ from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Slot
+from PySide6.QtCore import QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
+from lrgui.ui import appearance, theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, Throttle
 from lrgui.ui.widgets.controls import action_button, silenced
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
+
+_LEAST_HEIGHT, _ANY_HEIGHT = 150, 100_000
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,15 @@ class _Bar(QTabBar):
 
     def __init__(self) -> None:
         super().__init__(expanding=False, usesScrollButtons=False)
-        self.setStyleSheet("QTabBar::tab { margin: 0; padding: 7px 0; }")
+        self.set_marks_current(True)
+
+    def set_marks_current(self, is_marked: bool) -> None:
+        unmarked = f"color: {theme.current().muted}; border-color: transparent;"
+        self.setStyleSheet(f"QTabBar::tab {{ margin: 0; padding: 7px 0; {'' if is_marked else unmarked} }}")
 
     def tabSizeHint(self, index: int) -> QSize:
         widths = [self.fontMetrics().horizontalAdvance(self.tabText(tab)) for tab in range(self.count())]
-        gap = min(max((self.width() - sum(widths)) // len(widths), 2), 20)
+        gap = min(max((self.width() - sum(widths)) // len(widths), 2), round(20 * theme.current().scale))
         return QSize(widths[index] + gap, super().tabSizeHint(index).height())
 
     def minimumSizeHint(self) -> QSize:
@@ -72,6 +79,8 @@ class _Bar(QTabBar):
 
 
 class Tabs(Card):
+    folded = Signal()  # or unfolded
+
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self._workspace = workspace
@@ -83,12 +92,29 @@ class Tabs(Card):
             self._bar.setTabToolTip(self._bar.addTab(words(panel.title)), as_tip(words(panel.tip)))
         self._bar.currentChanged.connect(lambda index: workspace.update_view(tab=list(PANELS)[index]))
         self._stack = QStackedLayout()
-        pages = box(self._stack)
+        self._pages = pages = box(self._stack)
         self._expand = action_button(actions["expand"], "quiet", icon="expand")
         head = row(self._bar, self._expand, spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(_LEAST_HEIGHT)
         self._throttle = Throttle(self, self._show_latest)
+        if appearance.current().is_presenting:
+            self._bar.tabBarClicked.connect(self._fold_or_unfold)
+            self._bar.currentChanged.connect(lambda: self.set_folded(False))
+
+    @property
+    def is_folded(self) -> bool:
+        return self._pages.isHidden()
+
+    def set_folded(self, is_folded: bool) -> None:
+        """Folded, as in presentation mode, it shows only the titles. A click on one opens it."""
+        for widget in (self._pages, self._expand):
+            widget.setVisible(not is_folded)
+        self._bar.set_marks_current(not is_folded)
+        self.setMinimumHeight(0 if is_folded else _LEAST_HEIGHT)
+        self.setMaximumHeight(self._bar.sizeHint().height() + 16 if is_folded else _ANY_HEIGHT)
+        self.folded.emit()
+        self._show_latest()
 
     def show_frame(self, frame: Frame) -> None:
         name = _name(frame)
@@ -104,9 +130,13 @@ class Tabs(Card):
             self._is_painted = True
             QTimer.singleShot(1, self, self._show_latest)  # the first picture should not wait for a tab
 
+    @Slot(int)
+    def _fold_or_unfold(self, index: int) -> None:
+        self.set_folded(not self.is_folded and index == self._bar.currentIndex())
+
     @Slot()
     def _show_latest(self) -> None:
-        if not (self.isVisible() and self._is_painted):
+        if not (self._pages.isVisible() and self._is_painted):
             return
         frame = self._workspace.frame
         name = _name(frame)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from lrgui.explain.equation import RICH
@@ -129,6 +129,14 @@ class Plot(pg.PlotWidget):
 
     def area_changed(self) -> None:
         """For plots that prepare something for each view."""
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """The tooltip shows over the axes only, never over the data."""
+        if isinstance(event, QHelpEvent) and self.box.sceneBoundingRect().contains(
+            self.mapToScene(event.pos())
+        ):
+            return True
+        return bool(super().viewportEvent(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         focus_canvas(self)

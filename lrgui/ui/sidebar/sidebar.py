@@ -26,7 +26,7 @@ class Sidebar(QScrollArea):
             **dict.fromkeys(("start", "seed"), folds[1]),
             "test_fraction": folds[2],
         }
-        self._training = training
+        self.training = training
         self._layout = layout = column(data, 8, training, 6, *folds, STRETCH, spacing=4)
         layout.setContentsMargins(6, 6, 6, 0)
         body = box(layout)
@@ -43,7 +43,7 @@ class Sidebar(QScrollArea):
     def reveal(self, settings: tuple[str, ...]) -> None:
         """Unfolds the controls of these settings, and scrolls to them."""
         for name in settings:
-            home = self._homes.get(name, self._training)
+            home = self._homes.get(name, self.training)
             for fold in home.findChildren(Fold):
                 fold.set_open(True)
             QTimer.singleShot(0, self, partial(self._scroll_to, home))

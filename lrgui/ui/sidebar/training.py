@@ -1,20 +1,24 @@
 """The solver and its settings."""
 
-import math
+from bisect import bisect_left
 
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
+from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
-from lrgui.ui.widgets.layout import column, label, labeled
+from lrgui.ui.widgets.layout import box, column, label, labeled, row
 
-_NOTCHES = 20  # of the slider, for each power of ten
+# The slider stops only at round rates, which are those that a lesson or a textbook names.
+_RATES = [
+    float(f"{lead}e{power}") for power in range(-5, 2) for lead in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8)
+] + [100.0]
 
 
 class TrainingSection(QWidget):
@@ -25,11 +29,7 @@ class TrainingSection(QWidget):
         self._solver = Choices(tr("Solver"), "", lambda name: update(solver=name), solvers)
         self._rate = Field(tr("Learning rate"), "", lambda text: update(learning_rate=text))
         self._rate_slider = Slider(
-            tr("Learning rate"),
-            "",
-            lambda notch: update(learning_rate=f"{10 ** (notch / _NOTCHES):.2g}"),
-            -5 * _NOTCHES,
-            2 * _NOTCHES,
+            tr("Learning rate"), "", lambda notch: update(learning_rate=_RATES[notch]), 0, len(_RATES) - 1
         )
         self._batch = Field(
             tr("Batch size"), tr("How many points each step looks at"), lambda text: update(batch_size=text)
@@ -66,6 +66,22 @@ class TrainingSection(QWidget):
         )
         self._changed = Changed()
 
+    def take_solver_row(self) -> QWidget:
+        """Moves the solver and the rate to a row for presentation mode, and goes on updating them."""
+        scale = theme.current().scale
+        self._solver.setFixedWidth(round(150 * scale))
+        self._rate.setFixedWidth(round(56 * scale))
+        return box(
+            row(
+                self._solver,
+                label(tr("Rate"), "muted"),
+                self._rate,
+                self._rate_slider,
+                spacing=round(6 * scale),
+                grow=self._rate_slider,
+            )
+        )
+
     def show_frame(self, frame: Frame) -> None:
         settings = frame.settings
         if not self._changed(settings, frame.notices):  # a notice may mean that a choice was refused
@@ -74,7 +90,7 @@ class TrainingSection(QWidget):
         self._solver.show_value(settings.solver)
         set_tip(self._solver, words(solver.summary))
         self._rate.show_value(number_text(settings.learning_rate))
-        self._rate_slider.show_value(round(_NOTCHES * math.log10(settings.learning_rate)))
+        self._rate_slider.show_value(bisect_left(_RATES, settings.learning_rate))
         tip = tr("How far each step goes. A change applies from the iteration on screen.")
         if solver.default_rate is None:
             tip = tr(

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
-from lrgui.ui import theme
+from lrgui.ui import appearance, theme
 from lrgui.ui.widgets.focus_policy import control
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def action_button(action: QAction, role: str = "", *, icon: str = "") -> QPushBu
     def follow() -> None:
         widget.setEnabled(action.isEnabled())
         widget.setChecked(action.isChecked())
-        widget.setToolTip(action.toolTip())
+        widget.setToolTip("" if appearance.current().is_presenting else action.toolTip())
 
     def press() -> None:
         action.trigger()
@@ -147,7 +147,7 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            handle = 16
+            handle = round(16 * theme.current().scale)
             place = round(event.position().x()) - handle // 2
             self.setValue(
                 QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, self.width() - handle)

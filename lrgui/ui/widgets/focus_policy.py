@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QWidget
 
+from lrgui.ui import appearance
+
 W = TypeVar("W", bound=QWidget)
 
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
@@ -27,7 +29,9 @@ def set_tip(widget: QWidget, tip: str) -> None:
 
 
 def as_tip(text: str) -> str:
-    """Qt reads a tooltip as HTML."""
+    """Qt reads a tooltip as HTML. A projector gets none, since it would cover what the room is looking at."""
+    if appearance.current().is_presenting:
+        return ""
     return f"<qt>{html.escape(text, quote=False)}</qt>".replace("\n", "<br>")
 
 
