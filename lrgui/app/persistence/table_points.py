@@ -8,7 +8,7 @@ import numpy as np
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
 from lrgui.common.cancellation import Progress, no_progress
-from lrgui.common.messages import Message
+from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
 from lrgui.files.columns.roles import with_role
@@ -46,9 +46,12 @@ def table_points(source: Source, work: Work, progress: Progress = no_progress) -
             )
         )
     if source.test:
-        dataset, remarks = with_test_file(
-            dataset, source.selection.origin, source.test, source.encoding, progress
-        )
+        try:
+            dataset, remarks = with_test_file(
+                dataset, source.selection.origin, source.test, source.encoding, progress
+            )
+        except InputError as error:  # the columns that were just chosen are still worth having
+            remarks = [Message("There are no test rows. {reason}", reason=error.message)]
         notes += remarks
     return TablePoints(dataset, tuple(notes), lost)
 

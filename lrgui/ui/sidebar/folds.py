@@ -125,6 +125,9 @@ class SplitFold(QWidget):
         self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        if self._changed(share := frame.settings.test_fraction):
+        share, has_file = frame.settings.test_fraction, frame.dataset.from_test_file is not None
+        if self._changed(share, has_file):
+            self._share.setEnabled(not has_file)  # the file's rows are the test rows, whatever the share
             self._share.show_value(round(100 * share / _PERCENT_A_NOTCH))
-            self._fold.summary.setText(f"{100 * share:.3g}%" if share else tr("none"))
+            summary = f"{100 * share:.3g}%" if share else tr("none")
+            self._fold.summary.setText(tr("a second file") if has_file else summary)

@@ -171,7 +171,7 @@ def test_a_second_file_is_tested_on_and_predicted(show, tmp_path):
     ui = show(train[["hours", "school"]], train.y, solver="newton")
     ui.action("test_file").trigger()
     ui.name_file(tmp_path / "test.csv")
-    assert "Testing on 30 rows of test.csv" in ui.texts()
+    assert "Testing on 30 rows of test.csv" in ui.texts() and "a second file" in ui.texts()
     ui.run_to_end()
     assert ui.window.result().history.test_loss[-1] == pytest.approx(log_loss(test.y, expected))
 
@@ -181,3 +181,16 @@ def test_a_second_file_is_tested_on_and_predicted(show, tmp_path):
     assert pd.read_csv(tmp_path / "out.csv").probability.to_numpy() == pytest.approx(expected)
     ui.press("Undo")
     assert len(ui.window.data()[1]) == 90
+
+
+def test_other_columns_are_taken_even_if_the_test_file_lacks_one(ui, open_table, tmp_path):
+    open_table("id,a,b,y\n" + rows("{n},{a},{b},{y}"))
+    confirm(ui)
+    (tmp_path / "test.csv").write_text("y,b,a\n0,1,2\n1,3,4\n", encoding="utf-8")
+    ui.action("test_file").trigger()
+    ui.name_file(tmp_path / "test.csv")
+    for name, role, shape in (("b", "Unused", (14, 1)), ("id", "Number", (12, 2))):
+        ui.press("Choose columns…")
+        ui.choose(f"Role of {name}", role)
+        assert confirm(ui).x.shape == shape
+    assert "There are no test rows. test.csv: It has no column id" in ui.texts()
