@@ -38,6 +38,9 @@ def test_five_points_are_typed_as_in_a_spreadsheet(ui):
     assert labels.tolist() == [0, 0, 1, 1, 1] and ui.frame.view.extent.right > 40
     type_at(ui, 5, 0, "7\t7\t-1\n")
     assert len(ui.frame.dataset) == 5 and "must be one of: 0, 1" in ui.texts()
+    ui.key("0")
+    ui.key(Qt.Key.Key_Return)
+    assert len(ui.frame.dataset) == 6 and "must be one of" not in ui.texts()
 
 
 def test_levels_counts_and_gaps_are_shown_and_edited(show):

@@ -60,7 +60,8 @@ class Origin(NamedTuple):
             return {index: index for index in needed}
         ours = dict(enumerate(self.headers)) | dict(zip(self.features, dataset.feature_names, strict=True))
         ours[self.label] = dataset.label_name
-        found = {index: places_named(theirs, ours[index]) for index in needed}
+        # A feature that the user has renamed is still found by its header.
+        found = {i: places_named(theirs, ours[i]) or places_named(theirs, self.headers[i]) for i in needed}
         if not found.get(self.label, True) and new.label_index is not None:
             found[self.label] = [new.label_index]
         if absent := [ours[index] for index in needed if not found[index]]:

@@ -186,8 +186,10 @@ class PointsModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         row, column, text = index.row(), index.column(), str(value)
-        self.was_refused = True
         with self._workspace.attempt():
+            if self.was_refused:  # its message has served its purpose
+                self._workspace.drop_notice("news")
+            self.was_refused = True
             if row != self.new_row:
                 self._change(row, column, self.cells.parsed(column, text))
             elif text.strip():

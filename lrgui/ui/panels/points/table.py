@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -75,9 +76,10 @@ class PointsTable(QTableView):
     def finish_entry(self, editor: QWidget, down: int, right: int) -> None:
         """Takes the editor's text and moves on. In the last row, Enter moves on as Tab does."""
         points, row, column = self._points, self.currentIndex().row(), self.currentIndex().column()
-        is_new, had_text = row == points.new_row, bool(_text_of(editor).strip())
+        is_new, had_text = row == points.new_row, bool(_field_of(editor).text().strip())
         self.commitData(editor)
         if points.was_refused:
+            _field_of(editor).selectAll()
             return
         self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
         if is_new and row != points.new_row:
@@ -118,9 +120,9 @@ class _Editors(QStyledItemDelegate):
             self.commitData.emit(editor)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, QComboBox) and (field := editor.lineEdit()):
+        if isinstance(editor, QComboBox):
             editor.setCurrentIndex(editor.findText(index.data(Qt.ItemDataRole.EditRole)))
-            field.selectAll()
+            _field_of(editor).selectAll()
         else:
             super().setEditorData(editor, index)
 
@@ -132,5 +134,7 @@ class _Editors(QStyledItemDelegate):
         return super().eventFilter(editor, event)
 
 
-def _text_of(editor: QWidget) -> str:
-    return str(editor.property("currentText" if isinstance(editor, QComboBox) else "text"))
+def _field_of(editor: QWidget) -> QLineEdit:
+    field = editor.lineEdit() if isinstance(editor, QComboBox) else editor
+    assert isinstance(field, QLineEdit)
+    return field
