@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 )
 from PySide6.QtCore import QCoreApplication, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QSlider, QTableWidget
 from scipy.special import logsumexp
 
 import lrgui
@@ -26,7 +26,7 @@ from tests.driver import LEFT, RIGHT, wait_until
 
 RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "4"))
 ACTIONS = 60
-OPENS_A_DIALOG = ("open", "columns", "save", "export", "quit", "manual", "shortcuts", "lesson_open")
+OPENS_A_DIALOG = ("open", "columns", "save", "export", "quit", "manual", "shortcuts", "lesson_open", "names")
 TYPED = ["0", "1", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]
 FILES = {
     "one.txt": "1 0\n2 1\n3 0\n4 1\n",
@@ -176,6 +176,43 @@ class RoughUse(RuleBasedStateMachine):
     def compare(self, is_race):
         runs = self.ui.workspace.runs
         runs.race([self.ui.frame.settings.updated(learning_rate=0.1)]) if is_race else runs.pin()
+
+    @rule(pick=picks, is_new=st.booleans(), keys=st.lists(st.sampled_from("01a-\t\t\r"), max_size=10))
+    def type_in_the_points_table(self, pick, is_new, keys):
+        self.ui.workspace.update_view(tab="points")
+        if (table := self.ui.find("points_table")) and table.isVisible():
+            rows, columns = table.model().rowCount(), table.model().columnCount()
+            place = (rows - 1, 0) if is_new else (pick % rows, pick % columns)
+            table.setFocus()
+            table.setCurrentIndex(table.model().index(*place))
+            for key in keys:
+                if table.isAncestorOf(focused := self.ui.window.focusWidget()):
+                    QTest.keyClick(focused, {"\t": Qt.Key.Key_Tab, "\r": Qt.Key.Key_Return}.get(key, key))
+                    self.note_points()
+
+    @rule(pick=picks, name=st.sampled_from(["", "y", "<b>", "a:b", "0"]))
+    def rename(self, pick, name):
+        before = self.come_to_rest()
+        self.ui.action("names").trigger()
+        dialog = next(each for each in self.ui.window.findChildren(QDialog, "names") if each.isVisible())
+        fields = dialog.findChildren(QLineEdit)
+        fields[pick % len(fields)].selectAll()
+        fields[pick % len(fields)].insert(name)
+        dialog.accept()
+        dialog.close()
+        self.ui.window.activateWindow()
+        assert self.ui.frame.iteration == before.iteration
+
+    @rule(pick=picks, name=st.sampled_from(["Add interaction", "Sweep penalties", "Sweep degrees"]))
+    def change_the_model_and_read_a_coefficient(self, pick, name):
+        self.ui.workspace.update_view(tab="compare")
+        for button in self.ui.window.findChildren(QAbstractButton):
+            if button.accessibleName() == name:
+                button.click()
+        self.ui.workspace.update_view(tab="scores")
+        for table in self.ui.window.findChildren(QTableWidget):
+            if table.accessibleName() == "Estimates" and table.rowCount():
+                table.setCurrentCell(pick % table.rowCount(), 0)
 
     @rule(pick=picks)
     def open_a_tab(self, pick):

@@ -36,7 +36,7 @@ CATALOG = translation.catalog("zh_CN")
 RELAYS = {"messages.py: template", "settings.py: refusal.template", "translation.py: text.template"}
 ALLOWED = {
     *("lrgui", "Adam", "SGD", "BFGS", "ROC", "AUC", "scikit", "learn", "NumPy", "LaTeX", "Qt"),
-    *("CSV", "PNG", "SVG", "PDF", "GIF", "English", "Language", "exp", "ln", "log"),
+    *("AIC", "Markdown", "CSV", "PNG", "SVG", "PDF", "GIF", "English", "Language", "exp", "ln", "log"),
     *("Ctrl", "Shift", "Alt", "Esc", "Page", "Down", "Up", "Home", "Del", "Hd", "Hj", "uj", "uk"),
 }
 TEXT_PROPERTIES = (

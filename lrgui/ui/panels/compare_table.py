@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 
 from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
@@ -22,14 +22,13 @@ from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
 _ITERATION, _TIME, _ACCURACY = 1, 2, 4  # columns
-_NAME_PIXELS = 70
 _COLUMNS_WITHOUT_TEST = 7
 _INLINE_CELLS = 50_000  # rows times weights
 _SWATCH = QSize(22, 8)
 
 
 class RunTable(Table):
-    row_height, gap = 22, 8
+    row_height, gap, name_pixels = 22, 8, 100
 
     def __init__(self, jobs: Jobs, remove: Callable[[int], object]) -> None:
         tip = tr("Each run at the iteration on screen. Yours is the first.")
@@ -53,31 +52,15 @@ class RunTable(Table):
 
     def _show_table(self, answer: tuple[Frame, Lines]) -> None:
         frame, lines = answer
+        has_test = len(lines[0]) >= _COLUMNS_WITHOUT_TEST
+        self.spare_columns = (_TIME, _ITERATION, _ACCURACY) if has_test else (_TIME,)
         self.show_lines([[*line, ""] for line in lines])  # the last column is for the crosses
-        self._make_room_for_names()
         status = self.columnCount() - 2
         for row, run in enumerate(frame.runs):
             tip = as_tip(words(verdict(run, run.last))) if _is_over(run, frame) else ""
             self.cell(row, status).setToolTip(tip)
         if self._runs_changed([run.settings for run in frame.runs], lines[0]):
             self._decorate(frame)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._make_room_for_names()
-
-    def _make_room_for_names(self) -> None:
-        """A narrow table does without its least telling columns. A copy has them all."""
-        if not self.lines:
-            return
-        measure, spare = self.fontMetrics().horizontalAdvance, [_TIME]
-        if self.columnCount() > _COLUMNS_WITHOUT_TEST:
-            spare += [_ITERATION, _ACCURACY]
-        names, *widths = (max(map(measure, texts)) + self.gap for texts in zip(*self.lines, strict=True))
-        room = self.viewport().width() - sum(widths) - _SWATCH.width() - self.gap
-        for column in spare:
-            self.setColumnHidden(column, room < min(names, _NAME_PIXELS * theme.current().scale))
-            room += widths[column - 1]
 
     def _decorate(self, frame: Frame) -> None:
         self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRegularExpression, Qt
-from PySide6.QtGui import QAction, QCursor
+from PySide6.QtGui import QAction, QCursor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
 from lrgui.common.text_tables import Cell, Lines, Number
@@ -22,7 +22,9 @@ class Table(QTableWidget):
     the table is as tall as its rows.
     """
 
-    row_height, gap = 17, 15  # in pixels; the gap is between columns
+    row_height, gap = 17, 12  # in pixels; the gap is between columns
+    spare_columns: Sequence[int] = ()  # hidden, in this order, while the names have too little room
+    name_pixels = 150  # are enough for any name
 
     def __init__(self, name: str, tip: str, *, even: bool = False, scrolls: bool = False) -> None:
         super().__init__()
@@ -31,6 +33,7 @@ class Table(QTableWidget):
         self.setTabKeyNavigation(False)
         control(self, name, tip)
         self.lines: Sequence[Sequence[str]] = ()  # as shown, the headings first
+        self._widths: list[int] = []  # that each column needs
         self._is_even, self._scrolls, look = even, scrolls, theme.current()
         self.setProperty("role", "table")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,6 +62,11 @@ class Table(QTableWidget):
                 self.cell(row, column).setText(text)
         if not self._is_even:
             self._fit_columns(may_shrink=is_other_table)
+        self._make_room_for_names()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room_for_names()
 
     def cell(self, row: int, column: int) -> QTableWidgetItem:
         """Row -1 holds the headings."""
@@ -90,11 +98,26 @@ class Table(QTableWidget):
     def _fit_columns(self, *, may_shrink: bool) -> None:
         """While only numbers change, columns only grow, so that nothing jitters."""
         self.ensurePolished()
-        measure = self.fontMetrics().horizontalAdvance
-        for column, texts in list(enumerate(zip(*self.lines, strict=True)))[1:]:
-            width = max(map(measure, sorted(texts, key=len)[-4:])) + self.gap
-            if may_shrink or width > self.columnWidth(column):
-                self.setColumnWidth(column, width)
+        measure, old = self.fontMetrics().horizontalAdvance, self._widths
+        columns = zip(*self.lines, strict=True)
+        widths = [max(map(measure, sorted(texts, key=len)[-4:])) + self.gap for texts in columns]
+        self._widths = widths if may_shrink else list(map(max, old, widths))
+        for column, width in list(enumerate(self._widths))[1:]:
+            self.setColumnWidth(column, width)
+
+    def _make_room_for_names(self) -> None:
+        if not self._widths:
+            return
+        names = min(
+            self._widths[0] + max(self.iconSize().width(), 0), self.name_pixels * theme.current().scale
+        )
+        room = self.viewport().width() - sum(self._widths[1:])
+        for column in range(1, len(self._widths)):
+            if column not in self.spare_columns:
+                self.showColumn(column)
+        for column in self.spare_columns:
+            self.setColumnHidden(column, room < names)
+            room += self._widths[column]
 
 
 def share_cell(share: float | None) -> str:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import best_guess, select
 from lrgui.files.tables.reader import read_pasted, read_table
-from lrgui.files.tables.spreadsheet_text import escape, probability_header, unescape
+from lrgui.files.tables.spreadsheet_text import escape, unescape
 from lrgui.files.tables.text import line_source
 from lrgui.model.data.labels import label_key
 
@@ -72,7 +72,7 @@ def test_exported_points_come_back_as_they_were(table, data):
     probability = data.draw(st.sampled_from(["", 0.25]))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*map(escape, [*names, label]), probability_header(classes[1])])
+    writer.writerow([*map(escape, [*names, label]), f"P({classes[1]})"])
     writer.writerows([*row, escape(classes[green]), probability] for row, green in zip(x, y, strict=True))
     with patch.object(line_source, "BLOCK_CHARACTERS", 200):
         selection = select(read_pasted("\ufeff" + text.getvalue()))

@@ -1,7 +1,7 @@
 """The view of the points, which takes typing as a spreadsheet does."""
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
@@ -19,6 +19,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.table import offer_copies
 
+_ICON_PIXELS, _PADDING, _WIDEST = 24, 14, 130
 _MOVES = {
     Qt.Key.Key_Tab: (0, 1),
     Qt.Key.Key_Backtab: (0, -1),
@@ -44,14 +45,36 @@ class PointsTable(QTableView):
         self.setWordWrap(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(round(22 * theme.current().scale))
-        self.horizontalHeader().setMinimumSectionSize(round(58 * theme.current().scale))
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # A header that shows or takes selections asks about every row, which at a million takes seconds.
             header.setSelectionModel(QItemSelectionModel(points, header))
             header.setSectionsClickable(False)
         offer_copies(self, "points")
+        points.modelReset.connect(self._fit_columns)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    @Slot()
+    def _fit_columns(self) -> None:
+        """Each is wide enough for its heading and its levels, and they share the room that is left."""
+        cells, measure, scale = (
+            self._points.cells,
+            self.fontMetrics().horizontalAdvance,
+            theme.current().scale,
+        )
+        widths = []
+        for column, heading in enumerate(cells.headings):
+            choices = cells.choices(column)
+            icon = _ICON_PIXELS * (column == cells.label_column)
+            content = max(map(measure, choices or ["0.0000"])) + icon
+            widths.append(min(max(content, measure(heading)) + _PADDING, round(_WIDEST * scale)))
+        spare = max(self.viewport().width() - sum(widths), 0) // len(widths)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare)
 
     def event(self, event: QEvent) -> bool:
         """Letters and digits begin an entry here, though elsewhere they are shortcuts."""

@@ -21,6 +21,7 @@ from lrgui.ui.widgets.controls import Choices, silenced
 from lrgui.ui.widgets.layout import box, column, label, row
 from lrgui.ui.widgets.table import Table, copy_link, offer_copies
 
+_Z_COLUMN = 3
 _MOST_COLUMNS = 4  # of weights side by side; with more classes, the user picks one
 
 
@@ -59,8 +60,9 @@ class Coefficients(QWidget):
             tr("The class that the others are compared with"),
             lambda name: workspace.update_settings(reference=name),
         )
-        self._against = box(row(label(tr("against"), "muted"), self._reference, grow=self._reference))
-        self._contrast = box(row(self._class, self._against))
+        self._against = label(tr("against"), "muted")
+        self._contrast = box(lists := row(self._class, self._against, self._reference, grow=self._class))
+        lists.setStretchFactor(self._reference, 1)
         self._tests = Table(tr("Estimates"), tr("Each weight, with the test of whether it differs from 0"))
         self._odds = Table(tr("Odds ratios"), tr("What one more unit of each term multiplies the odds by"))
         self._whole = Table(tr("Deviance"), tr("The fit as a whole, and its test against no terms at all"))
@@ -88,7 +90,6 @@ class Coefficients(QWidget):
             self._reference.set_entries((names[each], fit.run.dataset.class_names[each]) for each in classes)
         if inference:
             self._reference.show_value(fit.run.dataset.class_names[inference.reference])
-        self._against.setVisible(inference is not None)
         self._contrast.setVisible(len(classes) > (2 if inference else _MOST_COLUMNS))
         self._show_tables()
 
@@ -96,6 +97,7 @@ class Coefficients(QWidget):
         if self._fit is None or self._class.value is None:
             return
         (run, weights, inference, why_not), chosen = self._fit, self._class.value
+        self._tests.spare_columns = (_Z_COLUMN,) if inference else ()
         if inference:
             outcome = outcome_words(run, chosen, inference.reference)
             note = tr("At the exact optimum; odds of {name}.", name=outcome)
@@ -109,7 +111,7 @@ class Coefficients(QWidget):
                 lines = [[line[0], line[1 + run.layout.classes.index(chosen)]] for line in lines]
             self._tests.show_lines(lines)
         self._note.setText(f"{note} {tr('u is the standardized feature.')}" if run.transform.inputs else note)
-        for widget in (self._meaning, self._odds, self._whole):
+        for widget in (self._against, self._reference, self._meaning, self._odds, self._whole):
             widget.setVisible(inference is not None)
         self._select(-1 if self._terms_changed(run.transform.terms.products) else self._tests.currentRow())
 

@@ -16,7 +16,9 @@ _AXIS_PIXELS = 18  # its 0 and 1 share a line with its title
 
 class RocPlot(CurvePlot):
     def __init__(self, name: str = "roc") -> None:
-        tip = tr("Recall against the false positive rate, at every threshold. The dot is at yours.")
+        tip = tr(
+            "Recall against the false positive rate, at every threshold. With two classes, a dot marks yours."
+        )
         super().__init__(name, tr("ROC curve"), tip, figure=name != "roc")
         offer_actions(self, "(copy|export)_roc")
         self._dots: list[tuple[float, float, Curve]] = []
@@ -36,6 +38,10 @@ class RocPlot(CurvePlot):
 
     def show_frame(self, frame: Frame, scored: Scored) -> None:
         """For a figure, which shows more than two classes on their test rows if they have any."""
+        if scored.sides[1:] and not scored.is_binary:
+            self.getAxis("bottom").setLabel(
+                tr("false positive rate, on the test rows"), color=self.theme.muted
+            )
         self.show_scores(scored, len(scored.sides) - 1)
 
     def show_scores(self, scored: Scored, side: int) -> None:
@@ -58,6 +64,8 @@ class RocPlot(CurvePlot):
             if (roc := scores.rocs.get(label)) and across is not None and up is not None:
                 self._dots.append((across, up, Curve(*roc[:2], pen, name)))
         self.show_curves([curve for *_, curve in self._dots])
+        if not scored.is_binary:  # which have no threshold to mark
+            self._dots = []
         self._marks.update()
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
