@@ -1,18 +1,22 @@
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QAbstractButton, QTabBar
 
-from lrgui.explain.landscape import LossSlice
+from lrgui.cli import main
+from lrgui.explain.landscape.surface import LossSlice
 from lrgui.ui.figures.figure import LAYOUTS, FigureData
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
+from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import wait_until
+from tests.ui.test_views import Shot
 
 X, y = oracles.clouds()
 U = oracles.standardized(X)
@@ -44,7 +48,7 @@ def test_it_frames_the_path_and_the_optimum_and_is_computed_off_the_gui_thread(s
     ui = show(X, y, solver="momentum", start=(-6, 9, 1))
     ui.run_to_end()
     plot = landscape(ui)
-    assert plot.sample.contour_map.surface.center == pytest.approx(oracles.statsmodels_fit(U, y).params[:2])
+    assert plot.sample.plane.center == pytest.approx(oracles.statsmodels_fit(U, y).params[:2])
     assert is_in_view(plot, ui.frame.recording.weights[:, :2])
     assert threads and threading.get_ident() not in threads
     contour_map = plot.sample.contour_map
@@ -77,7 +81,7 @@ def test_a_click_starts_from_there_on_the_chosen_weights(show):
     ui.choose("Weight across", "b: intercept")
     assert ui.frame.view.landscape_axes == (2, 0)
     ui.workspace.update_view(landscape_axes=(7, 1))
-    assert landscape(ui).sample.contour_map.surface.axes == [0, 1]
+    assert landscape(ui).sample.plane.axes == (0, 1)
 
 
 def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
@@ -92,7 +96,7 @@ def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
     length, width = np.linalg.svd(outline - outline.mean(axis=0), compute_uv=False)
     assert length > 30 * width
     seen = [spot for spot in outline if is_in_view(plot, spot)]
-    losses = [oracles.loss(far, y, contour_map.surface.weights_at(spot)) for spot in seen]
+    losses = [oracles.loss(far, y, contour_map.surface.plane.weights_at(spot)) for spot in seen]
     assert np.array([min(losses), max(losses)]) == pytest.approx(lowest.loss, rel=0.05)
 
 
@@ -119,7 +123,7 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
     assert [index for index, _ in compared_on_surface(ui.frame)] == [1]
-    _, ready, runs = FigureData.of(ui.frame, LAYOUTS["landscape"])
+    _, ready, runs, *_ = FigureData.of(ui.frame, LAYOUTS["landscape"])
     assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
     monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
     figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()
@@ -136,3 +140,78 @@ def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot
     assert "<image" not in text
     for words in ("optimum", "standardized"):
         assert words in text
+
+
+def test_many_weights_open_in_the_plane_of_the_path_which_stays_put_and_named_ones_remain(show):
+    site = pd.Series(np.resize(["north", "south"], len(y)))
+    species = np.resize(["ash", "elm", "oak"], len(y))
+    ui = show(
+        pd.DataFrame({"age": X[:, 0], "site": site}), species, solver="gd", start="random", iterations=50
+    )
+    plane = landscape(ui).sample.plane
+    ui.run_to_end()
+    assert landscape(ui).sample.plane is plane and "9 weights, seen in the plane of the path" in ui.texts()
+    shot = Shot(ui, landscape(ui))
+    assert shot.count(LIGHT.accent, (0, 0), 3) >= 3  # the start
+    ui.press("Axes")
+    ui.choose("Weight up", "w2: oak, site[south]")
+    assert landscape(ui).sample.plane.axes == (0, 7)
+    assert "oak, site[south]" in landscape(ui).getAxis("left").labelText
+    ui.choose("Weight across", "Follow the path")
+    assert landscape(ui).sample.plane.axes == ()
+
+
+def along_the_step(ui):
+    landscape(ui)
+    ui.press("Along the step")
+    ui.settle()
+    return ui.find("along_step")
+
+
+def test_along_the_step_draws_its_three_curves_and_follows_the_cursor(show):
+    ui = show(U, y, solver="gd", learning_rate=4, standardize=False)
+    plot, w = along_the_step(ui), np.zeros(3)
+    for _ in range(2):
+        g, now, shot = oracles.gradient(U, y, w), oracles.loss(U, y, w), Shot(ui, plot)
+        s = -4 * g
+        assert shot.count(LIGHT.accent, (2, oracles.loss(U, y, w + 2 * s))) >= 3
+        assert shot.count(LIGHT.muted, (0.9, now + 0.9 * g @ s), 3, 60)
+        assert shot.count(LIGHT.warning, (1.4, now + 1.4 * g @ s + 0.98 * s @ oracles.hessian(U, w) @ s), 4)
+        w += s
+        ui.key(Qt.Key.Key_Right)
+    ui.press("Along the step")
+    assert plot.isVisible() and ui.control("Along the step", QAbstractButton).isChecked()
+    ui.press("Map")
+    assert landscape(ui).isVisible() and not plot.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"solver": "gd", "learning_rate": 300}, "The step is too long"),
+        ({"solver": "gd", "learning_rate": 0.1}, "a longer one would gain more"),
+        ({"solver": "newton"}, "goes to the bottom of its parabola"),
+        ({"solver": "newton-plain", "start": (5, 5, 0)}, "overshoots"),
+        ({"solver": "newton", "start": (5, 5, 0)}, "The line search tried"),
+    ],
+)
+def test_along_the_step_says_what_it_shows(show, options, words):
+    ui = show(U, y, standardize=False, **options)
+    plot = along_the_step(ui)
+    assert words in ui.texts()
+    for t, height in plot.picture.profile.trials[:1]:
+        top = plot.area.extent.top
+        assert Shot(ui, plot).count(LIGHT.ink, (t, min(plot.picture.profile.loss_now + height, top)), 5, 70)
+
+
+def test_along_the_step_is_saved_and_exported(show, tmp_path):
+    ui = show(X, y, solver="newton")
+    along_the_step(ui)
+    ui.window.files.saving.save(path := tmp_path / "step.lrgui")
+    ui.settle()
+    ui.press("Map")
+    ui.drop(path)
+    assert ui.find("along_step").isVisible()
+    assert not main(["render", str(path), "--view", "step", "-o", str(tmp_path / "step.svg")])
+    text = (tmp_path / "step.svg").read_text(encoding="utf-8")
+    assert all(words in text for words in ("tangent", "bottom of its parabola", "next"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats, Rows
-from lrgui.explain.landscape import valid_axes
+from lrgui.explain.landscape.weight_plane import FEW_WEIGHTS, Axes, WeightPlane
 from lrgui.explain.plane import Extent
 from lrgui.model.training.recording import Recording
 
@@ -28,9 +28,43 @@ class Square(NamedTuple):
         return Extent(self.across - wide, self.across + wide, self.up - tall, self.up + tall)
 
 
-def axes_of(frame: Frame) -> tuple[int, int]:
+def axes_of(frame: Frame) -> Axes:
+    """The two weights that the user chose, if the model has them, and else the default."""
     assert frame.recording is not None
-    return valid_axes(frame.view.landscape_axes, frame.recording.weights.shape[1])
+    chosen, count = frame.view.landscape_axes, frame.recording.layout.size
+    if chosen and max(chosen) < count:
+        return chosen
+    # A plane through the start would turn with each move of the user's own line.
+    return (0, 1) if count <= FEW_WEIGHTS or frame.view.by_hand else ()
+
+
+def start_of(frame: Frame) -> Floats:
+    """Live fit records only its optimum, so there it is where a run would start."""
+    run = frame.recording
+    assert run is not None
+    return run.settings.start_weights(run.layout.size) if frame.is_live else run.weights[0]
+
+
+def surface_key(frame: Frame) -> tuple[object, ...]:
+    """Equal for frames whose paths can be drawn on the same contours."""
+    return frame.dataset, frame.settings.model, axes_of(frame)
+
+
+def plane_key(frame: Frame) -> tuple[object, ...]:
+    """Equal for frames that have the same plane. Only two named weights of two classes suit every run."""
+    run = frame.recording
+    assert run is not None
+    if axes_of(frame) and run.layout.is_binary:
+        return surface_key(frame)
+    return *surface_key(frame), run.settings_at(0), start_of(frame).tobytes()
+
+
+def step_key(frame: Frame) -> tuple[object, ...]:
+    """Equal for frames that have the same next step."""
+    run = frame.recording
+    assert run is not None
+    weights = run.weights[frame.iteration].tobytes()
+    return frame.dataset, run.settings, frame.iteration, weights, frame.iteration == run.last, frame.is_live
 
 
 def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
@@ -50,22 +84,22 @@ def iterations_to(last: int) -> Rows:
     )
 
 
-def path(run: Recording, iterations: Rows, axes: tuple[int, int]) -> Floats:
-    return run.weights[iterations[:, None], axes]
+def path(run: Recording, iterations: Rows, plane: WeightPlane) -> Floats:
+    return plane.spots_of(run.weights[iterations])
 
 
-def square_for(frame: Frame, present: Square | None) -> Square:
+def square_for(frame: Frame, plane: WeightPlane, present: Square | None) -> Square:
     """A square around zero, the optimum and the paths. The present one is kept while they fit it."""
-    main, axes = frame.recording, axes_of(frame)
+    main = frame.recording
     assert main is not None
     spots = [np.zeros((1, 2))]
     if main.optimum and main.optimum.is_found:
-        spots.append(main.optimum.weights[None, axes])
+        spots.append(plane.center[None])
     for run in (main, *(compared for _, compared in compared_on_surface(frame))):
         # A run that blows up is followed only as it happens, and a compared one not at all.
         iterations = iterations_to(run.last)
-        spots.append(path(run, iterations[run.loss[iterations] <= run.blown_up_loss], axes))
-    spots.append(path(main, iterations_to(frame.iteration), axes))
+        spots.append(path(run, iterations[run.loss[iterations] <= run.blown_up_loss], plane))
+    spots.append(path(main, iterations_to(frame.iteration), plane))
     everything = np.concatenate(spots)
     low, high = everything.min(axis=0), everything.max(axis=0)
     reach = float((high - low).max()) / 2

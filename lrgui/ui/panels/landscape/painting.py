@@ -6,8 +6,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
+from lrgui.explain.landscape.weight_plane import WeightPlane
 from lrgui.model.training.recording import Recording
-from lrgui.ui.panels.landscape.framing import axes_of, compared_on_surface, iterations_to, path
+from lrgui.ui.panels.landscape.framing import compared_on_surface, iterations_to, path
 from lrgui.ui.panels.landscape.sampling import LEVELS, ContourMap
 from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thinned
 from lrgui.ui.plots.markers import Marker
@@ -64,12 +65,14 @@ def paint_contours(painter: QPainter, viewport: Viewport, theme: Theme, contour_
             painter.drawPolygon(polygon(viewport.pixels(*outline.T)))
 
 
-def paint_paths(painter: QPainter, viewport: Viewport, theme: Theme, frame: Frame) -> None:
-    main, axes = frame.recording, axes_of(frame)
+def paint_paths(
+    painter: QPainter, viewport: Viewport, theme: Theme, frame: Frame, plane: WeightPlane
+) -> None:
+    main = frame.recording
     assert main is not None
 
     def trail(run: Recording, last: int, pen: QPen) -> Floats:
-        spots = pixels(viewport, path(run, iterations_to(min(last, run.last)), axes))
+        spots = pixels(viewport, path(run, iterations_to(min(last, run.last)), plane))
         line = thinned(spots, 3)
         is_smooth = bool(np.abs(np.diff(line, axis=0)).clip(0, viewport.width).sum() < _MOST_SMOOTH_PIXELS)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth or not is_raster(painter))

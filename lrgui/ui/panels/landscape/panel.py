@@ -1,54 +1,91 @@
-"""The plot, with a line that says what it shows and a choice of its two weights."""
+"""The map or the step, with a line that says what it shows and a choice of the map's two weights."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.explain.landscape.weight_plane import FEW_WEIGHTS, Axes
 from lrgui.ui.panels.landscape.captions import weight_names
 from lrgui.ui.panels.landscape.framing import axes_of
 from lrgui.ui.panels.landscape.plot import LandscapePlot
+from lrgui.ui.panels.landscape.step_plot import StepPlot
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, button
-from lrgui.ui.widgets.layout import box, column, label, row
+from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+
+_AUTOMATIC = -1
 
 
 class LandscapePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._axes = (0, 1)
-        self.plot = LandscapePlot("landscape", workspace)
-        note = label("", "muted", wrap=True)
-        self.plot.described.connect(note.setText)
+        self._axes: Axes = ()
+        self._switches = (
+            button(tr("Map"), tr("The loss over a plane of weights"), partial(self._switch, False), "quiet"),
+            button(
+                tr("Along the step"), tr("The loss along the next step"), partial(self._switch, True), "quiet"
+            ),
+        )
+        self._unfold = button(tr("Axes"), tr("Choose the two weights"), self._show_chooser, "quiet")
+        for each in (*self._switches, self._unfold):
+            each.setCheckable(True)
         self._choices: tuple[Choices[int], ...] = (
             Choices(tr("Weight across"), tr("The weight on the horizontal axis"), partial(self._choose, 0)),
             Choices(tr("Weight up"), tr("The weight on the vertical axis"), partial(self._choose, 1)),
         )
-        chooser = box(row(*self._choices))
-        chooser.hide()
-        unfold = button(
-            tr("Axes"), tr("Choose the two weights"), lambda: chooser.setHidden(chooser.isVisible()), "quiet"
-        )
-        unfold.setCheckable(True)
-        note.setStyleSheet(f"font-size: {self.plot.theme.font(11.5).pixelSize()}px")
-        self.setLayout(column(self.plot, chooser, row(note, unfold, grow=note), spacing=2, grow=self.plot))
-        self._names_changed = Changed()
+        self._chooser = box(row(*self._choices))
+        self._chooser.hide()
+        self._plots: list[LandscapePlot | StepPlot] = []
+        self._stack = QStackedLayout()
+        pages = box(self._stack)
+        self._add_page(LandscapePlot("landscape", workspace))
+        head = row(*self._switches, STRETCH, self._unfold, spacing=2)
+        self.setLayout(column(head, self._chooser, pages, spacing=2, grow=pages))
+        self._names_changed, self._page_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        self.plot.show_frame(frame)
+        page = int(frame.view.along_step)
+        if page == len(self._plots):  # built when first asked for, so that the launch does not wait for it
+            self._add_page(StepPlot("along_step", self._workspace))
+        for place, switch in enumerate(self._switches):
+            switch.setChecked(place == page)
+        if self._page_changed(page):
+            self._stack.setCurrentIndex(page)
+            self._unfold.setVisible(not page)
+            self._show_chooser()
+        self._plots[page].show_frame(frame)
         run = frame.recording
-        if run and self._names_changed(run.transform.terms, run.layout, axes_of(frame)):
+        if run and self._names_changed(
+            run.transform.terms, run.layout, run.dataset.class_names, axes_of(frame)
+        ):
             self._axes = axes_of(frame)
-            names = [f"{symbol}: {term}" for symbol, term in weight_names(run)]
-            for choices, index in zip(self._choices, self._axes, strict=True):
-                choices.set_entries(zip(names, range(len(names)), strict=True))
+            entries = [(f"{symbol}: {term}", index) for index, (symbol, term) in enumerate(weight_names(run))]
+            automatic = [(tr("Follow the path"), _AUTOMATIC)] * (run.layout.size > FEW_WEIGHTS)
+            for choices, index in zip(self._choices, self._axes or (_AUTOMATIC, _AUTOMATIC), strict=True):
+                choices.set_entries(automatic + entries)
                 choices.show_value(index)
+
+    def _add_page(self, plot: LandscapePlot | StepPlot) -> None:
+        note = label("", "muted", wrap=True)
+        note.setStyleSheet(f"font-size: {plot.theme.font(11.5).pixelSize()}px")
+        plot.described.connect(note.setText)
+        self._plots.append(plot)
+        self._stack.addWidget(box(column(plot, note, spacing=2, grow=plot)))
+
+    def _switch(self, along_step: bool) -> None:
+        self._workspace.update_view(along_step=along_step)
+        self.show_frame(self._workspace.frame)  # a click on the one that is on has just unchecked it
+
+    def _show_chooser(self) -> None:
+        self._chooser.setVisible(self._unfold.isChecked() and not self._unfold.isHidden())
 
     def _choose(self, side: int, index: int) -> None:
         """Choosing the other axis's weight swaps the two."""
-        axes = list(self._axes[::-1] if index in self._axes else self._axes)
+        present = self._axes or (0, 1)
+        axes = list(present[::-1] if index in present and present[side] != index else present)
         axes[side] = index
-        self._workspace.update_view(landscape_axes=tuple(axes))
+        self._workspace.update_view(landscape_axes=() if index == _AUTOMATIC else tuple(axes))

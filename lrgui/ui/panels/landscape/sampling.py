@@ -1,20 +1,19 @@
 """The landscape's slow part, for any thread: its contours, and the step that has yet to be recorded."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
-from lrgui.explain.landscape import LossSlice, newton_ellipse
+from lrgui.explain.landscape.along_step import next_step
+from lrgui.explain.landscape.surface import LossSlice, newton_ellipse
+from lrgui.explain.landscape.weight_plane import WeightPlane, plane_for
 from lrgui.explain.plane import Extent
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.step import StepError
-from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
-from lrgui.ui.panels.landscape.framing import Square, axes_of, square_for
+from lrgui.ui.panels.landscape.framing import Square, axes_of, plane_key, square_for, start_of
 from lrgui.ui.plots.drawing import outlines
 
 LEVELS = 14
@@ -45,6 +44,10 @@ class LandscapeSample(NamedTuple):
     next_weights: Floats | None
     ellipse: Floats | None
 
+    @property
+    def plane(self) -> WeightPlane:
+        return self.contour_map.surface.plane
+
 
 def needs_solver(frame: Frame) -> bool:
     """Whether the recording alone cannot tell the arrow and the ellipse."""
@@ -68,49 +71,42 @@ class LandscapeSampler:
     def resume(self, sample: LandscapeSample) -> None:
         self._last = sample
 
-    def sample(self, frame: Frame, square: Square, shape: tuple[float, float]) -> LandscapeSample:
-        assert frame.recording is not None
-        problem = Problem.shared(frame.recording.dataset, frame.recording.settings)
-        contour_map = None
-        if self._last and is_same_surface(self._last.frame, frame):
-            contour_map = self._last.contour_map
-        if not (contour_map and contour_map.square == square and contour_map.covers(square.extent(*shape))):
-            contour_map = _trace(
-                contour_map.surface if contour_map else LossSlice(problem, axes_of(frame)), square, shape
-            )
-        if self._last and self._last.frame is frame:
-            step = self._last.next_weights, self._last.ellipse
+    def sample(self, frame: Frame, shape: tuple[float, float]) -> LandscapeSample:
+        run, last = frame.recording, self._last
+        assert run is not None
+        problem, contour_map = Problem.shared(run.dataset, run.settings), last and last.contour_map
+        if last and plane_key(last.frame) == plane_key(frame):
+            surface = last.contour_map.surface
         else:
-            step = _next_step(frame, problem) if needs_solver(frame) else (None, None)
+            surface = LossSlice(
+                problem, plane_for(problem, axes_of(frame), run.settings_at(0), start_of(frame))
+            )
+        square = square_for(frame, surface.plane, contour_map and contour_map.square)
+        is_same = contour_map and contour_map.surface is surface and contour_map.square == square
+        if not (contour_map and is_same and contour_map.covers(square.extent(*shape))):
+            contour_map = _trace(surface, square, shape)
+        if last and last.frame is frame:
+            step = last.next_weights, last.ellipse
+        else:
+            step = _next_step(frame, surface) if needs_solver(frame) else (None, None)
         self._last = LandscapeSample(frame, contour_map, *step)
         return self._last
 
 
-def _next_step(frame: Frame, problem: Problem) -> tuple[Floats | None, Floats | None]:
+def _next_step(frame: Frame, surface: LossSlice) -> tuple[Floats | None, Floats | None]:
     """The weights after a step that has yet to be recorded, and Newton's ellipse."""
-    run, next_weights = frame.recording, None
+    run, problem = frame.recording, surface.problem
     assert run is not None
-    if frame.iteration == run.last and run.ending is None:
-        with suppress(StepError), np.errstate(all="ignore"):
-            objective = problem.objective_for(run.settings.solver)
-            next_weights = take_step(objective, *state_at(objective, run, run.last), run.settings)[0].weights
-    weights = run.weights[frame.iteration]
-    return next_weights, newton_ellipse(problem, weights, list(axes_of(frame))) if has_ellipse(run) else None
+    step = next_step(problem, run, run.last) if frame.iteration == run.last and run.ending is None else None
+    ellipse = (
+        newton_ellipse(problem, run.weights[frame.iteration], surface.plane) if has_ellipse(run) else None
+    )
+    return step and step.weights, ellipse
 
 
 def figure_sample(frame: Frame) -> LandscapeSample | None:
     """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
-    return (
-        LandscapeSampler().sample(frame, square_for(frame, None), _FIGURE_SHAPE) if frame.recording else None
-    )
-
-
-def is_same_surface(old: Frame, new: Frame) -> bool:
-    return (
-        old.dataset is new.dataset
-        and old.settings.model == new.settings.model
-        and axes_of(old) == axes_of(new)
-    )
+    return LandscapeSampler().sample(frame, _FIGURE_SHAPE) if frame.recording else None
 
 
 def _trace(surface: LossSlice, square: Square, shape: tuple[float, float]) -> ContourMap:

@@ -1,0 +1,1 @@
+"""The loss seen over a plane of weights, and along one step."""

@@ -1,0 +1,44 @@
+"""A loss on few enough points to be worked out thousands of times for one picture."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from lrgui.model.loss.objective import Objective
+from lrgui.model.training.problem import Problem
+
+MOST_ROWS = 2000
+
+_samples: WeakKeyDictionary[Problem, Objective] = WeakKeyDictionary()
+
+
+def shared_sample(problem: Problem) -> Objective:
+    """Drawn once, and kept for as long as the problem is."""
+    if problem not in _samples:
+        _samples[problem] = _sample_of(problem.objective)
+    return _samples[problem]
+
+
+def _sample_of(whole: Objective) -> Objective:
+    """The objective itself if it is small. Else each class keeps its share, and a rare one all its rows.
+
+    Rows are drawn in proportion to their counts, so that one which stands for many is never missed.
+    """
+    if whole.rows <= MOST_ROWS:
+        return whole
+    counts = np.ones(whole.rows) if whole.counts is None else whole.counts
+    classes = sorted(
+        (np.flatnonzero(whole.y == label) for label in range(len(whole.layout.classes))), key=len
+    )
+    random, room, drawn = np.random.default_rng(0), MOST_ROWS, np.zeros(whole.rows)
+    for place, members in enumerate(classes):
+        draws = min(len(members), room // (len(classes) - place))
+        room -= draws
+        if draws == len(members):
+            drawn[members] = counts[members]
+        else:
+            reached = counts[shuffled := random.permutation(members)].cumsum()
+            each = reached[-1] / draws
+            np.add.at(drawn, shuffled[reached.searchsorted((np.arange(draws) + 0.5) * each)], each)
+    rows = np.flatnonzero(drawn)
+    return Objective(whole.design.take(rows), whole.y[rows], drawn[rows], whole.layout, whole.penalty)
