@@ -150,7 +150,7 @@ def test_many_weights_open_in_the_plane_of_the_path_which_stays_put_and_named_on
     )
     plane = landscape(ui).sample.plane
     ui.run_to_end()
-    assert landscape(ui).sample.plane is plane and "9 weights, seen in the plane of the path" in ui.texts()
+    assert landscape(ui).sample.plane is plane and "9 weights, in the path's plane" in ui.texts()
     shot = Shot(ui, landscape(ui))
     assert shot.count(LIGHT.accent, (0, 0), 3) >= 3  # the start
     ui.press("Axes")
@@ -169,11 +169,11 @@ def along_the_step(ui):
 
 
 def test_along_the_step_draws_its_three_curves_and_follows_the_cursor(show):
-    ui = show(U, y, solver="gd", learning_rate=4, standardize=False)
-    plot, w = along_the_step(ui), np.zeros(3)
+    ui = show(U, y, solver="gd", learning_rate=3, start=(-2, 2, 0), standardize=False)
+    plot, w = along_the_step(ui), np.array([-2.0, 2, 0])
     for _ in range(2):
         g, now, shot = oracles.gradient(U, y, w), oracles.loss(U, y, w), Shot(ui, plot)
-        s = -4 * g
+        s = -3 * g
         assert shot.count(LIGHT.accent, (2, oracles.loss(U, y, w + 2 * s))) >= 3
         assert shot.count(LIGHT.muted, (0.9, now + 0.9 * g @ s), 3, 60)
         assert shot.count(LIGHT.warning, (1.4, now + 1.4 * g @ s + 0.98 * s @ oracles.hessian(U, w) @ s), 4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QTableView
 from scipy.special import expit, logit
@@ -171,7 +171,7 @@ def test_the_landscape_has_contours_a_path_an_arrow_and_the_optimum(show):
     assert not shot.count(LIGHT.warning, plot_area(plot))
     ui.workspace.update_settings(solver="newton", start="zeros")
     below_the_legend = plot_area(plot).adjusted(0, 35, 0, -35)
-    shot, corner = Shot(ui, plot), QRect(plot_area(plot).topLeft(), QSize(120, 30))
+    shot, corner = Shot(ui, plot), QRect(0, 0, plot.width(), plot_area(plot).top())
     assert shot.count(LIGHT.warning, below_the_legend) > 20  # Newton's ellipse
     assert shot.count(LIGHT.ink, corner, tolerance=80) > 20  # and its name
     ui.press("Clear")

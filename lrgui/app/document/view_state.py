@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lrgui.common.arrays import Rows
-from lrgui.common.limits import MAX_CLASSES
+from lrgui.common.limits import MAX_CLASSES, MAX_WEIGHTS
 from lrgui.explain.plane import Extent, Plane
 from lrgui.model.data.dataset import Dataset
 
@@ -36,7 +36,8 @@ class ViewState:
     by_time: bool = False  # the loss is plotted against compute time
     tab: str = "landscape"
     expanded: bool = False  # the tab fills the window's height
-    landscape_axes: tuple[int, ...] = (0, 1)
+    landscape_axes: tuple[int, ...] = ()  # two weights, or none to leave the plane to the landscape
+    along_step: bool = False  # Landscape shows the loss along the next step in place of the map
 
     def to_saved(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "selection"}
@@ -67,7 +68,7 @@ def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
         return {}
     if not 0 <= view.get("adds_label", 1) < MAX_CLASSES >= view.get("offered_classes", 2):
         return {}
-    if _are_indexes(saved.get("landscape_axes"), 2, 200):
+    if _are_indexes(saved.get("landscape_axes"), 2, MAX_WEIGHTS):
         view["landscape_axes"] = tuple(saved["landscape_axes"])
     if _are_indexes(saved.get("axes"), min(dataset.feature_count, 2), dataset.feature_count):
         view |= fitted_view(dataset, tuple(saved["axes"]))

@@ -20,6 +20,7 @@ from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.sampling import LandscapeSample, figure_sample
+from lrgui.ui.panels.landscape.step_plot import StepPicture, StepPlot
 from lrgui.ui.panels.scores.roc import RocPlot
 from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.plots.legend import Entry, FigureLegend
@@ -39,6 +40,7 @@ LAYOUTS: dict[str, Layout] = {
     "probabilities": {"sigmoid": QRectF(8, _TOP, 660, 560)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
+    "step": {"step": QRectF(8, _TOP, 600, 420)},
     "roc": {"roc": QRectF(8, _TOP, 500, 440)},
     "all": {
         "canvas": QRectF(8, _TOP, 640, 600),
@@ -56,6 +58,7 @@ class FigureData(NamedTuple):
     landscape: LandscapeSample | None
     runs: Sequence[Entry]
     scores: Scored | None = None
+    step: StepPicture | None = None
 
     @classmethod
     def of(cls, frame: Frame, layout: Layout) -> "FigureData":
@@ -63,6 +66,8 @@ class FigureData(NamedTuple):
         if "canvas" in layout:
             viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
             points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper())
+        if "step" in layout:
+            return cls(None, None, [], step=StepPicture.of(frame))
         if "roc" in layout:
             return cls(None, None, [], Scored.of(frame))
         runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
@@ -102,6 +107,7 @@ class Figure:
         extras = {
             "canvas": (self._prepared.points,),
             "landscape": (self._prepared.landscape,),
+            "step": (self._prepared.step,),
             "roc": (self._prepared.scores,),
         }
         for name, rect in self._layout.items():
@@ -138,6 +144,7 @@ def _off_screen(name: str, rect: QRectF) -> Plot:
         "sigmoid": ProbabilityPlot,
         "loss": LossPlot,
         "landscape": LandscapePlot,
+        "step": StepPlot,
         "roc": RocPlot,
     }[name]
     plot: Plot = kind(f"{name}_figure")

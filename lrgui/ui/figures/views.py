@@ -7,6 +7,7 @@ VIEWS = {
     "sigmoid": Message("Sigmoid or Probabilities"),
     "loss": Message("Loss curve"),
     "landscape": Message("Landscape"),
+    "step": Message("Along the step"),
     "roc": Message("ROC curve"),
     "all": Message("Canvas, loss and landscape"),
 }

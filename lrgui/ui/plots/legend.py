@@ -1,45 +1,17 @@
-"""What the markers and lines mean: a legend in a plot's corner, or in rows outside it."""
+"""What the markers and lines mean, in rows outside a plot."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
-from lrgui.ui.plots.drawing import draw_patch
 from lrgui.ui.plots.markers import Marker
-from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 Entry = tuple[Marker | QPen, str]
 
-_FONT_PIXELS, _INSET = 11.5, 6
+_FONT_PIXELS = 11.5
 _LINE_SWATCH, _MARKER_SWATCH = 36, 24
-
-
-def draw_legend(
-    painter: QPainter,
-    viewport: Viewport,
-    theme: Theme,
-    entries: Sequence[Entry],
-) -> None:
-    """At the top left."""
-    if not entries:
-        return
-    painter.setFont(theme.font(_FONT_PIXELS))
-    metrics = painter.fontMetrics()
-    texts = [
-        metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(viewport.width * 0.55))
-        for _, text in entries
-    ]
-    line = metrics.height() + 2
-    has_lines = any(isinstance(sample, QPen) for sample, _ in entries)
-    swatch = theme.scale * (_LINE_SWATCH if has_lines else _MARKER_SWATCH)
-    width = swatch + max(map(metrics.horizontalAdvance, texts)) + 8
-    patch = QRectF(_INSET, _INSET, width, line * len(entries) + 6)
-    draw_patch(painter, patch, theme.surface)
-    for index, ((sample, _), text) in enumerate(zip(entries, texts, strict=True)):
-        place = QRectF(patch.left(), patch.top() + 3 + line * index, width, line)
-        draw_entry(painter, theme, (sample, text), place, swatch)
 
 
 class FigureLegend:

@@ -57,7 +57,7 @@ def description(surface: LossSlice) -> str:
     count = len(surface.plane.best)
     has_others = count > 2
     if surface.is_optimum and not surface.plane.axes:
-        notes = [tr("{count} weights, seen in the plane of the path. ★ is the optimum.", count=count)]
+        notes = [tr("{count} weights, in the path's plane. ★ is the optimum.", count=count)]
     elif surface.is_optimum:
         notes = [tr("Other weights held at the optimum ★.") if has_others else tr("★ is the optimum.")]
     elif not surface.problem.optimum().separable:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from lrgui.app.frame import Frame
@@ -72,6 +73,8 @@ class LandscapePanel(QWidget):
     def _add_page(self, plot: LandscapePlot | StepPlot) -> None:
         note = label("", "muted", wrap=True)
         note.setStyleSheet(f"font-size: {plot.theme.font(11.5).pixelSize()}px")
+        if isinstance(plot, StepPlot):  # its words change as a run plays, which must not resize the plot
+            note.setMinimumHeight(2 * QFontMetrics(plot.theme.font(11.5)).lineSpacing())
         plot.described.connect(note.setText)
         self._plots.append(plot)
         self._stack.addWidget(box(column(plot, note, spacing=2, grow=plot)))

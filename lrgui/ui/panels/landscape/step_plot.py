@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.common.arrays import Floats
 from lrgui.explain.landscape.along_step import StepProfile, next_step, profile_of
 from lrgui.explain.plane import Extent
 from lrgui.model.training.problem import Problem
@@ -67,8 +68,8 @@ class StepPlot(CurvePlot):
         self._base = 0.0  # the height at which the loss now is drawn
         self._sampling = workspace and Latest(workspace.jobs, self, self._show)
         self._marks = self.add_layer(self._paint_marks)
-        self._step_changed, self._ticks_changed = Changed(), Changed()
-        self.getAxis("left").fix_width(58, most_letters=5)  # or each step would reshape the plot
+        self._step_changed = Changed()
+        self.getAxis("left").fix_width(68, most_letters=5)  # or each step would reshape the plot
 
     def show_frame(self, frame: Frame, prepared: StepPicture | None = None) -> None:
         if frame.recording is None and frame.dataset.can_train:
@@ -96,11 +97,14 @@ class StepPlot(CurvePlot):
             picture.caption if self.is_figure else "", tr("change in loss") if is_small else tr("loss")
         )
         self._show_ticks(profile)
-        curves = [
-            Curve(profile.t, base + profile.tangent, theme.pen(theme.muted, 1.5, (1, 2)), tr("tangent")),
-            Curve(profile.t, base + profile.loss, theme.pen(theme.accent, 2.4), tr("loss")),
-            Curve(profile.t, base + profile.parabola, theme.pen(theme.warning, 1.6, (3, 2)), tr("parabola")),
-        ]
+        curves = []
+        for heights, pen, name in (
+            (profile.tangent, theme.pen(theme.muted, 1.5, (1, 2)), tr("tangent")),
+            (profile.loss, theme.pen(theme.accent, 2.4), tr("loss")),
+            (profile.parabola, theme.pen(theme.warning, 1.6, (3, 2)), tr("parabola")),
+        ):
+            t, heights = _in_view(profile.t, heights, bottom, top)
+            curves.append(Curve(t, base + heights, pen, name))
         self.show_curves(curves, Extent(1.25 * profile.t[0], profile.t[-1], base + bottom, base + top))
 
     def _show_ticks(self, profile: StepProfile) -> None:
@@ -109,8 +113,7 @@ class StepPlot(CurvePlot):
         ticks = (
             [(1.0, tr("next")), last] if profile.t[-1] > 8 else [(0.0, tr("now")), (1.0, tr("next")), last]
         )
-        if self._ticks_changed(ticks):
-            self.getAxis("bottom").setTicks([ticks])
+        self.getAxis("bottom").name_ticks(ticks)
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         profile, theme = self.picture.profile, self.theme
@@ -129,16 +132,20 @@ class StepPlot(CurvePlot):
         Marker(4.5 * theme.scale, theme.surface, theme.accent, 2).draw(painter, landing.x(), landing.y())
 
 
+def _in_view(t: Floats, heights: Floats, bottom: float, top: float) -> tuple[Floats, Floats]:
+    """The curve up to where it leaves the picture, because Qt garbles dashes that run far outside."""
+    fine = np.union1d(t, np.linspace(t[0], t[-1], 600))
+    heights = np.interp(fine, t, heights)
+    is_outside = ((heights < bottom) | (heights > top)) & (fine > 0)
+    end = is_outside.argmax() + 1 if is_outside.any() else None
+    return fine[:end], heights[:end].clip(bottom, top)
+
+
 def _heights(profile: StepProfile) -> tuple[float, float]:
     """The bottom and the top of the picture: the step, the lowest points, and the trials that fit."""
-    lowest = float(profile.loss.min())
-    bottom = max(
-        min(lowest, float(profile.parabola.min()), float(profile.tangent[profile.t == 1][0])), 2 * lowest
-    )
-    top = max(
-        profile.change,
-        float(np.minimum(np.append(profile.trials[:, 1], profile.loss[0]), -_HIGHEST * lowest).max()),
-        0.0,
-    )
+    lowest, highest = profile.loss.min(), profile.trials[:, 1].max(initial=profile.loss[0])
+    top = float(max(profile.change, min(highest, -_HIGHEST * lowest), 0.0))
+    promised = min(profile.parabola.min(), profile.tangent[profile.t == 1][0])
+    bottom = float(min(lowest, max(promised, lowest - max(-lowest, top / 3))))
     margin = 0.08 * (top - bottom) or 1.0
     return bottom - margin, top + margin
