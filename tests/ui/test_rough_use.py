@@ -34,6 +34,7 @@ FILES = {
     "flat.csv": "a,b,c,y\n1,5,2,0\n2,5,4,1\n3,5,6,0\n4,5,8,1\n",
     "levels.csv": "g,x,y\n" + "".join(f"{'abc'[i % 3]},{i % 7},{i % 2}\n" for i in range(24)),
     "four.csv": "x,class\n" + "".join(f"{i % 7},{'pqrs'[i % 4]}\n" for i in range(24)),
+    "leak.csv": "a,leak,y\n" + "".join(f"{i % 7},{i / 99 + i % 2},{i % 2}\n" for i in range(24)),
     "lone.csv": "1,2,1\n",
     "empty.csv": "",
 }
@@ -94,7 +95,7 @@ class RoughUse(RuleBasedStateMachine):
     @rule(
         share=shares,
         button=st.sampled_from([LEFT, RIGHT]),
-        plot=st.sampled_from(["canvas", "canvas", "loss_plot", "landscape"]),
+        plot=st.sampled_from(["canvas", "canvas", "loss_plot", "landscape", "along_step"]),
     )
     def click(self, share, button, plot):
         if (widget := self.ui.find(plot)) and widget.isVisible():
@@ -213,6 +214,20 @@ class RoughUse(RuleBasedStateMachine):
         for table in self.ui.window.findChildren(QTableWidget):
             if table.accessibleName() == "Estimates" and table.rowCount():
                 table.setCurrentCell(pick % table.rowCount(), 0)
+
+    @rule(along_step=st.booleans(), axes=st.sampled_from([(), (1, 0), (4, 2)]))
+    def switch_the_landscape(self, along_step, axes):
+        self.ui.workspace.update_view(tab="landscape", along_step=along_step, landscape_axes=axes)
+
+    @rule(has_leak=st.booleans())
+    def take_the_fix(self, has_leak):
+        if has_leak:
+            self.ui.drop(self.folder / "leak.csv")
+            self.note_points()
+        self.ui.action("step").trigger()
+        self.come_to_rest_after_seeking()
+        if (fix := self.ui.find("fix")).isVisible():
+            fix.click()
 
     @rule(pick=picks)
     def open_a_tab(self, pick):
