@@ -12,7 +12,7 @@ from lrgui.model.features.terms import Terms
 from lrgui.model.results.predictor import Predictor
 
 _MARGIN = 0.07
-PROBABILITY_RANGE = (-0.15, 1.15)
+_PROBABILITY_RANGE = (-0.15, 1.15)
 _SAMPLE_ROWS, _CHECKED_ROWS = 4000, 300
 _JITTER = 0.3  # to each side of a level
 _JITTER_STEPS = (0.7548776662466927, 0.5698402909980532)  # their multiples fill a square evenly
@@ -60,7 +60,7 @@ class Plane(NamedTuple):
             return self._places(rows, 0), self._places(rows, 1)
         y, classes = self.dataset.y[rows].astype(np.float64), len(self.dataset.class_names)
         # More than two classes stand in rows under the curves.
-        return self._places(rows, 0), y if classes == 2 else -0.03 - 0.1 * y / (classes - 1)
+        return self._places(rows, 0), y if classes == 2 else -0.035 - 0.08 * y / (classes - 1)
 
     def lift(self, across: Floats, up: Floats, rest: Floats | None = None) -> Floats:
         """Whole rows for these spots. Other features come from `rest`, or else follow the two on screen."""
@@ -99,7 +99,7 @@ class Plane(NamedTuple):
             (-0.5, len(levels) - 0.5) if levels else _padded(values, self.dataset.placed)
             for values, levels in zip(self.coordinates(), self.levels, strict=True)
         )
-        return Extent(*across, *(PROBABILITY_RANGE if self.is_curve else up))
+        return Extent(*across, *(_PROBABILITY_RANGE if self.is_curve else up))
 
     def _places(self, rows: Rows | slice, side: int) -> Floats:
         dataset, axis = self.dataset, self.axes[side]

@@ -6,8 +6,10 @@ from functools import partial
 from itertools import cycle
 
 import numpy as np
+import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 import lrgui
@@ -36,7 +38,10 @@ def rows(sizes, folder):
             yield from files(ui, size, folder)
         ours, stall = quitting(ui)
         yield Row("quit mid-run", "window", size, ours, stall=stall)
+        if size in sizes:
+            yield from canvas_views(size)
     yield scrubbing()
+    yield from digits()
 
 
 def play(ui, start=None):
@@ -76,6 +81,37 @@ def playing(ui, size, redraw):
         yield Row(
             f"frame, {panel.title} tab", "window", size, own, "frame at Max", plain, max(stall, opening)
         )
+
+
+def canvas_views(size):
+    """Each beside a plain window of two classes, with which it takes turns."""
+    (X, y), random = points(size), np.random.default_rng(0)
+    levels = pd.DataFrame({"level": pd.Categorical(random.integers(0, 5, size)), "x": X[:, 1]})
+    plain = drive(lrgui.show(X, y, block=False, **ENDLESS))
+    for name, data, options, switch in (
+        ("three classes", points(size, classes=3), {}, None),
+        ("a category and counts", (levels, y), {"counts": random.integers(1, 50, size)}, None),
+        ("Sigmoid", (X, y), {}, "probability_view"),
+        ("Probabilities", points(size, classes=3), {}, "probability_view"),
+        ("sized by loss", (X, y), {}, "loss_sizes"),
+    ):
+        ui = drive(lrgui.show(*data, block=False, **options, **ENDLESS))
+        if switch:
+            ui.action(switch).trigger()
+        own, two, stall = in_turns(partial(play_with_no_tab, ui), partial(play_with_no_tab, plain))
+        ui.close()
+        yield Row(f"frame, {name}", "window", size, own, "frame at Max", two, stall)
+    plain.close()
+
+
+def digits():
+    X, y = load_digits(return_X_y=True)
+    ui = drive(lrgui.show(X, y, block=False, l2=1, **ENDLESS | {"iterations": 30_000}))
+    for view in ("Probabilities", "Points"):
+        ui.action("points_view" if view == "Points" else "reset").trigger()
+        own, stall = play(ui)
+        yield Row(f"frame, 8x8 digits in {view}", "window", len(y), own, stall=stall)
+    ui.close()
 
 
 def compared_runs(ui):

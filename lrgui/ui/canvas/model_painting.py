@@ -89,10 +89,10 @@ def _level(predictor: Predictor, frame: Frame) -> float:
 
 
 def _trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
-    if frame.plane.is_curve:
-        return [line for lines in _curves(predictor, frame.plane, viewport).values() for line in lines]
     if predictor.is_undecided:
         return []
+    if frame.plane.is_curve:
+        return [line for lines in _curves(predictor, frame.plane, viewport).values() for line in lines]
     return field_of(predictor, frame.plane, viewport).lines(_level(predictor, frame))
 
 

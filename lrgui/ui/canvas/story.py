@@ -14,7 +14,7 @@ from lrgui.ui.theme import Theme
 from lrgui.ui.translation import class_text, shortened, tr
 
 _MOST_VALUES = 5
-_GAPS = (16, 50, 100, 170)  # between the point and its card, in pixels
+_GAPS = (16, 50, 100, 170, 260, 380)  # between the point and its card, in pixels
 _PIXELS_FOR_A_POINT = 120  # the card moves this far away rather than hide a point
 _SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)])
 
