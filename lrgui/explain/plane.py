@@ -95,11 +95,13 @@ class Plane(NamedTuple):
         return float(counts @ (shown != actual) / (counts.sum() or 1))
 
     def fitted_extent(self) -> Extent:
-        across, up = (
-            (-0.5, len(levels) - 0.5) if levels else _padded(values, self.dataset.placed)
-            for values, levels in zip(self.coordinates(), self.levels, strict=True)
+        across, *up = (
+            (-0.5, len(levels) - 0.5)
+            if levels
+            else _padded(self._places(slice(None), side), self.dataset.placed)
+            for side, levels in enumerate(self.levels[: len(self.axes)])
         )
-        return Extent(*across, *(_PROBABILITY_RANGE if self.is_curve else up))
+        return Extent(*across, *(up[0] if up else _PROBABILITY_RANGE))
 
     def _places(self, rows: Rows | slice, side: int) -> Floats:
         dataset, axis = self.dataset, self.axes[side]

@@ -5,12 +5,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
+from lrgui.cli import main
 from lrgui.model.data.generators import GENERATORS
 from lrgui.ui.theme import LIGHT
 from tests.ui.test_appearance import LOOKS, lab, linear
@@ -124,3 +126,17 @@ def test_a_density_has_the_color_of_each_class(show):
 def test_no_class_looks_like_another_or_like_a_compared_run(look):
     colors = [*map(look.class_color, range(10)), *(look.compared_pen(run).color() for run in range(7))]
     assert min(np.linalg.norm(lab(linear(a)) - lab(linear(b))) for a, b in combinations(colors, 2)) > 19
+
+
+@pytest.mark.parametrize("classes", [2, 3, 10])
+def test_a_gif_keeps_each_classs_color_in_the_view_that_is_asked_for(qapp, tmp_path, classes):
+    rows = [f"{row % classes + row / 40},{'abcdefghij'[row % classes]}" for row in range(30)]
+    (tmp_path / "in.csv").write_text("\n".join(["x,class", *rows]))
+    view = "sigmoid" if classes == 2 else "probabilities"
+    options = ["--view", view, "--iterations", "2", "--l2", "1", "-o", str(tmp_path / "out.gif")]
+    assert main(["render", str(tmp_path / "in.csv"), *options]) == 0
+    with Image.open(tmp_path / "out.gif") as gif:
+        gif.seek(gif.n_frames - 1)
+        colors = {color: count for count, color in gif.convert("RGB").getcolors()}
+    assert max(colors, key=colors.get) == (255, 255, 255)
+    assert all(colors[QColor(LIGHT.class_color(label)).getRgb()[:3]] > 20 for label in range(classes))

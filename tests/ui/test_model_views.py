@@ -150,3 +150,14 @@ def test_the_keys_fit_a_curve_by_hand_in_one_undo_step(show):
     assert weights(ui)[0] == pytest.approx(-1.12 * slope)
     ui.press("Undo")
     assert ui.frame.settings.start == "zeros"
+
+
+def test_an_experiment_keeps_the_view_and_its_switches(ui, show, tmp_path):
+    names = ("class_3", "rings", "loss_sizes", "probability_view")
+    for name in names:
+        ui.action(name).trigger()
+    ui.window.files.saving.save(tmp_path / "work.lrgui")
+    ui.settle()
+    other = show()
+    other.drop(tmp_path / "work.lrgui")
+    assert [other.action(name).isChecked() for name in names] == [True, False, True, True]

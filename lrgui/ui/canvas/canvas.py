@@ -80,8 +80,10 @@ class Canvas(CanvasPlot):
             super().paint_legend(painter, viewport)
 
     def adjust_line(self, change: Callable[[Handles], Handles]) -> None:
-        """Fit by hand, from the keyboard."""
+        """Fit by hand, from the keyboard. Key presses are one undo step, until the line is trained."""
         frame = self._workspace.frame
+        if not frame.is_by_hand:
+            self._workspace.document.history.end_group()
         if handles := Handles.of(frame, self.area._replace(extent=frame.view.extent)):
             self._workspace.fit_by_hand(change(handles).model(), "keys")
 

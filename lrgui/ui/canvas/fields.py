@@ -125,7 +125,11 @@ class GridField:
     """The scores on a grid that follows the view, so that curves are smooth at any zoom."""
 
     def __init__(self, predictor: Predictor, plane: Plane, viewport: Viewport) -> None:
-        self._classes, self._viewport = predictor.layout.classes, viewport
+        self._classes, self._viewport, self._has_levels = (
+            predictor.layout.classes,
+            viewport,
+            any(plane.levels),
+        )
         (self._x, self._columns), (self._y, self._rows) = (_grid(plane, viewport, side) for side in (0, 1))
         self._z = predictor.layout.by_class(plane.scores(predictor, *viewport.values(self._x, self._y)))
         best, second = self._z[0], np.full_like(self._z[0], -np.inf)
@@ -152,6 +156,8 @@ class GridField:
             colors = shades.take(self._winner * _SHADES + _shade_index(self._lead))[self._rows][
                 :, self._columns
             ]
+            # Smoothing would blur the edges between levels, and it takes longer.
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self._has_levels)
             # Each sample lies at the center of its pixel.
             x, y = (
                 self._viewport.width / (len(self._columns) - 1),

@@ -147,7 +147,9 @@ class Handles(NamedTuple):
             if named in (None, name):
                 width = painter.fontMetrics().horizontalAdvance(names[name])
                 left = min(x + 11 * theme.scale, self.viewport.width - width - 2)
-                is_falling = self.reach * self.normal[0] < 0 if self.frame.plane.is_curve else self.normal.prod() < 0
+                is_falling = (
+                    self.reach * self.normal[0] < 0 if self.frame.plane.is_curve else self.normal.prod() < 0
+                )
                 painter.setPen(QColor(theme.accent_ink))
                 painter.drawText(QPointF(left, y + (-10 if is_falling else 19) * theme.scale), names[name])
 

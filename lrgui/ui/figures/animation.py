@@ -86,8 +86,7 @@ def _palette(paper: theme.Theme, class_count: int) -> Image.Image:
         shares = np.linspace(low, high, steps + 1)[1:]
         return [replace(paper, surface=ground).tint(ink, share) for ink in inks for share in shares]
 
-    # Pillow looks colors up with six bits a channel, so a fainter tint would take the place of white.
-    colors = [QColor(paper.surface), *ramps(paper.surface, classes, min(20, 80 // class_count), 0.023, SHADE)]
+    colors = ramps(paper.surface, classes, min(20, 80 // class_count), high=SHADE)
     colors += ramps(paper.surface, classes, min(8, 40 // class_count), SHADE)
     colors += ramps(paper.surface, (paper.ink, paper.accent, paper.warning), 10)
     colors += ramps(paper.surface, [paper.compared_pen(index).color().name() for index in range(7)], 4)
@@ -97,6 +96,11 @@ def _palette(paper: theme.Theme, class_count: int) -> Image.Image:
         colors += ramps(
             color, [following], min(6, 30 // class_count), high=0.85
         )  # where a density mixes them
+    # Pillow looks colors up with six bits a channel, so a very faint tint would take the place of white.
+    colors = [
+        QColor(paper.surface),
+        *(color for color in colors if min(color.red(), color.green(), color.blue()) < 247),
+    ]
     palette = Image.new("P", (1, 1))
     palette.putpalette(
         [channel for color in colors for channel in (color.red(), color.green(), color.blue())]

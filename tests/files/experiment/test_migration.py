@@ -42,3 +42,8 @@ def test_their_settings_give_the_same_runs_again_and_they_go_on():
         longer = replace(run.settings, iterations=run.last + 3, early_stop=False)
         resumed = Trainer.resuming(Problem(run.dataset, longer), run.branched(run.last, longer)).finish()
         np.testing.assert_allclose(resumed.weights, train(run.dataset, longer).weights, rtol=1e-4, atol=1e-8)
+
+
+def test_the_chosen_color_becomes_the_chosen_class():
+    view = load(FOLDER / "version-1-race.lrgui").window["view"]
+    assert view == {"threshold": 0.3, "adds_label": 0, "tab": "compare"}
