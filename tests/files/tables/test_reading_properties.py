@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import best_guess, select
+from lrgui.files.columns.choice import Choice, best_guess, select
 from lrgui.files.tables.reader import read_pasted, read_table
 from lrgui.files.tables.spreadsheet_text import escape, unescape
 from lrgui.files.tables.text import line_source
@@ -56,7 +56,8 @@ def test_any_dialect_reads_back(path, table, data):
     csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(rows)
     path.write_bytes(text.getvalue().replace("\n", ending).encode(pick("utf-8", "utf-8-sig", "utf-16")))
     with patch.object(line_source, "BLOCK_CHARACTERS", pick(600, 100_000)):
-        selection = select(read_table(path))
+        every = tuple(f"#{number + 1}" for number in range(len(x[0])))  # or a constant would be left out
+        selection = select(read_table(path), Choice(features=every))
     assert (selection.dataset.x.tolist(), selection.dataset.y.tolist(), selection.skipped_rows) == (x, y, 0)
     assert not names or selection.dataset.feature_names == tuple(names)
 
