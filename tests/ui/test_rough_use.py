@@ -4,6 +4,7 @@ import os
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
@@ -264,8 +265,11 @@ class RoughUse(RuleBasedStateMachine):
         dataset = frame.dataset
         has_plain_columns = not any(each.levels for each in dataset.features) and dataset.counts is None
         if frame.recording and has_plain_columns and all(dataset.class_counts) and not dataset.placed:
+            X, y = self.ui.window.data()
+            table = pd.DataFrame(X, columns=dataset.feature_names)
             expected = lrgui.fit(
-                *self.ui.window.data(),
+                table,
+                y,
                 categorical=["y"] * (len(dataset.class_names) > 2),
                 **vars(frame.settings) | {"iterations": frame.iteration},
             )

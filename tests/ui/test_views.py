@@ -63,13 +63,14 @@ SIX = np.array([[1, 1], [2, 8], [9, 2], [8, 9], [3, 4], [7, 5.0]]), np.array([0,
 
 def test_the_canvas_has_points_rings_shading_and_lines(show):
     ui = show(*SIX, start=(1, 0, -5), **RAW)
-    ui.workspace.update_view(selection=np.array([1]))
     shot = Shot(ui, ui.canvas)
+    ui.workspace.update_view(selection=np.array([1]))
+    selected = Shot(ui, ui.canvas)
     for row, (spot, label) in enumerate(zip(*SIX, strict=True)):
         assert shot.count(LIGHT.class_color(label), spot) > 15
         is_wrong = (spot[0] > 5) != label
         assert (shot.count(LIGHT.ink, spot, 11, 70) > 10) == is_wrong
-        assert (shot.count(LIGHT.accent, spot, 16) > 20) == (row == 1)
+        assert (selected.count(LIGHT.accent, spot, 16) > 20) == (row == 1)
     assert shot.hue((2, 6)) < -20 and shot.hue((8, 7)) > 10
     assert shot.count(LIGHT.ink, (5, 6)) >= 5 and not shot.has_ink((4.5, 6))
     for probability in (0.1, 0.9):
