@@ -81,6 +81,10 @@ def playing(ui, size, redraw):
         yield Row(
             f"frame, {panel.title} tab", "window", size, own, "frame at Max", plain, max(stall, opening)
         )
+    ui.press("Along the step")
+    own, plain, stall = in_turns(partial(play, ui), bare)
+    yield Row("frame, Along the step", "window", size, own, "frame at Max", plain, stall)
+    ui.press("Map")
 
 
 def canvas_views(size):

@@ -215,3 +215,14 @@ def test_along_the_step_is_saved_and_exported(show, tmp_path):
     assert not main(["render", str(path), "--view", "step", "-o", str(tmp_path / "step.svg")])
     text = (tmp_path / "step.svg").read_text(encoding="utf-8")
     assert all(words in text for words in ("tangent", "bottom of its parabola", "next"))
+
+
+def test_the_dot_follows_a_line_moved_by_hand_with_no_wait_for_other_threads(show):
+    ui = show(X, y, solver="gd", start=(1, 0.5, 0))
+    ui.key(Qt.Key.Key_H)
+    plot, before = landscape(ui), ui.frame.predictor.weights
+    for _ in range(12):
+        ui.key(Qt.Key.Key_BracketRight)
+    after, image = ui.frame.predictor.weights, plot.viewport().grab().toImage()
+    assert abs(after - before)[:2].max() > 0.2
+    assert image.pixelColor(ui.pixel(after[:2], plot)).name() == LIGHT.accent

@@ -9,6 +9,7 @@ from lrgui.explain.diagnosis.finding import Diagnosis, Fix
 from lrgui.explain.diagnosis.trend import is_over, trend_of
 from lrgui.explain.diagnosis.trials import Trials, rounded
 from lrgui.model.training.recording import Recording, Status
+from lrgui.model.training.settings import Settings
 
 _UNEXPLAINED = 1e-4  # of a redundant feature's variance, once the others are known
 _ROWS_PER_WEIGHT = 10  # with more, a line cannot learn the noise; a bad test loss is bad luck
@@ -51,8 +52,10 @@ def settling_penalty(trials: Trials) -> Fix:
     penalties = [
         rounded(min(trials.training_count * share, limits.MAX_PENALTY)) for share in (0.002, 0.01, 0.05)
     ]
+    # A trial stops at a looser tolerance, which takes a third of the iterations or more.
+    iterations = min(trials.settings.iterations, Settings.iterations) // 3
     for l2 in penalties:
-        if (run := trials.run(l2=l2)) and run.status_at(run.last) is Status.CONVERGED:
+        if (run := trials.run(l2=l2, iterations=iterations)) and run.status_at(run.last) is Status.CONVERGED:
             return _penalty_fix(l2)
     if trials.trend(l2=penalties[1]).is_near_best:
         return _penalty_fix(penalties[1])

@@ -96,6 +96,7 @@ class Plot(pg.PlotWidget):
         if self._titles_changed(across, up):
             for side, title in (("bottom", across), ("left", up)):
                 self.getAxis(side).setLabel(title, color=self.theme.ink)
+                self.getAxis(side).resizeEvent()  # or a title of another length is left off center
             self.getAxis("left").fit_width()
 
     def show_legend(self, entries: Sequence[Entry]) -> None:

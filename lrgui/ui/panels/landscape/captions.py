@@ -28,7 +28,7 @@ def weight_names(run: Recording) -> list[tuple[str, str]]:
         return terms
     places = map(run.layout.place_of, range(run.layout.size))
     return [
-        (terms[term][0], f"{shortened(class_text(run.dataset, label), 12)}, {terms[term][1]}")
+        (terms[term][0], f"{shortened(class_text(run.dataset, label), 10)}, {terms[term][1]}")
         for label, term in places
     ]
 
@@ -46,8 +46,8 @@ def _weight_title(run: Recording, index: int) -> str:
     weight = RICH.symbol.format("b") if symbol == "b" else RICH.name(symbol)
     if term == f"x{index + 1}":
         return tr("{weight} (standardized)", weight=weight) if run.settings.standardize else weight
-    term = name_title(shortened(term, 26))
-    if run.settings.standardize:
+    term = name_title(shortened(term))
+    if run.settings.standardize and run.layout.is_binary:  # beside a class, there is no room for it
         return tr("{weight} ({term}, std.)", weight=weight, term=term)
     return f"{weight} ({term})"
 
