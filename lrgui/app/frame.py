@@ -1,5 +1,6 @@
 """Everything that the window shows at one moment. Views draw a Frame, and read nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lrgui.app.document.source import Source
@@ -10,6 +11,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.plane import Plane
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import Predictor
+from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.settings import Settings
 
@@ -26,6 +28,7 @@ class Frame:
     cursor: int = 0  # past `iteration` only while longer compared runs play on
     horizon: int = 0  # the end of the timeline
     compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
+    compared_styles: Sequence[int] = range(MAX_COMPARED_RUNS)  # for `theme.compared_pen`, by place
     previous_loss: Floats | None = None  # of the run before this one, which is drawn faintly
     notices: tuple[Notice, ...] = ()
     speed: float = 0.0

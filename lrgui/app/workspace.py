@@ -190,6 +190,7 @@ class Workspace(QObject):
             cursor=playback.cursor,
             horizon=playback.horizon,
             compared_runs=runs.compared_runs,
+            compared_styles=runs.compared_styles,
             previous_loss=runs.previous_loss,
             notices=tuple(self._notices.values()),
             speed=playback.speed,

@@ -196,3 +196,17 @@ def test_sweeps_show_accuracy_and_test_scores(compare, sweep, option, values):
         )
         found = [min(float(shown[head]), 9) for head in ("Acc.", "Test loss", "Test acc.")]
         assert found == pytest.approx(expected, abs=6e-4)
+
+
+def test_removing_a_run_recolors_no_other(compare):
+    def swatches():
+        table = ui.find("runs_table")
+        return [table.item(row, 0).icon().pixmap(22, 8).toImage() for row in range(table.rowCount())]
+
+    ui = compare(iterations=3)
+    press(ui, "Sweep rates")
+    before = swatches()
+    press(ui, "Remove run 2")
+    assert swatches() == [before[0], *before[2:]]
+    press(ui, "Undo")
+    assert swatches() == before

@@ -113,3 +113,18 @@ def test_renaming_is_one_undo_step_that_keeps_the_run(show):
     np.testing.assert_allclose(after.standard_errors, before.standard_errors)
     ui.press("Undo")
     assert (ui.window.result().terms, ui.frame.iteration) == (before.terms, before.iterations)
+
+
+def test_new_rows_are_predicted_under_the_names_of_before(show, tmp_path):
+    PUPILS.to_csv(tmp_path / "train.csv", index=False)
+    X[:3].to_csv(tmp_path / "new.csv", index=False)
+    ui = show()
+    ui.drop(tmp_path / "train.csv")
+    if dialog := ui.find("import"):
+        dialog.accept()
+    ui.settle()
+    rename(ui, hours="time")
+    ui.action("predict_file").trigger()
+    ui.name_file(tmp_path / "new.csv")
+    ui.name_file(tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv").probability.notna().tolist() == [True] * 3

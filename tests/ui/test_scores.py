@@ -171,3 +171,15 @@ def test_test_rows_of_an_unseen_level_are_named(show):
     )
     ui = scores(show, rare[["hours", "school"]], rare.y, test_fraction=0.05)
     assert f"school = south ({(rare.school == 'south').sum()} of them)" in ui.texts()
+
+
+def test_two_classes_that_are_left_of_three_are_scored_under_their_own_names(show):
+    ui = scores(show, PUPILS[["hours"]], PUPILS.school, solver="newton", reference="east")
+    ui.workspace.update_view(selection=np.flatnonzero(PUPILS.school == "east"))
+    ui.action("delete").trigger()
+    ui.run_to_end()
+    rest = PUPILS[PUPILS.school != "east"]
+    fit = oracles.statsmodels_fit(rest[["hours"]].to_numpy(), (rest.school == "west").to_numpy())
+    assert ui.control("Threshold").isVisible() and "odds of west" in ui.texts()
+    assert counts(ui) == fit.pred_table().ravel().tolist()
+    assert cells(ui, "Ratios")[0][5] == f"{metrics.roc_auc_score(rest.school == 'west', fit.predict()):.3f}"

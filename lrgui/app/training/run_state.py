@@ -17,6 +17,7 @@ class RunState:
     speed: float = pacing.AUTO
     is_live: bool = False
     previous_loss: Floats | None = None
+    styles: tuple[int, ...] = ()  # see Runs.compared_styles
 
     @property
     def version(self) -> object:

@@ -36,6 +36,7 @@ class Runs(QObject):
         self.playback = Playback(self.recorder)
         self.is_live = False
         self.previous_loss: Floats | None = None  # the loss of the run before
+        self._styles: tuple[int, ...] = ()
         self._stand_in: Predictor | None = None  # on screen until the worker has begun the recording
         self._stand_in_compared: tuple[Recording, ...] = ()
         self._waiting_compared: tuple[AnyRun, ...] = ()  # during Live fit, and while a color is missing
@@ -45,7 +46,9 @@ class Runs(QObject):
     @property
     def state(self) -> RunState:
         cursor, speed = self.playback.cursor, self.playback.speed
-        return RunState(self._main, self._compared, cursor, speed, self.is_live, self.previous_loss)
+        return RunState(
+            self._main, self._compared, cursor, speed, self.is_live, self.previous_loss, self._styles
+        )
 
     @property
     def recording(self) -> Recording | None:
@@ -56,6 +59,11 @@ class Runs(QObject):
         runs = self.recorder.runs[1:]
         begun = tuple(run for run in runs if isinstance(run, Recording))
         return begun if len(begun) == len(runs) else self._stand_in_compared
+
+    @property
+    def compared_styles(self) -> tuple[int, ...]:
+        """Each compared run's color and dash, which stay when another run goes. New runs take those left."""
+        return (*self._styles, *(each for each in range(MAX_COMPARED_RUNS) if each not in self._styles))
 
     @property
     def is_pinned(self) -> bool:
@@ -141,10 +149,13 @@ class Runs(QObject):
     def race(self, compared_runs: list[Settings]) -> None:
         """Play these beside the user's own settings, all from the start weights."""
         self.is_live, self.previous_loss = False, None
+        self._styles = ()
         self._begin(compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS]))
         self.run()
 
     def keep_compared(self, compared_runs: Sequence[AnyRun]) -> None:
+        styles = zip(self._compared, self.compared_styles, strict=False)
+        self._styles = tuple(style for run, style in styles if run in compared_runs)
         self._set_runs(self._main, compared_runs)
         self._hold_cursor()
         self.changed.emit()
@@ -157,7 +168,7 @@ class Runs(QObject):
             state.previous_loss,
             state.speed,
         )
-        self._stand_in, self._stand_in_compared = None, ()
+        self._stand_in, self._stand_in_compared, self._styles = None, (), state.styles
         self._set_runs(state.main or self._new_run(), state.compared)
         self.playback.jump(state.cursor)
 

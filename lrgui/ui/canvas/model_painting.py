@@ -66,7 +66,10 @@ class ModelPainter:
     def _paint_others(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         theme, recording = self._theme, frame.recording
         others = [
-            (Predictor.at(compared, min(frame.cursor, compared.last)), theme.compared_pen(index))
+            (
+                Predictor.at(compared, min(frame.cursor, compared.last)),
+                theme.compared_pen(frame.compared_styles[index]),
+            )
             for index, compared in enumerate(frame.compared_runs)
         ]
         if recording and not others and frame.view.earlier_boundaries:

@@ -152,7 +152,9 @@ class LossPlot(CurvePlot):
             )
         self._paint_rules(painter, viewport, runs[0])
         for index, spot in enumerate(spots[1:]):
-            draw_dot(painter, theme, spot, 3.5, theme.compared_pen(index).color())
+            draw_dot(
+                painter, theme, spot, 3.5, theme.compared_pen(self._frame.compared_styles[index]).color()
+            )
         draw_dot(painter, theme, spots[0], 5, theme.accent)
 
     def _paint_rules(self, painter: QPainter, viewport: Viewport, run: Recording) -> None:

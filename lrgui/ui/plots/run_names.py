@@ -63,6 +63,9 @@ def run_names(runs: list[Settings]) -> list[str]:
 
 def run_entries(frame: Frame, theme: Theme) -> list[tuple[QPen, str]]:
     """A pen and a name for each run, the user's own first."""
-    pens = [theme.side_pen(is_test=False), *map(theme.compared_pen, range(len(frame.compared_runs)))]
+    pens = [
+        theme.side_pen(is_test=False),
+        *map(theme.compared_pen, frame.compared_styles[: len(frame.compared_runs)]),
+    ]
     names = run_names([frame.settings, *(compared.settings for compared in frame.compared_runs)])
     return list(zip(pens, names, strict=True))

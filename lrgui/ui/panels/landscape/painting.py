@@ -83,7 +83,7 @@ def paint_paths(
     if frame.iteration < main.last:
         trail(main, main.last, theme.pen(theme.accent, 1.5, alpha=0.25))
     for index, compared in compared_on_surface(frame):
-        pen = theme.compared_pen(index)
+        pen = theme.compared_pen(frame.compared_styles[index])
         end = trail(compared, frame.cursor, pen)[-1]
         draw_dot(painter, theme, QPointF(*end), 3.5, pen.color())
     spots = trail(main, frame.iteration, path_pen(theme))

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from lrgui.app import editing
 from lrgui.app.workspace import Workspace
@@ -42,6 +42,7 @@ class Predict(QWidget):
         self._add_button = button(
             tr("Add"), tr("Add the typed point, in the chosen color"), self._add, "link"
         )
+        self._add_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         title = label(tr("Predict"), "muted")
         head = row(title, self._numbers, self._add_button, grow=self._numbers)
         self.setLayout(column(head, self._scroll, self._answer, spacing=4))

@@ -92,10 +92,12 @@ class ScoresPanel(QWidget):
         self._arrange_charts()
 
     def _arrange_charts(self) -> None:
-        """Beside the ROC curves, a matrix of more than two classes would have no room for their names."""
+        """Beside the ROC curves, the matrix has room for only two classes, with short names."""
         height = max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130)
         lines = len(self._scored.labels) + 2 + 1.5 * len(self._scored.sides[1:])
-        is_stacked, direction = len(self._scored.labels) > 2, QBoxLayout.Direction
+        names, direction = self._scored.matrix_lines(0)[0][1:], QBoxLayout.Direction
+        widest = max(self._matrix.fontMetrics().horizontalAdvance(str(name)) for name in names)
+        is_stacked = len(names) > 2 or widest > self.width() // 8
         self._charts.setDirection(direction.TopToBottom if is_stacked else direction.LeftToRight)
         self._counts.setFixedHeight(round(19 * lines * theme.current().scale) if is_stacked else height)
         self._roc.setFixedHeight(height)
