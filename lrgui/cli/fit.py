@@ -40,8 +40,9 @@ def run_fit(command: Command) -> int:
             sep="\n",
             flush=True,
         )
-    for note in unpredicted_notes(Predictor.at(recording, recording.last), recording.split):
-        print(note, file=sys.stderr)
+    if not (command.json and command.source.test):  # a test file's own warnings have named them
+        for note in unpredicted_notes(Predictor.at(recording, recording.last), recording.split):
+            print(note, file=sys.stderr)
     return int(report["status"] == Status.DIVERGED)
 
 

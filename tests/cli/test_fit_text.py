@@ -1,5 +1,3 @@
-import json
-
 import pytest
 import statsmodels.api as sm
 
@@ -20,7 +18,6 @@ def test_three_classes_are_printed_as_contrasts(tmp_path, capsys):
 def test_test_rows_with_no_prediction_are_named(tmp_path, capsys):
     PUPILS.to_csv(train := tmp_path / "a.csv", index=False)
     PUPILS[:5].assign(school=["south"] * 2 + ["east"] * 3).to_csv(test := tmp_path / "b.csv", index=False)
-    assert main(["fit", str(train), "--test", str(test), "--json"]) == 0
-    printed = capsys.readouterr()
-    print(printed.err)
-    assert printed.err.count("south") == 1 and json.loads(printed.out)["rows"] == 120
+    for form in ([], ["--json"]):
+        assert main(["fit", str(train), "--test", str(test), *form]) == 0
+        assert capsys.readouterr().err.count("south") == 1

@@ -139,6 +139,7 @@ def test_the_table_edits_flips_deletes_and_follows_the_canvas(show):
     ui.key(Qt.Key.Key_Return)
     ui.settle()
     assert table(ui) == [[1, 1, 0], [2, 5, 0], [8, 2.5, 1]]
+    ui.key(Qt.Key.Key_Up)  # Enter has moved on to the empty row
     ui.press("Delete")
     assert table(ui) == [[1, 1, 0], [2, 5, 0]]
     for _ in range(3):

@@ -123,6 +123,8 @@ def test_new_rows_are_predicted_under_the_names_of_before(show, tmp_path):
     if dialog := ui.find("import"):
         dialog.accept()
     ui.settle()
+    ui.choose("Solver", "Newton")
+    ui.run_to_end()
     rename(ui, hours="time")
     ui.action("predict_file").trigger()
     ui.name_file(tmp_path / "new.csv")
