@@ -120,6 +120,7 @@ class PointsModel(QAbstractTableModel):
         self._workspace = workspace
         self.cells = Cells(workspace.frame)
         self.typed: dict[int, float] = {}  # in the last row, by column
+        self._is_entering = False
         self.was_refused = False  # the latest entry
 
     @property
@@ -132,7 +133,7 @@ class PointsModel(QAbstractTableModel):
             return
         new, added = Cells(frame), len(frame.dataset) - len(old.dataset)
         has_same_columns = (new.headings, new.dataset.features) == (old.headings, old.dataset.features)
-        if not has_same_columns or added not in (0, 1):
+        if not has_same_columns or added not in (0, self._is_entering):
             self.beginResetModel()
             self.cells, self.typed = new, {}
             self.endResetModel()
@@ -186,6 +187,7 @@ class PointsModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         row, column, text = index.row(), index.column(), str(value)
+        self._is_entering = True
         with self._workspace.attempt():
             if self.was_refused:  # its message has served its purpose
                 self._workspace.drop_notice("news")
@@ -196,6 +198,7 @@ class PointsModel(QAbstractTableModel):
                 self._enter(column, self.cells.parsed(column, text))
             self.was_refused = False
         self.show_frame(self._workspace.frame)  # while a run plays, the tab's own frame comes late
+        self._is_entering = False
         return True
 
     def _new_row_data(self, column: int, role: int) -> Any:

@@ -51,7 +51,8 @@ class Coefficients(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._fit: Fit | None = None
-        self._note, self._meaning = label("", "muted", wrap=True), label(wrap=True)
+        self._note = label("", "muted", wrap=True)
+        self.meaning = label(wrap=True)  # the panel keeps it in sight, however the tables are scrolled
         self._class: Choices[int] = Choices(
             tr("Class"), tr("The class whose coefficients are shown"), lambda _: self._show_tables()
         )
@@ -73,13 +74,14 @@ class Coefficients(QWidget):
             offer_copies(half, "coefficients")
         offer_copies(self._whole, "deviance")
         head = row(self._note, copy_link("coefficients"), grow=self._note)
-        self.setLayout(column(head, self._contrast, self._tests, self._meaning, self._odds, self._whole))
+        self.setLayout(column(head, self._contrast, self._tests, self._odds, self._whole))
         self._classes_changed, self._terms_changed = Changed(), Changed()
 
     def show_fit(self, fit: Fit | None) -> None:
         self._fit = fit
         self.setVisible(fit is not None)
         if fit is None:
+            self._select(-1)
             return
         classes, names, inference = fit.run.layout.classes, fit.class_names, fit.inference
         shown = list(inference.contrasts) if inference else list(classes)
@@ -101,6 +103,7 @@ class Coefficients(QWidget):
         if inference:
             outcome = outcome_words(run, chosen, inference.reference)
             note = tr("At the exact optimum; odds of {name}.", name=outcome)
+            note += f" {tr('Select a line to read it in words.')}"
             lines = estimate_lines(run, inference.contrasts[chosen])
             self._tests.show_lines([line[:5] for line in lines])
             self._odds.show_lines([[line[0], *line[5:]] for line in lines])
@@ -111,7 +114,7 @@ class Coefficients(QWidget):
                 lines = [[line[0], line[1 + run.layout.classes.index(chosen)]] for line in lines]
             self._tests.show_lines(lines)
         self._note.setText(f"{note} {tr('u is the standardized feature.')}" if run.transform.inputs else note)
-        for widget in (self._against, self._reference, self._meaning, self._odds, self._whole):
+        for widget in (self._against, self._reference, self._odds, self._whole):
             widget.setVisible(inference is not None)
         self._select(-1 if self._terms_changed(run.transform.terms.products) else self._tests.currentRow())
 
@@ -122,10 +125,11 @@ class Coefficients(QWidget):
                 with silenced(half):
                     half.setCurrentCell(place, 0)
         fit, chosen = self._fit, self._class.value
+        sentence = ""
         if fit and fit.inference and chosen in fit.inference.contrasts and 0 <= place < fit.run.layout.width:
-            self._meaning.setText(words(meaning(fit.run, fit.inference, chosen, place)))
-        else:
-            self._meaning.setText(tr("Select a line to read it in words."))
+            sentence = words(meaning(fit.run, fit.inference, chosen, place))
+        self.meaning.setText(sentence)
+        self.meaning.setVisible(bool(sentence))
 
 
 def coefficient_table(frame: Frame) -> Lines:

@@ -49,7 +49,8 @@ class ScoresPanel(QWidget):
         self._charts.setStretch(0, 4)
         self._charts.setStretch(1, 5)
         body = box(column(self._ratios, self._unpredicted, self._charts, self._coefficients, STRETCH))
-        body.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
+        for widget in (body, self._coefficients.meaning):
+            widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
         body.setContentsMargins(0, 0, 3, 0)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,7 +60,7 @@ class ScoresPanel(QWidget):
         self._head = box(
             row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
         )
-        self.setLayout(column(self._head, scroll, grow=scroll))
+        self.setLayout(column(self._head, scroll, self._coefficients.meaning, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
         self._estimating = Latest(workspace.jobs, self, self._coefficients.show_fit)
         self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
