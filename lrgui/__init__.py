@@ -20,10 +20,11 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 
 if TYPE_CHECKING:
+    from lrgui.explain.check.report import Check
     from lrgui.ui.window import MainWindow
 
 __version__ = "0.2.0"
-__all__ = ["Result", "fit", "show"]
+__all__ = ["Result", "check", "fit", "show"]
 
 
 def fit(
@@ -56,6 +57,31 @@ def fit(
     problem = Problem(dataset, settings, CORES)
     recording = Trainer.starting(problem, settings).finish()
     return Result(recording, recording.last, problem)
+
+
+def check(
+    X: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | str,
+    *,
+    categorical: Categorical = (),
+    counts: ArrayLike | None = None,
+    fill: bool = False,
+    **options: Any,
+) -> "Check":
+    """Compare your own run with the right one. Print the result, or read its `verdict` and `cause`.
+
+    `weights` has a row for each iteration, or is the text that your loop printed. One row alone is compared
+    with the best fit. The options are those of `fit`; whatever you leave out is worked out.
+    """
+    from lrgui.explain.check import check_run, weight_names
+    from lrgui.files.weights import parse_weights
+
+    dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
+    names = weight_names(dataset, Settings.of(**options))
+    return check_run(
+        dataset, parse_weights(weights, names) if isinstance(weights, str) else weights, options
+    ).report
 
 
 def show(

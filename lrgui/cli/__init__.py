@@ -25,6 +25,10 @@ def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = _p
             from lrgui.cli.predict import run_predict
 
             return run_predict(command)
+        if command.name == "check":
+            from lrgui.cli.check import run_check
+
+            return run_check(command)
         if command.name == "render":
             from lrgui.cli.render import run_render
 

@@ -16,7 +16,11 @@ from lrgui.ui.figures.views import VIEWS
 
 _DESCRIPTIONS = {
     "": "Watch logistic regression learn. Without a window: "
-    "'lrgui fit FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui render FILE -o OUT'.",
+    "'lrgui fit FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui check FILE WEIGHTS', "
+    "'lrgui render FILE -o OUT'.",
+    "check": "Compare the weights that your own code printed with the right run. It works out the solver, "
+    "the rate, the penalty, the scaling and the start, unless you state them. Exit status: 0 if they match; "
+    "1 if they differ; 2 for bad input.",
     "predict": "Train on FILE, and write the rows of NEW with their probabilities and predicted classes.",
     "render": "Train without a display and draw the result, or the whole run as a GIF.",
     "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
@@ -43,6 +47,7 @@ class Command:
     training: dict[str, Any]  # only the Settings fields that were given
     json: bool = False
     new: Path | None = None
+    weights: Path | None = None
     output: Path | None = None
     view: str = "all"
 
@@ -72,7 +77,11 @@ def parse(words: list[str]) -> Command:
         name,
         source,
         training,
-        **{key: value for key, value in vars(given).items() if key in ("json", "new", "output", "view")},
+        **{
+            key: value
+            for key, value in vars(given).items()
+            if key in ("json", "new", "weights", "output", "view")
+        },
     )
 
 
@@ -99,7 +108,11 @@ def _parser(name: str) -> _Parser:
     parser.add_argument(
         "file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points"
     )
-    if name == "fit":
+    if name == "check":
+        parser.add_argument(
+            "weights", metavar="WEIGHTS", type=Path, help="a row for each iteration: text, CSV or .npy"
+        )
+    if name in ("fit", "check"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if name == "predict":
         parser.add_argument("new", metavar="NEW", type=Path, help="a table with the same features")
@@ -117,21 +130,30 @@ def _parser(name: str) -> _Parser:
         f"{key} {solver.default_rate}" for key, solver in SOLVERS.items() if solver.default_rate
     )
     training = parser.add_argument_group("training").add_argument
-    training("--solver", choices=SOLVERS, help=f"default: {Settings.solver if name else 'gd'}")
-    training("--learning-rate", metavar="RATE", help=f"default: {rates}")
-    training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
-    training("--start", metavar="zeros|ones|random|W1,W2,B", help=f"default: {Settings.start}")
+
+    def default(value: object) -> str:
+        return f"default: {'worked out' if name == 'check' else value}"
+
+    training("--solver", choices=SOLVERS, help=default(Settings.solver if name else "gd"))
+    training("--learning-rate", metavar="RATE", help=default(rates))
+    training("--start", metavar="zeros|ones|random|W1,W2,B", help=default(Settings.start))
     training(
         "--no-standardize", dest="standardize", action="store_false", default=None, help="use raw features"
     )
-    training(
-        "--tolerance", metavar="GAP", help="converge by the loss, not by the weights; 0: never stop early"
-    )
-    training(
-        "--no-early-stop", dest="early_stop", action="store_false", default=None, help="take all iterations"
-    )
     training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
-    training("--batch-size", metavar="N", help=f"for sgd; default: {Settings.batch_size}")
+    if name != "check":
+        training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
+        training(
+            "--tolerance", metavar="GAP", help="converge by the loss, not by the weights; 0: never stop early"
+        )
+        training(
+            "--no-early-stop",
+            dest="early_stop",
+            action="store_false",
+            default=None,
+            help="take all iterations",
+        )
+        training("--batch-size", metavar="N", help=f"for sgd; default: {Settings.batch_size}")
 
     model = parser.add_argument_group("model").add_argument
     model("--degree", metavar="N", help="of the polynomial, 1 to 8; default: 1")
@@ -147,7 +169,7 @@ def _parser(name: str) -> _Parser:
         metavar="CLASS",
         help="of three or more, the one that contrasts are against; default: the first",
     )
-    model("--l2", metavar="STRENGTH", help="scikit-learn's 1/C; default: 0")
+    model("--l2", metavar="STRENGTH", help=f"scikit-learn's 1/C; {default(0)}")
     model("--l1", metavar="STRENGTH", help="for gd, sgd and newton; default: 0")
     model("--test-fraction", metavar="SHARE", help="of the rows, to hold out; default: 0")
     return parser

@@ -15,6 +15,7 @@ from lrgui.model.training.given import (
     COMMAND_LINE,
     refuse_empty_test_split,
     refuse_unused_reference,
+    terms_and_split,
     unused_option_notes,
 )
 from lrgui.model.training.loop import Trainer, train
@@ -66,6 +67,18 @@ def finished_run(
         selection.rows,
         selection.skipped_rows,
     )
+
+
+def points_of(
+    source: FileRequest, given: Mapping[str, Any]
+) -> tuple[Dataset, dict[str, Any], tuple[Message, ...]]:
+    """The points, untrained; `given`, with an experiment's terms and split added; and any warnings."""
+    if is_experiment(source.path):
+        refuse_data_options(source)
+        experiment = load(source.path)
+        return experiment.dataset, {**terms_and_split(experiment.settings), **given}, ()
+    selection = select(source.read(), source.choice, Settings.of(**given))
+    return selection.dataset, dict(given), selection.warnings
 
 
 def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> None:

@@ -71,7 +71,7 @@ def _read_file(
         if is_matlab(start):
             return read_matlab(path, start)
         is_guess = not encoding
-        encoding = encoding or _detect_encoding(start)
+        encoding = encoding or detect_encoding(start)
         try:
             with _open_text(path, encoding) as stream:
                 table = _read_text(LineSource(stream, size, progress), as_written=as_written)
@@ -82,7 +82,7 @@ def _read_file(
             ) from None
 
 
-def _detect_encoding(start: bytes) -> str:
+def detect_encoding(start: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(start, include_encodings=("ascii", *_DETECTED), compat_names=False)["encoding"]

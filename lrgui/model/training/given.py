@@ -1,7 +1,7 @@
 """Options that would be silently ignored, in a run with no window to show what is in use."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
@@ -68,3 +68,8 @@ def refuse_unused_reference(dataset: Dataset, settings: Settings) -> None:
             "A reference is chosen among three or more classes. Of two, it is the negative one, {negative}.",
             negative=classes[0],
         )
+
+
+def terms_and_split(settings: Settings) -> dict[str, Any]:
+    """Those settings that say what the weights are for, and which rows they are learned from."""
+    return {name: getattr(settings, name) for name in ("degree", "interactions", "test_fraction", "seed")}

@@ -1,0 +1,195 @@
+"""Tries the guesses at a user's program in turn. The right ones come first."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lrgui.common import limits
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.cancellation import Progress
+from lrgui.common.messages import InputError
+from lrgui.explain.check import fitting
+from lrgui.explain.check.conventions import Convention
+from lrgui.explain.check.fitting import Free
+from lrgui.explain.check.printed import Printed
+from lrgui.explain.check.rules import RIGHT, SLIPS, Rule, descent, integer_weights, intercept_penalized
+from lrgui.explain.check.trial import NEAR, Outcome, Trial
+
+_PRECISE = 1e5
+_MOST_NEWTON_STEPS = 20  # between two printed rows
+
+
+class Search:
+    def __init__(self, printed: Printed, conventions: list[Convention], known: Mapping[str, Any]) -> None:
+        """`known` holds what the user has stated of solver, learning_rate, l2 and start (as weights)."""
+        self._printed, self._conventions, self._known = printed, conventions, known
+        self._rounding = printed.rounding()
+        self._closest: tuple[tuple[float, ...], Trial] | None = None
+
+    def run(self, progress: Progress) -> Outcome:
+        """The guess that reproduces every row, or else the right one that gets furthest."""
+        is_chaotic, stages = False, self._stages()
+        for done, (rules, way) in enumerate(stages):
+            slips: list[tuple[float, Outcome]] = []
+            for place, rule in enumerate(rules):
+                progress((done + place / len(rules)) / len(stages))
+                for outcome in way(rule):
+                    if rule.cause is None and _is_typed(outcome.trial):
+                        if outcome.is_sure:
+                            return outcome
+                        is_chaotic |= outcome.is_complete
+                        self._remember(outcome)
+                    elif rule.cause and outcome.is_sure and not is_chaotic:
+                        slips.append((outcome.worst_miss(), outcome))
+                        if slips[-1][0] <= 1 and not outcome.trial.l2:
+                            return outcome
+                        break
+            if slips:  # with few digits, several may come near
+                return min(slips, key=lambda slip: slip[0])[1]
+        assert self._closest is not None
+        if is_chaotic or self._jumps_unseen(self._closest[1]):
+            raise InputError(
+                "These weights jump about between the printed rows, so they cannot be followed. "
+                "Print every iteration, with more digits, or lower your learning rate."
+            )
+        return self._closest[1].followed()
+
+    def _stages(self) -> list[tuple[list[Rule], Callable[[Rule], Iterator[Outcome]]]]:
+        right, slips = ([rule for rule in rules if self._may_be(rule)] for rules in (RIGHT, SLIPS))
+        whole = [rule for rule in slips if rule.step is integer_weights and self._printed.is_whole]
+        # The search for a stride is slow. It can wait where no slip could be mistaken for a right run.
+        is_precise = np.ptp(self._printed.weights, axis=0).max() > _PRECISE * self._rounding.max()
+        middle = [(right, self._with_stride), (slips, self._as_numbered)]
+        return [
+            (whole, self._at_usual_rates),
+            (right, self._as_numbered),
+            *(reversed(middle) if is_precise else middle),
+            (slips, self._with_stride),
+            (right, self._at_usual_rates),
+        ]
+
+    def _may_be(self, rule: Rule) -> bool:
+        solver = self._known.get("solver", rule.solver)
+        fits_classes = self._conventions[0].surface.layout.is_binary or not rule.needs_two_classes
+        return fits_classes and rule.solver == {"newton": "newton-plain"}.get(solver, solver)
+
+    def _as_numbered(self, rule: Rule) -> Iterator[Outcome]:
+        """A step from each row to the next, or as many as their numbers say."""
+        for free in self._unknowns(rule):
+            for trial in self._trials(rule):
+                if rule.solver == "gd" or trial.gaps.max() <= _MOST_NEWTON_STEPS:
+                    row = fitting.first_clear_row(trial)
+                    guess = _with_first_rate(trial, row, free)
+                    yield fitting.settled(guess, free, row) if guess else Outcome(trial, 0)
+
+    def _with_stride(self, rule: Rule) -> Iterator[Outcome]:
+        """Every k-th iteration, with nothing to say so."""
+        if rule.solver != "gd":
+            return
+        for free in self._unknowns(rule):
+            for trial in self._trials(rule):
+                for lead, gaps_for in _patterns(trial, free) if trial.gaps.max() == 1 else ():
+                    row = fitting.first_clear_row(trial, lead + 1)
+                    if row > lead and (time := fitting.travel_time(trial, row, free)):
+                        time *= 1_000 / gaps_for(1_000)[:row].sum()  # from one row to the next
+                        if guess := fitting.slowing_down(trial, free, time):
+                            for each in fitting.strides(guess, free, row, gaps_for, time):
+                                yield fitting.settled(each, free, row)
+
+    def _at_usual_rates(self, rule: Rule) -> Iterator[Outcome]:
+        """For where no rate can be fitted: whole weights, and rows far apart at a rate that overshoots."""
+        for trial in self._trials(rule):
+            if rule.step is integer_weights or (rule.step is descent and 1 < trial.gaps[0] <= 200):
+                usual = fitting.usual_rates(trial)
+                for rate in usual if "rate" in self._free(rule) else [trial.rate]:
+                    if (guess := replace(trial, rate=rate)).share_missed(guess.misses(1)) < NEAR / 10:
+                        yield guess.followed()
+
+    def _free(self, rule: Rule) -> Free:
+        return ("rate",) if rule.rates[0] < rule.rates[1] and "learning_rate" not in self._known else ()
+
+    def _unknowns(self, rule: Rule) -> list[Free]:
+        """The numbers to fit: first without a penalty, and then with one."""
+        free = self._free(rule)
+        if rule.step is integer_weights:
+            return []
+        if "l2" in self._known:
+            return [free]
+        return [(*free, "l2")] if rule.step is intercept_penalized else [free, (*free, "l2")]
+
+    def _trials(self, rule: Rule) -> Iterator[Trial]:
+        rate = self._known.get("learning_rate", 1.0) if rule.rates[0] < rule.rates[1] else 1.0
+        for rows, rounding, gaps, is_printed in self._starts(rule):
+            for convention in self._conventions:
+                own = convention.ours(rows), abs(convention.ours(rounding))
+                yield Trial(rule, convention, *own, gaps, is_printed, rate, self._known.get("l2", 0.0))
+
+    def _starts(self, rule: Rule) -> Iterator[tuple[Floats, Floats, Rows, bool]]:
+        """The rows, their rounding and their gaps, for each start that the run may have had."""
+        (rows, numbers), rounding = self._printed, self._rounding
+        told = np.diff(numbers)
+        if len(told) > 1 and not told[-1] > 0:  # the final weights, printed after the loop
+            told[-1] = told[-2]
+        gaps = np.where(told >= 1, told, 1).clip(max=limits.MAX_ITERATIONS).astype(np.intp)
+        usual = [np.zeros_like(rows[0]), np.ones_like(rows[0])]
+        starts = [self._known["start"]] if "start" in self._known else usual
+        exact = np.zeros_like(rounding[:1])
+        if any(np.array_equal(rows[0], start) for start in starts):
+            yield rows, np.vstack([exact, rounding[1:]]), gaps, True
+            if np.isnan(numbers[0]) and numbers[1] >= 1:
+                for gap in (int(numbers[1]), int(numbers[1]) + 1):
+                    yield rows, np.vstack([exact, rounding[1:]]), np.append(gap, gaps[1:]), True
+            return
+        number = int(min(np.nan_to_num(numbers[0]), limits.MAX_ITERATIONS))
+        for start in starts:
+            for gap in sorted({max(number, 1), number + 1}):
+                yield np.vstack([start, rows]), np.vstack([exact, rounding]), np.append(gap, gaps), False
+        yield rows, rounding, gaps, True
+        if rule.cause == "stale-gradient":  # its steps are all alike, which gives away an unprinted start
+            before = rows[0] - (rows[-1] - rows[0]) / gaps.sum()
+            yield np.vstack([before, rows]), np.vstack([2 * rounding[0], rounding]), np.append(1, gaps), False
+
+    def _remember(self, outcome: Outcome) -> None:
+        """Keeps the right guess that reproduces the most, and of equals the one nearest to the next row."""
+        trial = outcome.trial
+        if not trial.is_start_printed and outcome.reached == 0:
+            return
+        missed = trial.share_missed(trial.misses(min(outcome.reached + 1, trial.last, 3)))
+        score = outcome.reached, -(missed + 0.1 * (trial.l2 > 0))
+        if self._closest is None or score > self._closest[0]:
+            self._closest = score, trial
+
+    def _jumps_unseen(self, trial: Trial) -> bool:
+        """Whether iterations were left out of a run whose weights turn back and forth."""
+        moves = np.diff(self._printed.weights, axis=0)
+        turns_back = (np.vecdot(moves[1:], moves[:-1]) < 0).any()
+        return bool(turns_back and np.nan_to_num(np.diff(self._printed.iterations)).max() > 1)
+
+
+def _with_first_rate(trial: Trial, row: int, free: Free) -> Trial | None:
+    """None if the rule does not even head for this row."""
+    if "rate" not in free:
+        return trial
+    steps = int(trial.gaps[:row].sum())
+    if steps > 1 and trial.rule.solver == "gd":
+        time = fitting.travel_time(trial, row, free)
+    else:
+        velocity = fitting.velocity_at(trial, trial.rows[0])
+        time = float(velocity.dot(trial.rows[row] - trial.rows[0]) / velocity.dot(velocity))
+    return replace(trial, rate=float(np.clip(time / steps, *trial.rule.rates))) if time and time > 0 else None
+
+
+def _patterns(trial: Trial, free: Free) -> Iterator[tuple[int, Callable[[int], Rows]]]:
+    """Iterations 0, k, 2k; or 0, 1, k + 1; or 0, 1, k, 2k. With each, how many of its gaps are 1."""
+    yield 0, lambda k: np.full(trial.last, k)
+    first = _with_first_rate(trial, 1, free)
+    if trial.last > 2 and first and first.share_missed(first.misses(1)) < NEAR / 10:
+        yield 1, lambda k: np.array([1, *[k] * (trial.last - 1)])
+        yield 1, lambda k: np.array([1, k - 1, *[k] * (trial.last - 2)])
+
+
+def _is_typed(trial: Trial) -> bool:
+    """A damped Newton step is a share that someone typed, such as 0.5."""
+    return trial.rule.solver == "gd" or trial.rate == round(trial.rate, 1)
