@@ -123,7 +123,7 @@ class Canvas(CanvasPlot):
             self._stroke = tools.Brush(workspace, self.area, spot, label)
         elif frame.view.tool == "erase":
             self._stroke = tools.Eraser(workspace, self.area, spot)
-        elif handles and (name := handles.under(spot)) and (row is None or frame.is_by_hand):
+        elif handles and (name := handles.under(spot)):
             self._stroke = tools.HandleDrag(workspace, spot, label, handles, name)
         else:
             self._stroke = tools.Pointer(workspace, self.area, spot, row, label)
@@ -201,9 +201,10 @@ class Canvas(CanvasPlot):
         if is_near != self._is_near_line:
             self._is_near_line = is_near
             self._overlay.update()
-        row = self._row_at(spot) if is_inside else None
+        is_on_handle = bool(handles and handles.under(spot))
+        row = self._row_at(spot) if is_inside and not is_on_handle else None
         self._rest_on(row if self.chart or frame.view.tool == "point" else None)
-        self._show_cursor(is_on_something=row is not None or bool(handles and handles.under(spot)))
+        self._show_cursor(is_on_something=row is not None or is_on_handle)
 
     def _rest_on(self, row: int | None) -> None:
         if row != self._resting_row:

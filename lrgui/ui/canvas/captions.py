@@ -70,9 +70,9 @@ def equation_lines(
 
 
 def equation_height(frame: Frame, theme: Theme) -> float:
-    """It does not depend on the weights, so that the plot stands still."""
+    """It depends on neither the weights nor the points, so that the plot stands still during a stroke."""
     is_in_u = frame.settings.degree > 1 and frame.settings.standardize
-    notes = (len(frame.classes) > 2) + is_in_u + (frame.shows_probabilities or frame.plane.is_slice)
+    notes = (frame.offered_classes > 2) + is_in_u + (frame.shows_probabilities or frame.plane.is_slice)
     return (_LINE_PIXELS + _NOTE_PIXELS * notes) * theme.scale
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
@@ -16,13 +16,13 @@ from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.results.predictor import Predictor
 from lrgui.ui.canvas.fields import FlatField, field_of
 from lrgui.ui.canvas.model_painting import SURE
-from lrgui.ui.plots.drawing import draw_line
+from lrgui.ui.plots.drawing import draw_caption, draw_line
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.theme import Theme
+from lrgui.ui.theme import Theme, current
 from lrgui.ui.translation import tr
 
-_NEAR_PIXELS, _GRIP_PIXELS = 26, 11
+_NEAR_PIXELS, _GRIP_PIXELS = 26, 10
 _LEAST_REACH = 2.0
 _INSET = 0.14  # of the boundary's length, between a turning handle and the edge
 _DIAMOND = 3  # a marker's shape
@@ -82,7 +82,7 @@ class Handles(NamedTuple):
 
     def under(self, spot: QPointF) -> str | None:
         distance, name = min((math.dist(at, (spot.x(), spot.y())), name) for name, at in self.spots.items())
-        return name if distance <= _GRIP_PIXELS else None
+        return name if distance <= _GRIP_PIXELS * current().scale else None
 
     def is_near(self, spot: QPointF, *, are_shown: bool) -> bool:
         """Once they show, they stay for the way to the handle for steepness."""
@@ -138,20 +138,19 @@ class Handles(NamedTuple):
         """`named` is the handle that says what it does; with None, all do."""
         if self.frame.predictor and self.frame.predictor.is_undecided:
             draw_line(painter, np.array([self.first, self.second]), theme.pen(theme.accent, 1.5, (4, 3)))
-        names = {"move": tr("move"), "first": tr("turn"), "second": tr("turn"), "steepness": tr("steepness")}
+        names = {"move": tr("move"), "first": tr("turn"), "steepness": tr("steepness")}
         painter.setFont(theme.font(12))
         for name, (x, y) in self.spots.items():
             fill, rim = (theme.accent, theme.surface) if name == "move" else (theme.surface, theme.accent)
             shape = _DIAMOND * (name == "steepness")
             Marker((6 if shape else 7.5) * theme.scale, fill, rim, 2 * theme.scale, shape).draw(painter, x, y)
-            if named in (None, name):
-                width = painter.fontMetrics().horizontalAdvance(names[name])
-                left = min(x + 11 * theme.scale, self.viewport.width - width - 2)
-                is_falling = (
-                    self.reach * self.normal[0] < 0 if self.frame.plane.is_curve else self.normal.prod() < 0
+            if named in (None, name) and name != "second":
+                half = painter.fontMetrics().horizontalAdvance(names[name]) / 2 + 10
+                above = y - 24 * theme.scale
+                center = QPointF(
+                    min(max(x, half), self.viewport.width - half), above if above > 12 else 2 * y - above
                 )
-                painter.setPen(QColor(theme.accent_ink))
-                painter.drawText(QPointF(left, y + (-10 if is_falling else 19) * theme.scale), names[name])
+                draw_caption(painter, names[name], center, theme.accent_ink, theme.surface, 200, padding=2)
 
     def _corners(self) -> tuple[Floats, Floats]:
         """Three corners of the view, in pixels and as rows of data."""

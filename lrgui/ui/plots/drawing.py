@@ -81,12 +81,12 @@ def draw_patch(painter: QPainter, rect: QRectF, color: str) -> None:
 
 
 def draw_caption(
-    painter: QPainter, text: str, center: QPointF, ink: str, paper: str, most_width: float
+    painter: QPainter, text: str, center: QPointF, ink: str, paper: str, most_width: float, padding: float = 5
 ) -> None:
     """Text on a rounded patch."""
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     rect = painter.boundingRect(QRectF(0, 0, most_width, 1000), flags, text)
     rect.moveCenter(center)
-    draw_patch(painter, rect.adjusted(-10, -5, 10, 5), paper)
+    draw_patch(painter, rect.adjusted(-2 * padding, -padding, 2 * padding, padding), paper)
     painter.setPen(QColor(ink))
     painter.drawText(rect, flags, text)
