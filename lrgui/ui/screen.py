@@ -27,6 +27,7 @@ from lrgui.ui.widgets.layout import box, column, row
 
 _FOLDS_BELOW_PIXELS = 1190
 _SIDE_PIXELS = 330
+_SHORT_BELOW_PIXELS = 580
 
 
 class Screen(QWidget):
@@ -74,14 +75,13 @@ class Screen(QWidget):
             self._sidebar.hide()
             self.canvas_card.tools.hide()
             BlankScreen(self, actions)
-            tabs.folded.connect(lambda: self._share_height(workspace.frame))
+        tabs.folded.connect(lambda: self._share_height(workspace.frame))
+        self._workspace = workspace
         self._is_side_wanted: bool | None = None  # None: as the width allows
         self._lesson_wants_side = False
-        self._narrowness_changed, self._expansion_changed, self._lesson_changed = (
-            Changed(),
-            Changed(),
-            Changed(),
-        )
+        self._could_fold = False
+        self._narrowness_changed, self._expansion_changed = Changed(), Changed()
+        self._lesson_changed, self._room_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         self._follow_lesson(frame)
@@ -94,7 +94,7 @@ class Screen(QWidget):
         self._arrange()
 
     def save_layout(self, preferences: Preferences) -> None:
-        if self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self):
+        if self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self) and not self._tabs.can_fold:
             preferences.set("layout/columns", self._columns.saveState())
             preferences.set("layout/side", self._rows.saveState())
 
@@ -108,6 +108,7 @@ class Screen(QWidget):
         if self._narrowness_changed(self._is_narrow):
             self._is_side_wanted = None
             self._arrange()
+        self._share_height(self._workspace.frame)
 
     @property
     def _is_narrow(self) -> bool:
@@ -121,21 +122,28 @@ class Screen(QWidget):
         if not self._lesson_changed(step, asked):
             return
         self._sidebar.reveal(asked)
-        if self._is_presenting:
-            has_tab = bool(step and ("tab" in step.view or (step.goal and step.goal.tab)))
-            self._tabs.set_folded(not has_tab)
         self._lesson_wants_side = step is not None and not asked
         if self.isVisible():
             self._is_side_wanted = None
             self._arrange()
 
     def _share_height(self, frame: Frame) -> None:
-        """Between the loss and the tabs."""
-        is_folded = self._tabs.is_folded
-        if self._expansion_changed(frame.view.expanded, is_folded):
-            self.loss_card.setVisible(is_folded or not frame.view.expanded)
-            if self._is_presenting:
-                self._rows.setSizes([10_000, 1] if is_folded else [4000, 6000])
+        """Between the loss and the tabs. Under a lesson's strip, a short window has room for only one."""
+        tabs, step = self._tabs, self._lesson_player.step
+        is_short = bool(step) and self.height() < _SHORT_BELOW_PIXELS and not self._is_presenting
+        if self._room_changed(step, is_short):
+            tabs.can_fold = self._is_presenting or is_short
+            names_tab = step is not None and ("tab" in step.view or bool(step.goal and step.goal.tab))
+            tabs.set_folded(tabs.can_fold and not names_tab)
+        is_expanded, is_comparing = frame.view.expanded or is_short, frame.view.tab == "compare"
+        if self._expansion_changed(
+            is_expanded, tabs.is_folded, tabs.can_fold, tabs.can_fold and is_comparing
+        ):
+            self.loss_card.setVisible(tabs.is_folded or not is_expanded)
+            share = 100 if tabs.is_folded else 55 if is_comparing else 40  # compared runs' names need height
+            if tabs.can_fold or self._could_fold:
+                self._rows.setSizes([100 * share, 100 * (100 - share) + 1])
+            self._could_fold = tabs.can_fold
 
     def _arrange(self) -> None:
         """A narrow window shows either the right column or the sidebar."""

@@ -52,6 +52,7 @@ def test_both_languages_give_the_same_numbers(path):
         ("points = { sample = 'penguins' }", "points"),
         ("points = { file = 'absent.csv' }", "points"),
         ("view = { point = 1 }", "view.point"),
+        ("view = { line = [1] }", "view.line"),
         ("ask = { answer = 1 }", "then"),
         ("ask = { within = 1 }", "ask.answer"),
         ("ask = { answer = nan }", "ask.answer"),

@@ -3,14 +3,22 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+import statsmodels.formula.api as smf
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSlider
-from scipy.special import expit
+from scipy.special import expit, logit, softmax
+from statsmodels.discrete.discrete_model import MNLogit
 
+from lrgui.files.resources import DATA
 from tests import oracles
-from tests.driver import RIGHT
+from tests.driver import LEFT, RIGHT
+
+
+def numbers_in(text):
+    return re.findall(r"(?<![A-Z])-?[0-9](?:[0-9,.]*[0-9])?(?:e-[0-9])?", re.sub("−(?=[0-9])", "-", text))
 
 
 class Student:
@@ -44,6 +52,32 @@ class Student:
         self.ui.settle()
         return self.result()
 
+    def answers(self, fact):
+        """With the true number, or the words of the true choice. Nothing on the strip has given it away."""
+        self.waits()
+        question = self.lesson_player.step.question
+        if isinstance(fact, str):
+            self.ui.press(fact)
+        else:
+            written = f"{question.answer:g}"
+            assert question.answer == round(fact, len(written.partition(".")[2]))
+            assert written not in numbers_in(self.lesson_player.step.say["en"])
+            self.ui.type("Your answer", repr(float(fact)))
+        assert question.is_right(self.lesson_player.guess)
+
+    def drags_the_rate_to(self, rate):
+        slider = self.ui.control("Learning rate", QSlider)
+        QTest.mousePress(slider, LEFT, pos=QPoint(slider.width() // 2, 5))
+        for x in range(slider.width() // 2, slider.width()):
+            if self.ui.frame.settings.learning_rate < rate:
+                QTest.mouseMove(slider, QPoint(x, 5))
+        QTest.mouseRelease(slider, LEFT)
+
+    def marked(self):
+        """The feature and the label of the selected point."""
+        ((row,), (X, y)) = self.ui.frame.view.selection, self.points()
+        return X[row, 0], y[row]
+
     def lowers_the_threshold(self, notches):
         for _ in range(notches):
             self.waits()
@@ -60,8 +94,8 @@ class Student:
         self.ui.settle()
         step = self.lesson_player.step
         assert self.lesson_player.is_done and step.then["en"] in self.ui.texts() and "✓" in self.ui.texts()
-        text = f"{step.say['en']} {step.then['en']}".replace("−0", "-0")
-        written = re.findall(r"(?<![A-Z])-?[0-9](?:[0-9,.]*[0-9])?(?:e-[0-9])?", text)
+        text = f"{step.say['en']} {step.then['en']}"
+        written = numbers_in(text)
         assert len(written) == len(facts), written
         for number, fact in zip(written, facts, strict=True):
             digits = -len(number.replace(",", "")) + len(number.replace(",", "").rstrip("0"))
@@ -82,8 +116,69 @@ def descent(X, y, rate, steps, start=(0, 0, 0)):
     return np.array(path), np.array([oracles.loss(X, y, weights) for weights in path])
 
 
-def steps_to_converge(X, y, rate, start=(0, 0, 0)):
-    return np.argmax(descent(X, y, rate, 500, start)[1] <= best_loss(X, y) + 1e-6)
+def converged_by(X, y, rate, steps, start=(0, 0, 0)):
+    """Whether plain descent's weights have four digits right after these steps, but not much sooner."""
+    fit = oracles.statsmodels_fit(X, y).params
+    errors = np.abs(descent(X, y, rate, steps, start)[0] - fit).max(axis=1) / np.abs(fit).max()
+    return errors[-1] < 1e-4 < errors[steps * 2 // 3]
+
+
+def straight_line(s):
+    X, y = s.points()
+    ends = X.max(), X.min()
+    line, (weight, intercept) = np.polyfit(X[:, 0], y, 1), oracles.statsmodels_fit(X, y).params
+    np.testing.assert_allclose(s.ui.frame.view.lesson_line, line, atol=1e-4)
+    high, low = np.polyval(line, ends)
+    s.answers("Yes" if low >= 0 and high <= 1 else "No")
+    s.reads(1, 0, high, ends[0], low, ends[1], 0, 1)
+    flat = s.result().predict_proba(X).max()
+    s.presses("Run")
+    high, low = expit(weight * np.array(ends) + intercept)
+    s.reads(flat, high, ends[0], low, ends[1])
+    s.answers(-intercept / weight)
+    s.reads(0.5, np.sum((weight * X[:, 0] + intercept > 0) != y))
+
+
+def odds(s):
+    weight, intercept = oracles.weights_of(s.result())
+    hours = s.marked()[0]
+    p = expit(z := weight * hours + intercept)
+    s.answers(p / (1 - p))
+    s.reads(-intercept, z, p, 1, p, 1 - p, p / (1 - p), z)
+    later = s.marked()[0]
+    q, ratio = expit(weight * later + intercept), p / (1 - p)
+    s.answers("Multiplies as before")
+    s.reads(hours - 1, np.exp(z - weight), hours, ratio, later, q, 1 - q, ratio, ratio, q / (1 - q))
+    s.answers(logit(0.5))
+    s.reads(0.5, 1, 1, np.log(1))
+    s.presses("Run")
+    best = oracles.statsmodels_fit(*s.points()).params[0]
+    s.reads(0, best, best, np.exp(best))
+
+
+def loss(s):
+    (X, y), (hours, passed) = s.points(), s.marked()
+    weight, intercept = oracles.weights_of(s.result())
+    p, all_p = expit(weight * hours + intercept), expit(weight * X[:, 0] + intercept)
+    assert passed
+    s.answers(-np.log(1))
+    s.reads(p, p, -np.log(p), 1)
+    likelihood = np.where(y, all_p, 1 - all_p).prod()
+    assert s.result().loss == pytest.approx(-np.log(likelihood) / len(y))
+    s.answers("It falls")
+    s.reads(len(y), likelihood, len(y), s.result().loss)
+    run, losses = s.presses("Run"), descent(X, y, 0.1, 100, (0, 0))[1]
+    assert run.loss == pytest.approx(losses[-1])
+    s.reads(run.iterations, losses[0], losses[-1])
+    s.waits()
+    assert s.result().loss > losses[-1]
+    s.ui.drag((-s.result().intercept / s.result().coefficients[0], 0.5), (5.2, 0.5))
+    for _ in range(10):
+        s.ui.settle()
+        if not s.lesson_player.is_done:
+            s.ui.key(Qt.Key.Key_Greater)
+    assert oracles.loss(X, y, oracles.weights_of(s.result())) <= 0.45
+    s.reads(losses[-1], 0.45, best_loss(X, y))
 
 
 def points(s):
@@ -107,16 +202,18 @@ def points(s):
 def one_step(s):
     X, y = s.points()
     path, _ = descent(X, y, 0.1, 2)
+    s.answers(path[1][0])
     np.testing.assert_allclose(oracles.weights_of(s.presses("Step")), path[1])
-    rate = s.ui.frame.settings.learning_rate
-    s.reads(0, expit(0), 1, 0, 1, *oracles.gradient(X, y, path[0]), rate, *path[1], rate)
-    np.testing.assert_allclose(oracles.weights_of(s.presses("Step")), path[2])
+    s.reads(0, expit(0), s.ui.frame.settings.learning_rate, 1, *oracles.gradient(X, y, path[0]), *path[1])
     (w1, w2, b), (x1, x2) = path[1], X[4]
-    z = w1 * x1 + w2 * x2 + b
+    s.answers(expit(z := w1 * x1 + w2 * x2 + b))
+    assert y[4] == 1
+    s.reads(x1, x2, 1, 1, w1, x1, w2, x2, b, z, expit(0))
+    np.testing.assert_allclose(oracles.weights_of(s.presses("Step")), path[2])
     assert np.linalg.norm(path[2] - path[1]) < np.linalg.norm(path[1])
-    s.reads(5, x1, x2, w1, x1, w2, x2, b, z, 1, 1, expit(z), *path[2])
+    s.reads(*path[2])
     run = s.presses("Run")
-    assert run.iterations == steps_to_converge(X, y, 0.5)
+    assert converged_by(X, y, 0.5, run.iterations)
     assert np.abs(oracles.gradient(X, y, oracles.weights_of(run))).max() < 1e-3
     s.reads(s.ui.frame.settings.learning_rate, run.iterations, run.history.loss[0], best_loss(X, y))
 
@@ -124,16 +221,18 @@ def one_step(s):
 def learning_rate(s):
     X, y = oracles.standardized(s.points()[0]), s.points()[1]
     start, best = s.ui.frame.settings.start, best_loss(X, y)
+    s.answers("No")
     run = s.presses("Run")
     np.testing.assert_allclose(run.history.loss, descent(X, y, 0.01, 200, start)[1])
     assert (np.diff(run.history.loss) < 0).all()
     s.reads(0.01, run.iterations, run.loss, best)
-    s.types("Learning rate", "3")
+    s.drags_the_rate_to(3)
     run = s.presses("Run")
-    assert (np.diff(run.history.loss) < 0).all() and run.iterations == steps_to_converge(X, y, 3, start)
+    assert (np.diff(run.history.loss) < 0).all() and converged_by(X, y, 3, run.iterations, start)
     s.reads(3, run.loss, run.iterations)
     s.types("Learning rate", "100")
-    run = s.presses("Run")
+    s.ui.run_to_end()
+    run = s.result()
     assert run.history.loss.min() > best + 1e-4 and (np.diff(run.history.loss[-20:]) > 0).any()
     s.reads(100, *descent(X, y, 100, 1, start)[1])
     s.presses("Sweep rates")
@@ -149,40 +248,49 @@ def learning_rate(s):
 def scaling(s):
     X, y = s.points()
     assert 10 < X[:, 0].mean() < 100 and 1e4 < X[:, 1].mean() < 1e5
-    np.testing.assert_allclose(s.presses("Run").history.loss[:2], descent(X, y, 0.5, 1)[1])
-    assert s.result().status == "diverged"
-    s.reads(*s.result().history.loss[:2])
+    np.testing.assert_allclose(s.presses("Step").history.loss, losses := descent(X, y, 0.5, 1)[1])
+    s.reads(*losses)
     s.types("Learning rate", "1e-9")
     run = s.presses("Run")
     assert max(abs(run.coefficients[0]), abs(run.intercept)) < 1e-5
-    s.reads(1e-9, run.loss, s.accuracy())
+    s.reads(1e-9, run.iterations, run.loss)
     s.presses("Standardize features")
     run = s.presses("Run")
-    assert run.iterations == steps_to_converge(oracles.standardized(X), y, 0.5)
-    s.reads(s.ui.frame.settings.learning_rate, run.iterations, best_loss(X, y), s.accuracy())
+    assert converged_by(oracles.standardized(X), y, 0.5, run.iterations)
+    s.reads(s.ui.frame.settings.learning_rate, run.iterations, best_loss(X, y))
 
 
 def newton(s):
     X, y = oracles.standardized(s.points()[0]), s.points()[1]
+    best = best_loss(X, y)
+
+    def jumps(weights):
+        losses = []
+        for _ in range(3):
+            losses.append(oracles.loss(X, y, weights))
+            weights = weights - np.linalg.solve(oracles.hessian(X, weights), oracles.gradient(X, y, weights))
+        return losses
+
+    s.presses("Step")
+    s.reads(*descent(X, y, 0.5, 1)[1])
     slow = s.presses("Run")
-    assert slow.history.loss[slow.iterations // 3] < slow.loss + 0.01
-    s.reads(slow.iterations, best_loss(X, y))
-    s.chooses("Solver", "Newton")
+    assert converged_by(X, y, 0.5, slow.iterations) and descent(X, y, 0.5, 50)[1][-1] < best + 0.01
+    s.reads(slow.iterations, 50, 0.01, best)
+    s.presses("Step")
+    s.reads(*jumps(np.zeros(3))[:2])
+    s.answers("Fewer than ten")
     fast = s.presses("Run")
-    assert fast.loss == pytest.approx(best_loss(X, y))
-    s.reads(fast.iterations, slow.iterations)
-    path = [np.array(s.ui.frame.settings.start)]
-    for _ in range(3):
-        run = s.presses("Step")
-        path.append(
-            path[-1] - np.linalg.solve(oracles.hessian(X, path[-1]), oracles.gradient(X, y, path[-1]))
-        )
-    np.testing.assert_allclose(run.history.loss, [oracles.loss(X, y, each) for each in path], rtol=1e-3)
-    s.reads(*run.history.loss)
+    assert fast.loss == pytest.approx(best) and fast.iterations < 10
+    s.reads(slow.iterations, fast.iterations)
+    start = s.ui.frame.settings.start
+    losses = jumps(np.array(start))
+    s.answers("Raise it" if losses[1] > losses[0] else "Lower it")
+    s.reads(*losses)
     s.chooses("Solver", "Newton")
-    run = s.presses("Run")
-    assert (np.diff(run.history.loss) < 1e-15).all() and s.ui.frame.settings.start == tuple(path[0])
-    s.reads(run.loss, run.iterations)
+    s.ui.run_to_end()
+    run = s.result()
+    assert (np.diff(run.history.loss) < 1e-15).all() and s.ui.frame.settings.start == start
+    s.reads(run.history.loss[1], best, run.iterations)
 
 
 def separable(s):
@@ -210,7 +318,7 @@ def curves(s):
         s.presses("Run")
         is_test = s.ui.frame.recording.is_test
         assert is_test.mean() == 0.5
-        return s.accuracy(~is_test), s.accuracy(is_test)
+        return s.accuracy(~is_test) / 100, s.accuracy(is_test) / 100
 
     s.presses("Run")
     s.reads(s.accuracy())
@@ -222,10 +330,10 @@ def curves(s):
     s.reads(s.ui.frame.settings.degree, *cubic)
     s.chooses("Degree", "8")
     training, test = accuracies()
-    s.reads(8, training, max(test, 65))
+    assert training == 1
+    s.reads(8, max(test, 0.65))
     s.types("L2 penalty", "0.1")
     penalized = accuracies()
-    assert penalized[1] > cubic[1] > 65 > test
     s.reads(s.ui.frame.settings.degree, 0.1, *penalized)
 
 
@@ -250,7 +358,47 @@ def threshold(s):
     s.reads(0.05, 0.05, found, alarms)
 
 
-SCRIPTS = (points, one_step, learning_rate, scaling, newton, separable, curves, threshold)
+def coefficients(s):
+    birds = pd.read_csv(DATA / "penguins.csv").dropna(subset=["sex", "bill_length_mm"])
+    birds["male"] = (birds.sex == "male").astype(int)
+    fit = smf.logit("male ~ bill_length_mm + species", birds).fit(disp=0)
+    intercept, chinstrap, gentoo, bill = fit.params
+    np.testing.assert_allclose(oracles.weights_of(s.result()), [bill, chinstrap, gentoo, intercept], 1e-4)
+    s.answers(np.exp(bill))
+    s.reads(len(birds), bill, 95, *np.exp(fit.conf_int().loc["bill_length_mm"]), 1)
+    (reference,) = (name for name in set(birds.species) if name not in str(s.result().terms))
+    s.answers(reference)
+    s.reads()
+    males, before = birds.male[birds.species == "Chinstrap"], s.result().predict_proba(s.points()[0])
+    s.answers("No")
+    s.reads(chinstrap, np.exp(chinstrap), males.sum(), len(males), -chinstrap / bill)
+    assert s.result().coefficients[-1] == pytest.approx(gentoo - chinstrap, 1e-4)
+    np.testing.assert_allclose(s.result().predict_proba(s.points()[0]), before, atol=1e-5)
+    s.answers("No")
+    s.reads(gentoo, gentoo - chinstrap)
+
+
+def sigmoid_to_softmax(s):
+    s.answers(softmax([2, 0])[0])
+    s.reads(2, 0, 2, 2, 0, logit(softmax([2, 0])[0]), 0)
+    X, y = s.points()
+    columns, own = np.column_stack([X, np.ones(len(X))]), np.eye(3)[y]
+    weights = -0.1 * columns.T @ (1 / 3 - own) / len(y)
+    after = -np.log(softmax(columns @ weights, axis=1)[own > 0]).mean()
+    assert s.presses("Step").loss == pytest.approx(after) and weights.any(axis=0).all()
+    s.reads(0, 1, 3, 1, 0, 3, np.log(3), after)
+    X, y = s.points()
+    right = np.sum(MNLogit(y, oracles.with_ones(X)).fit(disp=0).predict().argmax(axis=1) == y)
+    assert np.sum(s.presses("Run").predict_proba(X).argmax(axis=1) == y) == right
+    s.reads(1, len(y), right, len(y) - right)
+    s.answers(softmax([7, 7, 7])[0])
+    s.reads(1, 3)
+
+
+SCRIPTS = (
+    *(straight_line, odds, loss, points, one_step, learning_rate, scaling, newton, separable, curves),
+    *(threshold, coefficients, sigmoid_to_softmax),
+)
 
 
 @pytest.mark.parametrize("script", SCRIPTS)

@@ -42,7 +42,7 @@ def test_only_the_first_plain_launch_offers_lesson_1(show):
     assert not second.find("lesson_offer").isVisible() and not first.frame.notices
     first.press("Try lesson 1")
     first.settle()
-    assert "Place points and fit a line" in first.texts() and not first.find("lesson_offer").isVisible()
+    assert "Why not a straight line?" in first.texts() and not first.find("lesson_offer").isVisible()
 
 
 def test_there_is_no_offer_beside_the_users_data(show):
@@ -55,8 +55,8 @@ def test_the_users_work_comes_back_as_it_was(ui, way_out):
     ui.type("Learning rate", "0.2")
     ui.run_to_end()
     before = ui.frame
-    lesson_player = start(ui, 1)
-    start(ui, 7)
+    lesson_player = start(ui, 4)
+    start(ui, 10)
     ui.run_to_end()
     assert spare_copies(ui) == [101] and not ui.frame.is_modified
     for _ in range(7):
@@ -77,7 +77,7 @@ def test_live_fit_and_the_runs_that_wait_behind_it_come_back(ui):
     ui.press("Pin this run")
     pinned = ui.frame.compared_runs
     ui.press("Live fit")
-    start(ui, 4).close()
+    start(ui, 7).close()
     ui.settle()
     assert ui.frame.is_live and ui.frame.view.tab == "compare"
     ui.press("Live fit")
@@ -89,7 +89,7 @@ def test_points_placed_in_a_lesson_are_work_like_any_other(ui, tmp_path):
     ui.click((5, 5))
     ui.window.files.saving.save(tmp_path / "mine.lrgui")
     ui.settle()
-    start(ui, 1)
+    start(ui, 4)
     scribble(ui)
     placed = ui.frame.dataset
     assert ui.window.isWindowModified() and spare_copies(ui) == [2]
@@ -102,7 +102,7 @@ def test_points_placed_in_a_lesson_are_work_like_any_other(ui, tmp_path):
 
 
 def test_a_lesson_that_was_only_played_asks_nothing_on_quitting(ui):
-    start(ui, 3)
+    start(ui, 6)
     ui.workspace.runs.race([ui.frame.settings.updated(learning_rate=1)])
     assert ui.window.close()
 
@@ -110,7 +110,7 @@ def test_a_lesson_that_was_only_played_asks_nothing_on_quitting(ui):
 def test_quitting_asks_about_the_lessons_points_and_then_the_users_own(ui, tmp_path):
     ui.click((5, 5))
     mine = ui.window.data()[0]
-    lesson_player = start(ui, 1)
+    lesson_player = start(ui, 4)
     scribble(ui)
     assert not ui.window.close()
     ui.find("unsaved").button(ANSWER.Cancel).click()
@@ -126,14 +126,14 @@ def test_quitting_asks_about_the_lessons_points_and_then_the_users_own(ui, tmp_p
 
 def test_an_interrupt_keeps_the_users_points_and_those_placed_in_the_lesson(ui):
     ui.click((5, 5))
-    start(ui, 1)
+    start(ui, 4)
     scribble(ui)
     ui.window.close_now(keep_copy=True)
     assert spare_copies(ui) == [2, 101]
 
 
 def test_numbers_are_not_claimed_of_another_scene(ui):
-    lesson_player = start(ui, 3)
+    lesson_player = start(ui, 6)
     ui.key(Qt.Key.Key_N)
     ui.press("Step")
     ui.settle()
@@ -153,10 +153,10 @@ def test_numbers_are_not_claimed_of_another_scene(ui):
 
 
 def test_the_strip_survives_a_new_look(ui):
-    lesson_player = start(ui, 1)
+    lesson_player = start(ui, 4)
     restyle(ui, is_blue_orange=True)
     assert "three or more blue points" in ui.texts()
-    start(ui, 2)
+    start(ui, 5)
     ui.press("Step")
     ui.settle()
     restyle(ui, language="zh_CN", theme="dark", is_presenting=True)
@@ -165,12 +165,23 @@ def test_the_strip_survives_a_new_look(ui):
 
 def test_a_small_window_shows_the_control_and_then_the_loss(ui):
     ui.window.resize(1024, 540)
-    start(ui, 6).go_to(2)
+    start(ui, 9).go_to(2)
     ui.settle()
     wait_until(lambda: not ui.control("L2 penalty").visibleRegion().isEmpty())
     ui.type("L2 penalty", "1")
     ui.settle()
     assert ui.find("loss_plot").isVisible() and ui.window.height() == 540
+    lesson_player = start(ui, 8)
+    wait_until(lambda: ui.find("along_step") and ui.find("along_step").isVisible())
+    lesson_player.go_to(1)
+    ui.settle()
+    assert ui.find("loss_plot").height() > 200 and not ui.find("landscape").isVisible()
+    ui.tab("Landscape")
+    assert ui.find("landscape").height() > 200 and not ui.find("loss_plot").isVisible()
+    lesson_player.close()
+    ui.key(Qt.Key.Key_T)
+    ui.settle()
+    assert ui.find("landscape").isVisible() and ui.find("loss_plot").isVisible()
 
 
 def test_the_manuals_example_can_be_dropped_and_played(ui, tmp_path):
@@ -245,3 +256,21 @@ def test_a_lesson_of_the_first_release_keeps_its_defaults_and_its_ticks(ui, tmp_
     ui.run_to_end()
     assert ui.window.lesson_player.is_done and ui.frame.settings.iterations == 1000
     assert ui.frame.iteration == 297  # as that release's own lesson said
+
+
+def test_a_lessons_line_is_drawn_until_other_points_come(ui, tmp_path):
+    def is_drawn():
+        return any(ui.color_at((x, 0.5 * x + 1)) @ [-1, 0, 1] > 100 for x in np.linspace(2, 3, 9))
+
+    opened(ui, tmp_path, "points = { red = [[0, 9]], green = [[9, 0]] }\nview = { line = [0.5, 1] }")
+    assert is_drawn()
+    ui.action("clear").trigger()
+    assert not is_drawn()
+
+
+def test_a_question_about_a_scene_that_was_changed_offers_it_again(ui):
+    start(ui, 2)
+    assert not ui.control("Set the scene again").isVisible()
+    ui.click((9, 0.3))
+    ui.press("Set the scene again")
+    assert len(ui.frame.dataset) == 20

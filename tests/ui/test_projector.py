@@ -89,4 +89,4 @@ def test_no_tooltip_covers_the_data(ui):
     assert not has_tip(ui.canvas.viewport(), ui.pixel((5, 5)))
     assert has_tip(ui.control("Step"), QPoint(5, 5))
     present(ui)
-    assert not has_tip(ui.control("Step"), QPoint(5, 5))
+    assert not has_tip(ui.control("Step"), QPoint(5, 5)) and not ui.canvas.hint

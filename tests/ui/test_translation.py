@@ -13,9 +13,13 @@ from PySide6.QtGui import QPainter, QTextDocumentFragment
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
+    QFileDialog,
     QGraphicsTextItem,
     QGraphicsView,
+    QLabel,
+    QLineEdit,
     QListWidget,
+    QPushButton,
     QTabBar,
     QTableView,
     QTextBrowser,
@@ -37,7 +41,25 @@ RELAYS = {"messages.py: template", "settings.py: refusal.template", "translation
 ALLOWED = {
     *("lrgui", "Adam", "SGD", "BFGS", "ROC", "AUC", "scikit", "learn", "NumPy", "LaTeX", "Qt"),
     *("AIC", "Markdown", "CSV", "PNG", "SVG", "PDF", "GIF", "English", "Language", "exp", "ln", "log"),
-    *("Ctrl", "Shift", "Alt", "Esc", "Page", "Down", "Up", "Home", "Del", "Hd", "Hj", "uj", "uk"),
+    *(
+        "Ctrl",
+        "Shift",
+        "Alt",
+        "Esc",
+        "Page",
+        "Down",
+        "Up",
+        "Home",
+        "Del",
+        "Enter",
+        "PgUp",
+        "PgDown",
+        "Hd",
+        "Hj",
+        "uj",
+        "uk",
+        "softmax",
+    ),
 }
 TEXT_PROPERTIES = (
     *("text", "title", "windowTitle", "toolTip", "whatsThis", "iconText", "placeholderText"),
@@ -210,3 +232,30 @@ def test_the_import_dialog_has_no_english(chinese, english_in, tmp_path, header)
 def test_help_opens_at_the_chinese_quick_start(chinese):
     chinese.action("manual").trigger()
     assert "py run.py" in chinese.control("使用手册", QTextBrowser).toPlainText()
+
+
+def test_qts_own_dialogs_and_menus_follow_the_language(chinese, qtbot):
+    def words_of_the_file_dialog():
+        chinese.action("lesson_open").trigger()
+        dialog = next(each for each in chinese.window.findChildren(QFileDialog) if each.isVisible())
+        parts = [*dialog.findChildren(QLabel), *dialog.findChildren(QPushButton)]
+        parts += QLineEdit(dialog).createStandardContextMenu().actions()
+        found = " ".join(part.text() for part in parts)
+        dialog.reject()
+        return found
+
+    found = words_of_the_file_dialog()
+    assert all(word in found for word in ("文件名", "取消", "全选"))
+    assert set(re.findall("[A-Za-z]{2,}", found)) <= ALLOWED
+    chinese.action("language_en").trigger()
+    qtbot.waitUntil(lambda: chinese.action("run").iconText() == "Run")
+    assert "Cancel" in words_of_the_file_dialog()
+
+
+def test_the_commands_that_add_points_use_the_classes_own_names(show):
+    ui = show([[0, 1], [1, 0]], ["cat", "R&D"])
+    first, second = ui.window.result().classes
+    assert ui.action("red").text() == f"Add {first} points".replace("&", "&&")
+    assert f"Click adds {second} points".replace("&", "&amp;") in ui.control("Green").toolTip()
+    ui.action("clear").trigger()
+    assert ui.action("red").text() == "Add red points"

@@ -31,6 +31,7 @@ class ViewState:
     rings: bool = True
     earlier_boundaries: bool = True
     loss_sizes: bool = False  # a marker's area is its share of the loss
+    lesson_line: tuple[float, float] | None = None  # the slope and intercept of a line that a lesson draws
     log_loss: bool = False
     log_iterations: bool = False
     by_time: bool = False  # the loss is plotted against compute time
@@ -40,7 +41,9 @@ class ViewState:
     along_step: bool = False  # Landscape shows the loss along the next step in place of the map
 
     def to_saved(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "selection"}
+        return {
+            name: value for name, value in asdict(self).items() if name not in ("selection", "lesson_line")
+        }
 
 
 def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[str, Any]:
@@ -53,7 +56,8 @@ def first_view(dataset: Dataset) -> dict[str, Any]:
     """The fields with which these points open."""
     # Two axes cannot show a model of more features truly. With more classes, a few still make a good picture.
     is_wide = dataset.feature_count > (2 if len(dataset.class_names) == 2 else _FEW_FEATURES)
-    return fitted_view(dataset) | {"offered_classes": 2, "by_hand": False, "probability_view": is_wide}
+    plain = {"offered_classes": 2, "by_hand": False, "lesson_line": None}
+    return fitted_view(dataset) | plain | {"probability_view": is_wide}
 
 
 def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:

@@ -37,11 +37,11 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
 
 def has_other_changes(step: Step, frame: Frame) -> bool:
     """Whether the user has changed more than was asked, which would make the step's numbers false."""
-    if step.is_free or step.goal is None:
+    if step.is_free or not (step.goal or step.question):
         return False
     if frame.dataset is not step.points.dataset:
         return True
-    settings, goal = frame.settings, step.goal
+    settings, goal = frame.settings, step.goal or Goal()
     if (goal.threshold_at_least, goal.threshold_at_most) == (0, 1):
         if frame.view.threshold != step.view["threshold"]:
             return True

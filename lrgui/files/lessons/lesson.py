@@ -24,7 +24,7 @@ class Points(NamedTuple):
     warnings: tuple[Message, ...] = ()  # of what was guessed or left out
 
 
-class Question(NamedTuple):
+class StepQuestion(NamedTuple):
     """What a step asks: a number, or one of the choices, which count from 1."""
 
     answer: float
@@ -59,7 +59,7 @@ class Step:
     say: Text
     then: Text | None
     goal: Goal | None
-    question: Question | None
+    question: StepQuestion | None
     points: Points
     keeps_points: bool  # with whatever the user has done to them
     settings: Settings

@@ -11,7 +11,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError
 from lrgui.files.lessons.keys import Keys
-from lrgui.files.lessons.lesson import MOST_CHOICES, Goal, Lesson, Points, Question, Step
+from lrgui.files.lessons.lesson import MOST_CHOICES, Goal, Lesson, Points, Step, StepQuestion
 from lrgui.files.lessons.points import MOST_POINTS, PointsReader
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
@@ -26,7 +26,7 @@ STEP_KEYS = (
     *("say", "ask", "done", "then", "free"),
     *("points", "settings", "tab", "view", "speed", "live", "iteration"),
 )
-VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations", "by_hand", "loss_sizes")
+VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations", "by_hand", "loss_sizes", "along_step")
 
 # By the file's version. Lessons that were written for the first release count on the defaults that it had.
 _DEFAULTS = {1: Settings.of(solver="gd", iterations=1000, tolerance=1e-6), 2: Settings.of(solver="gd")}
@@ -103,11 +103,12 @@ def _step(keys: Keys, before: Step | None, defaults: Settings, points_reader: Po
 
 def _view(step: Keys, points: Points) -> dict[str, Any]:
     """The fields of the window's ViewState."""
-    keys = step.table("view", ("threshold", "point", "probability_view", *VIEW_SWITCHES))
+    keys = step.table("view", ("threshold", "point", "line", "probability_view", *VIEW_SWITCHES))
     view: dict[str, Any] = {name: keys.flag(name) for name in VIEW_SWITCHES}
     view["threshold"] = keys.number("threshold", 0.5, 0.01, 0.99)
     rows = [keys.number("point", 1, 1, len(points.dataset)) - 1] if "point" in keys else []
     view["selection"] = np.array(rows, np.intp)
+    view["lesson_line"] = _line(keys) if "line" in keys else None
     if "probability_view" in keys:  # or else the points decide, as for any that are opened
         view["probability_view"] = keys.flag("probability_view")
     if "tab" in step:
@@ -115,18 +116,26 @@ def _view(step: Keys, points: Points) -> dict[str, Any]:
     return view
 
 
-def _question(step: Keys) -> Question:
+def _line(view: Keys) -> tuple[float, ...]:
+    items = view.items("line")
+    with view.blaming("line"):
+        if len(items.values) != 2:
+            raise InputError("Give its slope and its intercept, such as [0.5, -1].")
+    return tuple(items.number(each, 0.0, -limits.MAX_VALUE, limits.MAX_VALUE) for each in items.values)
+
+
+def _question(step: Keys) -> StepQuestion:
     keys = step.table("ask", ("answer", "within", "choices"))
     keys.require("answer")
     if "choices" not in keys:
         answer = keys.number("answer", 0.0, -limits.MAX_VALUE, limits.MAX_VALUE)
-        return Question(answer, keys.number("within", abs(answer) / 100, 0, limits.MAX_VALUE))
+        return StepQuestion(answer, keys.number("within", abs(answer) / 100, 0, limits.MAX_VALUE))
     items = keys.items("choices")
     with keys.blaming("choices"):
         if not 2 <= len(items.values) <= MOST_CHOICES:
             raise InputError("Give 2 to {most} choices.", most=MOST_CHOICES)
     choices = tuple(items.text(each, _LONGEST_CHOICE) for each in items.values)
-    return Question(keys.number("answer", 1, 1, len(choices)), choices=choices)
+    return StepQuestion(keys.number("answer", 1, 1, len(choices)), choices=choices)
 
 
 def _settings(owner: Keys, settings: Settings, points: Points) -> Settings:

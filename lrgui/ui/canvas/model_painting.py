@@ -52,6 +52,14 @@ class ModelPainter:
         """Call it after `shade`."""
         theme, plane, predictor, field = self._theme, frame.plane, frame.predictor, self._field
         self._paint_others(painter, viewport, frame)
+        if frame.view.lesson_line:
+            slope, intercept = frame.view.lesson_line
+            across = np.linspace(*viewport.extent[:2], 200)
+            draw_line(
+                painter,
+                viewport.pixels(across, slope * across + intercept),
+                theme.pen(theme.accent, 2, (4, 2)),
+            )
         if field and predictor:
             if has_dashed_lines(frame):
                 _draw_all(painter, field.lines(logit(SURE)) + field.lines(-logit(SURE)), dashed_pen(theme))

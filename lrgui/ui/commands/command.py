@@ -13,6 +13,7 @@ from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.model.data.class_words import ColorWord
+from lrgui.model.data.dataset import Dataset
 from lrgui.ui.commands.exporting import Exports
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
@@ -45,6 +46,7 @@ class Command:
     checked: Callable[[Frame], bool] | None = None
     short_title: Message | ColorWord | None = None  # for its button
     disabled_tip: Message | None = None
+    wording: Callable[[Dataset], tuple[Message, Message]] | None = None  # a title and tip that name a class
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from lrgui.app import editing
 from lrgui.common.limits import MAX_CLASSES
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, TEXT
-from lrgui.model.data.class_words import ColorWord
+from lrgui.model.data.class_words import ColorWord, class_word
 from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
 from lrgui.ui.commands.tables import COPY_TABLE
@@ -26,16 +26,20 @@ def _choose_class(label: int, window: Window) -> None:
     )
 
 
+def _class_wording(name: str | ColorWord) -> tuple[Message, Message]:
+    return Message("Add {color} points", color=name), Message("Click adds {color} points", color=name)
+
+
 def _class_choice(label: int, *letters: str) -> Command:
     return Command(
         CLASS_COMMANDS[label],
-        Message("Add {color} points", color=ColorWord(label)),
-        Message("Click adds {color} points", color=ColorWord(label)),
+        *_class_wording(ColorWord(label)),
         partial(_choose_class, label),
         (*letters, str((label + 1) % 10)),
         lambda frame: label <= frame.offered_classes,
         checked=lambda frame: frame.view.adds_label == label,
         short_title=ColorWord(label, is_capitalized=True),
+        wording=lambda dataset: _class_wording(class_word(dataset, label)),
     )
 
 

@@ -8,6 +8,9 @@ from lrgui.ui.commands.command import Command, Menu, Window
 
 # One for each file in assets/lessons, so that none is read at launch.
 TITLES = (
+    Message("Why not a straight line?"),
+    Message("Odds and log-odds"),
+    Message("The loss: beat the computer"),
     Message("Place points and fit a line"),
     Message("One descent step by hand"),
     Message("The learning rate"),
@@ -16,6 +19,8 @@ TITLES = (
     Message("Separable data and the penalty"),
     Message("Curves and overfitting"),
     Message("Imbalance and the threshold"),
+    Message("Reading a coefficient table"),
+    Message("From the sigmoid to softmax"),
 )
 
 

@@ -1,5 +1,6 @@
 """The commands as Qt actions and menus."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -7,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lrgui.app.frame import Frame
+from lrgui.model.data.dataset import Dataset
 from lrgui.ui.commands.command import Command, Menu, Window
 from lrgui.ui.commands.edit import EDIT
 from lrgui.ui.commands.file import FILE
@@ -15,7 +17,7 @@ from lrgui.ui.commands.lessons import LESSONS
 from lrgui.ui.commands.train import TRAIN
 from lrgui.ui.commands.view import VIEW
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions
+from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
 MENUS = (FILE, EDIT, TRAIN, VIEW, LESSONS, HELP)
@@ -29,6 +31,7 @@ class Menus(QObject):
         self.menu_bar = QMenuBar()
         self._actions: dict[str, tuple[Command, QAction]] = {}
         self._shown: dict[str, tuple[bool, bool]] = {}
+        self._classes_changed = Changed()
         for menu in MENUS:
             self._fill(self.menu_bar.addMenu(words(menu.title)), menu)
 
@@ -37,6 +40,8 @@ class Menus(QObject):
         return {name: action for name, (_, action) in self._actions.items()}
 
     def show_frame(self, frame: Frame) -> None:
+        if self._classes_changed(frame.dataset.class_names):
+            self._name_classes(frame.dataset)
         for name, (command, action) in self._actions.items():
             if command.enabled is None and command.checked is None:
                 continue
@@ -49,6 +54,14 @@ class Menus(QObject):
                 action.setEnabled(state[0])
                 action.setChecked(state[1])
                 action.setToolTip(_tip(command, action))
+
+    def _name_classes(self, dataset: Dataset) -> None:
+        for name, (command, action) in self._actions.items():
+            if command.wording:
+                title, tip = command.wording(dataset)
+                action.setText(words(title).replace("&", "&&"))
+                self._actions[name] = replace(command, tip=tip), action
+                self._shown.pop(name, None)
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         if menu.name == "recent":

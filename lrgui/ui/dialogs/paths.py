@@ -50,5 +50,8 @@ def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: 
 def _dialog(parent: QWidget, title: str, take: Take, folder: Path | None) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder or ""))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own Chinese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.accepted.connect(lambda: take(Path(dialog.selectedFiles()[0])))
     return dialog

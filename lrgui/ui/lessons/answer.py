@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from lrgui.app.lessons.player import LessonPlayer
-from lrgui.files.lessons.lesson import MOST_CHOICES, Question, Step
+from lrgui.files.lessons.lesson import MOST_CHOICES, Step, StepQuestion
 from lrgui.ui import theme
 from lrgui.ui.translation import spoken, tr
 from lrgui.ui.widgets.controls import button
@@ -48,7 +48,7 @@ class AnswerRow(QWidget):
         self._reveal.setVisible(step.goal is None)
 
 
-def outcome(question: Question, guess: float | None) -> str:
+def outcome(question: StepQuestion, guess: float | None) -> str:
     answer = _answer_text(question, question.answer)
     if guess is None:
         return tr("The answer: {answer}.", answer=answer)
@@ -57,7 +57,7 @@ def outcome(question: Question, guess: float | None) -> str:
     return tr("You said {guess}. The answer: {answer}.", guess=_answer_text(question, guess), answer=answer)
 
 
-def _answer_text(question: Question, value: float) -> str:
+def _answer_text(question: StepQuestion, value: float) -> str:
     return (
         spoken(question.choices[int(value) - 1]) if question.choices else number_text(value).replace("-", "−")
     )

@@ -65,7 +65,7 @@ class LessonStrip(QFrame):
         if step is None:
             return
         goal = None if lesson_player.is_done else step.goal
-        has_other_changes = goal is not None and goals.has_other_changes(step, frame)
+        has_other_changes = not lesson_player.is_done and goals.has_other_changes(step, frame)
         has_change = bool(goal and (goals.settings_to_make(goal, frame) or goals.view_to_make(goal, frame)))
         if self._state_changed(
             step, lesson_player.is_done, lesson_player.guess, has_other_changes, has_change

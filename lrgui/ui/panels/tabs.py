@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
-from lrgui.ui import appearance, theme
+from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, Throttle
 from lrgui.ui.widgets.controls import action_button, silenced
@@ -98,16 +98,18 @@ class Tabs(Card):
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(_LEAST_HEIGHT)
         self._throttle = Throttle(self, self._show_latest)
-        if appearance.current().is_presenting:
-            self._bar.tabBarClicked.connect(self._fold_or_unfold)
-            self._bar.currentChanged.connect(lambda: self.set_folded(False))
+        self.can_fold = False
+        self._bar.tabBarClicked.connect(self._fold_or_unfold)
+        self._bar.currentChanged.connect(lambda: self.set_folded(False))
 
     @property
     def is_folded(self) -> bool:
         return self._pages.isHidden()
 
     def set_folded(self, is_folded: bool) -> None:
-        """Folded, as in presentation mode, it shows only the titles. A click on one opens it."""
+        """Folded, it shows only the titles. A click on one opens it."""
+        if is_folded == self.is_folded:
+            return
         for widget in (self._pages, self._expand):
             widget.setVisible(not is_folded)
         self._bar.set_marks_current(not is_folded)
@@ -132,7 +134,7 @@ class Tabs(Card):
 
     @Slot(int)
     def _fold_or_unfold(self, index: int) -> None:
-        self.set_folded(not self.is_folded and index == self._bar.currentIndex())
+        self.set_folded(self.can_fold and not self.is_folded and index == self._bar.currentIndex())
 
     @Slot()
     def _show_latest(self) -> None:
