@@ -1,6 +1,7 @@
 """Columns that say how many a row stands for: counts, or the trials or failures beside a count of events."""
 
 import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.column_names import bare_name, is_identifier, whole_numbers
 from lrgui.files.columns.options import Counting, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import line_numbers
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "fweight", "频数", "频次", "计数", "例数"}
@@ -18,6 +19,10 @@ _TRIAL_NAMES = {"trials", "ntrials", "numtrials", "numberoftrials", "试验次�
 # These name features too, so the values must bear them out.
 _SIZE_NAMES = {"n", "number", "num", "total", "size", "weight", "wt", "cases", "人数", "总数", "数量"}
 _EVENT_NAMES = {"events", "successes", "success", "yes", "dead", "died", "deaths", "killed", "cases", "r"}
+_EVENT_NAMES |= {"agree", "pass", "passed", "positive", "成功", "死亡", "病例", "阳性"}
+_FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "disagree", "fail", "failed"}
+_FAILURE_NAMES |= {"negative", "失败", "存活", "对照", "阴性"}
+_NUMBER_OF = re.compile("^(numberof|num|n)|人?数$")
 
 
 def is_count_name(table: Table, index: int) -> bool:
@@ -26,29 +31,40 @@ def is_count_name(table: Table, index: int) -> bool:
 
 
 def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> Counting | None:
-    """The role for a column that is named like counts or trials and has none. `labels` are the candidates."""
+    """The role for a column named like counts, trials or failures that has none. `labels` are candidates."""
     if named.counting:
         return None
+    taken = {table.label_index, *named.as_features, *named.unused}
+    free = [index for index, column in enumerate(table.columns) if index not in taken and not column.role]
+    # Beside Deaths and N, a column of two species is a feature, unless something says that it is the label.
+    is_settled = any(
+        i in (named.label, table.label_index) or is_label_name(table.columns[i].name) for i in labels
+    )
+    tallies = {
+        i for i in free if _is_tally(table.columns[i], _EVENT_NAMES) and (i in labels or not is_settled)
+    }
     has_classes = any(_holds_classes(table, index) for index in labels)
-    for index, column in enumerate(table.columns):
+    others = [index for index in free if index != named.label]
+    for index in others:
+        column = table.columns[index]
         name = bare_name(column)
-        has_role = index in (named.label, table.label_index, *named.as_features, *named.unused) or column.role
-        if has_role or name not in _COUNT_NAMES | _TRIAL_NAMES | _SIZE_NAMES or not whole_numbers(column):
+        if name not in _COUNT_NAMES | _TRIAL_NAMES | _SIZE_NAMES or not whole_numbers(column):
             continue
         events = set(_possible_events(table, index))
-        bounds_the_label = not has_classes and bool(events.intersection(labels) if labels else events)
+        bounds_the_label = events & tallies or (not has_classes and events & set(labels or events))
         if name in _TRIAL_NAMES or (name in _SIZE_NAMES - {"weight", "wt"} and bounds_the_label):
             return Counting("trials", index)
         if name in _COUNT_NAMES or _is_frequency_table(table, index):
             return Counting("counts", index)
-    return None
+    failures = [index for index in others if tallies and _is_tally(table.columns[index], _FAILURE_NAMES)]
+    return Counting("failures", failures[0]) if failures else None
 
 
 def likeliest_events(table: Table, counting: Counting) -> int | None:
     """The column named like events, the first of two that add up to the trials, or else the last."""
     found = _possible_events(table, counting.column, are_bounded=counting.kind == "trials")
     columns, trials = table.columns, table.columns[counting.column].numbers
-    named = [i for i in found if bare_name(columns[i]) in _EVENT_NAMES or is_label_name(columns[i].name)]
+    named = [i for i in found if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)]
     pairs = combinations(found[-10:], 2)
     parts = [a for a, b in pairs if _agree(columns[a].numbers + columns[b].numbers, trials)]
     return next(iter(named + parts + found[::-1]), None)
@@ -58,6 +74,8 @@ def ask_about(table: Table, proposal: Counting, label: int | None) -> Question:
     name, given = table.columns[proposal.column].name, option(proposal.kind, table, proposal.column)
     if proposal.is_grouped:
         message = Message("{column} seems to be a number of trials, beside a count of events.", column=name)
+        if proposal.kind == "failures":
+            message = Message("{column} seems to count failures, beside a count of events.", column=name)
         events = likeliest_events(table, proposal)
         if label is None:
             given = ("--label EVENTS" if events is None else option("label", table, events)) + f" {given}"
@@ -93,6 +111,16 @@ def restates_outcome(table: Table, index: int, label: int, counting: Counting | 
     share = events / np.where(trials > 0, trials, np.nan)
     forms = ((trials, 0), (trials - events, 0), (share, 0.0051), (100 * share, 0.51))
     return any(_agree(values, form, rounding) for form, rounding in forms)
+
+
+def _is_named(column: Column, names: set[str]) -> bool:
+    """True if the header is one of these, or says "number of" one, as ncases does."""
+    return bare_name(column) in names or _NUMBER_OF.sub("", bare_name(column)) in names
+
+
+def _is_tally(column: Column, names: set[str]) -> bool:
+    """True for counts under one of these names. A column `died` of 0 and 1 holds classes instead."""
+    return _is_named(column, names) and whole_numbers(column) and len(column.classes) not in (1, 2)
 
 
 def _holds_classes(table: Table, index: int) -> bool:

@@ -1,5 +1,6 @@
 """Which column is the label."""
 
+import re
 from collections.abc import Sequence
 
 from lrgui.common import limits
@@ -16,6 +17,7 @@ from lrgui.model.data.labels import is_yes_or_no, label_key
 
 _LARGEST_CLASS_NUMBER = 20
 _SELDOM_LABELS = {"sex", "gender", "male", "female", "性别"}
+_OFTEN_LABELS = re.compile(r"surviv|admit|accept|died|death|default|pass(ed)?$|case$|disease|是否|患病")
 
 
 def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -> list[int]:
@@ -44,7 +46,7 @@ def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -
 
 
 def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[int]) -> int:
-    """The candidate named like a label, else one that begins or ends the table, else one of two classes.
+    """The candidate named like an outcome, else one that begins or ends the table, else one of two classes.
 
     With no candidate, the last of the `others` with the fewest classes.
     """
@@ -58,9 +60,12 @@ def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[in
 
     def rank(index: int) -> tuple[bool, ...]:
         has_two = len(regular_values(columns[index])) == 2
-        is_plausible = bare_name(columns[index]) not in _SELDOM_LABELS
-        ends = index == first, index == len(columns) - 1
-        return is_label_name(columns[index].name), is_plausible, *ends, has_two
+        name = bare_name(columns[index])
+        is_outcome = bool(_OFTEN_LABELS.match(name)) or (is_label_name(name) and has_two)
+        # In a table of counts, the outcome usually stands last before them.
+        is_first = index == first and others[-1] == len(columns) - 1
+        ends = is_first, index == others[-1], index == first
+        return is_outcome, is_label_name(name), name not in _SELDOM_LABELS, *ends, has_two
 
     return max(candidates, key=rank)
 

@@ -35,6 +35,11 @@ class Choice:
     def class_values(self) -> list[str]:
         return [value for value in (self.negative, self.positive) if value is not None]
 
+    def with_counting(self, kind: CountKind, column: str) -> "Choice":
+        """The choice with this one of counts, trials and failures, and neither of the others."""
+        counts, trials, failures = (column if each == kind else None for each in COUNT_KINDS)
+        return replace(self, counts=counts, trials=trials, failures=failures)
+
 
 def with_reference(text: str) -> tuple[str, str | None]:
     """An entry of `Choice.categorical`, from COL or COL=REF."""

@@ -111,8 +111,7 @@ def with_role(table: Table, choice: Choice, index: int, role: Role, reference: s
     was_grouped = choice.trials is not None or choice.failures is not None
     if was_grouped != (role != "counts"):
         choice = _without_label(table, choice)  # it held classes and must now count events, or the reverse
-    counts, trials, failures = (name if kind == role else None for kind in COUNT_KINDS)
-    return replace(choice, counts=counts, trials=trials, failures=failures)
+    return choice.with_counting(role, name)
 
 
 def with_all_classes(choice: Choice) -> Choice:

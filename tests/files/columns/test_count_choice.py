@@ -95,3 +95,35 @@ def test_features_with_such_names_are_left_alone(text):
 def test_counts_that_cannot_be_are_named(text, choice, words):
     with pytest.raises(InputError, match=words):
         chosen(text, **choice)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        ({"Deaths": DEAD, "N": [20] * 5}, "--label Deaths --trials N"),
+        ({"agree": DEAD, "disagree": ALIVE}, "--label agree --failures disagree"),
+        ({"ncases": DEAD, "ncontrols": ALIVE}, "--label ncases --failures ncontrols"),
+        ({"死亡数": DEAD, "存活数": ALIVE}, "--label 死亡数 --failures 存活数"),
+    ],
+)
+def test_a_feature_of_two_values_is_not_taken_for_the_label_of_grouped_rows(cells, options):
+    text = columns(species="ababa", dose=DOSE, **cells)
+    with pytest.raises(InputError, match=options):
+        chosen(text)
+    _, label, kind, column = options.split()
+    assert vars(best_guess(read_pasted(text))).items() >= {"label": label, kind[2:]: column}.items()
+    assert chosen(text, label="species").dataset.counts is None
+    assert chosen(text.replace("species", "outcome")).dataset.counts is None
+
+
+def test_classes_named_like_events_stay_classes():
+    assert chosen(columns(size=ALIVE, failures=DEAD, died=[0, 1, 0, 1, 1])).dataset.label_name == "died"
+
+
+@pytest.mark.parametrize(
+    ("header", "label"),
+    [("Smoker,Sex,Cancer", "Cancer"), ("Class,Survived,Age", "Survived"), ("Admit,Gender,Dept", "Admit")],
+)
+def test_the_guess_at_the_label_of_a_table_of_counts(header, label):
+    text = "".join(f"{a},{b},{c},7\n" for a in "pqr" for b in "st" for c in "uv")
+    assert best_guess(read_pasted(f"{header},Freq\n{text}")).label == label
