@@ -147,18 +147,27 @@ class Opening(QObject):
             if document.dataset is not dataset:  # edited meanwhile
                 self.test_on(path)
                 return
-            before = document.work
             with workspace.attempt():
-                work = document.new_work(tested, replace(source, test=path), keep_model=True)
-                revision = object() if before.revision or document.file_of(before) else None
-                settings = work.settings.updated(test_fraction=0)
-                document.replace_work(replace(work, settings=settings, revision=revision, id=before.id))
+                self._take_test_rows(tested, path)
                 rows = row_count(tested.row_count - without_test_rows(dataset).row_count)
                 workspace.tell(
                     Notice((Message("Testing on {rows} of {file}.", rows=rows, file=path.name), *notes))
                 )
 
         self._start(read, done, Message("Reading {file}", file=path.name))
+
+    def remove_test_file(self) -> None:
+        with self._workspace.attempt():
+            self._take_test_rows(without_test_rows(self._workspace.document.dataset), None)
+
+    def _take_test_rows(self, dataset: Dataset, path: Path | None) -> None:
+        """`dataset` is the points on screen with the test rows of `path`."""
+        document = self._workspace.document
+        before = document.work
+        work = document.new_work(dataset, replace(before.source, test=path), keep_model=True)
+        revision = object() if before.revision or document.file_of(before) else None
+        settings = work.settings.updated(test_fraction=0)
+        document.replace_work(replace(work, settings=settings, revision=revision, id=before.id))
 
     def leave_out(self, feature: int, then: Callable[[], object]) -> None:
         """Takes the same points without this feature, as one undo step, and calls `then`."""

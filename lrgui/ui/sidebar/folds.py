@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
+from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
 from lrgui.common import limits
 from lrgui.model.solvers import SOLVERS
@@ -11,7 +12,7 @@ from lrgui.ui.plots.run_names import start_name
 from lrgui.ui.sidebar.interactions import Interactions
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
-from lrgui.ui.widgets.controls import Choices, Slider
+from lrgui.ui.widgets.controls import Choices, Slider, button
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Fold, column, label, labeled
@@ -110,7 +111,7 @@ class StartFold(QWidget):
 
 
 class SplitFold(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, opening: Opening) -> None:
         super().__init__()
         self._share = Slider(
             tr("Test split"),
@@ -120,14 +121,22 @@ class SplitFold(QWidget):
             90 // _PERCENT_A_NOTCH,
         )
         about = label(tr("Test points are hollow. Nothing is learned from them."), "muted", wrap=True)
-        self._fold = Fold(tr("Test split"), tr("Hold out points to test on"), column(self._share, about))
+        self._remove = button(
+            tr("Remove the test file"),
+            tr("Take its rows out of the points"),
+            opening.remove_test_file,
+            "link",
+        )
+        controls = column(self._share, self._remove, about)
+        self._fold = Fold(tr("Test split"), tr("Hold out points to test on"), controls)
         self.setLayout(column(self._fold))
         self._changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         share, has_file = frame.settings.test_fraction, frame.dataset.from_test_file is not None
         if self._changed(share, has_file):
-            self._share.setEnabled(not has_file)  # the file's rows are the test rows, whatever the share
+            self._share.setVisible(not has_file)  # the file's rows are the test rows, whatever the share
+            self._remove.setVisible(has_file)
             self._share.show_value(round(100 * share / _PERCENT_A_NOTCH))
             summary = f"{100 * share:.3g}%" if share else tr("none")
             self._fold.summary.setText(tr("a second file") if has_file else summary)

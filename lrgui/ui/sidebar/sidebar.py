@@ -19,7 +19,7 @@ class Sidebar(QScrollArea):
     def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
         super().__init__(widgetResizable=True)
         data, training = DataSection(workspace, opening, actions), TrainingSection(workspace)
-        folds = ModelFold(workspace), StartFold(workspace), SplitFold(workspace)
+        folds = ModelFold(workspace), StartFold(workspace), SplitFold(workspace, opening)
         self._sections: tuple[View, ...] = (data, training, *folds)
         self._homes: dict[str, QWidget] = {
             **dict.fromkeys(("degree", "l2", "l1"), folds[0]),

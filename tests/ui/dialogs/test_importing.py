@@ -179,8 +179,10 @@ def test_a_second_file_is_tested_on_and_predicted(show, tmp_path):
     ui.name_file(tmp_path / "test.csv")
     ui.name_file(tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv").probability.to_numpy() == pytest.approx(expected)
-    ui.press("Undo")
-    assert len(ui.window.data()[1]) == 90
+    ui.press("Test split")
+    for control, count in (("Remove the test file", 90), ("Undo", 120), ("Undo", 90)):
+        ui.press(control)
+        assert len(ui.window.data()[1]) == count and ("a second file" in ui.texts()) == (count > 90)
 
 
 def test_other_columns_are_taken_even_if_the_test_file_lacks_one(ui, open_table, tmp_path):
