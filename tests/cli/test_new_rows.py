@@ -123,3 +123,15 @@ def test_grouped_test_rows_count_as_their_trials(folder, capsys):
     report = json.loads(capsys.readouterr().out)
     p = 1 / (1 + np.exp(-report["intercept"] - report["coefficients"][0] * np.array([1.5, 1.5, 3.5, 3.5])))
     assert report["test_loss"] == pytest.approx(log_loss([0, 1, 0, 1], p, sample_weight=[4, 1, 1, 6]))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("first", ["placebo", "5mg"])
+def test_units_and_levels_are_read_as_in_the_training_table(folder, first, count):
+    doses = {"east": first, "north": "10mg", "west": "20mg"}
+    table = TRAIN.assign(hours=TRAIN.hours.astype(str) + " h", school=TRAIN.school.map(doses))
+    table.to_csv("train.csv", index=False)
+    new = ["2 h,20mg", "3 h,10mg", "4 h,20mg"][:count]
+    out = predicted(folder, "\n".join(["hours,school", *new]), "--categorical", "school")
+    expected = [probability(2, "west"), probability(3, "north"), probability(4, "west")]
+    assert out.probability.astype(float).tolist() == expected[:count]

@@ -90,10 +90,11 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
     encoding = encoding_notes(table)
     used = (*choice_notes(table, outcome, features, dataset), *encoding)
     is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
-    headers, rows = tuple(column.name for column in table.columns), int(np.count_nonzero(keep))
+    headers, units = zip(*((column.name, column.unit) for column in table.columns), strict=True)
+    rows = int(np.count_nonzero(keep))
     return Selection(
         dataset,
-        Origin(headers, has_header(table), label, tuple(features), named.counting, choice.missing),
+        Origin(headers, has_header(table), label, tuple(features), named.counting, choice.missing, units),
         left_out,
         rows=rows,
         skipped_rows=table.row_count - rows,
@@ -114,18 +115,16 @@ def best_guess(table: Table, choice: Choice = _OPEN) -> Choice:
     candidates = label_candidates(table, named, choice.class_values)
     counting = named.counting
     if proposal := proposed_counting(table, named, candidates):
-        counting, name = proposal, column_reference(table, proposal.column)
-        choice = replace(choice, trials=name) if proposal.is_grouped else replace(choice, counts=name)
+        counting = proposal
+        choice = choice.with_counting(proposal.kind, column_reference(table, proposal.column))
     others = [index for index in range(len(table.columns)) if not counting or index != counting.column]
     is_grouped = counting is not None and counting.is_grouped
     label = named.label
     if label is None:
-        label = likeliest_events(table, counting) if counting and is_grouped else None
-        label = (
-            likeliest_label(table, [i for i in candidates if i in others], others or [0])
-            if label is None
-            else label
-        )
+        if counting and is_grouped:
+            label = likeliest_events(table, counting)
+        if label is None:
+            label = likeliest_label(table, [i for i in candidates if i in others], others or [0])
         if label not in named.categorical or label in (named.features or ()):
             choice = without_role(table, choice, label)
     choice = replace(choice, label=column_reference(table, label))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -24,34 +25,28 @@ class Origin(NamedTuple):
     features: tuple[int, ...]  # the column of each of the dataset's features
     counting: Counting | None = None
     missing: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()  # of every column, where the table is at hand
 
     @classmethod
     def of(cls, dataset: Dataset, missing: Sequence[str] = ()) -> "Origin":
         """For points that have no table: as if they had one, with the label last."""
-        count = dataset.feature_count
+        count, headers = dataset.feature_count, (*dataset.feature_names, dataset.label_name)
         is_named = dataset.features != default_features(count)
-        return cls(
-            (*dataset.feature_names, dataset.label_name),
-            is_named,
-            count,
-            tuple(range(count)),
-            None,
-            tuple(missing),
-        )
+        return cls(headers, is_named, count, tuple(range(count)), missing=tuple(missing))
 
     def aligned(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> Table:
-        """`new` with its columns where the first table had them, and read with the same codes and levels."""
+        """`new` with its columns where the first table had them, and with its codes, units and levels."""
         places = self._by_name(new, dataset, needed) if has_header(new) else None
         if places is None:
             places = self._by_position(new, needed)
         absent = Column("", False, np.full(new.row_count, np.nan), np.zeros(new.row_count, np.int16), ("",))
-        columns = tuple(
-            replace(new.columns[places[index]] if index in places else absent, name=header)
-            for index, header in enumerate(self.headers)
-        )
-        named = {index: each.levels for index, each in zip(self.features, dataset.features, strict=True)}
-        table = without_codes(replace(new, columns=columns), self.missing)
-        return with_named_values(table, named | {self.label: dataset.class_names})
+        levels = {index: each.levels for index, each in zip(self.features, dataset.features, strict=True)}
+        levels[self.label] = dataset.class_names
+        columns = []
+        for index, (header, unit) in enumerate(zip_longest(self.headers, self.units, fillvalue="")):
+            column = new.columns[places[index]] if index in places else absent
+            columns.append(replace(column, name=header).with_unit(unit).with_levels(levels.get(index, ())))
+        return with_named_values(without_codes(replace(new, columns=tuple(columns)), self.missing), levels)
 
     def _by_name(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> dict[int, int] | None:
         """None if the first table had no names to go by."""

@@ -1,15 +1,15 @@
 """A table of new rows with a model's predictions beside them, as CSV."""
 
-import codecs
 import csv
+import io
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.atomic import replacing
@@ -17,10 +17,11 @@ from lrgui.files.columns.new_rows import about_file, rows_for
 from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.row_notes import no_prediction
 from lrgui.files.disk import reading
+from lrgui.files.exports.tables import number_cells
 from lrgui.files.request import FileRequest
 from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.reader import read_table
-from lrgui.files.tables.spreadsheet_text import escape
+from lrgui.files.tables.spreadsheet_text import escape, may_need_escapes
 from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import NO_CLASS, Predictor
@@ -60,21 +61,29 @@ def export_predictions(
     if len(blank := new.lines[is_usable & (labels == NO_CLASS)]):
         notes.append(no_prediction(Message("a level that no training row has"), blank))
 
-    def cells(row: Floats, label: int) -> list[str]:
-        return [""] * (len(row) + 1) if label == NO_CLASS else [*map(repr, row.tolist()), classes[label]]
-
     names = [*new.written_header(), *headers, "predicted"]
-    rows = zip(new.written_rows(), map(cells, probabilities, labels), strict=True)
-    lines = chain([names], ([*written, *added] for written, added in rows))
+    class_cells = {NO_CLASS: "", **dict(enumerate(map(_as_text, classes)))}
+    probabilities[labels == NO_CLASS] = np.nan
     # Excel needs a byte order mark to read other letters than ASCII, and other programs may trip on one.
     texts = chain(names, classes, *(column.written or column.words for column in new.columns))
-    encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"
+    mark = "" if all(map(str.isascii, texts)) else "\ufeff"
     with replacing(path) as file:
-        writer = csv.writer(codecs.getwriter(encoding)(file, "replace"))
-        for start in range(0, new.row_count + 1, _BLOCK_ROWS):
-            progress((1 + start / (new.row_count + 1)) / 2)
-            writer.writerows(map(_as_text, line) for line in islice(lines, _BLOCK_ROWS))
+        file.write(mark.encode() + _csv([map(_as_text, names)]))
+        for start in range(0, new.row_count, _BLOCK_ROWS):
+            progress((1 + start / new.row_count) / 2)
+            rows = slice(start, start + _BLOCK_ROWS)
+            own = (
+                map(_as_text, each) if may_need_escapes(each) else each for each in new.written_columns(rows)
+            )
+            predicted = map(class_cells.__getitem__, labels[rows].tolist())
+            file.write(_csv(zip(*own, *map(number_cells, probabilities[rows].T), predicted, strict=True)))
     return about_file(source.path, notes)
+
+
+def _csv(rows: Iterable[Iterable[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode(errors="replace")
 
 
 def _with_empty_lines(table: Table) -> Table:

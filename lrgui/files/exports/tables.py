@@ -30,7 +30,7 @@ def export_points(
     def columns(rows: slice) -> list[Cells]:
         points = dataset.subset(rows)
         features = (
-            _names(feature.levels, values) if feature.is_category else _numbers(values)
+            _names(feature.levels, values) if feature.is_category else number_cells(values)
             for feature, values in zip(dataset.features, points.x.T, strict=True)
         )
         chances = np.full((len(dataset.class_names), len(points)), np.nan)
@@ -40,7 +40,7 @@ def export_points(
         return [
             *features,
             _names(dataset.class_names, points.y),
-            *map(_numbers, chances[dataset.reported_labels]),
+            *map(number_cells, chances[dataset.reported_labels]),
             *(map(write_number, values.tolist()) for values in extras),
         ]
 
@@ -69,7 +69,7 @@ def export_history(path: Path, recording: Recording, progress: Progress = no_pro
             *(figure[rows] for figure in figures.values()),
             *reported(recording, recording.weights[rows]).reshape(-1, layout.size).T,
         ]
-        return [map(str, iterations[rows]), *map(_numbers, numbers)]
+        return [map(str, iterations[rows]), *map(number_cells, numbers)]
 
     _write_table(path, headers, len(iterations), columns, progress)
 
@@ -91,7 +91,7 @@ def _write_table(
         progress(1.0)
 
 
-def _numbers(values: Floats) -> Cells:
+def number_cells(values: Floats) -> Cells:
     texts = map(repr, values.tolist())
     return (text.replace("nan", "") for text in texts) if np.isnan(values).any() else texts
 

@@ -101,6 +101,7 @@ class ColumnBuilder:
             tuple(self._words),
             self._notes(shortened(name)),
             missing,
+            unit=self._style.unit,
             is_category=self._declaration.is_category,
             levels=self._levels,
             role=self._declaration.role,

@@ -39,7 +39,7 @@ def read_table(
     """The table in a file. `progress` may raise to cancel.
 
     `labels` is a second file with one label for each row. `as_written` also keeps each cell's text for
-    `Table.written_rows`, which is slower.
+    `Table.written_columns`, which is slower.
     """
     if labels is None:
         return _read_file(path, sheet, encoding, progress, as_written=as_written)

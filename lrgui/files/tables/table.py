@@ -1,6 +1,6 @@
 """A table as read, before a label and features are chosen. It never changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.cells import is_placeholder, write_number
+from lrgui.files.tables.cells import is_placeholder, is_word, write_number
+from lrgui.files.tables.number_style import NumberStyle
 from lrgui.model.data.labels import label_key
 from lrgui.model.data.levels import MOST_SPELLINGS, Levels, distinct_numbers
 
@@ -38,6 +39,7 @@ class Column:
     notes: tuple[Message, ...] = ()  # on how its numbers were read
     missing: Mapping[str, Rows] = field(default_factory=dict)  # the rows of each spelling, such as NA
     written: Sequence[str] = ()  # every cell as the file spells it, if it was read `as_written`
+    unit: str = ""  # that stood beside its numbers
     # What the file itself declares, in the formats that can:
     is_category: bool = False
     levels: tuple[str, ...] = ()  # in the file's order; some may have no rows
@@ -101,6 +103,24 @@ class Column:
         missing = {word: rows for word, rows in self.missing.items() if word not in found}
         return replace(self, codes=codes, words=(*self.words, found[0]), missing=missing)
 
+    def with_levels(self, levels: Sequence[str]) -> Self:
+        """The column in which 10mg is a word again, if it is one of these levels but was read as 10."""
+        column, style = self, NumberStyle(unit=self.unit)
+        for level in levels:
+            if self.unit and is_word(level) and (rows := self.numbers == style.read(level)).any():
+                numbers, codes = column.numbers.copy(), column.codes.copy()
+                numbers[rows], codes[rows] = np.nan, len(column.words)
+                column = replace(column, numbers=numbers, codes=codes, words=(*column.words, level), notes=())
+        return column
+
+    def with_unit(self, unit: str) -> Self:
+        """The column in which 12 kg is a number, even where too few cells showed that unit."""
+        if not unit:
+            return self
+        numbers = np.array(list(map(NumberStyle(unit=unit).read, self.words)))[self.codes]
+        is_same = np.isnan(numbers)
+        return replace(self, numbers=np.where(is_same, self.numbers, numbers), codes=self.codes * is_same)
+
     def text(self, row: int) -> str:
         return self.words[self.codes[row]] if np.isnan(self.numbers[row]) else write_number(self.numbers[row])
 
@@ -146,10 +166,10 @@ class Table:
         """The columns' names in the file; empty for a column that has none."""
         return [column.name if column.is_named else "" for column in self.columns]
 
-    def written_rows(self) -> Iterator[Sequence[str]]:
-        """Each row's cells as the file spells them, if it was read `as_written`, and else as understood."""
-        rows = range(self.row_count)
-        return zip(*(column.written or map(column.text, rows) for column in self.columns), strict=True)
+    def written_columns(self, rows: slice) -> list[Sequence[str]]:
+        """These rows' cells as the file spells them, if it was read `as_written`, and else as understood."""
+        places = range(self.row_count)[rows]
+        return [column.written[rows] or list(map(column.text, places)) for column in self.columns]
 
 
 def check_size(rows: int, columns: int) -> None:

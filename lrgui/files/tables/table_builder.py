@@ -55,8 +55,8 @@ class TableBuilder:
         if as_written and layout.header_line:  # what looks like a row of units may be a row to predict
             layout = replace(layout, first_line=min(layout.first_line, layout.header_line + 1))
         self._layout = layout
-        self._written: list[list[str]] | None = [] if as_written else None
         self._width = width = len(layout.headers)
+        self._written: list[list[str]] = [[] for _ in layout.headers if as_written]  # a list for each column
         self._delimiter = delimiter or " "
         self._is_spaced = delimiter == " "
         self._lines = array("i")
@@ -73,7 +73,7 @@ class TableBuilder:
                     self.columns[place] = ColumnBuilder(declaration=declaration, verbatim=True)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
-        kept = []
+        kept, written = [], []
         for line, cells in rows:
             if line <= self._layout.header_line and self._layout.declarations:
                 continue
@@ -85,11 +85,13 @@ class TableBuilder:
                 continue
             kept.append(cells if len(cells) == self._width else self._fitted(cells))
             self._lines.append(line)
-            if self._written is not None:
-                self._written.append(cells)
+            if self._written:
+                written.append(cells if len(cells) == self._width else self._with_every_cell(cells))
         check_size(len(self._lines), self._width)
         for column, column_cells in zip(self.columns, zip(*kept, strict=True), strict=False):
             column.add_cells(column_cells)
+        for texts, column_cells in zip(self._written, zip(*written, strict=True), strict=False):
+            texts += column_cells
 
     def add_lines(self, first: int, count: int) -> None:
         """Records where rows stand whose cells went straight to `columns`."""
@@ -106,9 +108,8 @@ class TableBuilder:
         faults = self._faults(columns)
         faulty = np.concatenate([_NO_ROWS, *(rows for _, rows in faults)])
         columns = [_blanked(column, faulty) for column in columns]
-        if self._written is not None:
-            written = zip(*map(self._with_every_cell, self._written), strict=True)
-            columns = [replace(each, written=cells) for each, cells in zip(columns, written, strict=True)]
+        for position, texts in enumerate(self._written):
+            columns[position] = replace(columns[position], written=texts)
         notes = []
         if self._other_lines:
             lines = line_numbers(self._other_lines)

@@ -103,7 +103,8 @@ def test_libsvm_labels_may_be_written_as_floats():
 def test_every_row_comes_back_as_written(tmp_path):
     rows = ["0007,ten,NA", '0008,1.50,"a, b"', ",,", "0009,1e3,'=x", "0010,2", "0011,3,c,d", "Total,9,"]
     (tmp_path / "new.csv").write_text("\n".join(["id,a,note", *rows, "", ""]))
-    assert list(read_table(tmp_path / "new.csv", as_written=True).written_rows()) == [
+    columns = read_table(tmp_path / "new.csv", as_written=True).written_columns(slice(None))
+    assert list(zip(*columns, strict=True)) == [
         ("0007", "ten", "NA"),
         ("0008", "1.50", "a, b"),
         ("", "", ""),
@@ -119,3 +120,16 @@ def test_a_long_column_of_ids_keeps_its_gaps_and_its_neighbors():
     table = read_pasted("id,town\n" + "".join(f"{each},{'Ely' if each < 'D' else 'Rye'}\n" for each in ids))
     assert table.columns[0].filled().tolist() == [each != "NA" for each in ids]
     assert table.columns[1].holding("Rye").tolist() == [each == "NA" for each in ids]
+
+
+@pytest.mark.parametrize("mark", [" ", ",", "\t"])
+def test_single_quotes_around_names_and_levels_are_quotes(mark):
+    lines = [["'mean GPA'", "'sex'", "'y'"], ["2.5", "'f'", "0"], ["3.5", "'m'", "1"], ["3", "'m'", "1"]]
+    table = read_pasted("\n".join(map(mark.join, lines)))
+    assert (table.written_header(), table.columns[1].classes) == (["mean GPA", "sex", "y"], ("f", "m"))
+
+
+@pytest.mark.parametrize("header", ["weight,group,y", "body weight,group,y"])
+def test_the_space_before_a_unit_is_no_separator(header):
+    table = read_pasted(f"{header}\n70.5 kg,a,1\n82.5 kg,b,0\n64.5 kg,b,1")
+    assert [table.written_header(), *table.preview(1)] == [header.split(","), ["70.5", "a", "1"]]

@@ -18,6 +18,7 @@ from lrgui.files.tables.text.dialect import WIDE_GAP, Dialect
 
 _DELIMITERS = "\t;；|,，、"  # a tie goes to the earlier, as commas also stand inside numbers
 _SAMPLE_CHARACTERS = 30_000
+_IN_SINGLE_QUOTES = re.compile(r"'[^']*'[\s,;|]+'[^']*'")  # the first two names of a header
 
 
 class _Fit(NamedTuple):
@@ -37,9 +38,10 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
     sample = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)] or lines
     sample = sample[: min(SAMPLE_ROWS, max(5, _SAMPLE_CHARACTERS // len(sample[-1])))]
     text = "".join(sample)
-    fits = [_marked_fit(Dialect(mark), sample) for mark in _DELIMITERS if mark in text]
+    quote = "'" if _IN_SINGLE_QUOTES.match(sample[0]) else '"'
+    fits = [_marked_fit(Dialect(mark, quote), sample) for mark in _DELIMITERS if mark in text]
     best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 1))
-    for dialect in _spaced_dialects(sample):
+    for dialect in _spaced_dialects(sample, quote):
         fit = _fit(dialect, sample)
         if _spaces_fit_better(fit, best, len(sample)):
             best = fit
@@ -68,9 +70,9 @@ def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
     return max(fit, _fit(replace(dialect, width=mode(reversed(widths))), lines), key=lambda each: each.digits)
 
 
-def _spaced_dialects(lines: Sequence[str]) -> Iterator[Dialect]:
+def _spaced_dialects(lines: Sequence[str], quote: str) -> Iterator[Dialect]:
     ends = mode(tuple(word.end() for word in re.finditer(r"\S+", line)) for line in reversed(lines))
-    plain = Dialect(" ", column_ends=ends)
+    plain = Dialect(" ", quote, column_ends=ends)
     if (aligned := mode(len(WIDE_GAP.split(line.strip())) for line in lines)) > 1:
         yield replace(plain, aligned_columns=aligned)
     yield plain
@@ -91,9 +93,15 @@ def _fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
     counts = _is_number_with_point if dialect.delimiter in "，、" else is_number
     numbers = [[cell.strip() for cell in cells if counts(cell)] for cells in usual]
     words = width - mode(map(len, reversed(numbers)))
+    if dialect.delimiter == " ":  # cut at its space, "70 kg,a,1" would end in one cell that is really three
+        words += mode(sum(map(_marks_among_words, cells)) for cells in usual)
     ends = (cells[filled_length(cells) - 1] for cells, found in zip(usual, numbers, strict=True) if found)
     last_words = frozenset(end for end in ends if not any(map(str.isdigit, end)))
     return _Fit(dialect, width, sum(map(len, chain(*numbers))), words, len(rows) - len(usual), last_words)
+
+
+def _marks_among_words(cell: str) -> int:
+    return 0 if is_number(cell) else len(re.findall(rf"(?<=[^\W\d])[{_DELIMITERS}]", cell))
 
 
 def _is_number_with_point(cell: str) -> bool:

@@ -40,7 +40,7 @@ def test_spss_labels_and_missing_codes(tmp_path):
         ["", "NA", "5", "女"],
     ]
     assert [column.levels for column in table.columns] == [(), (), ("west", "NA", "east"), (), ("女", "男")]
-    assert list(table.written_rows())[1] == ("0008", "999", "west", "2", "男")
+    assert table.written_columns(slice(1, 2)) == [["0008"], ["999"], ["west"], ["2"], ["男"]]
 
 
 @pytest.mark.parametrize("version", [114, 118])
