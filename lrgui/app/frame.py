@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState
 from lrgui.app.notice import Notice
+from lrgui.app.training.checked_run import CheckedRun
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.explain.plane import Plane
@@ -29,6 +30,7 @@ class Frame:
     horizon: int = 0  # the end of the timeline
     compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
     compared_styles: Sequence[int] = range(MAX_COMPARED_RUNS)  # for `theme.compared_pen`, by place
+    checked: CheckedRun | None = None  # a run that the user's own code made
     previous_loss: Floats | None = None  # of the run before this one, which is drawn faintly
     notices: tuple[Notice, ...] = ()
     speed: float = 0.0

@@ -178,6 +178,8 @@ class Workspace(QObject):
         work, predictor, shown = document.work, runs.predictor, self.frame.predictor
         if predictor and shown and predictor.transform is shown.transform:
             predictor = shown if np.array_equal(predictor.weights, shown.weights) else predictor
+        if runs.checked is not self.frame.checked and self.frame.checked:
+            self._notices.pop("check", None)
         has_begun = document.dataset is not self.frame.dataset or playback.cursor > 0 or runs.is_live
         self.frame = Frame(
             document.dataset,
@@ -191,6 +193,7 @@ class Workspace(QObject):
             horizon=playback.horizon,
             compared_runs=runs.compared_runs,
             compared_styles=runs.compared_styles,
+            checked=runs.checked,
             previous_loss=runs.previous_loss,
             notices=tuple(self._notices.values()),
             speed=playback.speed,

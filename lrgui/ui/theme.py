@@ -89,6 +89,10 @@ class Theme:
     def compared_pen(self, index: int, width: float = 1.8) -> QPen:
         return self.pen(_COMPARED_COLORS[index][self.is_dark], width, _COMPARED_DASHES[index])
 
+    def checked_pen(self) -> QPen:
+        """For a run that the user's own code made."""
+        return self.pen(self.warning, 2.2, (4, 2))
+
     def side_pen(self, *, is_test: bool) -> QPen:
         """For the user's own run, on the training rows or on the test rows."""
         return self.pen(self.warning, 2, (3, 1.5)) if is_test else self.pen(self.accent, 2.4)

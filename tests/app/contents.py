@@ -14,8 +14,9 @@ def content(work, *, starts=True):
 
     runs = work.runs
     compared = [(repr(run.settings), steps(run)) for run in runs.compared]
+    checked = (runs.checked.weights.tobytes(), repr(runs.checked.report)) if runs.checked else ()
     points = work.dataset.x.tobytes(), work.dataset.y.tobytes()
-    return points, repr(work.settings), runs.is_live, steps(runs.main), compared
+    return points, repr(work.settings), runs.is_live, steps(runs.main), compared, checked
 
 
 def loaded(path):

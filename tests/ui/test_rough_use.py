@@ -17,7 +17,15 @@ from hypothesis.stateful import (
 )
 from PySide6.QtCore import QCoreApplication, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QSlider, QTableWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTableWidget,
+)
 from scipy.special import logsumexp
 
 import lrgui
@@ -27,7 +35,18 @@ from tests.driver import LEFT, RIGHT, wait_until
 
 RUNS = int(os.environ.get("LRGUI_ROUGH_RUNS", "4"))
 ACTIONS = 60
-OPENS_A_DIALOG = ("open", "columns", "save", "export", "quit", "manual", "shortcuts", "lesson_open", "names")
+OPENS_A_DIALOG = (
+    "open",
+    "columns",
+    "save",
+    "export",
+    "quit",
+    "manual",
+    "shortcuts",
+    "lesson_open",
+    "check_run",
+    "names",
+)
 TYPED = ["0", "1", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]
 FILES = {
     "one.txt": "1 0\n2 1\n3 0\n4 1\n",
@@ -229,6 +248,20 @@ class RoughUse(RuleBasedStateMachine):
         self.come_to_rest_after_seeking()
         if (fix := self.ui.find("fix")).isVisible():
             fix.click()
+
+    @rule(slip=st.sampled_from(["none", "sign", "one row", "nonsense"]), waits=st.booleans())
+    def check_my_run(self, slip, waits):
+        recording = self.ui.frame.recording
+        if recording and recording.layout.size <= 8 and len(recording.dataset) <= 1_000:
+            rows = recording.weights[: 1 if slip == "one row" else 4] * (-1 if slip == "sign" else 1)
+            self.ui.action("check_run").trigger()
+            dialog = self.ui.window.findChildren(QDialog, "check")[-1]
+            dialog.findChild(QPlainTextEdit).setPlainText(
+                "1 nan" if slip == "nonsense" else str(rows.tolist())
+            )
+            next(each for each in dialog.findChildren(QAbstractButton) if each.text() == "Check").click()
+            if waits:
+                self.come_to_rest()
 
     @rule(pick=picks)
     def open_a_tab(self, pick):

@@ -105,6 +105,13 @@ class Document(QObject):
         self.runs.follow_edit(dataset, settings)
         self.points_edited.emit()
 
+    def set_runs(self, settings: Settings, runs: RunState) -> None:
+        """Other settings, with runs that were made under them. Call it inside `undo_step`."""
+        self.runs.playback.pause()
+        self.settings = settings
+        self.runs.restore(self.dataset, settings, runs)
+        self.settings_changed.emit()
+
     # Undo steps
 
     @contextmanager

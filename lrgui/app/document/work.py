@@ -31,7 +31,8 @@ class Work:
     def is_handmade(self) -> bool:
         """Whether it would take more to make again than choosing the data and pressing Run."""
         has_own_points = self.revision is not None and len(self.dataset) > 0
-        return has_own_points or (bool(self.runs.compared) and not self.source.is_lesson)
+        has_compared = bool(self.runs.compared) and not self.source.is_lesson
+        return has_own_points or has_compared or self.runs.checked is not None
 
     def with_dataset(self, dataset: Dataset) -> "Work":
         """The same work, with its runs too pointing at `dataset`."""

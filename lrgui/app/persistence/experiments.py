@@ -9,6 +9,7 @@ from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState, fitted_view, saved_view
 from lrgui.app.document.work import Work
 from lrgui.app.training import pacing
+from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.app.training.run_state import RunState
 from lrgui.common.messages import InputError, Message
@@ -27,6 +28,7 @@ def experiment_of(work: Work) -> Experiment:
         "speed": str(runs.speed),
         "live": runs.is_live,
         "pending_runs": [asdict(run.settings) for run in runs.compared if isinstance(run, PendingRun)],
+        "checked": runs.checked and runs.checked.saved,
         "tables": [str(path) for path in work.source.tables],
     }
     main = runs.main if isinstance(runs.main, Recording) and not runs.is_live else None
@@ -44,6 +46,7 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
         saved.cursor if saved.recording else 0,
         next((speed for speed in pacing.SPEEDS if str(speed) == window.get("speed")), pacing.AUTO),
         is_live=window.get("live") is True and saved.recording is None,
+        checked=CheckedRun.from_saved(window.get("checked"), dataset),
     )
     tables = [Path(name) for name in _list_of(str, window.get("tables"))]
     moved = [folder.absolute() / table.name for table in tables]  # if their folder was moved or copied

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from lrgui.app.training import pacing
+from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.training.pending_run import AnyRun
 from lrgui.common.arrays import Floats
 from lrgui.model.data.dataset import Dataset
@@ -18,16 +19,18 @@ class RunState:
     is_live: bool = False
     previous_loss: Floats | None = None
     styles: tuple[int, ...] = ()  # see Runs.compared_styles
+    checked: CheckedRun | None = None
 
     @property
     def version(self) -> object:
         """Equal for states whose runs have taken the same steps, wherever the cursor is."""
-        return self.is_live, _steps(self.main), [(run.settings, _steps(run)) for run in self.compared]
+        compared = [(run.settings, _steps(run)) for run in self.compared]
+        return self.is_live, _steps(self.main), compared, self.checked
 
     @property
     def is_blank(self) -> bool:
         """Whether nothing has been trained or compared."""
-        return not self.compared and _steps(self.main) is None
+        return not (self.compared or self.checked) and _steps(self.main) is None
 
     def with_dataset(self, dataset: Dataset) -> "RunState":
         return replace(

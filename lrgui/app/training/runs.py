@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 
+from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.training.pending_run import AnyRun, PendingRun, settings_after_edit, with_stopping_rule
 from lrgui.app.training.playback import Playback
 from lrgui.app.training.recorder import Recorder
@@ -36,6 +37,7 @@ class Runs(QObject):
         self.playback = Playback(self.recorder)
         self.is_live = False
         self.previous_loss: Floats | None = None  # the loss of the run before
+        self.checked: CheckedRun | None = None  # made by the user's own code
         self._styles: tuple[int, ...] = ()
         self._stand_in: Predictor | None = None  # on screen until the worker has begun the recording
         self._stand_in_compared: tuple[Recording, ...] = ()
@@ -47,7 +49,14 @@ class Runs(QObject):
     def state(self) -> RunState:
         cursor, speed = self.playback.cursor, self.playback.speed
         return RunState(
-            self._main, self._compared, cursor, speed, self.is_live, self.previous_loss, self._styles
+            self._main,
+            self._compared,
+            cursor,
+            speed,
+            self.is_live,
+            self.previous_loss,
+            self._styles,
+            self.checked,
         )
 
     @property
@@ -162,7 +171,7 @@ class Runs(QObject):
 
     def restore(self, dataset: Dataset, settings: Settings, state: RunState) -> None:
         """Takes up the runs of these points and settings as they were. A run that was playing plays on."""
-        self._dataset, self._settings = dataset, settings
+        self._dataset, self._settings, self.checked = dataset, settings, state.checked
         self.is_live, self.previous_loss, self.playback.speed = (
             state.is_live,
             state.previous_loss,
@@ -176,6 +185,7 @@ class Runs(QObject):
         """Training goes on from the boundary on screen, unless that is still the start."""
         compared = [settings_after_edit(run.settings, self._dataset, dataset) for run in self._compared]
         self._dataset, self._settings, self.previous_loss = dataset, settings, None
+        self.checked = None  # it was made on the earlier points
         compared_runs = self._pending_runs(compared)
         carried = None if compared_runs else self._trained_boundary  # a fair race begins at the start weights
         self._begin(carried, compared_runs=compared_runs)

@@ -1,7 +1,8 @@
 """Checks the weights that a user's own program printed.
 
 A guess at that program is a rule (rules.py) under a convention (conventions.py). search.py lists the guesses,
-fitting.py finds each one's numbers, and trial.py replays it. Only a guess that reproduces every row is named.
+fitting.py and strides.py find each one's numbers, and trial.py replays it.
+Only a guess that reproduces every row is named.
 """
 
 from collections.abc import Mapping

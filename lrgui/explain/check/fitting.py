@@ -1,20 +1,18 @@
-"""Finds the numbers of a guess: its learning rate, its penalty, and the steps between printed rows."""
+"""Finds the numbers of a guess: its learning rate and its penalty."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
+from lrgui.common.arrays import Floats
 from lrgui.explain.check.trial import NEAR, SLACK, Outcome, Trial
 
 _CLEAR_MOVE = 30  # times the rounding
-_FAR = 10 * SLACK  # times the rounding
+FAR = 10 * SLACK  # times the rounding
 _MOST_MEAN_L2 = 10.0
 _HESSIAN_ROWS = 2_000
-_LONGEST_STRIDE = 20_000
-_USUAL_STRIDES = np.array([2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1_000, 2_000, 5_000, 10_000, 20_000])
 
 Free = tuple[str, ...]  # which of a trial's "rate" and "l2" are unknown
 
@@ -38,7 +36,7 @@ def travel_time(trial: Trial, row: int, free: Free) -> float | None:
         if np.linalg.norm(left) < distance / 50 or not velocity.any() or not np.isfinite(velocity).all():
             break
         span = max(time / 2, float(distance / np.linalg.norm(velocity)) / 8)
-        step = np.linalg.lstsq(np.eye(len(weights)) / span + _hessian(trial, weights), velocity)[0]
+        step = np.linalg.lstsq(np.eye(len(weights)) / span + rough_hessian(trial, weights), velocity)[0]
         share = min(step.dot(left) / step.dot(step), distance / 4 / np.linalg.norm(step), 1.0)
         if not share > 0.02 and time:
             break
@@ -51,21 +49,17 @@ def travel_time(trial: Trial, row: int, free: Free) -> float | None:
     return time if time and is_near else None
 
 
-def slowing_down(trial: Trial, free: Free, time: float) -> Trial | None:
-    """None if the rule would go on much faster than the last rows do. They also hint at the penalty."""
-    row = max(trial.last - 1, 1)
-    weights, move = trial.rows[row], trial.rows[row] - trial.rows[row - 1]
-    velocity = velocity_at(trial, weights)
-    by_penalty = velocity_at(replace(trial, l2=trial.l2 + 1), weights) - velocity
-    if not np.isfinite(velocity).all():
-        return None
-    damping = np.eye(len(move)) / time + _hessian(trial, weights)
-    step, shrinking = np.linalg.lstsq(damping, np.column_stack([velocity, by_penalty]))[0].T
-    allowed = 3 * np.linalg.norm(move) + 10 * np.linalg.norm(trial.rounding[row])
-    if "l2" in free and np.linalg.norm(step) > allowed and shrinking.any():
-        trial = _moved(trial, ("l2",), [-step.dot(shrinking) / shrinking.dot(shrinking)])
-        step = step + trial.l2 * shrinking
-    return trial if np.linalg.norm(step) <= allowed else None
+def with_first_rate(trial: Trial, row: int, free: Free) -> Trial | None:
+    """None if the rule does not even head for this row."""
+    if "rate" not in free:
+        return trial
+    steps = int(trial.gaps[:row].sum())
+    if steps > 1 and trial.rule.solver == "gd":
+        time = travel_time(trial, row, free)
+    else:
+        velocity = velocity_at(trial, trial.rows[0])
+        time = float(velocity.dot(trial.rows[row] - trial.rows[0]) / velocity.dot(velocity))
+    return replace(trial, rate=float(np.clip(time / steps, *trial.rule.rates))) if time and time > 0 else None
 
 
 def velocity_at(trial: Trial, weights: Floats) -> Floats:
@@ -84,18 +78,18 @@ def refined(trial: Trial, free: Free, row: int) -> tuple[Trial, Floats]:
         nudges = [1e-6 * (getattr(trial, name) + (name == "l2")) for name in free]
         slopes = np.array(
             [
-                ((_moved(trial, (name,), [nudge]).misses(row) - misses) / scale).ravel()
+                ((moved_by(trial, (name,), [nudge]).misses(row) - misses) / scale).ravel()
                 for name, nudge in zip(free, nudges, strict=True)
             ]
         ).T
         if not np.isfinite(slopes).all():
             break
         step = np.linalg.lstsq(slopes, -residuals)[0]
-        least_gain = 0.03 if abs(residuals).max() < _FAR else 0.4  # a poor fit is not worth polishing
+        least_gain = 0.03 if abs(residuals).max() < FAR else 0.4  # a poor fit is not worth polishing
         if np.linalg.norm(slopes @ step) < least_gain * np.linalg.norm(residuals) + 0.01:
             break
         for share in (1.0, 0.3, 0.05):
-            candidate = _moved(trial, free, share * step * nudges)
+            candidate = moved_by(trial, free, share * step * nudges)
             if np.linalg.norm((missed := candidate.misses(row)) / scale) < np.linalg.norm(residuals):
                 trial, misses = candidate, missed
                 break
@@ -124,64 +118,24 @@ def settled(trial: Trial, free: Free, row: int) -> Outcome:
         row = further
 
 
-def strides(
-    trial: Trial, free: Free, row: int, gaps_for: Callable[[int], Rows], time: float
-) -> Iterator[Trial]:
-    """The trial with its likeliest numbers of steps between rows. `time` is those steps times the rate.
-
-    Taken in k steps, the same way is missed by about a + b / k, so the secant method finds k.
-    """
-    curvature = min(np.linalg.norm(_hessian(trial, weights), 2) for weights in trial.rows[[0, row]])
-    stride = int(np.clip(time * curvature, 2, _LONGEST_STRIDE // 2))  # the steps are then stable
-    time *= gaps_for(stride)[:row].sum() / stride  # from here on, of the whole way to the row
-    fits: dict[int, tuple[Trial, Floats]] = {}
-
-    def with_stride(stride: int) -> Trial:
-        gaps = gaps_for(stride)
-        return replace(trial, gaps=gaps, rate=time / gaps[:row].sum() if "rate" in free else trial.rate)
-
-    while stride not in fits and len(fits) < 8:
-        trial, misses = refined(with_stride(stride), free, row)
-        if trial.share_missed(misses) > 2 * NEAR and fits:
-            return
-        time = trial.rate * trial.gaps[:row].sum()
-        fits[stride] = (
-            trial,
-            np.nan_to_num(misses / trial.rounding[1 : row + 1], nan=1e100).ravel().clip(-1e100, 1e100),
-        )
-        if len(fits) == 1:
-            stride *= 2
-            continue
-        (k, (_, a)), (m, (_, b)) = sorted(fits.items(), key=lambda fit: np.linalg.norm(fit[1][1]))[:2]
-        slope = (b - a) / (1 / m - 1 / k)
-        inverse = np.clip(1 / k - a.dot(slope) / (slope.dot(slope) + 1e-300), 1 / _LONGEST_STRIDE, 1 / 2)
-        hope = a + (inverse - 1 / k) * slope
-        if abs(a).max() < 1 or np.linalg.norm(hope) > 0.5 * np.linalg.norm(a):
-            break
-        stride = min(round(1 / inverse), 8 * k)
-    stride = min(fits, key=lambda each: np.linalg.norm(fits[each][1]))
-    trial, residuals = fits[stride]
-    time = trial.rate * trial.gaps[:row].sum()
-    if abs(residuals).max() < _FAR or trial.is_excused(0, row):
-        nearest = _USUAL_STRIDES[np.argsort(abs(np.log(_USUAL_STRIDES / stride)))[:3]].tolist()
-        yield from map(with_stride, dict.fromkeys([*nearest, stride, stride + 1, max(stride - 1, 2)]))
-
-
 def usual_rates(trial: Trial) -> list[float]:
     """Those that people type, on the mean loss and on the summed one. A right rule gets high ones."""
-    n, curvature = trial.convention.surface.objective.n, np.linalg.norm(_hessian(trial, trial.rows[0]), 2)
+    n, curvature = (
+        trial.convention.surface.objective.n,
+        np.linalg.norm(rough_hessian(trial, 0 * trial.rows[0]), 2),
+    )
     typed = [float(f"{digit}e{power}") for digit in (1, 5, 3, 2) for power in (-1, -2, 0, -3, 1, -4, -5, 2)]
     rates = [*typed, *(rate * n for rate in typed)]
     return [rate for rate in rates if trial.rule.cause or 2 < rate * curvature < 200]
 
 
-def _hessian(trial: Trial, weights: Floats) -> Floats:
-    """A rough one, from a sample of the points."""
+def rough_hessian(trial: Trial, weights: Floats) -> Floats:
+    """From a sample of the points."""
     objective = trial.convention.surface.objective
     return objective.hessian(weights, stride=1 + objective.rows // _HESSIAN_ROWS)
 
 
-def _moved(trial: Trial, free: Free, changes: Floats | list[float]) -> Trial:
+def moved_by(trial: Trial, free: Free, changes: Floats | list[float]) -> Trial:
     change = dict(zip(free, map(float, changes), strict=True))
     rate = np.clip(max(trial.rate + change.get("rate", 0), trial.rate / 10), *trial.rule.rates)
     most = max(_MOST_MEAN_L2 * trial.convention.surface.objective.n, trial.l2)

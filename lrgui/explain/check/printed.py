@@ -41,6 +41,12 @@ class Printed(NamedTuple):
     def is_whole(self) -> bool:
         return bool((self.weights == np.trunc(self.weights)).all())
 
+    def jumps_about(self) -> bool:
+        """At a rate that does not overshoot, each row is nearer to the last one than the row before it."""
+        distances = np.linalg.norm(self.weights[1:] - self.weights[-1], axis=1)
+        noise = 4 * np.linalg.norm(self.rounding()[-1])
+        return bool((distances[1:] > 1.01 * distances[:-1] + noise).any())
+
     def rounding(self) -> Floats:
         """How far each weight may be from the one that the user's program held.
 

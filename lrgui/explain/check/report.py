@@ -46,10 +46,20 @@ class Check:
     @property
     def message(self) -> Message:
         if self.verdict == "matches":
-            if self.solver is None:
-                return Message("Your weights are the best fit.")
+            return self.headline
+        return Message("{difference} {advice}", difference=self.headline, advice=self.advice)
+
+    @property
+    def headline(self) -> Message:
+        if self.verdict == "matches" and self.solver:
             return Message("Your run is right: all {rows:,} rows match.", rows=self.rows)
-        return Message("{difference} {advice}", difference=self._difference(), advice=self.advice)
+        if self.verdict == "matches":
+            return Message("Your weights are the best fit.")
+        if self.first_difference is not None:
+            return Message("Your run first differs at step {step:,}.", step=self.first_difference)
+        if self.right:
+            return Message("Your weights are not the best fit.")
+        return Message("These points have no best fit to compare with.")
 
     @property
     def advice(self) -> Message:
@@ -97,13 +107,6 @@ class Check:
             rows = [("", "yours", "right"), *self.table]
             lines += ["", *(f"{yours:>16}{right:>16}  {name}".rstrip() for name, yours, right in rows)]
         return "\n".join(lines)
-
-    def _difference(self) -> Message:
-        if self.first_difference is not None:
-            return Message("Your run first differs at step {step:,}.", step=self.first_difference)
-        if self.right:
-            return Message("Your weights are not the best fit.")
-        return Message("These points have no best fit to compare with.")
 
     def _method(self) -> list[Message]:
         if self.solver is None:

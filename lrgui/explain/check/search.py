@@ -15,6 +15,7 @@ from lrgui.explain.check.conventions import Convention
 from lrgui.explain.check.fitting import Free
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.rules import RIGHT, SLIPS, Rule, descent, integer_weights, intercept_penalized
+from lrgui.explain.check.strides import overshoots_unseen, with_any_stride
 from lrgui.explain.check.trial import NEAR, Outcome, Trial
 
 _PRECISE = 1e5
@@ -25,7 +26,7 @@ class Search:
     def __init__(self, printed: Printed, conventions: list[Convention], known: Mapping[str, Any]) -> None:
         """`known` holds what the user has stated of solver, learning_rate, l2 and start (as weights)."""
         self._printed, self._conventions, self._known = printed, conventions, known
-        self._rounding = printed.rounding()
+        self._rounding, self._jumps_about = printed.rounding(), printed.jumps_about()
         self._closest: tuple[tuple[float, ...], Trial] | None = None
 
     def run(self, progress: Progress) -> Outcome:
@@ -81,22 +82,17 @@ class Search:
             for trial in self._trials(rule):
                 if rule.solver == "gd" or trial.gaps.max() <= _MOST_NEWTON_STEPS:
                     row = fitting.first_clear_row(trial)
-                    guess = _with_first_rate(trial, row, free)
+                    guess = fitting.with_first_rate(trial, row, free)
                     yield fitting.settled(guess, free, row) if guess else Outcome(trial, 0)
 
     def _with_stride(self, rule: Rule) -> Iterator[Outcome]:
         """Every k-th iteration, with nothing to say so."""
-        if rule.solver != "gd":
+        if rule.solver != "gd" or self._jumps_about:
             return
         for free in self._unknowns(rule):
             for trial in self._trials(rule):
-                for lead, gaps_for in _patterns(trial, free) if trial.gaps.max() == 1 else ():
-                    row = fitting.first_clear_row(trial, lead + 1)
-                    if row > lead and (time := fitting.travel_time(trial, row, free)):
-                        time *= 1_000 / gaps_for(1_000)[:row].sum()  # from one row to the next
-                        if guess := fitting.slowing_down(trial, free, time):
-                            for each in fitting.strides(guess, free, row, gaps_for, time):
-                                yield fitting.settled(each, free, row)
+                if trial.gaps.max() == 1:
+                    yield from with_any_stride(trial, free)
 
     def _at_usual_rates(self, rule: Rule) -> Iterator[Outcome]:
         """For where no rate can be fitted: whole weights, and rows far apart at a rate that overshoots."""
@@ -161,33 +157,17 @@ class Search:
         if self._closest is None or score > self._closest[0]:
             self._closest = score, trial
 
-    def _jumps_unseen(self, trial: Trial) -> bool:
-        """Whether iterations were left out of a run whose weights turn back and forth."""
-        moves = np.diff(self._printed.weights, axis=0)
-        turns_back = (np.vecdot(moves[1:], moves[:-1]) < 0).any()
-        return bool(turns_back and np.nan_to_num(np.diff(self._printed.iterations)).max() > 1)
-
-
-def _with_first_rate(trial: Trial, row: int, free: Free) -> Trial | None:
-    """None if the rule does not even head for this row."""
-    if "rate" not in free:
-        return trial
-    steps = int(trial.gaps[:row].sum())
-    if steps > 1 and trial.rule.solver == "gd":
-        time = fitting.travel_time(trial, row, free)
-    else:
-        velocity = fitting.velocity_at(trial, trial.rows[0])
-        time = float(velocity.dot(trial.rows[row] - trial.rows[0]) / velocity.dot(velocity))
-    return replace(trial, rate=float(np.clip(time / steps, *trial.rule.rates))) if time and time > 0 else None
-
-
-def _patterns(trial: Trial, free: Free) -> Iterator[tuple[int, Callable[[int], Rows]]]:
-    """Iterations 0, k, 2k; or 0, 1, k + 1; or 0, 1, k, 2k. With each, how many of its gaps are 1."""
-    yield 0, lambda k: np.full(trial.last, k)
-    first = _with_first_rate(trial, 1, free)
-    if trial.last > 2 and first and first.share_missed(first.misses(1)) < NEAR / 10:
-        yield 1, lambda k: np.array([1, *[k] * (trial.last - 1)])
-        yield 1, lambda k: np.array([1, k - 1, *[k] * (trial.last - 2)])
+    def _jumps_unseen(self, closest: Trial) -> bool:
+        """Whether iterations seem to be left out of a run whose weights jump back and forth."""
+        gaps = np.diff(self._printed.iterations)
+        if np.isnan(gaps).all():
+            is_stepwise = closest.gaps.max() == 1 and closest.share_missed(closest.misses(2)) < NEAR / 10
+        else:
+            is_stepwise = np.nanmax(gaps) <= 1
+        if is_stepwise or len(gaps) < 2:
+            return False
+        trials = (trial for trial in self._trials(Rule(descent)) if trial.is_start_printed)
+        return self._jumps_about or any(map(overshoots_unseen, trials))
 
 
 def _is_typed(trial: Trial) -> bool:

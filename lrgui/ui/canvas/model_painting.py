@@ -23,7 +23,9 @@ def dashed_pen(theme: Theme) -> QPen:
 
 
 def boundary_pen(theme: Theme, frame: Frame, *, thin: bool = False) -> QPen:
-    return theme.pen(theme.accent if frame.compared_runs else theme.ink, 1.2 if thin else 2.8)
+    return theme.pen(
+        theme.accent if frame.compared_runs or frame.checked else theme.ink, 1.2 if thin else 2.8
+    )
 
 
 def has_dashed_lines(frame: Frame) -> bool:
@@ -80,6 +82,8 @@ class ModelPainter:
             )
             for index, compared in enumerate(frame.compared_runs)
         ]
+        if frame.checked:
+            others.append((frame.checked.predictor_at(frame.cursor), theme.checked_pen()))
         if recording and not others and frame.view.earlier_boundaries:
             earlier = [iteration for iteration in _EARLIER if iteration < frame.iteration]
             most = 5 if recording.transform.terms.order == 1 and recording.layout.is_binary else 2

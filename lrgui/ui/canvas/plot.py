@@ -68,7 +68,14 @@ class CanvasPlot(Plot):
         if self._markers_changed(frame.recording and frame.recording.is_test, moving, self.points):
             self._points.update()
         if self._model_changed(
-            frame.predictor, frame.cursor, frame.compared_runs, frame.settings, view, plane, self.hint
+            frame.predictor,
+            frame.cursor,
+            frame.compared_runs,
+            frame.checked,
+            frame.settings,
+            view,
+            plane,
+            self.hint,
         ):
             self._model.update()
         self._show_captions(frame)

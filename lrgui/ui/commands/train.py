@@ -17,6 +17,12 @@ def _run_or_pause(window: Window) -> None:
     (runs.pause if runs.playback.is_playing else runs.run)()
 
 
+def _check_run(window: Window) -> None:
+    from lrgui.ui.dialogs.check import CheckDialog
+
+    CheckDialog(window, window.workspace).open()
+
+
 _NEEDS_BOTH = Message("Training needs points of both colors")
 
 TRAIN = Menu(
@@ -67,6 +73,14 @@ TRAIN = Menu(
             checked=lambda frame: frame.is_live,
         ),
         BY_HAND,
+        Command(
+            "check_run",
+            Message("Check my run…"),
+            Message("Compare the weights that your own code printed with the right run"),
+            _check_run,
+            enabled=can_train,
+            disabled_tip=_NEEDS_BOTH,
+        ),
         None,
         *(
             Command(f"recipe_{name}", recipe.title, recipe.description, partial(_recipe, recipe))

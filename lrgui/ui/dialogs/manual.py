@@ -22,7 +22,7 @@ from lrgui.ui.widgets.layout import row
 
 PAGES = (
     *("quick-start", "shortcuts", "window", "training", "files", "experiments", "landscape", "this-step"),
-    *("scores", "compare", "diagnosis", "lessons", "exports", "scripting", "changelog"),
+    *("scores", "compare", "check", "diagnosis", "lessons", "exports", "scripting", "changelog"),
 )
 
 

@@ -16,12 +16,17 @@ _TINY = 1e-300
 
 
 def placed(iterations: Rows, loss: Floats, seconds: Floats | None, view: ViewState) -> tuple[Floats, Floats]:
-    """(across, up). A log axis has no place for iteration 0, so it stands just left of the first step."""
+    """(across, up)."""
+    return across_of(iterations, seconds, view), height_of(loss[iterations], view)
+
+
+def across_of(iterations: Rows, seconds: Floats | None, view: ViewState) -> Floats:
+    """A log axis has no place for iteration 0, so it stands just left of the first step."""
     across = iterations.astype(np.float64) if seconds is None else 1000 * seconds[iterations]
     if view.log_iterations:
         first = 1.0 if seconds is None else 1000 * seconds[min(1, len(seconds) - 1)] or 1.0
         across = np.log10(np.maximum(across, first / 2))
-    return across, height_of(loss[iterations], view)
+    return across
 
 
 def height_of(loss: Floats, view: ViewState) -> Floats:

@@ -9,12 +9,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from lrgui.app.frame import Frame
+from lrgui.app.training.checked_run import CheckedRun
 from lrgui.common.arrays import Floats
 from lrgui.model.training.recording import Recording
-from lrgui.ui.loss.framing import extent_of, height_of, placed
+from lrgui.ui.loss.framing import across_of, extent_of, height_of, placed
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.downsampling import Downsampler
-from lrgui.ui.plots.drawing import draw_dot
+from lrgui.ui.plots.drawing import draw_dot, draw_patch
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
@@ -50,7 +51,7 @@ class LossPlot(CurvePlot):
         if not has_only_grown:
             self._entries = run_entries(frame, self.theme)
         can_wait = frame.is_playing and has_only_grown and not self.is_figure
-        if self._curves_changed(runs, frame.previous_loss, axes, can_wait):
+        if self._curves_changed(runs, frame.checked, frame.previous_loss, axes, can_wait):
             self._throttle.request(can_wait * _GROWTH_MILLISECONDS * min(len(runs), 2))
         if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor.update()
@@ -92,6 +93,8 @@ class LossPlot(CurvePlot):
             tr("compute time (ms)") if by_time else tr("iteration"), tr("loss") if self.is_figure else ""
         )
         own, compared, previous = self._curves_of(frame)
+        if frame.checked and own and not by_time:
+            own = self._beside_checked(own[-1], frame.checked)
         height = self.area.height / self.theme.scale
         extent = extent_of(own, compared, self._best_height(), view, by_time, height)
         self.show_curves([*previous, *compared[::-1], *own], extent)
@@ -120,6 +123,16 @@ class LossPlot(CurvePlot):
             )
         return curves, [], previous
 
+    def _beside_checked(self, right: Curve, checked: CheckedRun) -> list[Curve]:
+        """One row alone is drawn as a level line."""
+        settings, view = self._frame.settings, self._frame.view
+        across, up = across_of(checked.iterations, None, view), height_of(checked.loss, view)
+        if len(across) == 1:
+            across, up = right.across[[0, -1]], up.repeat(2)
+        theirs = Curve(across, up, self.theme.checked_pen(), tr("my run"))
+        rate = settings.solver == "gd" and tr("rate {rate:g}", rate=settings.learning_rate)
+        return [right._replace(name=rate or self._entries[0][1]), theirs]
+
     def _curve(self, key: object, loss: Floats, run: Recording | None, pen: QPen, name: str = "") -> Curve:
         iterations = self._downsamplers[key].of(loss, run.changes if run else loss)
         seconds = run.seconds if run and self._is_by_time else None
@@ -144,7 +157,7 @@ class LossPlot(CurvePlot):
             return
         theme, cursor = self.theme, self._frame.cursor
         spots = self._spots([(run, cursor) for run in runs])
-        if cursor < max(run.last for run in runs) and not self._is_by_time:
+        if cursor < max(run.last for run in runs) and not (self._is_by_time or self._frame.checked):
             veil = QColor(theme.surface)  # over what is still to come
             veil.setAlphaF(0.7)
             painter.fillRect(
@@ -156,6 +169,26 @@ class LossPlot(CurvePlot):
                 painter, theme, spot, 3.5, theme.compared_pen(self._frame.compared_styles[index]).color()
             )
         draw_dot(painter, theme, spots[0], 5, theme.accent)
+        if (checked := self._frame.checked) and not self._is_by_time:
+            self._paint_difference(painter, viewport, checked)
+
+    def _paint_difference(self, painter: QPainter, viewport: Viewport, checked: CheckedRun) -> None:
+        if not (step := checked.report.first_difference):
+            return
+        theme, view, row = self.theme, self._frame.view, [checked.row_at(step)]
+        spot = viewport.pixel(
+            across_of(checked.iterations[row], None, view)[0], height_of(checked.loss[row], view)[0]
+        )
+        painter.setPen(theme.pen(theme.ink, 1.2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(spot, 6 * theme.scale, 6 * theme.scale)
+        text, metrics = tr("first difference: step {step:,}", step=step), painter.fontMetrics()
+        gap, width = 12 * theme.scale, metrics.horizontalAdvance(text)
+        left = spot.x() + gap if spot.x() + gap + width < viewport.width else max(spot.x() - gap - width, 0)
+        place = QRectF(left, max(spot.y() - metrics.height() / 2, 0), width + 1, metrics.height())
+        draw_patch(painter, place.adjusted(-2, 0, 2, 0), theme.surface)
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(place, text)
 
     def _paint_rules(self, painter: QPainter, viewport: Viewport, run: Recording) -> None:
         """Dashed lines at the best possible loss, and wherever the learning rate was changed."""

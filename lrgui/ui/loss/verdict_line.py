@@ -79,7 +79,8 @@ class VerdictLine(QWidget):
             self._say(frame)
 
     def _say(self, frame: Frame) -> None:
-        self.diagnosis = diagnosis = self._answer.diagnosis if self._answer else None
+        is_checked = frame.checked and frame.checked.settings == frame.settings
+        self.diagnosis = diagnosis = self._answer.diagnosis if self._answer and not is_checked else None
         text, title = (
             _sentence(frame, diagnosis),
             words(diagnosis.fix.title) if diagnosis and diagnosis.fix else "",
@@ -114,6 +115,9 @@ def _answer(recording: Recording, iteration: int | None, trials: Trials, task: T
 
 def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
     recording, status = frame.recording, frame.ending_status
+    if frame.checked and frame.checked.settings == frame.settings:
+        report = frame.checked.report
+        return words(report.advice if report.verdict == "differs" else report.headline)
     if diagnosis and frame.is_live:
         return words(diagnosis.message)
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:

@@ -17,6 +17,8 @@ from lrgui.model.training.comparisons import (
     other_solvers,
 )
 from lrgui.model.training.settings import Settings
+from lrgui.ui.dialogs.check import CheckDialog
+from lrgui.ui.panels.check_report import CheckReport
 from lrgui.ui.panels.compare_table import RunTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
@@ -32,6 +34,8 @@ class ComparePanel(QWidget):
         remove = partial(editing.remove_compared, workspace)
         self._pin = button(tr("Pin this run"), "", runs.pin)
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
+        self._check = button(tr("Check my run…"), "", lambda: CheckDialog(self, workspace).open())
+        self._report = CheckReport(workspace)
         self._rates = self._sweep(tr("rates"), tr("Sweep rates"), other_rates)
         self._penalties = self._sweep(tr("penalties"), tr("Sweep penalties"), other_penalties)
         self._degrees = self._sweep(
@@ -47,8 +51,10 @@ class ComparePanel(QWidget):
         clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: remove(), "link")
         self._footer = box(row(self._by_time, STRETCH, clear))
         sweeps = row(label(tr("Sweep"), "muted"), self._rates, self._penalties, self._degrees, STRETCH)
-        buttons = column(row(self._pin, self._race, STRETCH), sweeps, spacing=4)
-        self.setLayout(column(buttons, self._table, self._note, self._footer, spacing=4, grow=self._table))
+        buttons = column(row(self._pin, self._race, self._check, STRETCH), sweeps, spacing=4)
+        self.setLayout(
+            column(buttons, self._report, self._table, self._note, self._footer, spacing=4, grow=self._table)
+        )
         self._state_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
@@ -64,11 +70,16 @@ class ComparePanel(QWidget):
             can_train,
             is_pinned,
             frame.dataset.features,
+            frame.checked,
         ):
             self._show_buttons(frame, is_pinned)
             self._note.setText(_note(frame, is_pinned))
             self._note.setVisible(bool(self._note.text()))
             self._footer.setVisible(bool(frame.compared_runs))
+            self._table.setVisible(bool(frame.compared_runs) or not frame.checked)
+            self._report.setVisible(bool(frame.checked))
+            if frame.checked:
+                self._report.show_report(frame.checked.report)
 
     def _sweep(self, text: str, name: str, settings_of: Callable[[Settings], list[Settings]]) -> QPushButton:
         widget = button(text, "", lambda: self._start(settings_of))
@@ -93,6 +104,9 @@ class ComparePanel(QWidget):
         elif len(frame.compared_runs) >= MAX_COMPARED_RUNS:
             no_pin = tr("Eight runs are the most; remove one first")
         _offer(self._pin, tr("Keep this run beside the ones that follow"), no_points or no_pin)
+        _offer(
+            self._check, tr("Compare the weights that your own code printed with the right run"), no_points
+        )
         _offer(self._race, tr("Run every solver from the same start"), no_points)
         _offer(
             self._rates, tr("Run lower and higher learning rates from the same start"), no_points or no_rate
@@ -111,7 +125,7 @@ def _offer(widget: QPushButton, tip: str, refusal: str) -> None:
 def _note(frame: Frame, is_pinned: bool) -> str:
     if frame.is_live:
         return tr("Compared runs wait while Live fit is on.")
-    if not frame.compared_runs:
+    if not (frame.compared_runs or frame.checked):
         return tr("Pin this run and change a setting, or start a race. Up to eight runs play together.")
     if frame.settings.l1 and len({compared.settings.solver for compared in frame.compared_runs}) > 1:
         absent = tr("; ").join(words(solver.title) for solver in SOLVERS.values() if solver.why_no_l1)

@@ -1,0 +1,126 @@
+"""Runs that print every k-th iteration without saying so."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from lrgui.common.arrays import Floats, Rows
+from lrgui.explain.check.fitting import (
+    FAR,
+    Free,
+    first_clear_row,
+    moved_by,
+    refined,
+    rough_hessian,
+    settled,
+    travel_time,
+    usual_rates,
+    velocity_at,
+    with_first_rate,
+)
+from lrgui.explain.check.trial import NEAR, SLACK, Outcome, Trial
+
+_LONGEST_STRIDE = 20_000
+_USUAL_STRIDES = (2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
+
+Pattern = Callable[[int], Rows]  # the gaps between the rows, for a stride k
+
+
+def with_any_stride(trial: Trial, free: Free) -> Iterator[Outcome]:
+    moves = np.linalg.norm(np.diff(trial.rows, axis=0), axis=1)
+    if "l2" in free and moves[-2:].max() < moves.max() / 50:  # at rest, the penalty balances the gradient
+        trial = _slowing_down(trial, free, 1e6) or trial
+    for guess, single_steps, pattern in _patterns(trial, free):
+        row = first_clear_row(guess, single_steps + len(free))
+        if row > single_steps and (time := travel_time(guess, row, free)):
+            time *= 1_000 / pattern(1_000)[:row].sum()  # from one row to the next
+            curvature = min(np.linalg.norm(rough_hessian(guess, each), 2) for each in guess.rows[[0, row]])
+            stride = time / guess.rate if single_steps or "rate" not in free else 2 * time * curvature
+            if slowing := _slowing_down(guess, free, time):
+                for each in _likely_strides(slowing, free, row, pattern, time, stride):
+                    yield settled(each, free, row)
+
+
+def overshoots_unseen(trial: Trial) -> bool:
+    """Whether some usual rate jumps away from a late row and back, which a stride can hide."""
+    row = trial.last - 1
+    start, target = trial.rows[row - 1 : row + 1]
+    allowed = SLACK * trial.rounding[row] + abs(target - start) / 2
+    for rate in usual_rates(trial):
+        for l2 in (0.0, 1.0, 10.0, trial.convention.surface.objective.n / 10):
+            steps = list(islice(replace(trial, rate=rate, l2=l2).steps(start), 1, 11))
+            jump, *later = np.linalg.norm(steps - start, axis=1)
+            if jump > 10 * np.linalg.norm(allowed) and min(later) < jump / 20:
+                return True
+    return False
+
+
+def _patterns(trial: Trial, free: Free) -> Iterator[tuple[Trial, int, Pattern]]:
+    """Iterations 0, k, 2k; or 0, 1, k + 1; or 0, 1, k, 2k. With each, its number of single steps."""
+    yield trial, 0, lambda k: np.full(trial.last, k)
+    first = with_first_rate(trial, 1, free)
+    if trial.last > 2 and first and first.share_missed(first.misses(1)) < NEAR / 10:
+        yield first, 1, lambda k: np.array([1, *[k] * (trial.last - 1)])
+        yield first, 1, lambda k: np.array([1, k - 1, *[k] * (trial.last - 2)])
+
+
+def _slowing_down(trial: Trial, free: Free, time: float) -> Trial | None:
+    """None if the rule would go on much faster than the last rows do. They also hint at the penalty."""
+    row = max(trial.last - 1, 1)
+    weights, move = trial.rows[row], trial.rows[row] - trial.rows[row - 1]
+    velocity = velocity_at(trial, weights)
+    by_penalty = velocity_at(replace(trial, l2=trial.l2 + 1), weights) - velocity
+    if not np.isfinite(velocity).all():
+        return None
+    damping = np.eye(len(move)) / time + rough_hessian(trial, weights)
+    step, shrinking = np.linalg.lstsq(damping, np.column_stack([velocity, by_penalty]))[0].T
+    allowed = 3 * np.linalg.norm(move) + 10 * np.linalg.norm(trial.rounding[row])
+    if "l2" in free and np.linalg.norm(step) > allowed and shrinking.any():
+        trial = moved_by(trial, ("l2",), [-step.dot(shrinking) / shrinking.dot(shrinking)])
+        step = step + trial.l2 * shrinking
+    return trial if np.linalg.norm(step) <= allowed else None
+
+
+def _likely_strides(
+    trial: Trial, free: Free, row: int, pattern: Pattern, time: float, first_guess: float
+) -> Iterator[Trial]:
+    """`time` is the rate times the stride. With k steps the rows are missed by about a + b / k."""
+    stride = int(np.clip(first_guess, 2, _LONGEST_STRIDE // 2))
+    time *= pattern(stride)[:row].sum() / stride  # from here on, of the whole way to the row
+    fits: dict[int, tuple[Trial, Floats]] = {}
+
+    def with_stride(stride: int) -> Trial:
+        gaps = pattern(stride)
+        return replace(trial, gaps=gaps, rate=time / gaps[:row].sum() if "rate" in free else trial.rate)
+
+    def best_first() -> list[int]:
+        return sorted(fits, key=lambda each: np.linalg.norm(fits[each][1]))
+
+    while stride not in fits and len(fits) < 8:  # the secant method, in 1 / k
+        trial, misses = refined(with_stride(stride), free, row)
+        if trial.share_missed(misses) > 2 * NEAR and fits:
+            return
+        time = trial.rate * trial.gaps[:row].sum()
+        fits[stride] = trial, np.fmin(misses / trial.rounding[1 : row + 1], 1e100).clip(-1e100).ravel()
+        if len(fits) == 1:
+            stride *= 2
+            continue
+        k, m = best_first()[:2]
+        residuals, slope = fits[k][1], (fits[m][1] - fits[k][1]) / (1 / m - 1 / k)
+        change = -residuals.dot(slope) / (slope.dot(slope) + 1e-300)
+        inverse = np.clip(1 / k + change, 1 / _LONGEST_STRIDE, 1 / 2)
+        hope = residuals + (inverse - 1 / k) * slope
+        if abs(residuals).max() < 1 or np.linalg.norm(hope) > 0.5 * np.linalg.norm(residuals):
+            break
+        stride = min(round(1 / inverse), 8 * k)
+    stride = best_first()[0]
+    trial, residuals = fits[stride]
+    time = trial.rate * trial.gaps[:row].sum()
+    if abs(residuals).max() < FAR or trial.is_excused(0, row):
+        usual = [each for each in _USUAL_STRIDES if stride / 2 <= each <= 8 * stride]
+        usual.sort(key=lambda each: abs(np.log(each / stride)))
+        yield from map(
+            with_stride, dict.fromkeys([*usual[:2], stride, stride + 1, max(stride - 1, 2), *usual])
+        )

@@ -1,0 +1,35 @@
+"""The part of the Compare tab that tells what Check my run found."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from lrgui.app.checking import remove_checked
+from lrgui.app.workspace import Workspace
+from lrgui.explain.check.report import Check
+from lrgui.ui.translation import tr, words
+from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.table import Table
+
+
+class CheckReport(QScrollArea):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._diagnosis, self._conventions = label(wrap=True), label(role="muted", wrap=True)
+        self._table = Table(tr("Your weights"), tr("Your weights beside the right ones"))
+        tip = tr("Take your own run out of the plots")
+        remove = button(tr("Remove my run"), tip, lambda: remove_checked(workspace), "link")
+        parts = self._diagnosis, self._table, self._conventions, row(STRETCH, remove), STRETCH
+        self.setWidget(page := box(column(*parts, spacing=4)))
+        page.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+
+    def show_report(self, report: Check) -> None:
+        self._diagnosis.setText(words(report.message))
+        self._conventions.setText(words(report.conventions))
+        step = tr("step {step:,}", step=report.first_difference) if report.first_difference else ""
+        lines = [(tr("intercept") if name == "intercept" else name, *rest) for name, *rest in report.table]
+        self._table.show_lines([(step, tr("yours"), tr("right")), *lines])
+        self._table.setVisible(report.verdict == "differs" and bool(lines))
