@@ -89,6 +89,14 @@ def test_a_step_that_was_cut_too_much_is_regained():
     assert_same_weights(executed(recording, 3), recording, 3)
 
 
+def test_normalized_newton_never_divides_by_what_rounding_left_of_zero(capsys):
+    """By symmetry, the intercept's entry of d is 0."""
+    recording = train(Dataset(np.array([[7.0, 5], [5, 3]]), np.array([0, 1])), Settings("newton-normalized"))
+    assert (recording.last, recording.status_at(0)) == (0, "diverged")
+    exec(script_for(recording, 0).replace("STEPS = 0", "STEPS = 5"), {})
+    assert "Step 1 has no finite answer" in capsys.readouterr().out
+
+
 def test_it_holds_only_what_the_run_needs():
     tree = ast.parse(script_for(train(CLOUDS, Settings("gd", standardize=False)), 3))
     defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]

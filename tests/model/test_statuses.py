@@ -7,7 +7,11 @@ import lrgui
 from lrgui.explain.diagnosis import diagnose
 from lrgui.explain.verdicts import verdict
 from lrgui.model.data.generators import GENERATORS
-from lrgui.model.training.loop import train
+from lrgui.model.results.result import Result
+from lrgui.model.training.conditioning import RobustEquations
+from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.separation import has_witness
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
@@ -139,3 +143,42 @@ def test_an_offset_does_not_change_a_raw_fit_with_l1():
     near, far = (lrgui.fit(each, y, l1=2, standardize=False) for each in (X, X + 1e8))
     assert far.status == "converged"
     np.testing.assert_allclose(far.coefficients, near.coefficients, rtol=1e-5)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_a_start_that_is_already_certain_of_a_separated_point_is_no_optimum(standardize):
+    result = lrgui.fit(
+        [1, 1, 2, 0], [0, 1, 1, 0], start=(1000, 0 if standardize else -1000), standardize=standardize
+    )
+    assert result.status == "separable"
+
+
+def test_weights_that_change_no_margin_hide_no_wrong_point():
+    """All classes share a huge part here, whose rounding would excuse any small margin."""
+    X, y = oracles.classes(30, 1, 3)
+    X[:2], y[:2] = [[1e4], [2e4]], 2
+    problem = Problem(oracles.dataset(X, y), Settings())
+    robust = RobustEquations(problem.objective, problem.transform, X)
+    weights = np.array([0, 0, 0, 0, 0.01, 0]) + 1e12 * np.tile([1, 1], 3)
+    assert not oracles.is_separable(X, y) and not has_witness(robust, weights, weights)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_very_unequal_counts_have_no_say_in_what_is_separable(seed):
+    random = np.random.default_rng(seed)
+    for _ in range(15):
+        X, y = random.normal(size=(12, 3)).round(1), np.arange(12) % 3
+        status = lrgui.fit(X, y, counts=np.floor(10 ** random.uniform(0, 7, 12))).status
+        assert status == ("separable" if oracles.is_separable(X, y) else "converged")
+
+
+@pytest.mark.parametrize("solver", ["gd", "newton"])
+def test_each_way_in_which_l1_can_split_a_weight_between_equal_terms_has_converged(solver):
+    X, y = oracles.clouds(80, 1)
+    settings = Settings(solver, l1=1, start=(2, 0.5, 0), iterations=1000)
+    problem = Problem(oracles.dataset(np.hstack([X, X]), y), settings)
+    problem.optimum()  # as in the window, which finds it from zeros
+    run = Trainer.starting(problem, settings).finish()
+    both = Result(run, run.last)
+    assert both.status == "converged"
+    assert both.coefficients.sum() == pytest.approx(lrgui.fit(X, y, l1=1).coefficients[0], rel=1e-5)

@@ -72,6 +72,13 @@ _SOLVE = """\
     return NO_DIRECTION
 """
 
+_UNLESS_IT_FAILS = """\
+try:
+    {step}
+except StepError:
+    print(f"Step {{k + 1}} has no finite answer, so training stops before it.")
+    break"""
+
 
 def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]:
     """The import statements, and the script's parts from its settings to `train`."""
@@ -95,7 +102,7 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
         *losses,
         _objective(recording, step_text),
         *steps,
-        _train(recording, has_changes=len(changes) > 1),
+        _train(recording, has_changes=len(changes) > 1, can_fail="StepError" in step_text),
     ]
     return source.imports | {"from types import SimpleNamespace"}, parts
 
@@ -152,14 +159,17 @@ def _objective(recording: Recording, step_text: str) -> str:
     return "class Objective:\n" + indent("\n\n".join(text.strip() for text in [about, *methods]), "    ")
 
 
-def _train(recording: Recording, *, has_changes: bool) -> str:
+def _train(recording: Recording, *, has_changes: bool, can_fail: bool) -> str:
     solver = SOLVERS[recording.settings.solver]
-    change = "\n        vars(options).update(CHANGES.get(k, {}))" * has_changes
+    step = f"current, state = {solver.step.__name__}(objective, current, state, options)"
+    lines = ["vars(options).update(CHANGES.get(k, {}))"] if has_changes else []
+    lines.append(_UNLESS_IT_FAILS.format(step=step) if can_fail else step)
+    body = indent("\n".join(lines), " " * 8)
     return f"""
 @np.errstate(over="ignore")  # huge scores are allowed for
 def train(objective, start):
     current, state, options = objective.evaluate(start), {solver.state.__name__}(), SimpleNamespace(**OPTIONS)
-    for k in range(STEPS):{change}
-        current, state = {solver.step.__name__}(objective, current, state, options)
+    for k in range(STEPS):
+{body}
     return current
 """

@@ -99,20 +99,18 @@ def _check_settings(recording: Recording) -> None:
 
 
 def _check_numbers(recording: Recording) -> None:
-    (terms, inputs, scaling), (size, rows) = (
-        recording.transform,
-        (recording.layout.size, len(recording.table)),
-    )
+    terms, inputs, scaling = recording.transform
+    size, rows = recording.layout.size, len(recording.table)
     require((inputs is not None) == (terms.degree > 1 and recording.settings.standardize))
     for each, length in ((inputs, len(terms.features)), (scaling, len(terms))):
         require(each is None or (all(_is_finite(part, length) for part in each) and (each.scale > 0).all()))
     require(0 < rows <= limits.MAX_ITERATIONS + 1)
     require(_is_finite(recording.table[:, LOSS], rows) and _is_finite(recording.weights, rows, size))
-    if recording.optimum:
-        _, loss, weights, flat, negligible = recording.optimum
-        require(isinstance(loss, float) and np.isfinite(loss) and _is_finite(weights, size))
-        require(flat is None or _is_finite(flat, len(flat), size))
-        require(negligible is None or _is_finite(negligible, recording.layout.width))
+    if optimum := recording.optimum:
+        require(isinstance(optimum.loss, float) and np.isfinite(optimum.loss))
+        require(_is_finite(optimum.weights, size))
+        require(optimum.flat is None or _is_finite(optimum.flat, len(optimum.flat), size))
+        require(optimum.negligible is None or _is_finite(optimum.negligible, recording.layout.width))
 
 
 def _check_checkpoints(recording: Recording) -> None:

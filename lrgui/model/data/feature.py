@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -21,5 +22,6 @@ def numbers_named(names: Iterable[str]) -> tuple[Feature, ...]:
     return tuple(map(Feature, names))
 
 
+@lru_cache(maxsize=4)
 def default_features(count: int) -> tuple[Feature, ...]:
     return numbers_named(f"x{number}" for number in range(1, count + 1))

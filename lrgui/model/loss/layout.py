@@ -70,12 +70,12 @@ class Layout(NamedTuple):
         if self.is_binary:
             return weights
         rows = self.shaped(weights)
-        centered: Floats = (rows - rows.mean(axis=-2, keepdims=True)).reshape(weights.shape)
+        centered: Floats = (rows - rows.sum(axis=-2, keepdims=True) / self.row_count).reshape(weights.shape)
         return centered
 
     def is_term(self) -> Floats:
         """1 for a term's weight and 0 for an intercept, which is never penalized."""
-        return np.tile(np.append(np.ones(self.width - 1), 0.0), self.row_count)
+        return np.array(([1.0] * (self.width - 1) + [0.0]) * self.row_count)
 
     def own_labels(self, y: Labels) -> Labels:
         """The dataset's labels as places in `classes`; -1 for a class that the model lacks."""

@@ -6,7 +6,8 @@ With counts c, everything is as if point i stood there c_i times, and n = sum(c)
     gradient = X (c * residuals) / n           +  l2/n w       the L1 term is left to the solver
     Hessian  = the loss's Hessian / n          +  l2/n I
 
-binary.py and softmax.py give each point's loss and residuals. Nothing here solves anything.
+X is the design, with a column for each point. binary.py and softmax.py give each point's loss and residuals.
+Nothing here solves anything.
 """
 
 import math
@@ -32,7 +33,7 @@ class Evaluation(NamedTuple):
 
 
 class Objective:
-    """It never changes, so any number of threads may share it."""
+    """A function of the weights. It never changes, so any number of threads may share it."""
 
     def __init__(
         self, design: Design, y: Labels, counts: Floats | None, layout: Layout, penalty: Penalty = NO_PENALTY
@@ -41,21 +42,24 @@ class Objective:
         self.design, self.y, self.counts, self.layout, self.penalty = design, y, counts, layout, penalty
         self.rows = design.rows
         self.n = float(design.rows if counts is None else counts.sum())
-        self.zero_loss = math.log(
-            len(layout.classes)
-        )  # of zero weights, which give each class the same chance
+        self.zero_loss = math.log(len(layout.classes))  # of zero weights, which make the classes equal
         self._loss, self._shape = layout.loss, layout.shape
         self._targets = self._loss.targets(y, len(layout.classes))
 
     def evaluate(self, weights: Floats) -> Evaluation:
-        def sums(block: Block) -> tuple[float, Floats]:
-            losses, residuals = self._losses_and_residuals(weights, block)
-            return losses.dot(block.columns[-1]), residuals.dot(block.columns.T)
+        """The loss and its gradient at these weights."""
 
-        (loss, gradient), *others = self.design.map(sums)
-        for other_loss, other_gradient in others:
-            loss, gradient = loss + other_loss, gradient + other_gradient
-        loss, gradient = float(loss) / self.n + self.penalty.value(weights), gradient.ravel() / self.n
+        def block_sums(block: Block) -> tuple[float, Floats]:
+            losses, residuals = self._losses_and_residuals(weights, block)
+            ones = block.columns[-1]  # a dot product with them is the quickest sum
+            return losses.dot(ones), residuals.dot(block.columns.T)
+
+        sums = self.design.map(block_sums)
+        loss, gradient = sums[0]
+        for block_loss, block_gradient in sums[1:]:
+            loss, gradient = loss + block_loss, gradient + block_gradient
+        loss = float(loss) / self.n + self.penalty.value(weights)
+        gradient = gradient.ravel() / self.n
         if self.penalty.l2 is not None:
             gradient += self.penalty.l2 * weights
         return Evaluation(weights, loss, gradient)
@@ -95,15 +99,13 @@ class Objective:
 
     def rounding(self, evaluation: Evaluation) -> float:
         """About how far rounding, mostly in the scores, can move this loss."""
-        weights, loss, _ = evaluation
-        return 4 * EPSILON * loss + float(abs(weights) @ self.gradient_rounding(weights))
+        weights = evaluation.weights
+        return 4 * EPSILON * evaluation.loss + float(abs(weights) @ self.gradient_rounding(weights))
 
     def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
         rows, X = block
         z = weights.reshape(self._shape).dot(X)
         losses, residuals = self._loss.losses_and_residuals(z, self._targets[..., rows])
-        return (
-            (losses, residuals)
-            if self.counts is None
-            else (losses * self.counts[rows], residuals * self.counts[rows])
-        )
+        if self.counts is None:
+            return losses, residuals
+        return losses * self.counts[rows], residuals * self.counts[rows]

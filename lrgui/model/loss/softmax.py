@@ -35,12 +35,18 @@ def losses_and_residuals(z: Floats, Y: Floats) -> tuple[Floats, Floats]:
 
 
 def hessian_root(X: Floats, z: Floats) -> Floats:
-    """B such that the Hessian is B B'. It has a column for each point and each pair of classes."""
-    roots, identity = np.sqrt(probabilities(z)), np.eye(len(z))
-    pairs = zip(*np.triu_indices(len(z), 1), strict=True)
-    return np.hstack(
-        [np.kron((identity[k] - identity[m])[:, None], X * roots[k] * roots[m]) for k, m in pairs]
-    )
+    """B such that the Hessian is B B'. It has a column for each point and each class but the last.
+
+    A choice among all classes is a series of choices between two: class k, or one of the later classes.
+    """
+    p = probabilities(z)
+    roots = np.zeros((len(p), len(p) - 1, X.shape[1]))
+    for k in range(len(p) - 1):
+        later = np.maximum(p[k + 1 :].sum(axis=0), 1e-300)
+        roots[k, k] = np.sqrt(p[k] / (p[k] + later) * later)
+        roots[k + 1 :, k] = -roots[k, k] * (p[k + 1 :] / later)
+    B: Floats = roots[:, None] * X[:, None]
+    return B.reshape(len(p) * len(X), -1)
 
 
 def hessian(X: Floats, z: Floats) -> Floats:

@@ -27,6 +27,11 @@ class Direction(NamedTuple):
 NO_DIRECTION = Direction(None, math.inf, is_ill_conditioned=True)
 
 
+class Solved(NamedTuple):
+    at: Evaluation
+    direction: Direction
+
+
 class Equations(Searchable, Protocol):
     """What the Newton solvers take in place of a bare objective."""
 
@@ -34,7 +39,7 @@ class Equations(Searchable, Protocol):
 
 
 class NewtonEquations:
-    """On the solver's own numbers. It serves one thread."""
+    """An objective that can also solve Hd = g. It remembers its last answer, so it serves one thread."""
 
     def __init__(
         self, objective: Objective, fallback: Callable[[Floats], Direction], *, is_raw: bool
@@ -43,41 +48,55 @@ class NewtonEquations:
         self.objective, self.fallback, self._is_raw = objective, fallback, is_raw
         self.evaluate, self.rounding = objective.evaluate, objective.rounding
         self.zero_loss = objective.zero_loss
-        self._solved: tuple[Evaluation, Direction] | None = None
+        self._last: Solved | None = None
 
     def direction(self, current: Evaluation) -> Direction:
-        """The last one is kept, since the stopping rule and then the step both ask for it."""
-        if not (self._solved and self._solved[0] is current):
-            self._solved = current, self._centering(current, self._solve(current))
-        return self._solved[1]
+        """Newton's direction. The last is kept, since the stopping rule and the step both ask for it."""
+        if self._last is None or self._last.at is not current:
+            self._last = Solved(current, self._centering(current, self._solve(current)))
+        return self._last.direction
 
     def _centering(self, current: Evaluation, direction: Direction) -> Direction:
         """An L2 penalty is lowest where the classes' weights sum to zero, so the step goes there."""
-        layout, (l2, l1), (weights, _, g) = self.objective.layout, self.objective.penalty, current
-        if layout.is_binary or l2 is None or l1 is not None or direction.d is None:
+        layout, penalty, d = self.objective.layout, self.objective.penalty, direction.d
+        if layout.is_binary or penalty.l2 is None or penalty.l1 is not None or d is None:
             return direction
-        d = layout.centered(direction.d) + (weights - layout.centered(weights)) * (l2 > 0)
-        return direction._replace(d=d, slope=abs(float(g.dot(d))))
+        penalized = current.weights * (penalty.l2 > 0)
+        excess = layout.shaped(d - penalized).sum(axis=0) / layout.row_count
+        d = (layout.shaped(d) - excess).ravel()
+        return direction._replace(d=d, slope=abs(float(current.gradient.dot(d))))
 
     def _solve(self, current: Evaluation) -> Direction:
-        weights, _, g = current
-        if (l1 := self.objective.penalty.l1) is not None:
-            if self._is_raw:  # an offset can make a term nearly repeat the intercept
-                return self.fallback(weights)
-            return Direction(*lasso_direction(self.objective.hessian(weights), g, weights, l1))
-        inverse = inverse_hessian(self.objective, weights)
+        weights, g = current.weights, current.gradient
+        l1 = self.objective.penalty.l1
+        if l1 is not None and self._is_raw:  # an offset can make a term nearly repeat the intercept
+            return self.fallback(weights)
+        H = self.objective.hessian(weights)
+        if l1 is not None:
+            return Direction(*lasso_direction(H, g, weights, l1))
+        inverse = accurate_inverse(definite_hessian(self.objective, H))
         return self.fallback(weights) if inverse is None else checked(inverse.dot(g), g)
 
 
-def inverse_hessian(objective: Objective, weights: Floats) -> Floats | None:
-    """None where rounding would spoil it."""
-    H = definite_hessian(objective, objective.hessian(weights))
+def accurate_inverse(H: Floats) -> Floats | None:
+    """The inverse of H, or None where rounding would spoil it."""
     try:
         inverse: Floats = np.linalg.inv(H)  # type: ignore[assignment]
     except np.linalg.LinAlgError:
         return None
+    # Statistics calls these variance inflation factors. Each is at least 1, unless rounding has won.
     inflation = (inverse.diagonal() * H.diagonal()).tolist()
     return inverse if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION else None
+
+
+def root_of_inverse(H: Floats) -> Floats | None:
+    """F such that F'F is the inverse of H, or None where rounding would spoil it."""
+    sizes = np.sqrt(H.diagonal())
+    try:
+        root: Floats = np.linalg.inv(np.linalg.cholesky(H / sizes / sizes[:, None]))
+    except np.linalg.LinAlgError:
+        return None
+    return root / sizes if (root**2).sum() < _MOST_INFLATION and sizes.min() > 1e-100 else None
 
 
 def definite_hessian(objective: Objective, H: Floats) -> Floats:
@@ -94,5 +113,6 @@ def definite_hessian(objective: Objective, H: Floats) -> Floats:
 
 
 def checked(d: Floats, g: Floats, *, is_ill_conditioned: bool = False) -> Direction:
+    """The direction d, unless it is too long to step along."""
     is_in_range = d.dot(d) < limits.MAX_WEIGHT**2
     return Direction(d, abs(float(g.dot(d))), is_ill_conditioned) if is_in_range else NO_DIRECTION

@@ -42,8 +42,8 @@ class EstimatedEquations(NewtonEquations):
         self._steps, self._age = self._steps + 1, self._age + 1
         if self._steps > MOST_STEPS:
             return super()._solve(current)
-        if self._solved and (H := self._solved[1].hessian) is not None:
-            s, y = current.weights - self._solved[0].weights, current.gradient - self._solved[0].gradient
+        if self._last and (H := self._last.direction.hessian) is not None:
+            s, y = current.weights - self._last.at.weights, current.gradient - self._last.at.gradient
             shortcut = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
             direction = self._direction_by(_corrected(H, s, y), current, shortcut)
             assert direction.d is not None
@@ -70,7 +70,7 @@ class EstimatedEquations(NewtonEquations):
         return super()._solve(current)
 
     def _direction_by(self, H: Floats, current: Evaluation, shortcut: Message) -> Direction:
-        weights, _, g = current
+        weights, g = current.weights, current.gradient
         if (l1 := self.objective.penalty.l1) is not None:
             d, slope = lasso_direction(H, g, weights, l1)
         else:

@@ -11,7 +11,7 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     With each weight's sign fixed, that is Newton's equations for the weights that are not 0. A weight that
     would cross 0 stops there, and a zero whose slope is steeper than its penalty is set free.
     """
-    H = H + np.diag(1e-11 * H.diagonal() + 1e-30)  # so that terms which repeat each other can be solved for
+    H = H + np.diag(1e-13 * H.diagonal() + 1e-30)  # so that terms which repeat each other can be solved for
     goal, signs, slopes = w, np.sign(w * l1), g
     is_free = (w != 0) | (l1 == 0)
     for _ in range(20 * len(w)):

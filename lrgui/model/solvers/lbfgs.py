@@ -65,7 +65,8 @@ def two_loops(g: Floats, s: Floats, y: Floats) -> tuple[Floats, TwoLoops]:
 
 
 def lbfgs_working(step: Step[LbfgsState]) -> Working:
-    (s, y, *_), (*_, d, t, loops) = step.state, step.new_state
+    s, y = step.state.s, step.state.y
+    d, t, loops = step.new_state.d, step.new_state.t, step.new_state.loops
     yield Rule("w′ = w − t d,   d ≈ H^{−1} g")
     yield Heading(Message("The memory"))
     if d is None:

@@ -9,6 +9,7 @@ from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers.blocks import Formula, Heading
 from lrgui.model.solvers.step import Searchable, Step, Working
 
+_ENOUGH = 1e-4  # of the fall in the loss that the slope promises
 _SOFT_MARGIN = 0.7 - math.log(2)  # so that two classes are softened to a loss of 0.7
 
 
@@ -23,7 +24,8 @@ def line_search(
     t = rejected = 1.0
     for _ in range(70):
         candidate = objective.evaluate(current.weights - t * d)
-        shortfall = candidate.loss - (current.loss - 1e-4 * t * slope)
+        shortfall = candidate.loss - (current.loss - _ENOUGH * t * slope)
+        # Rounding may explain a small shortfall. It is estimated only then, which takes a pass over the data.
         if shortfall <= 0 or (shortfall < 1e-5 and shortfall <= objective.rounding(current)):
             break
         rejected = t

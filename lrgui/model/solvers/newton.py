@@ -1,10 +1,12 @@
-"""Solvers that follow d, the solution of Hd = g."""
+"""Newton's method. Near the weights w, the loss is about a bowl with the gradient g and the Hessian H.
+
+The bowl's lowest point is w - d, where d solves Hd = g. equations.py finds d; the solvers here step along it.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common import limits
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers.blocks import Formula, Heading, Rule, Vectors
@@ -13,6 +15,7 @@ from lrgui.model.solvers.line_search import line_search, line_search_working, so
 from lrgui.model.solvers.step import Step, StepError, Working
 
 _ROUNDING_SLOPE = 1e-27
+_ROUNDING_SHARE = 1e-14  # of d's largest entry; a smaller one is what rounding has left of 0
 
 
 class NewtonState(NamedTuple):
@@ -24,8 +27,11 @@ class NewtonState(NamedTuple):
 def newton(
     equations: Equations, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
-    d, slope, *_ = direction = equations.direction(current)
-    candidate, t = (current, 0.0) if d is None else line_search(equations, current, d, slope)
+    """w - t d, where t is 1 unless that would overshoot."""
+    direction = equations.direction(current)
+    candidate, t = current, 0.0
+    if direction.d is not None:
+        candidate, t = line_search(equations, current, direction.d, direction.slope)
     if t < 1 / 16 or candidate.loss > 2 * equations.zero_loss:
         # Where the probabilities are saturated, H is near 0 and says nothing. Smaller weights revive it.
         shrunk, factor = _shrink(equations, current)
@@ -37,21 +43,25 @@ def newton(
 def plain_newton(
     equations: Equations, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
-    d, *_ = direction = equations.direction(current)
-    if d is None:
+    """w - d."""
+    direction = equations.direction(current)
+    if direction.d is None:
         raise StepError
-    return equations.evaluate(current.weights - d), NewtonState(direction, 1.0)
+    return equations.evaluate(current.weights - direction.d), NewtonState(direction, t=1.0)
 
 
 def normalized_newton(
     equations: Equations, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
-    d, slope, *_ = direction = equations.direction(current)
-    if slope < _ROUNDING_SLOPE:  # dividing would blow rounding errors up to a whole step
+    """w - d / |min d|."""
+    direction = equations.direction(current)
+    if direction.slope < _ROUNDING_SLOPE:  # dividing would blow rounding errors up to a whole step
         return current, NewtonState(direction)
-    if d is None or np.abs(d).max() >= abs(d.min()) * limits.MAX_WEIGHT:
+    d = direction.d
+    if d is None or abs(d.min()) <= _ROUNDING_SHARE * np.abs(d).max():  # a division by 0
         raise StepError
-    return equations.evaluate(current.weights - d / abs(d.min())), NewtonState(direction, 1 / abs(d.min()))
+    divisor = abs(d.min())
+    return equations.evaluate(current.weights - d / divisor), NewtonState(direction, t=1 / divisor)
 
 
 def _shrink(equations: Equations, current: Evaluation) -> tuple[Evaluation, float]:

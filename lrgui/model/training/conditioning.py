@@ -9,36 +9,31 @@ from functools import cached_property
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Flags, Floats
 from lrgui.model.features.design import design_under, standardized_design
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.loss.penalty import Penalty
-from lrgui.model.solvers.equations import Direction, checked
+from lrgui.model.solvers.equations import Direction, checked, root_of_inverse
 from lrgui.model.solvers.lasso import lasso_direction
-from lrgui.model.training.robust import (
-    Rounded,
-    null_space,
-    pivots,
-    robust_transform,
-    triangular_factor,
-    with_rounding,
-)
+from lrgui.model.training.null_space import ROUNDINGS, Rounded, null_space, pivots, triangular_factor
+from lrgui.model.training.robust import robust_transform, with_rounding
 
 _DAMPING = 1e-15  # on a factor whose columns have length 1
 
 
 class RobustEquations:
-    """The same loss as `solvers`, as a function of weights in robust coordinates."""
+    """The same loss as the `original` objective, as a function of weights in robust coordinates."""
 
-    def __init__(self, solvers: Objective, transform: Transform, x: Floats) -> None:
-        self._x, self._penalty, self.layout = x, solvers.penalty, solvers.layout
+    def __init__(self, original: Objective, transform: Transform, x: Floats) -> None:
+        self._x, self._penalty, self.layout = x, original.penalty, original.layout
         self._transform, self.is_in_range = robust_transform(transform.terms, x)
-        self.objective = Objective(design_under(self._transform, x), solvers.y, solvers.counts, self.layout)
-        self.into, self.back = _conversions(transform, self._transform, solvers)
-        self.rounding, self.zero_loss = self.objective.rounding, solvers.zero_loss
+        self.objective = Objective(design_under(self._transform, x), original.y, original.counts, self.layout)
+        self.into, self.back = _conversions(transform, self._transform, original)
+        self.rounding, self.zero_loss = self.objective.rounding, original.zero_loss
 
     def blocks(self) -> Iterator[Rounded]:
+        """The robust design, with its rounding errors."""
         return with_rounding(self._transform, self.objective.design, self._x)
 
     def evaluate(self, weights: Floats) -> Evaluation:
@@ -67,22 +62,41 @@ class RobustEquations:
         weights -= self.flat @ weights @ self.flat
         return self.layout.centered(weights)
 
+    def reduced(self, weights: Floats) -> Floats:
+        """The same model with the fewest weights: none for the first class, and only `own_terms`."""
+        repeats, rows = self._repeats.copy(), self.layout.by_class(self.layout.shaped(weights))
+        rows = rows[1:] - rows[0]
+        rows -= rows[:, pivots(repeats)] @ repeats
+        reduced: Floats = rows[:, self.own_terms].ravel()
+        return reduced
+
     def inverse_root(self, weights: Floats) -> Floats:
         """F with F'F = the inverse of H, over the weights that the data determines."""
-        free = self._free
-        roots = (root[free] for root in self.objective.hessian_roots(weights))
-        factor = triangular_factor(roots, len(free))
-        if self._penalty.l2 is not None:
-            factor = np.vstack([np.sqrt(self._penalty.l2)[:, None] * self.back[:, free], factor])
-        lengths = np.maximum(abs(factor).max(axis=0), 1e-150)
-        factor = triangular_factor([np.vstack([factor / lengths, _DAMPING * np.eye(len(free))]).T], len(free))
+        free, l2 = self._free, self._penalty.l2
+        H = self.objective.hessian(weights)[np.ix_(free, free)]
+        penalty_root = np.empty((0, len(free))) if l2 is None else np.sqrt(l2)[:, None] * self.back[:, free]
+        H += penalty_root.T @ penalty_root
+        quick = root_of_inverse(H)  # enough where only repeated terms or an offset were the trouble
         root = np.zeros((len(free), len(weights)))
-        root[:, free] = np.linalg.inv(factor).T / lengths
+        root[:, free] = self._root_by_qr(weights, penalty_root, H.diagonal()) if quick is None else quick
+        return root
+
+    def _root_by_qr(self, weights: Floats, penalty_root: Floats, curvatures: Floats) -> Floats:
+        """Many times slower than from H, but with twice the digits."""
+        free = self._free
+        # A point whose class is all but certain adds less than the damping does, and is skipped.
+        negligible = _DAMPING / 1e4 * np.sqrt(np.nan_to_num(curvatures, posinf=0.0))[:, None]
+        roots = (root[free] for root in self.objective.hessian_roots(weights))
+        factor = triangular_factor((B[:, (abs(B) > negligible).any(axis=0)] for B in roots), len(free))
+        factor = np.vstack([penalty_root, factor])
+        lengths = np.maximum(abs(factor).max(axis=0), 1e-150)
+        damped = np.vstack([factor / lengths, _DAMPING * np.eye(len(free))])
+        root: Floats = np.linalg.inv(triangular_factor([damped.T], len(free))).T / lengths
         return root
 
     def is_gradient_rounding(self, current: Evaluation) -> bool:
         """Whether each entry of the gradient is as near 0 as the rounding of its sum allows."""
-        noise = 64 * self.objective.gradient_rounding(current.weights)
+        noise = ROUNDINGS * self.objective.gradient_rounding(current.weights)
         return current.loss < 1e-100 or bool((abs(current.gradient) <= noise).all())
 
     @cached_property
@@ -98,12 +112,17 @@ class RobustEquations:
         return null_space(self.blocks, width) if self._penalty.l2 is None else np.empty((0, width))
 
     @cached_property
+    def own_terms(self) -> Flags:
+        """False for each term that others can make up for."""
+        return ~np.isin(np.arange(self.layout.width), pivots(self._repeats.copy()))
+
+    @cached_property
     def _free(self) -> list[int]:
         """The weights that are solved for. Each of the rest can be made up for by others."""
-        is_free = np.ones((self.layout.row_count, self.layout.width), dtype=bool)
-        is_free[:, pivots(self._repeats.copy())] = False
+        is_free = np.tile(self.own_terms, (self.layout.row_count, 1))
         if not self.layout.is_binary:  # only the differences between the classes count
-            is_free[0, 0 if self._penalty.l2 is None else -1 :] = False
+            is_free[0, -1] = False
+            is_free[0, :-1] = self._penalty.l2 is not None  # but to the penalty, the terms' own weights do
         free: list[int] = np.flatnonzero(is_free).tolist()
         return free
 
@@ -111,14 +130,15 @@ class RobustEquations:
 class CenteredLasso:
     """Newton's direction with L1 on raw terms. L1 acts on each weight, so no terms can be mixed."""
 
-    def __init__(self, solvers: Objective, transform: Transform, x: Floats) -> None:
-        design, standard = standardized_design(transform.terms, transform.inputs, x, solvers.counts)
-        self._into, self._back = _conversions(transform, standard, solvers)
-        (l2, l1), factors = solvers.penalty, self._back.diagonal()
+    def __init__(self, original: Objective, transform: Transform, x: Floats) -> None:
+        design, standard = standardized_design(transform.terms, transform.inputs, x, original.counts)
+        self._into, self._back = _conversions(transform, standard, original)
+        l2, l1 = original.penalty
+        factors = self._back.diagonal()  # what each standardized weight is worth in raw units
         assert l1 is not None
         self._l1 = l1 * factors
         penalty = Penalty(None if l2 is None else l2 * factors**2, self._l1)
-        self._objective = Objective(design, solvers.y, solvers.counts, solvers.layout, penalty)
+        self._objective = Objective(design, original.y, original.counts, original.layout, penalty)
 
     def solver_direction(self, weights: Floats) -> Direction:
         own, _, g = self._objective.evaluate(self._into @ weights)
@@ -127,11 +147,11 @@ class CenteredLasso:
         return Direction(np.where(to_zero, weights, self._back @ d), slope)
 
 
-def _conversions(solvers: Transform, own: Transform, objective: Objective) -> tuple[Floats, Floats]:
+def _conversions(original: Transform, own: Transform, objective: Objective) -> tuple[Floats, Floats]:
     """The matrices from the solver's weights to those under `own`, and back."""
     rows = np.eye(objective.layout.row_count)
     into, back = (
         np.kron(rows, old.conversion_to(new)).astype(np.float64)
-        for old, new in ((solvers, own), (own, solvers))
+        for old, new in ((original, own), (own, original))
     )
     return into, back

@@ -15,7 +15,6 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import NewtonEquations
 from lrgui.model.solvers.estimated import MOST_STEPS, EstimatedEquations
 from lrgui.model.solvers.step import StepError
-from lrgui.model.training.optimum import Outcome
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import (
     LOSS,
@@ -26,7 +25,7 @@ from lrgui.model.training.recording import (
     Ending,
     Recording,
 )
-from lrgui.model.training.search import level_direction
+from lrgui.model.training.search import vanishing_direction
 from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
@@ -114,10 +113,12 @@ class Trainer:
         if not recording.settings.early_stop:
             return False
         if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
-            return recording.is_converged(recording.optimum or self.problem.optimum(), *current[:2])
+            return recording.is_converged(
+                recording.optimum or self.problem.optimum(), current.weights, current.loss
+            )
         # Newton's method goes on until its steps vanish, which costs it one or two more.
-        if not level_direction(equations, current, self.state.direction):
-            return iteration >= _PATIENCE and self.problem.optimum().outcome is Outcome.IMPRECISE
+        if not vanishing_direction(equations, current, self.state.direction):
+            return iteration >= _PATIENCE and not self.problem.optimum().is_found
         optimum = recording.optimum or self.problem.optimum((equations, current, self.state))
         return not optimum.is_found or recording.is_converged(optimum, current.weights, current.loss)
 
@@ -160,7 +161,8 @@ def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Eval
 def _table_rows(problem: Problem, evaluations: list[Evaluation], times: list[float]) -> Floats:
     rows = np.zeros((len(times), WEIGHTS.start + problem.layout.size))
     if times:
-        rows[:, WEIGHTS], rows[:, LOSS], _ = zip(*evaluations, strict=True)
+        rows[:, WEIGHTS] = [each.weights for each in evaluations]
+        rows[:, LOSS] = [each.loss for each in evaluations]
         rows[:, SECONDS] = times
     if problem.split.is_test is not None:
         test = problem.test_objective

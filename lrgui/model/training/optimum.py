@@ -27,9 +27,7 @@ class Optimum(NamedTuple):
     outcome: Outcome
     loss: float
     weights: Floats  # as the solver sees them
-    flat: Floats | None = (
-        None  # where terms repeat others: a row for each change of weights that is no change
-    )
+    flat: Floats | None = None  # where terms repeat others: a row for each change that has no effect
     negligible: Floats | None = None  # for each written weight, the size below which it counts as near zero
 
     @property
@@ -51,9 +49,8 @@ class Optimum(NamedTuple):
             return 0.0
         if self.flat is not None:
             difference -= self.flat @ difference @ self.flat
-        errors, best = abs(
-            transform.written(layout.shaped(layout.centered(np.array([difference, self.weights]))))
-        )
+        both = layout.centered(np.array([difference, self.weights]))
+        errors, best = abs(transform.written(layout.shaped(both)))
         floor = np.minimum(np.inf if self.negligible is None else self.negligible, max(best.max(), 1e-6))
         return float((errors / np.maximum(best, floor)).max())
 

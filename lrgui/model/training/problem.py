@@ -8,28 +8,24 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from lrgui.common import limits
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import one_blas_thread
-from lrgui.model.data.dataset import CANVAS_RANGE, Dataset
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.split import Split
-from lrgui.model.features.design import Design, design_under, standardized_design
-from lrgui.model.features.scaling import Scaling
-from lrgui.model.features.terms import Terms
-from lrgui.model.features.transform import Transform
+from lrgui.model.features.design import design_under
+from lrgui.model.features.training_design import training_design
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.equations import Direction, NewtonEquations, inverse_hessian
+from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian, root_of_inverse
 from lrgui.model.solvers.estimated import EstimatedEquations, is_large
 from lrgui.model.solvers.newton import NewtonState
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
-from lrgui.model.training.optimum import Optimum, negligible_weights
+from lrgui.model.training.optimum import Optimum, Outcome, negligible_weights
 from lrgui.model.training.search import find_optimum
 from lrgui.model.training.settings import Settings
 
-_CANVAS_CENTER, _CANVAS_SCALE = sum(CANVAS_RANGE) / 2, 2.0
 _LIGHT_L2 = 0.1
 _THREADED_CELLS = 20_000  # below this BLAS starts no threads anyway
 
@@ -37,7 +33,7 @@ _in_use: "WeakValueDictionary[object, Problem]" = WeakValueDictionary()
 
 
 class Problem:
-    """It holds a working copy of the table. Any number of threads may share it."""
+    """The objective of the training rows, and its optimum. Any number of threads may share it."""
 
     def __init__(self, dataset: Dataset, settings: Settings, threads: int = 1) -> None:
         _require_two_classes(dataset)
@@ -48,12 +44,9 @@ class Problem:
         terms, self.layout = settings.terms_and_layout(training)
         settings.check_size(len(dataset), self.layout)
         with self.computing():
-            design, self.transform = _design(training, terms, settings.standardize, threads)
-        y = (
-            training.y
-            if len(self.layout.classes) == len(dataset.class_names)
-            else self.layout.own_labels(training.y)
-        )
+            design, self.transform = training_design(training, terms, settings.standardize, threads)
+        has_all_classes = len(self.layout.classes) == len(dataset.class_names)
+        y = training.y if has_all_classes else self.layout.own_labels(training.y)
         self.objective = Objective(design, y, training.counts, self.layout, self._penalty())
         self._optimum: Optimum | None = None
 
@@ -80,9 +73,9 @@ class Problem:
         return self.equations(shortcuts=SOLVERS[solver].takes_shortcuts)
 
     def equations(self, *, shortcuts: bool = False) -> NewtonEquations:
-        kind = (
-            EstimatedEquations if shortcuts and is_large(len(self.training), self.layout) else NewtonEquations
-        )
+        """Newton's equations. With `shortcuts`, large data gets an estimate of H."""
+        is_estimated = shortcuts and is_large(len(self.training), self.layout)
+        kind = EstimatedEquations if is_estimated else NewtonEquations
         return kind(self.objective, self._fallback, is_raw=not self.settings.standardize)
 
     @cached_property
@@ -102,10 +95,11 @@ class Problem:
             with self.computing():
                 equations, start, state = run or self._start_of_search()
                 found = find_optimum(copy(equations), lambda: self._robust, start, state)
+            if found.outcome is Outcome.IMPRECISE and self._is_separable_uncounted():
+                found = found._replace(outcome=Outcome.SEPARABLE)
             sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
-            self._optimum = Optimum(
-                *found[:-1], negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
-            )
+            negligible = negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
+            self._optimum = found._replace(negligible=negligible)
         return self._optimum
 
     def best_weights(self) -> Floats:
@@ -115,9 +109,8 @@ class Problem:
     def covariance_factor(self, weights: Floats) -> Floats:
         """F such that F'F is the covariance of the solver's weights, as estimated at these."""
         with self.computing():
-            if (inverse := inverse_hessian(self.objective, weights)) is not None:
-                factor = np.linalg.cholesky((inverse + inverse.T) / 2).T
-            else:
+            factor = root_of_inverse(definite_hessian(self.objective, self.objective.hessian(weights)))
+            if factor is None:
                 factor = self._robust.inverse_root(self._robust.into @ weights) @ self._robust.back.T
         return factor / float(np.sqrt(self.objective.n))
 
@@ -127,6 +120,13 @@ class Problem:
         conversion = light.transform.conversion_to(self.transform)
         return (self.layout.shaped(light.optimum().weights) @ conversion.T).ravel()
 
+    def _is_separable_uncounted(self) -> bool:
+        """Counts have no say in whether points are separable, but very unequal ones can stall the search."""
+        if self.training.counts is None or self.settings.is_penalized:
+            return False
+        rows = replace(self.training, counts=None)
+        return Problem(rows, replace(self.settings, test_fraction=0.0)).optimum().separable
+
     def _start_of_search(self) -> tuple[NewtonEquations, Evaluation, NewtonState]:
         return (
             self.equations(shortcuts=True),
@@ -135,6 +135,7 @@ class Problem:
         )
 
     def _fallback(self, weights: Floats) -> Direction:
+        """Newton's direction where H is too ill-conditioned to invert."""
         return (self._centered_lasso if self.settings.l1 else self._robust).solver_direction(weights)
 
     @cached_property
@@ -148,9 +149,10 @@ class Problem:
     def _penalty(self) -> Penalty:
         if not self.settings.is_penalized:
             return NO_PENALTY
-        shares, (l2, l1) = (
+        l2, l1, shares = (
+            self.settings.l2,
+            self.settings.l1,
             self.layout.is_term() / sum(self.training.class_counts),
-            (self.settings.l2, self.settings.l1),
         )
         return Penalty(l2 * shares if l2 else None, l1 * shares if l1 else None)
 
@@ -164,39 +166,3 @@ def _require_two_classes(dataset: Dataset) -> None:
         "Every point is of one class, {name}; training needs two classes.",
         name=dataset.class_names[int(np.argmax(dataset.class_counts))],
     )
-
-
-def _design(training: Dataset, terms: Terms, standardize: bool, threads: int) -> tuple[Design, Transform]:
-    """Points that were placed by hand have a fixed scaling, so that it stays put while more are added."""
-    x, count = training.x, training.feature_count
-    fixed = Scaling.uniform(count, _CANVAS_CENTER, _CANVAS_SCALE) if training.placed else None
-    inputs = (fixed or _input_scaling(training)) if standardize and terms.degree > 1 else None
-    if terms.order > 1:
-        _check_powers(terms.filled(x), inputs or Scaling.uniform(count), terms.order)
-    if not standardize:
-        transform = Transform(terms, None, Scaling.uniform(len(terms)))
-    elif fixed and len(terms) == count:
-        transform = Transform(terms, None, fixed)
-    else:
-        return standardized_design(terms, inputs, x, training.counts, threads)
-    return design_under(transform, x, threads), transform
-
-
-def _input_scaling(training: Dataset) -> Scaling:
-    """Each number's mean and standard deviation. Categories are left as they are."""
-    linear, scaling = Terms.of(training), Scaling.uniform(training.feature_count)
-    center, scale = standardized_design(linear, None, training.x, training.counts)[1].scaling
-    for place, ((feature, level),) in enumerate(linear.products):
-        if level is None:
-            scaling.center[feature], scaling.scale[feature] = center[place], scale[place]
-    return scaling
-
-
-def _check_powers(x: Floats, inputs: Scaling, order: int) -> None:
-    reach = np.maximum(x.max(axis=0) - inputs.center, inputs.center - x.min(axis=0)) / inputs.scale
-    if reach.max() > limits.MAX_VALUE ** (1 / order):
-        raise InputError(
-            "A value of {value:.3g} is too large to raise to the power {degree}. Turn on Standardize.",
-            value=float(reach.max()),
-            degree=order,
-        )

@@ -18,7 +18,8 @@ from lrgui.model.training.optimum import RELATIVE_ERROR, Optimum, Outcome
 from lrgui.model.training.settings import Settings
 
 LOSS, TEST_LOSS, SECONDS, WEIGHTS = 0, 1, 2, slice(3, None)  # the columns of a recording's table
-_CLOSE_LOSS = 1e-6
+_CLOSE_LOSS = 1e-6  # above this the weights need not be compared
+_EQUAL_LOSS = 1e-15  # but for rounding
 
 
 class Status(StrEnum):
@@ -143,15 +144,18 @@ class Recording:
     def is_converged(self, optimum: Optimum, weights: Floats, loss: float) -> bool:
         """By the weights, unless the settings give a tolerance for the loss."""
         tolerance = self.settings.tolerance
-        if not optimum.is_found or loss > optimum.loss + max(tolerance or _CLOSE_LOSS, 1e-15):
+        if not optimum.is_found or loss > optimum.loss + max(tolerance or _CLOSE_LOSS, _EQUAL_LOSS):
             return False
-        return (
-            bool(tolerance) or optimum.relative_error(weights, self.transform, self.layout) <= RELATIVE_ERROR
-        )
+        if tolerance:
+            return True
+        if self.settings.l1 and loss <= optimum.loss + _EQUAL_LOSS:
+            return True  # L1 can have many optima, as when it splits a weight between two equal terms
+        return optimum.relative_error(weights, self.transform, self.layout) <= RELATIVE_ERROR
 
     def extended(
         self, rows: Floats, memory: dict[str, Any] | None, ending: Ending | None, optimum: Optimum | None
     ) -> "Recording":
+        """This run with more rows. `memory` is what the solver remembers after the last of them."""
         kept, length = len(self.table), len(self.table) + len(rows)
         buffer = self.buffer
         if buffer is None or buffer.used != kept or len(buffer.table) < length:
@@ -160,8 +164,10 @@ class Recording:
         checkpoints = (
             self.checkpoints if memory is None else (*self.checkpoints, Checkpoint(length - 1, memory))
         )
-        model = self.split, self.transform, self.layout, self.changes
-        return Recording(*model, buffer.table[:length], checkpoints, ending, optimum, buffer)
+        table = buffer.table[:length]
+        return Recording(
+            self.split, self.transform, self.layout, self.changes, table, checkpoints, ending, optimum, buffer
+        )
 
     def branched(self, iteration: int, settings: Settings) -> "Recording":
         """The run up to `iteration`, to go on from there with other settings."""

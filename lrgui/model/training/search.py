@@ -17,18 +17,19 @@ from lrgui.model.solvers.newton import NewtonState, newton
 from lrgui.model.solvers.step import LN2
 from lrgui.model.training.conditioning import RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome
-from lrgui.model.training.separation import find_witness
+from lrgui.model.training.separation import has_witness
 
 _LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
 _SMALL_SLOPE = 2e-11  # and after an exact step this small, so would the one that follows it
 _STILL_SCORE = 1e-3
 _CERTAIN_SCORE = 750.0  # beyond it a probability is 0 or 1 in float64
+_GRADIENT_ROUNDINGS = 1e4  # large scores round more than the gradient's own sum does
 _MOST_STEPS = 1_000  # a far point takes two steps for each digit of its distance
 _STEPS_BETWEEN_WITNESSES = 10
 _BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
 
 
-def level_direction(equations: NewtonEquations, current: Evaluation, last: Direction) -> Direction | None:
+def vanishing_direction(equations: NewtonEquations, current: Evaluation, last: Direction) -> Direction | None:
     """The last direction or the coming one, if it shows that further steps are too small to matter."""
     if last.slope <= _SMALL_SLOPE and not last.shortcut:
         return last
@@ -39,66 +40,76 @@ def level_direction(equations: NewtonEquations, current: Evaluation, last: Direc
 def find_optimum(
     equations: NewtonEquations, robust: Callable[[], RobustEquations], start: Evaluation, state: NewtonState
 ) -> Optimum:
-    """On the solver's own numbers while they are well conditioned, and then in robust coordinates."""
+    """Searches on the solver's own numbers while they are well conditioned, then in robust coordinates."""
     objective, current = equations.objective, start
     for _ in range(_MOST_STEPS):
-        level = level_direction(equations, current, state.direction)
-        if (level or equations.direction(current)).is_ill_conditioned or _splits_all(objective, current):
+        vanishing = vanishing_direction(equations, current, state.direction)
+        direction = vanishing or equations.direction(current)
+        if direction.is_ill_conditioned or _gets_all_right(objective, current):
             break
-        if level:
-            if _has_arrived(objective, current, level):
+        if vanishing:
+            if _has_arrived(objective, current, direction) or _is_lasso_optimum(objective, current):
                 return Optimum(Outcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
                 break
         current, state = newton(equations, current, state, None)
-    if objective.penalty.l1 is not None:
+    if objective.penalty.l1 is not None:  # L1 does not carry over to other coordinates
         return Optimum(Outcome.IMPRECISE, current.loss, current.weights)
-    return _robust_search(robust(), objective, current)
+
+    in_robust = robust()
+    outcome, end = _robust_search(in_robust, objective, current)
+    weights = in_robust.to_solver(end.weights)
+    if outcome is not Outcome.FOUND:
+        return Optimum(outcome, end.loss, weights)
+    if _is_blurred(objective, weights, in_robust.objective, end):
+        outcome = Outcome.IMPRECISE
+    return Optimum(outcome, end.loss, weights, in_robust.flat if len(in_robust.flat) else None)
 
 
-def _robust_search(equations: RobustEquations, solvers: Objective, start: Evaluation) -> Optimum:
-    objective, state, outcome = equations.objective, NewtonState(), Outcome.IMPRECISE
-    current, level_steps = equations.evaluate(equations.into @ start.weights), 0
+def _robust_search(
+    equations: RobustEquations, original: Objective, start: Evaluation
+) -> tuple[Outcome, Evaluation]:
+    """How the search ends, and where, in robust coordinates."""
+    current, state, level_steps = equations.evaluate(equations.into @ start.weights), NewtonState(), 0
+
+    def is_separable(*guesses: Floats | None) -> bool:
+        return original.penalty.is_none and any(
+            has_witness(equations, current.weights, guess) for guess in guesses if guess is not None
+        )
+
     for _ in range(_MOST_STEPS if equations.is_in_range else 0):
-        if (
-            _splits_all(solvers, current)
-            and find_witness(equations, current.weights, current.weights) is not None
-        ):
-            outcome = Outcome.SEPARABLE
-            break
+        if _gets_all_right(original, current) and is_separable(current.weights):
+            return Outcome.SEPARABLE, current
         candidate, state = newton(equations, current, state, None)
         direction, is_stuck = state.direction, state.t < EPSILON and not state.shrink
         if direction.slope <= _SMALL_SLOPE or is_stuck:
-            if _has_arrived(objective, current, direction):
-                current, outcome = candidate, Outcome.FOUND
-                break
+            if _has_arrived(equations.objective, current, direction):
+                # Points that a start or a long step has made certain no longer pull, so they prove nothing.
+                return Outcome.SEPARABLE if is_separable(current.weights) else Outcome.FOUND, candidate
             is_stuck |= equations.is_gradient_rounding(current)
             is_due = is_stuck or level_steps % _STEPS_BETWEEN_WITNESSES == 0
-            if is_due and solvers.penalty.is_none and _is_separable(equations, current, direction):
-                outcome = Outcome.SEPARABLE
-                break
+            if is_due and is_separable(current.weights, None if direction.d is None else -direction.d):
+                return Outcome.SEPARABLE, current
             if is_stuck:
                 break
             level_steps += 1
         current = candidate
-
-    weights = equations.to_solver(current.weights)
-    if outcome is not Outcome.FOUND:
-        return Optimum(outcome, current.loss, weights)
-    if _is_blurred(solvers, weights, objective, current):
-        outcome = Outcome.IMPRECISE
-    return Optimum(outcome, current.loss, weights, equations.flat if len(equations.flat) else None)
+    return Outcome.IMPRECISE, current
 
 
-def _splits_all(objective: Objective, current: Evaluation) -> bool:
-    """One point on its wrong side would cost ln 2 by itself."""
+def _gets_all_right(objective: Objective, current: Evaluation) -> bool:
+    """Whether a loss with no penalty is below ln 2, which one point on its wrong side would cost alone."""
     least_count = 1.0 if objective.counts is None else objective.counts.min()
     return objective.penalty.is_none and current.loss * objective.n < LN2 * least_count
 
 
-def _is_separable(equations: RobustEquations, current: Evaluation, direction: Direction) -> bool:
-    guesses = [current.weights] if direction.d is None else [current.weights, -direction.d]
-    return any(find_witness(equations, current.weights, guess) is not None for guess in guesses)
+def _is_lasso_optimum(objective: Objective, current: Evaluation) -> bool:
+    """Whether L1 balances the gradient. Where many weights do so, rounding keeps the steps moving."""
+    weights, g, l1 = current.weights, current.gradient, objective.penalty.l1
+    if l1 is None:
+        return False
+    excess = np.where(weights == 0, abs(g) - l1, abs(g + l1 * np.sign(weights)))
+    return bool((excess <= _GRADIENT_ROUNDINGS * objective.gradient_rounding(weights)).all())
 
 
 def _has_arrived(objective: Objective, current: Evaluation, direction: Direction) -> bool:
@@ -112,17 +123,19 @@ def _has_arrived(objective: Objective, current: Evaluation, direction: Direction
         if changes.max() <= _STILL_SCORE:
             return True
         changes = np.atleast_2d(changes).max(axis=0)
-        second, first = np.sort(layout.by_class(layout.shaped(current.weights) @ block.columns), axis=0)[-2:]
-        return bool((changes <= np.maximum((first - second - _CERTAIN_SCORE) / 2, _STILL_SCORE)).all())
+        scores = layout.by_class(layout.shaped(current.weights) @ block.columns)
+        second, first = np.sort(scores, axis=0)[-2:]
+        room = (first - second - _CERTAIN_SCORE) / 2  # by which both may move and leave the class certain
+        return bool((changes <= np.maximum(room, _STILL_SCORE)).all())
 
     return all(objective.design.map(is_still))
 
 
-def _is_blurred(solvers: Objective, weights: Floats, robust: Objective, best: Evaluation) -> bool:
+def _is_blurred(original: Objective, weights: Floats, robust: Objective, best: Evaluation) -> bool:
     """Whether the solver's own weights have too few digits to give the optimum's probabilities."""
-    layout = solvers.layout
-    for own, exact in zip(solvers.design.blocks, robust.design.blocks, strict=True):
+    layout = original.layout
+    for own, exact in zip(original.design.blocks, robust.design.blocks, strict=True):
         scores = layout.shaped(weights) @ own.columns, layout.shaped(best.weights) @ exact.columns
         if not abs(np.subtract(*map(layout.loss.probabilities, scores))).max() <= _BLURRED_PROBABILITY:
             return True
-    return not abs(solvers.evaluate(weights).loss - best.loss) <= _BLURRED_LOSS
+    return not abs(original.evaluate(weights).loss - best.loss) <= _BLURRED_LOSS

@@ -11,34 +11,38 @@ import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
 from lrgui.model.training.conditioning import RobustEquations
-from lrgui.model.training.robust import Rounded, null_space
+from lrgui.model.training.null_space import Rounded, null_space
 
 _CLEARLY = 1e3  # times the rounding
 _TIED = 10.0  # a margin that Newton's method has not pushed past this may lie on the boundary
 _ROUNDS = 12
 
 
-def find_witness(equations: RobustEquations, weights: Floats, guess: Floats) -> Floats | None:
-    """From `weights` at which Newton's method has come to rest, and a `guess` at the way they run off.
+def has_witness(equations: RobustEquations, weights: Floats, guess: Floats) -> bool:
+    """Seeks one from `weights` at which Newton's method has come to rest, and a `guess` at how they run off.
 
     Points on a separating boundary are the ones that still have a loss. The guess is made exactly 0 on those,
     and then on each point that it gets wrong, until it is a witness or nothing is left of it.
     """
+    # A part of the weights that changes no margin would only add rounding, behind which wrong points hide.
+    weights, guess = equations.reduced(weights), equations.reduced(guess)
     margins, rounding = _margins(equations, weights)
     if (margins > _CLEARLY * rounding).all():
-        return weights
+        return True
     is_tied = margins < _TIED
     for _ in range(_ROUNDS):
+        if is_tied.all():
+            break
         null = null_space(partial(_tied_constraints, equations, is_tied), len(weights))
         candidate = np.linalg.lstsq(null.T, guess, rcond=None)[0] @ null
         margins, rounding = _margins(equations, candidate)
         is_wrong = margins < -rounding
         if not is_wrong.any():
-            return candidate if (margins > _CLEARLY * rounding).any() else None
+            return bool((margins > _CLEARLY * rounding).any())
         if is_tied[is_wrong].all():
             break
         is_tied |= is_wrong
-    return None
+    return False
 
 
 def _margins(equations: RobustEquations, weights: Floats) -> Floats:
@@ -49,16 +53,15 @@ def _margins(equations: RobustEquations, weights: Floats) -> Floats:
 
 
 def _constraints(equations: RobustEquations) -> Iterator[Rounded]:
-    """A column for each point and each other class; the weights times that column are the margin."""
-    layout, objective = equations.layout, equations.objective
-    by_class = layout.by_class(np.eye(layout.row_count).squeeze()).reshape(len(layout.classes), -1)
-    for (rows, _), block in zip(objective.design.blocks, equations.blocks(), strict=True):
-        y = objective.y[rows]
-        for offset in range(1, len(by_class)):
-            signs = (by_class[y] - by_class[(y + offset) % len(by_class)]).T[:, None]
-            yield Rounded(
-                (signs * block.columns).reshape(-1, len(y)), (abs(signs) * block.errors).reshape(-1, len(y))
-            )
+    """A column for each point and each other class; the reduced weights times that column are the margin."""
+    objective, classes = equations.objective, len(equations.layout.classes)
+    has_row = np.eye(classes)[:, 1:]  # for each class, which row of the reduced weights is its own
+    for block, rounded in zip(objective.design.blocks, equations.blocks(), strict=True):
+        y = objective.y[block.rows]
+        columns, errors = rounded.columns[equations.own_terms], rounded.errors[equations.own_terms]
+        for offset in range(1, classes):
+            signs = (has_row[y] - has_row[(y + offset) % classes]).T[:, None]
+            yield Rounded((signs * columns).reshape(-1, len(y)), (abs(signs) * errors).reshape(-1, len(y)))
 
 
 def _tied_constraints(equations: RobustEquations, is_tied: Flags) -> Iterator[Rounded]:
