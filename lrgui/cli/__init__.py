@@ -5,15 +5,11 @@ import sys
 from collections.abc import Callable, Sequence
 
 from lrgui.cli.arguments import parse
-from lrgui.cli.streams import prepare_streams
+from lrgui.cli.streams import prepare_streams, warn
 from lrgui.common.messages import InputError
 
 
-def _print_error(text: str) -> None:
-    print(text, file=sys.stderr)
-
-
-def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = _print_error) -> int:
+def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = warn) -> int:
     prepare_streams()
     try:
         command = parse(sys.argv[1:] if argv is None else list(argv))

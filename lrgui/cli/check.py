@@ -1,10 +1,10 @@
 """`lrgui check`: compare a user's own run with the right one."""
 
 import json
-import sys
 from dataclasses import asdict
 
 from lrgui.cli.arguments import Command
+from lrgui.cli.streams import warn
 from lrgui.explain.check import check_run, weight_names
 from lrgui.files.runs import points_of
 from lrgui.files.weights import read_weights
@@ -14,8 +14,7 @@ from lrgui.model.training.settings import Settings
 def run_check(command: Command) -> int:
     assert command.source is not None and command.weights is not None
     dataset, given, warnings = points_of(command.source, command.training)
-    for warning in warnings:
-        print(warning, file=sys.stderr)
+    warn(*warnings)
     weights = read_weights(command.weights, weight_names(dataset, Settings.of(**given)))
     report = check_run(dataset, weights, given).report
     values = asdict(report) | {"diagnosis": report.diagnosis}

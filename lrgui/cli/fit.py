@@ -1,7 +1,6 @@
 """`lrgui fit`: train on a file and report."""
 
 import json
-import sys
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from lrgui.cli.advice import advice
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
+from lrgui.cli.streams import warn
 from lrgui.explain.verdicts import verdict
 from lrgui.files.runs import Run, finished_run
 from lrgui.model.results.predictor import Predictor
@@ -25,24 +25,12 @@ def run_fit(command: Command) -> int:
     report = _report(run, result) | {"diagnosis": advice(run, command.source)}
     if command.json:
         print(json.dumps(report, allow_nan=False))
-        for warning in run.warnings:
-            print(warning, file=sys.stderr)
+        warn(*run.warnings)
     else:
-        print(
-            *run.notes,
-            "",
-            verdict(recording, recording.last),
-            *filter(None, [report["diagnosis"]]),
-            "",
-            *_figures(report),
-            "",
-            result.summary(),
-            sep="\n",
-            flush=True,
-        )
+        findings = filter(None, [verdict(recording, recording.last), report["diagnosis"]])
+        print(*run.notes, "", *findings, "", *_figures(report), "", result.summary(), sep="\n", flush=True)
     if not (command.json and command.source.test):  # a test file's own warnings have named them
-        for note in unpredicted_notes(Predictor.at(recording, recording.last), recording.split):
-            print(note, file=sys.stderr)
+        warn(*unpredicted_notes(Predictor.at(recording, recording.last), recording.split))
     return int(report["status"] == Status.DIVERGED)
 
 

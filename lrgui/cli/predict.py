@@ -1,10 +1,9 @@
 """`lrgui predict`: apply a file's model to the rows of another."""
 
-import sys
-
 from lrgui.cli.advice import advice
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
+from lrgui.cli.streams import warn
 from lrgui.explain.verdicts import verdict
 from lrgui.files.exports.predictions import Model, export_predictions
 from lrgui.files.request import FileRequest
@@ -18,20 +17,13 @@ def run_predict(command: Command) -> int:
     command.source.refuse_overwriting(command.output)
     run = finished_run(command.source, command.training, progress_line(), has_new_rows=True)
     recording = run.recording
-    for warning in run.warnings:
-        print(warning, file=sys.stderr)
+    warn(*run.warnings)
     status = recording.status_at(recording.last)
     if status is not Status.CONVERGED:
-        print(
-            verdict(recording, recording.last),
-            *filter(None, [advice(run, command.source)]),
-            sep="\n",
-            file=sys.stderr,
-        )
+        warn(verdict(recording, recording.last), advice(run, command.source))
     if status is Status.DIVERGED:
         return 1
     model = Model(recording.dataset, run.origin, Predictor.at(recording, recording.last))
     new = FileRequest(command.new, encoding=command.source.encoding)
-    for note in export_predictions(command.output, new, model):
-        print(note, file=sys.stderr)
+    warn(*export_predictions(command.output, new, model))
     return 0

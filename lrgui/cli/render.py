@@ -1,10 +1,10 @@
 """`lrgui render`: train on a file and draw, with no display."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from lrgui.cli.arguments import Command
 from lrgui.cli.progress import progress_line
+from lrgui.cli.streams import warn
 from lrgui.common.cancellation import no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.verdicts import verdict
@@ -31,10 +31,8 @@ def run_render(command: Command) -> int:
     from lrgui.ui.figures import animation, stills
     from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, completed
 
-    frame, layout = (
-        _frame(command, is_still=suffix != ".gif"),
-        LAYOUTS["run" if (suffix, command.view) == (".gif", "all") else command.view],
-    )
+    frame = _frame(command, is_still=suffix != ".gif")
+    layout = LAYOUTS["run" if (suffix, command.view) == (".gif", "all") else command.view]
     if suffix == ".gif":
         frame = animation.played_out(frame, no_progress)
     with Figure(layout, FigureData.of(frame, layout)) as figure:
@@ -43,7 +41,7 @@ def run_render(command: Command) -> int:
         else:
             stills.write(path, completed(stills.drawn(figure, frame, suffix)))
     if frame.recording and frame.ending_status is Status.DIVERGED:
-        print(verdict(frame.recording, frame.iteration), file=sys.stderr)
+        warn(verdict(frame.recording, frame.iteration))
         return 1
     return 0
 
@@ -71,8 +69,7 @@ def _frame(command: Command, *, is_still: bool) -> "Frame":
     else:
         run = finished_run(command.source, command.training, progress_line())
         recording, cursor, compared_runs = run.recording, run.recording.last, ()
-        for warning in run.warnings:
-            print(warning, file=sys.stderr)
+        warn(*run.warnings)
     dataset, iteration = recording.dataset, min(cursor, recording.last)
     view = ViewState(**fitted_view(dataset) | saved_view(saved and saved.window.get("view"), dataset))
     predictor = Predictor.at(recording, iteration)

@@ -14,3 +14,10 @@ def prepare_streams() -> None:
             # Windows would write a file or a pipe in its code page, which may have no Chinese.
             keeps_encoding = stream.isatty() or "PYTHONIOENCODING" in os.environ
             stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="backslashreplace")
+
+
+def warn(*lines: object) -> None:
+    """Prints each on standard error, but for None."""
+    for line in lines:
+        if line is not None:
+            print(line, file=sys.stderr)

@@ -196,10 +196,8 @@ def _dataset(
             features.append(values.among(keep).feature(name, named.categorical.get(index)))
         else:
             features.append(Feature(name))
-    label_name, label_values = (
-        dataset_name(table, outcome.label, outcome.label),
-        table.columns[outcome.label].values,
-    )
+    label_name = dataset_name(table, outcome.label, outcome.label)
+    label_values = table.columns[outcome.label].values
     if len(outcome.classes) > 2 and label_values:  # skipped rows may take a whole class with them
         outcome = outcome._replace(classes=ordered_classes(label_values.among(keep).names))
     classes = names_of(outcome.classes or (None, label_name))

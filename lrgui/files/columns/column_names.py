@@ -14,7 +14,8 @@ _ID_HEADER = re.compile(r"#|no\.|rownames|row ?(number|no)|unnamed: \d+|.*(编�
 # These name row numbers only if the values agree: NO is also a gas, and case is often the label.
 _ROW_NUMBER_HEADER = re.compile(
     r"(no|nr|num|number|obs|observation|subj|subject|case|row|serial|s|sl|sr|participant|patient|person|"
-    r"respondent|student|sample|record)(no|nr|num|number)?|受试者|病例号|样本号",
+    r"respondent|student|sample|record|user|customer|passenger|employee)(no|nr|num|number|id)?|"
+    r"受试者|病例号|样本号",
     re.IGNORECASE,
 )
 

@@ -32,7 +32,7 @@ def is_count_name(table: Table, index: int) -> bool:
 
 def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> Counting | None:
     """The role for a column named like counts, trials or failures that has none. `labels` are candidates."""
-    if named.counting:
+    if named.counting or table.green_name is not None:  # exported points say which column counts
         return None
     taken = {table.label_index, *named.as_features, *named.unused}
     free = [index for index, column in enumerate(table.columns) if index not in taken and not column.role]

@@ -42,9 +42,8 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
     named, cleared = NamedColumns(table, choice), without_codes(table, choice.missing)
     assert named.label is not None
     # Unless the user narrows them, the values on show are the classes, however rare.
-    has_more = len(cleared.columns[named.label].classes) > 2 and not is_measurement(
-        cleared.columns[named.label]
-    )
+    label = cleared.columns[named.label]
+    has_more = len(label.classes) > 2 and not is_measurement(label)
     if has_more and not choice.class_values and named.label not in named.categorical:
         choice = with_all_classes(choice)
 

@@ -72,7 +72,7 @@ def feature_values(table: Table, columns: Sequence[int], features: Sequence[Feat
     """The x of these rows. NaN where a cell is missing, or is none of its feature's levels."""
     count = int(np.count_nonzero(rows))
     limits.check_table_size(count, len(features))
-    x = np.empty((count, len(features)))
+    x = np.empty((count, len(features)), order="F")  # it is written and read a column at a time
     for place, (index, feature) in enumerate(zip(columns, features, strict=True)):
         check_cancelled()
         column = table.columns[index]

@@ -93,12 +93,9 @@ def _with_empty_lines(table: Table) -> Table:
     if len(every) <= len(lines) or not column.written:
         return table
     places = np.searchsorted(every, lines)
-    numbers, codes, written = np.full(len(every), np.nan), np.zeros(len(every), np.int16), [""] * len(every)
-    numbers[places], codes[places] = column.numbers, column.codes
-    for place, cell in zip(places, column.written, strict=True):
-        written[place] = cell
-    missing = {word: places[rows] for word, rows in column.missing.items()}
-    spread = replace(column, numbers=numbers, codes=codes, written=written, missing=missing)
+    cells = dict(zip(lines, column.written, strict=True))
+    spread = column.spread(np.arange(len(lines)), places, len(every))
+    spread = replace(spread, written=[cells.get(line, "") for line in every])
     faults = tuple((reason, places[rows]) for reason, rows in table.faults)
     return replace(table, columns=(spread,), lines=every, faults=faults)
 

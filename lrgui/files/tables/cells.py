@@ -4,9 +4,7 @@ import math
 import re
 from functools import lru_cache
 
-from lrgui.model.data.labels import write_number as write_number
-from lrgui.model.data.missing import is_missing as is_missing
-from lrgui.model.data.missing import is_placeholder as is_placeholder
+from lrgui.model.data.missing import is_missing
 
 _LABEL_NAMES = {
     *("label", "class", "target", "y", "outcome", "result", "response", "diagnosis"),

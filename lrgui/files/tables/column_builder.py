@@ -11,12 +11,12 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
-from lrgui.files.tables.cells import is_missing, write_number
 from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.files.tables.table import Column, Role
 from lrgui.files.tables.wording import shortened, unnamed_column
-from lrgui.model.data.labels import label_key
+from lrgui.model.data.labels import label_key, write_number
+from lrgui.model.data.missing import is_missing
 
 # Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
 _MAX_WORDS = 10_000
@@ -48,7 +48,9 @@ class ColumnBuilder:
         self._declaration = declaration
         self._levels = tuple(filter(None, map(_level_name, declaration.levels)))
         self._verbatim = verbatim
-        self._numbers = array("d")  # grows in place, where joining blocks would double the memory
+        self._length = 0
+        # These grow in place, where joining blocks would double the memory.
+        self._numbers = array("d")  # ends at the last block that had a number
         self._codes = array("h")  # ends at the last block that had a word
         self._words = {"": 0}
         self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
@@ -58,7 +60,9 @@ class ColumnBuilder:
         self.expects_plain_numbers = self._style.decimal == "." and not self._style.unit and not verbatim
 
     def add_numbers(self, numbers: Floats) -> None:
+        self._pad_numbers()
         self._numbers.frombytes(numbers.tobytes())
+        self._length += len(numbers)
 
     def add_cells(self, cells: Sequence[str]) -> None:
         numbering = new_numbering()
@@ -70,7 +74,7 @@ class ColumnBuilder:
         numbers, codes = self._simple_numbers(cells), np.zeros(len(cells), np.int16)
         unread = np.flatnonzero(~np.isfinite(numbers)).tolist()
         self.expects_plain_numbers &= not unread
-        self._is_free_text |= len(self._words) > max(_MAX_WORDS, len(self._numbers) / 2)
+        self._is_free_text |= len(self._words) > max(_MAX_WORDS, self._length / 2)
         if self._is_free_text:  # names or IDs: searching each for a number would take most of the time
             other = self._code(_OTHER_WORDS)
             codes[unread] = [self._code(cells[at]) if is_missing(cells[at]) else other for at in unread]
@@ -82,14 +86,20 @@ class ColumnBuilder:
         if codes.any():
             self._pad_codes()
             self._codes.frombytes(codes[places].tobytes())
-        self.add_numbers(numbers[places])
+        if np.isnan(numbers).all():
+            self._length += len(places)
+        else:
+            self.add_numbers(numbers[places])
 
     def finish(self, header: str, position: int) -> Column:
         name = header or unnamed_column(position)
-        numbers = np.frombuffer(self._numbers)
+        numbers, codes = np.broadcast_to(np.nan, self._length), np.zeros(self._length, np.int16)
+        if self._numbers:
+            self._pad_numbers()
+            numbers = np.frombuffer(self._numbers)
         if self._codes:
             self._pad_codes()
-        codes = np.frombuffer(self._codes, np.int16) if self._codes else np.zeros(len(numbers), np.int16)
+            codes = np.frombuffer(self._codes, np.int16)
         missing = {word: np.flatnonzero(codes == code) for word, code in self._missing.items() if code}
         for rows in missing.values():
             codes[rows] = 0
@@ -144,8 +154,11 @@ class ColumnBuilder:
             word = _OTHER_WORDS
         return self._words.setdefault(word, len(self._words))
 
+    def _pad_numbers(self) -> None:
+        self._numbers += array("d", [math.nan]) * (self._length - len(self._numbers))
+
     def _pad_codes(self) -> None:
-        self._codes.frombytes(bytes(self._codes.itemsize * (len(self._numbers) - len(self._codes))))
+        self._codes += array("h", [0]) * (self._length - len(self._codes))
 
     def _notes(self, name: str) -> tuple[Message, ...]:
         style, notes = self._style, []

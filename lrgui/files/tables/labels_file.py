@@ -6,13 +6,13 @@ import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.table import Table
 from lrgui.files.tables.wording import line_numbers, unnamed_column
 
 
 def with_labels(table: Table, labels: Table, file_name: str) -> Table:
     rows, partners = _pairs(table, labels, file_name)
-    label = _spread(labels.columns[-1], partners, rows, table.row_count)
+    label = labels.columns[-1].spread(partners, rows, table.row_count)
     if not label.is_named:
         label = replace(label, name=unnamed_column(len(table.columns)))
     remarks = list(labels.notes)
@@ -56,11 +56,3 @@ def _places(table: Table) -> tuple[Rows, int]:
     start, comments = text[text < lines[0]].max(initial=0), text[text > lines[0]]
     places = lines - start - 1 - np.searchsorted(comments, lines)
     return places, max(places[-1] + 1, table.line_count - start - len(comments))
-
-
-def _spread(column: Column, sources: Rows, targets: Rows, length: int) -> Column:
-    numbers, codes = np.full(length, np.nan), np.zeros(length, np.int16)
-    numbers[targets], codes[targets] = column.numbers[sources], column.codes[sources]
-    numbers.flags.writeable = codes.flags.writeable = False
-    missing = {word: targets[np.isin(sources, rows)] for word, rows in column.missing.items()}
-    return replace(column, numbers=numbers, codes=codes, missing=missing)

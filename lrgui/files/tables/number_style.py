@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from lrgui.files.tables.cells import is_missing, number_with, read_number
+from lrgui.files.tables.cells import number_with, read_number
+from lrgui.model.data.missing import is_missing
 
 _CURRENCY = (
     r"[A-Z]{0,3}[$¢-¥฿₠-₿＄￠￡￥￦]|Rs\.?|kr\.?|zł|元|円"

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.cells import is_placeholder, is_word, write_number
+from lrgui.files.tables.cells import is_word
 from lrgui.files.tables.number_style import NumberStyle
-from lrgui.model.data.labels import label_key
+from lrgui.model.data.labels import label_key, write_number
 from lrgui.model.data.levels import MOST_SPELLINGS, Levels, distinct_numbers
+from lrgui.model.data.missing import is_placeholder
 
 Lines = NDArray[np.intc]
 Role = Literal["count", "unused"]
@@ -120,6 +121,14 @@ class Column:
         numbers = np.array(list(map(NumberStyle(unit=unit).read, self.words)))[self.codes]
         is_same = np.isnan(numbers)
         return replace(self, numbers=np.where(is_same, self.numbers, numbers), codes=self.codes * is_same)
+
+    def spread(self, sources: Rows, targets: Rows, length: int) -> Self:
+        """A column of this length, with the rows `sources` at the places `targets` and gaps elsewhere."""
+        numbers, codes = np.full(length, np.nan), np.zeros(length, np.int16)
+        numbers[targets], codes[targets] = self.numbers[sources], self.codes[sources]
+        numbers.flags.writeable = codes.flags.writeable = False
+        missing = {word: targets[np.isin(sources, rows)] for word, rows in self.missing.items()}
+        return replace(self, numbers=numbers, codes=codes, missing=missing)
 
     def text(self, row: int) -> str:
         return self.words[self.codes[row]] if np.isnan(self.numbers[row]) else write_number(self.numbers[row])

@@ -56,7 +56,7 @@ class TableBuilder:
             layout = replace(layout, first_line=min(layout.first_line, layout.header_line + 1))
         self._layout = layout
         self._width = width = len(layout.headers)
-        self._written: list[list[str]] = [[] for _ in layout.headers if as_written]  # a list for each column
+        self.written: list[list[str]] = [[] for _ in layout.headers if as_written]  # a list for each column
         self._delimiter = delimiter or " "
         self._is_spaced = delimiter == " "
         self._lines = array("i")
@@ -85,12 +85,12 @@ class TableBuilder:
                 continue
             kept.append(cells if len(cells) == self._width else self._fitted(cells))
             self._lines.append(line)
-            if self._written:
+            if self.written:
                 written.append(cells if len(cells) == self._width else self._with_every_cell(cells))
         check_size(len(self._lines), self._width)
         for column, column_cells in zip(self.columns, zip(*kept, strict=True), strict=False):
             column.add_cells(column_cells)
-        for texts, column_cells in zip(self._written, zip(*written, strict=True), strict=False):
+        for texts, column_cells in zip(self.written, zip(*written, strict=True), strict=False):
             texts += column_cells
 
     def add_lines(self, first: int, count: int) -> None:
@@ -108,7 +108,7 @@ class TableBuilder:
         faults = self._faults(columns)
         faulty = np.concatenate([_NO_ROWS, *(rows for _, rows in faults)])
         columns = [_blanked(column, faulty) for column in columns]
-        for position, texts in enumerate(self._written):
+        for position, texts in enumerate(self.written):
             columns[position] = replace(columns[position], written=texts)
         notes = []
         if self._other_lines:
@@ -149,7 +149,9 @@ class TableBuilder:
 
 def _blanked(column: Column, rows: Rows) -> Column:
     """The column with nothing in these rows, and read-only from here on."""
-    column.numbers[rows], column.codes[rows] = np.nan, 0
+    column.codes[rows] = 0
+    if column.numbers.flags.writeable:  # or else it holds no number
+        column.numbers[rows] = np.nan
     column.numbers.flags.writeable = column.codes.flags.writeable = False
     missing = {word: np.setdiff1d(held, rows, assume_unique=True) for word, held in column.missing.items()}
     return replace(column, missing=missing)

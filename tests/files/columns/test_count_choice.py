@@ -127,3 +127,7 @@ def test_classes_named_like_events_stay_classes():
 def test_the_guess_at_the_label_of_a_table_of_counts(header, label):
     text = "".join(f"{a},{b},{c},7\n" for a in "pqr" for b in "st" for c in "uv")
     assert best_guess(read_pasted(f"{header},Freq\n{text}")).label == label
+
+
+def test_a_feature_of_exported_points_stays_one_whatever_its_name():
+    assert chosen("Freq,y,P(1)\n3,0,\n5,1,\n4,1,").dataset.feature_names == ("Freq",)

@@ -116,3 +116,8 @@ def test_a_rare_dummy_and_a_shared_far_value_are_no_combination():
 def test_what_cannot_be_a_category_is_named(choice, words):
     with pytest.raises(InputError, match=words):
         chosen("n,a,kind,y\n" + rows("{n},{a},{kind},{y}", 101), **choice)
+
+
+@pytest.mark.parametrize("header", ["PATIENTID", "passengerid"])
+def test_an_id_is_left_out_however_its_header_is_cased(header):
+    assert chosen(f"{header},a,y\n" + rows("{n},{a},{y}")).dataset.feature_names == ("a",)

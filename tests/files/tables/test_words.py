@@ -133,3 +133,13 @@ def test_single_quotes_around_names_and_levels_are_quotes(mark):
 def test_the_space_before_a_unit_is_no_separator(header):
     table = read_pasted(f"{header}\n70.5 kg,a,1\n82.5 kg,b,0\n64.5 kg,b,1")
     assert [table.written_header(), *table.preview(1)] == [header.split(","), ["70.5", "a", "1"]]
+
+
+@pytest.mark.parametrize("as_written", [False, True])
+def test_blocks_of_words_and_of_numbers_keep_their_rows(tmp_path, monkeypatch, as_written):
+    monkeypatch.setattr("lrgui.files.tables.text.line_source.BLOCK_CHARACTERS", 60)
+    cells = ["low"] * 20 + ["7"] * 20 + ["high"] * 20
+    ids = [f"{row:04}" for row in range(60)]
+    (tmp_path / "a.csv").write_text("id,kind\n" + "\n".join(map("{},{}".format, ids, cells)), "utf-8")
+    table = read_table(tmp_path / "a.csv", as_written=as_written)
+    assert table.written_columns(slice(None)) == [ids if as_written else list(map(str, range(60))), cells]

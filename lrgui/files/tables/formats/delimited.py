@@ -25,7 +25,7 @@ def read_delimited(source: LineSource, *, as_written: bool) -> Table:
     source.refuse_if_too_long(len(layout.headers))
     builder.add_rows(head)
     for first_line, lines in source.blocks():
-        if not as_written and _add_regular_block(builder, lines, dialect):
+        if _add_regular_block(builder, lines, dialect):
             builder.add_lines(first_line, len(lines))
         else:
             builder.add_rows(dialect.split(lines, first_line, source.following()))
@@ -34,10 +34,12 @@ def read_delimited(source: LineSource, *, as_written: bool) -> Table:
 
 def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect) -> bool:
     """NumPy's tokenizer, many times faster, for a block of one full row a line. False for any other."""
-    plain = [column.expects_plain_numbers for column in builder.columns]
+    plain = [column.expects_plain_numbers and not builder.written for column in builder.columns]
     if not lines[0].strip() or lines[-1].count(dialect.quote) % 2:
         return False
     if not all(plain) and _needs_care(lines, dialect, starts_with_number=plain[0], has_number=any(plain)):
+        return False
+    if builder.written and f"{dialect.delimiter} " in "".join(lines):  # NumPy would keep the padding
         return False
     fields = [(f"f{index}", np.float64 if is_plain else np.intp) for index, is_plain in enumerate(plain)]
     # In the other columns NumPy stores each cell's place among the distinct cells.
@@ -58,7 +60,10 @@ def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect
         return False
     for index, column in enumerate(columns):
         if index in numberings:
-            builder.columns[index].add_distinct(list(numberings[index]), column)
+            cells = list(numberings[index])
+            builder.columns[index].add_distinct(cells, column)
+            if builder.written:
+                builder.written[index] += np.array(cells, dtype=object)[column].tolist()
         else:
             builder.columns[index].add_numbers(column)
     return True

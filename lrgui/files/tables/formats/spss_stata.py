@@ -12,13 +12,13 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError
-from lrgui.files.tables.cells import write_number
 from lrgui.files.tables.column_builder import ColumnBuilder, Declaration, new_numbering
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.layout.rows import SAMPLE_ROWS
 from lrgui.files.tables.number_style import guess_styles
 from lrgui.files.tables.table import Column, Table, check_size
 from lrgui.files.tables.table_builder import table_of_columns
+from lrgui.model.data.labels import write_number
 
 _SPSS = re.compile(rb"\$FL[23]@")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")  # before Stata 13: version, byte order, 1

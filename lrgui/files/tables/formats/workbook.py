@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.cells import is_number, write_number
+from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.formats.workbook_guards import not_a_workbook, refuse_if_too_large
 from lrgui.files.tables.layout.layout import find_layout
@@ -17,6 +17,7 @@ from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row, filled_c
 from lrgui.files.tables.table import Table, check_size
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.wording import listing
+from lrgui.model.data.labels import write_number
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

@@ -7,10 +7,11 @@ from itertools import pairwise, zip_longest
 from statistics import mode
 
 from lrgui.common.messages import InputError
-from lrgui.files.tables.cells import is_label_name, is_missing, is_word
+from lrgui.files.tables.cells import is_label_name, is_word
 from lrgui.files.tables.layout.rows import Row, columns_of, filled_count, filled_length, is_comment
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.model.data.labels import label_key
+from lrgui.model.data.missing import is_missing
 
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)")
 _DETAIL = re.compile(r".*[:：]|(author|source|course|title|created|作者|来源|课程)( by)?", re.IGNORECASE)

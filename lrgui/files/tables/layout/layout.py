@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import mode
 
 from lrgui.common.messages import InputError
-from lrgui.files.tables.cells import is_missing, is_number, is_placeholder, is_word
+from lrgui.files.tables.cells import is_number, is_word
 from lrgui.files.tables.column_builder import Declaration
 from lrgui.files.tables.layout.exported import read_header
 from lrgui.files.tables.layout.header import best_header, column_headers, is_numbered_header
@@ -22,6 +22,7 @@ from lrgui.files.tables.layout.rows import (
 from lrgui.files.tables.number_style import NumberStyle, shared_unit
 from lrgui.files.tables.table import check_size
 from lrgui.model.data.labels import label_key
+from lrgui.model.data.missing import is_missing, is_placeholder
 
 
 @dataclass(frozen=True)

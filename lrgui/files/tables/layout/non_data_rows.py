@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.files.tables.cells import is_placeholder
 from lrgui.files.tables.table import Column
+from lrgui.model.data.missing import is_placeholder
 
 _Statistic = Callable[[Floats], np.float64]
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lrgui.files.tables.cells import is_missing, is_number
+from lrgui.files.tables.cells import is_number
+from lrgui.model.data.missing import is_missing
 
 SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
 HEAD_ROWS = 2 * SAMPLE_ROWS  # enough to hold such a sample below any titles
