@@ -118,6 +118,13 @@ def settled(trial: Trial, free: Free, row: int) -> Outcome:
         row = further
 
 
+def typed_forms(value: float, trial: Trial) -> list[float]:
+    """The value cut to one or two digits, on the mean loss or on the summed one."""
+    n = trial.convention.surface.objective.n
+    forms = [float(f"{value / unit:.{digits}g}") * unit for digits in (1, 2) for unit in (1, n)]
+    return list(dict.fromkeys(sorted(forms[:2], key=lambda form: abs(form - value)) + forms[2:]))
+
+
 def usual_rates(trial: Trial) -> list[float]:
     """Those that people type, on the mean loss and on the summed one. A right rule gets high ones."""
     n, curvature = (
@@ -143,16 +150,10 @@ def moved_by(trial: Trial, free: Free, changes: Floats | list[float]) -> Trial:
 
 
 def _rounded(trial: Trial, free: Free, row: int, missed: float) -> Iterator[Trial]:
-    """The trial with numbers as people type them, on the mean or the summed loss, and then as it is."""
-    n = trial.convention.surface.objective.n
-
-    def typed(name: str) -> list[float]:
-        value = getattr(trial, name)
-        forms = [float(f"{value / unit:.{digits}g}") * unit for digits in (1, 2) for unit in (1, n)]
-        near = sorted(forms[:2], key=lambda form: abs(form - value)) + forms[2:]
-        return list(dict.fromkeys(near)) if name in free else [value]
-
-    for rate, l2 in product(typed("rate"), typed("l2")):
+    """The trial with numbers as people type them, and then as it is."""
+    rates = typed_forms(trial.rate, trial) if "rate" in free else [trial.rate]
+    penalties = typed_forms(trial.l2, trial) if "l2" in free else [trial.l2]
+    for rate, l2 in product(rates, penalties):
         candidate = replace(trial, rate=rate, l2=l2)
         if (
             free

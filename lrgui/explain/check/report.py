@@ -66,7 +66,9 @@ class Check:
         if self.cause:
             return ADVICE[self.cause]
         if self.solver is None:
-            return Message("Give the weights of every iteration, and the steps can be checked.")
+            return Message(
+                "To check the steps, give the weights of every iteration. In a list, keep w.copy()."
+            )
         return Message(
             "No known slip gives your numbers. The check knows descent on all points at one rate, and "
             "Newton's method. If you printed only some iterations, print them all."

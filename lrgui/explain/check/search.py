@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from lrgui.explain.check.conventions import Convention
 from lrgui.explain.check.fitting import Free
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.rules import RIGHT, SLIPS, Rule, descent, integer_weights, intercept_penalized
-from lrgui.explain.check.strides import overshoots_unseen, with_any_stride
+from lrgui.explain.check.strides import after_rough_start, overshoots_unseen, with_any_stride
 from lrgui.explain.check.trial import NEAR, Outcome, Trial
 
 _PRECISE = 1e5
@@ -69,6 +70,7 @@ class Search:
             *(reversed(middle) if is_precise else middle),
             (slips, self._with_stride),
             (right, self._at_usual_rates),
+            (right, partial(self._with_stride, search=after_rough_start)),
         ]
 
     def _may_be(self, rule: Rule) -> bool:
@@ -85,14 +87,16 @@ class Search:
                     guess = fitting.with_first_rate(trial, row, free)
                     yield fitting.settled(guess, free, row) if guess else Outcome(trial, 0)
 
-    def _with_stride(self, rule: Rule) -> Iterator[Outcome]:
+    def _with_stride(
+        self, rule: Rule, search: Callable[[Trial, Free], Iterator[Outcome]] = with_any_stride
+    ) -> Iterator[Outcome]:
         """Every k-th iteration, with nothing to say so."""
         if rule.solver != "gd" or self._jumps_about:
             return
         for free in self._unknowns(rule):
             for trial in self._trials(rule):
                 if trial.gaps.max() == 1:
-                    yield from with_any_stride(trial, free)
+                    yield from search(trial, free)
 
     def _at_usual_rates(self, rule: Rule) -> Iterator[Outcome]:
         """For where no rate can be fitted: whole weights, and rows far apart at a rate that overshoots."""
@@ -150,8 +154,10 @@ class Search:
     def _remember(self, outcome: Outcome) -> None:
         """Keeps the right guess that reproduces the most, and of equals the one nearest to the next row."""
         trial = outcome.trial
-        if not trial.is_start_printed and outcome.reached == 0:
-            return
+        is_stride_guessed = trial.gaps.max() > 1 and np.isnan(self._printed.iterations).all()
+        is_damped = trial.rule.solver != "gd" and trial.rate != 1
+        if outcome.reached < max(not trial.is_start_printed, 2 * is_damped, 3 * is_stride_guessed):
+            return  # too little to bear out so unusual a guess
         missed = trial.share_missed(trial.misses(min(outcome.reached + 1, trial.last, 3)))
         score = outcome.reached, -(missed + 0.1 * (trial.l2 > 0))
         if self._closest is None or score > self._closest[0]:

@@ -16,14 +16,15 @@ from lrgui.explain.check.fitting import (
     rough_hessian,
     settled,
     travel_time,
+    typed_forms,
     usual_rates,
     velocity_at,
     with_first_rate,
 )
 from lrgui.explain.check.trial import NEAR, SLACK, Outcome, Trial
 
-_LONGEST_STRIDE = 20_000
-_USUAL_STRIDES = (2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
+_LONGEST_ZIGZAG = 200
+_USUAL_STRIDES = (2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1_000, 2_000, 5_000, 10_000)
 
 Pattern = Callable[[int], Rows]  # the gaps between the rows, for a stride k
 
@@ -41,6 +42,23 @@ def with_any_stride(trial: Trial, free: Free) -> Iterator[Outcome]:
             if slowing := _slowing_down(guess, free, time):
                 for each in _likely_strides(slowing, free, row, pattern, time, stride):
                     yield settled(each, free, row)
+                # Fewer, longer steps zigzag, which the search above does not foresee.
+                for k in _USUAL_STRIDES if guess.rule.cause is None and "rate" in free else ():
+                    if stride / 6 <= k < min(stride, _LONGEST_ZIGZAG):
+                        yield settled(replace(slowing, gaps=pattern(k), rate=time / k), free, row)
+
+
+def after_rough_start(trial: Trial, free: Free) -> Iterator[Outcome]:
+    """The first steps may overshoot wildly. The later rows then give the rate times the stride."""
+    if trial.last < 3:
+        return
+    later = replace(trial, rows=trial.rows[1:], rounding=trial.rounding[1:], gaps=trial.gaps[1:])
+    found = next((each.trial for each in with_any_stride(later, free) if each.is_sure), None)
+    if found is None:
+        return
+    for k in _USUAL_STRIDES:
+        for rate in typed_forms(found.rate * found.gaps[0] / k, trial) if k <= _LONGEST_ZIGZAG else ():
+            yield replace(trial, gaps=np.full(trial.last, k), rate=rate, l2=found.l2).followed()
 
 
 def overshoots_unseen(trial: Trial) -> bool:
@@ -55,6 +73,13 @@ def overshoots_unseen(trial: Trial) -> bool:
             if jump > 10 * np.linalg.norm(allowed) and min(later) < jump / 20:
                 return True
     return False
+
+
+def _longest_stride(trial: Trial, free: Free) -> int:
+    """Long ones are slow to try, so they are kept for the likeliest guesses."""
+    if trial.last < 4:
+        return 100
+    return 1_000 if trial.rule.cause or "l2" in free else _USUAL_STRIDES[-1]
 
 
 def _patterns(trial: Trial, free: Free) -> Iterator[tuple[Trial, int, Pattern]]:
@@ -87,7 +112,10 @@ def _likely_strides(
     trial: Trial, free: Free, row: int, pattern: Pattern, time: float, first_guess: float
 ) -> Iterator[Trial]:
     """`time` is the rate times the stride. With k steps the rows are missed by about a + b / k."""
-    stride = int(np.clip(first_guess, 2, _LONGEST_STRIDE // 2))
+    longest = _longest_stride(trial, free)
+    if first_guess > 8 * longest:
+        return
+    stride = int(np.clip(first_guess, 2, longest // 2))
     time *= pattern(stride)[:row].sum() / stride  # from here on, of the whole way to the row
     fits: dict[int, tuple[Trial, Floats]] = {}
 
@@ -110,7 +138,7 @@ def _likely_strides(
         k, m = best_first()[:2]
         residuals, slope = fits[k][1], (fits[m][1] - fits[k][1]) / (1 / m - 1 / k)
         change = -residuals.dot(slope) / (slope.dot(slope) + 1e-300)
-        inverse = np.clip(1 / k + change, 1 / _LONGEST_STRIDE, 1 / 2)
+        inverse = np.clip(1 / k + change, 1 / longest, 1 / 2)
         hope = residuals + (inverse - 1 / k) * slope
         if abs(residuals).max() < 1 or np.linalg.norm(hope) > 0.5 * np.linalg.norm(residuals):
             break
@@ -119,7 +147,7 @@ def _likely_strides(
     trial, residuals = fits[stride]
     time = trial.rate * trial.gaps[:row].sum()
     if abs(residuals).max() < FAR or trial.is_excused(0, row):
-        usual = [each for each in _USUAL_STRIDES if stride / 2 <= each <= 8 * stride]
+        usual = [each for each in _USUAL_STRIDES if stride / 2 <= each <= min(8 * stride, longest)]
         usual.sort(key=lambda each: abs(np.log(each / stride)))
         yield from map(
             with_stride, dict.fromkeys([*usual[:2], stride, stride + 1, max(stride - 1, 2), *usual])

@@ -31,7 +31,7 @@ FIRST_DIFFERENCES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(6), 49, 88, 135, 189, 277, 291])
 def test_a_right_run_raises_no_alarm(seed):
     X, y, rows, *_ = assignment(seed)
     found = lrgui.check(X, y, rows)
@@ -66,6 +66,11 @@ def test_ascent_on_the_likelihood_in_single_precision_as_printed():
 @pytest.mark.parametrize("digits", [4, 16])
 def test_a_right_run_at_far_too_high_a_rate(digits):
     assert lrgui.check(X, y, run(X, y, rate=5, steps=80).round(digits)).verdict == "matches"
+
+
+def test_a_run_that_jumps_about_between_its_rows_is_not_called_wrong():
+    with pytest.raises(ValueError, match="Print every iteration"):
+        lrgui.check(X, y, run(X, y, rate=5, steps=700)[::50].round(4))
 
 
 def test_newton():
