@@ -19,10 +19,12 @@ def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
     _check(old.class_names, classes)
     features = tuple(replace(each, name=name) for each, name in zip(old.features, columns, strict=False))
     new = replace(old, features=features, label_name=columns[-1], class_names=tuple(classes))
+    checked = work.runs.checked
     runs = replace(
         work.runs,
         main=work.runs.main and _run(work.runs.main, old, new),
         compared=tuple(_run(run, old, new) for run in work.runs.compared),
+        checked=checked and replace(checked, settings=_settings(checked.settings, old, new)),
     )
     return replace(
         work, dataset=new, settings=_settings(work.settings, old, new), runs=runs, revision=object()

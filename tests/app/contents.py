@@ -15,7 +15,9 @@ def content(work, *, starts=True):
     runs = work.runs
     compared = [(repr(run.settings), steps(run)) for run in runs.compared]
     checked = (runs.checked.weights.tobytes(), repr(runs.checked.report)) if runs.checked else ()
-    points = work.dataset.x.tobytes(), work.dataset.y.tobytes()
+    dataset = work.dataset
+    arrays = [array.tobytes() for name, array in dataset.row_values.items() if name != "table_rows"]
+    points = arrays, repr((dataset.features, dataset.label_name, dataset.class_names, dataset.fills_missing))
     return points, repr(work.settings), runs.is_live, steps(runs.main), compared, checked
 
 

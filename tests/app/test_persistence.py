@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLockFile
 
+from lrgui.app import editing
+from lrgui.app.checking import check
 from lrgui.app.document.source import Generated
+from lrgui.app.renaming import renamed
 from lrgui.files.experiment import saved as experiment
 from lrgui.model.data.edits import Insert, Remove
 from tests.app.contents import content, loaded
@@ -34,6 +37,23 @@ def test_compared_runs_are_saved_while_a_class_is_missing(start, tmp_path):
     other.open(tmp_path / "work.lrgui")
     other.add_point()
     assert [run.settings.learning_rate for run in other.frame.compared_runs] == [0.1, 2]
+
+
+def test_a_compared_run_keeps_its_color_on_reopening(start, tmp_path):
+    app, other = start(), start()
+    app.race()
+    app.do(editing.remove_compared, app.workspace, 0)
+    app.save(tmp_path / "work.lrgui")
+    other.open(tmp_path / "work.lrgui")
+    assert other.frame.compared_styles[0] == app.frame.compared_styles[0] == 1
+
+
+def test_a_checked_run_is_saved_after_its_features_were_renamed(start, tmp_path):
+    app = start(interactions=["x1:x2"])
+    app.do(check, app.workspace, "1 2 3 4")
+    app.do(app.document.revise, renamed(app.document.work, ["age", "dose", "y"], ["0", "1"]))
+    app.save(tmp_path / "work.lrgui")
+    assert loaded(tmp_path / "work.lrgui").runs.checked.report.yours == [1, 2, 3, 4]
 
 
 def test_a_save_just_after_an_edit_keeps_the_boundary(app, tmp_path):
@@ -68,7 +88,7 @@ def test_a_reopened_experiment_still_protects_its_table(start, table, tmp_path, 
 
 @pytest.mark.parametrize("junk", [7, [7, None], [{"solver": "none"}, {"a": 1}, {"start": [1, 2]}, "\0"]])
 def test_nonsense_in_a_files_window_state_is_passed_over(app, tmp_path, junk):
-    window = dict.fromkeys(("view", "speed", "live", "pending_runs", "tables"), junk)
+    window = dict.fromkeys(("view", "speed", "live", "pending_runs", "styles", "tables"), junk)
     saved = experiment.Experiment(app.frame.dataset, app.frame.settings, window=window)
     experiment.save(tmp_path / "odd.lrgui", saved)
     app.open(tmp_path / "odd.lrgui")

@@ -28,6 +28,7 @@ def experiment_of(work: Work) -> Experiment:
         "speed": str(runs.speed),
         "live": runs.is_live,
         "pending_runs": [asdict(run.settings) for run in runs.compared if isinstance(run, PendingRun)],
+        "styles": list(runs.styles),
         "checked": runs.checked and runs.checked.saved,
         "tables": [str(path) for path in work.source.tables],
     }
@@ -40,12 +41,14 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
     """`folder` is where the file lies. Parts of `saved.window` that make no sense are passed over."""
     dataset, window = saved.dataset, saved.window
     compared: list[AnyRun] = [*saved.compared_runs, *_pending_runs(window, dataset)]
+    styles = _list_of(int, window.get("styles"))
     runs = RunState(
         saved.recording,
         tuple(compared[:MAX_COMPARED_RUNS]),
         saved.cursor if saved.recording else 0,
         next((speed for speed in pacing.SPEEDS if str(speed) == window.get("speed")), pacing.AUTO),
         is_live=window.get("live") is True and saved.recording is None,
+        styles=tuple(dict.fromkeys(each for each in styles if 0 <= each < MAX_COMPARED_RUNS)),
         checked=CheckedRun.from_saved(window.get("checked"), dataset),
     )
     tables = [Path(name) for name in _list_of(str, window.get("tables"))]

@@ -1,0 +1,129 @@
+"""What must hold, whatever the user has done."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtTest import QTest
+from scipy.special import logsumexp
+
+import lrgui
+from tests.app.contents import content, loaded
+from tests.driver import LEFT
+
+
+def all_is_well(user):
+    """Checked after every action."""
+    ui, frame = user.ui, user.ui.frame
+    assert not [notice.details for notice in frame.notices if notice.details]
+    assert ui.canvas.frame is frame and frame.dataset is ui.workspace.document.dataset
+    if frame.recording:
+        assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.compared_runs))
+        assert frame.recording.settings == frame.settings
+        assert ui.window.result().iterations == frame.iteration
+        assert ui.find("timeline").value() == frame.cursor
+        _the_loss_is_that_of_the_model_on_the_canvas(frame, ui.window.result().loss)
+
+
+def _the_loss_is_that_of_the_model_on_the_canvas(frame, loss):
+    is_moderate = frame.settings.standardize and np.abs(frame.predictor.weights).max() < 1e4
+    if is_moderate and not frame.settings.is_penalized:
+        rows, layout = frame.recording.split.training, frame.recording.layout
+        rows = rows if rows.counts is None else rows.subset(rows.counts > 0)
+        z = layout.by_class(frame.predictor.scores(rows.x))
+        own = z[np.searchsorted(layout.classes, rows.y), np.arange(len(rows))]
+        expected = np.average(logsumexp(z, axis=0) - own, weights=rows.counts)
+        assert loss == pytest.approx(expected, rel=1e-4, abs=1e-6)
+
+
+def an_unedited_run_agrees_with_fit(user):
+    user.rest()
+    user.command("reset")
+    user.ui.workspace.runs.seek(5)
+    user.ui.settle()
+    frame = user.rest()
+    dataset = frame.dataset
+    has_only_numbers = not (any(each.levels for each in dataset.features) or dataset.fills_missing)
+    has_plain_rows = dataset.counts is None and dataset.from_test_file is None and not dataset.placed
+    if frame.recording and has_only_numbers and has_plain_rows and all(dataset.class_counts):
+        X, y = user.ui.window.data()
+        options = vars(frame.settings) | {"iterations": frame.iteration, "reference": None}
+        table, y = pd.DataFrame(X, columns=dataset.feature_names), pd.Series(y, name="label")
+        expected = lrgui.fit(table, y, categorical=[y.name] * (len(dataset.class_names) > 2), **options)
+        np.testing.assert_array_equal(user.ui.window.result().history.weights, expected.history.weights)
+
+
+def saving_and_reopening_is_exact(user):
+    def shown(frame):
+        colors = frame.compared_styles[: len(frame.compared_runs)]
+        return frame.settings, frame.cursor, frame.view.to_saved(), colors
+
+    ui, before, path = user.ui, user.rest(), user.new_path(".lrgui")
+    saved = content(ui.workspace.document.work)
+    ui.window.files.saving.save(path)
+    ui.settle()
+    ui.drop(path)
+    assert shown(ui.frame) == shown(before)
+    assert content(ui.workspace.document.work) == saved and not ui.frame.is_modified
+    user.command("step")
+    ui.settle()
+    the_star_and_the_disk_agree(user)
+
+
+def undo_brings_back_what_was_replaced(user):
+    ui, document = user.ui, user.ui.workspace.document
+    was_modified, before, count = (
+        user.rest().is_modified,
+        content(document.work),
+        len(document.history.undo_steps),
+    )
+    document.history.end_group()
+    match user.pick(["click", "file", "sample", "command", "command"]):
+        case "click":
+            QTest.mouseClick(ui.canvas.viewport(), LEFT)
+        case "file":
+            ui.drop(user.folder / "one.txt")
+        case "sample":
+            ui.find("source").setCurrentIndex(user.pick(range(ui.find("source").count())))
+        case "command":
+            user.command(
+                "clear", "lesson_1", "delete", "names", "test_file", "columns", "check_run", "hand_up"
+            )
+    user.rest()
+    while len(document.history.undo_steps) > count:
+        user.command("undo")
+    assert user.rest().is_modified == was_modified
+    assert content(document.work) == before
+
+
+def renaming_keeps_the_run(user):
+    before = user.rest()
+    user.command("names")
+    after = user.rest()
+    assert after.iteration == before.iteration
+    if before.predictor:
+        np.testing.assert_array_equal(after.predictor.weights, before.predictor.weights)
+
+
+def the_star_and_the_disk_agree(user):
+    """Work with no star is in its file, or untouched. All other work has a spare copy."""
+    document, frame = user.ui.workspace.document, user.rest()
+    copies = user.ui.window.preferences.folder.glob("recovery/*.lrgui")
+    kept = sorted((content(loaded(path), starts=False) for path in copies), key=repr)
+    assert kept == sorted((content(work, starts=False) for work in document.unsaved), key=repr)
+    assert user.ui.window.isWindowModified() == frame.is_modified
+    if frame.is_modified:
+        assert content(document.work, starts=False) in kept
+    elif file := document.file_of(document.work):
+        assert content(loaded(file.path), starts=False) == content(document.work, starts=False)
+    elif (generated := frame.source.generated) and not frame.source.test:
+        assert not len(frame.dataset) or np.array_equal(frame.dataset.x, generated.make().x)
+
+
+# How often each is tried, on the scale of ACTIONS.
+PROMISES = {
+    an_unedited_run_agrees_with_fit: 1,
+    saving_and_reopening_is_exact: 2,
+    undo_brings_back_what_was_replaced: 3,
+    renaming_keeps_the_run: 1,
+    the_star_and_the_disk_agree: 2,
+}

@@ -1,0 +1,35 @@
+"""The state machine: every action in any order, mid-run too. Each seed is one window and one test."""
+
+import os
+from random import Random
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton
+
+from tests.ui.rough_use import actions
+from tests.ui.rough_use.promises import PROMISES, all_is_well, saving_and_reopening_is_exact
+from tests.ui.rough_use.user import User
+
+FIRST_SEED = int(os.environ.get("LRGUI_ROUGH_SEED", "0"))
+WINDOWS = int(os.environ.get("LRGUI_ROUGH_RUNS", "2"))
+ACTIONS_PER_WINDOW = 100
+WEIGHTS = actions.ACTIONS | PROMISES
+FIRST_ACTIONS = [actions.open_a_table] * 4 + [actions.go_on_in_a_lesson, saving_and_reopening_is_exact]
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + WINDOWS))
+def test_any_actions_in_any_order(show, qtbot, tmp_path, seed):
+    random = Random(seed)
+    user = User(show(iterations=300), tmp_path, random)
+    for fold in user.ui.window.findChildren(QAbstractButton):
+        if fold.property("role") == "fold":
+            fold.click()
+    later = random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=ACTIONS_PER_WINDOW - 1)
+    with qtbot.captureExceptions() as exceptions:
+        for action in (random.choice(FIRST_ACTIONS), *later):
+            print(action.__name__)
+            action(user)
+            user.note_points()
+            user.answer_dialogs()
+            assert not exceptions
+            all_is_well(user)
