@@ -46,7 +46,7 @@ class Screen(QWidget):
         )
         strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)
         self._sidebar.add_footer(offer)
-        self._lesson_player, self._tabs = lesson_player, tabs
+        self._workspace, self._lesson_player, self._tabs = workspace, lesson_player, tabs
         self._views: tuple[View, ...] = (
             strip,
             offer,
@@ -76,7 +76,6 @@ class Screen(QWidget):
             self.canvas_card.tools.hide()
             BlankScreen(self, actions)
         tabs.folded.connect(lambda: self._share_height(workspace.frame))
-        self._workspace = workspace
         self._is_side_wanted: bool | None = None  # None: as the width allows
         self._lesson_wants_side = False
         self._could_fold = False
