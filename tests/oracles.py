@@ -61,7 +61,7 @@ def classes(rows, features, count, seed=0):
 
 
 def dataset(X, y):
-    return Dataset(X, y, default_features(X.shape[1]), class_names=tuple(map(str, range(max(y) + 1))))
+    return Dataset(X, y, default_features(X.shape[1]), class_names=tuple(map(str, range(np.max(y) + 1))))
 
 
 def weights_of(result):

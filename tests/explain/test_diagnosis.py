@@ -141,6 +141,12 @@ def test_a_penalty_cures_overfitting_on_fresh_points(seed):
     assert after.test_loss[-1] < run.test_loss[-1] / 2 and accuracy(after, fresh) > accuracy(run, fresh)
 
 
+def start_of_run(data, **options):
+    """The default run, recorded only as far as `assert_left_alone` looks."""
+    settings = Settings.of(**{"solver": "gd", **options})
+    return Trainer.starting(Problem(data, settings), settings).advance(1000, np.inf)
+
+
 def assert_left_alone(run):
     trials = Trials(run)
     for iteration in {min(each, run.last) for each in (0, 1, 3, 25, 200, 1000)}:
@@ -153,7 +159,9 @@ def assert_left_alone(run):
 @pytest.mark.parametrize("name", LINEAR)
 @pytest.mark.parametrize(("seed", "solver"), list(enumerate([*RATED, "lbfgs", "newton", "newton-plain"])))
 def test_healthy_runs_get_none(name, seed, solver):
-    assert_left_alone(run_of(GENERATORS[name].make(seed=seed), solver=solver, test_fraction=seed % 2 / 4))
+    assert_left_alone(
+        start_of_run(GENERATORS[name].make(seed=seed), solver=solver, test_fraction=seed % 2 / 4)
+    )
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: str(sample.title))
@@ -162,7 +170,7 @@ def test_the_real_datasets_get_none(sample):
     if "setosa" in dataset.class_names:
         assert kind_of(run_of(dataset, solver="newton")) == "separable"
     else:
-        assert_left_alone(run_of(dataset))
+        assert_left_alone(start_of_run(dataset))
 
 
 @pytest.mark.skipif("LRGUI_CORPUS" not in os.environ, reason="needs the corpus")
@@ -172,12 +180,12 @@ def test_the_real_datasets_get_none(sample):
 )
 def test_ordinary_files_get_none(name):
     table = read_table(Path(os.environ["LRGUI_CORPUS"], name))
-    assert_left_alone(run_of(select(table, best_guess(table)).dataset))
+    assert_left_alone(start_of_run(select(table, best_guess(table)).dataset))
 
 
 def test_a_short_run_and_a_bold_rate_that_works_are_no_trouble():
     assert kind_of(run_of(CLOUDS, iterations=3)) is None
-    assert_left_alone(run_of(CLOUDS, learning_rate=15))
+    assert_left_alone(start_of_run(CLOUDS, learning_rate=15))
 
 
 def test_large_data_is_diagnosed_mid_run_and_the_fix_holds_on_all_of_it():

@@ -56,10 +56,9 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
         "import numpy as np",
         parts.pop(0),
     ]
-    parts += [_STANDARDIZE] * (
-        recording.settings.standardize
-        and (recording.transform.is_written_in_u or not has_fixed_scale(recording))
-    )
+    is_scaling_learned = recording.transform.is_written_in_u or not has_fixed_scale(recording)
+    if recording.settings.standardize and is_scaling_learned:
+        parts.append(_STANDARDIZE)
     return "\n\n\n".join(part.strip() for part in ["\n\n".join(head), *parts, "\n\n".join(run)]) + "\n"
 
 
@@ -72,11 +71,8 @@ def points(recording: Recording, rows: slice) -> Floats:
 
 def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
     dataset, fill = recording.dataset, recording.transform.terms.fill
-    has_counts, has_tests, label = (
-        dataset.counts is not None,
-        recording.is_test is not None,
-        dataset.feature_count,
-    )
+    has_counts, has_tests = dataset.counts is not None, recording.is_test is not None
+    label = dataset.feature_count  # its column
     yield _assignment("class_names", [dataset.class_names[each] for each in recording.layout.classes])
     for index, feature in enumerate(dataset.features):
         if feature.is_category:
@@ -88,9 +84,8 @@ def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
     else:
         yield "points = np.array(["
         for row in points(recording, slice(None)).tolist():
-            yield f"    [{', '.join(repr(value).removesuffix('.0') for value in row)}],".replace(
-                "nan", "np.nan"
-            )
+            cells = ("np.nan" if np.isnan(value) else repr(value).removesuffix(".0") for value in row)
+            yield f"    [{', '.join(cells)}],"
         yield "], dtype=float)"
     if has_tests:
         yield "points = points[points[:, -1] == 0]  # nothing is learned from the test points"

@@ -81,10 +81,8 @@ def _without_hints(definition: ast.stmt, lines: list[str]) -> str:
         first = function.lineno - 1
         last = next(index for index in range(first, len(lines)) if _END_OF_HEAD.search(lines[index]))
         head = f"{' ' * function.col_offset}def {function.name}({ast.unparse(function.args)}):"
-        lines[first : last + 1] = [
-            head,
-            *["\0"] * (last - first),
-        ]  # so that the later lines keep their places
+        padding = ["\0"] * (last - first)  # so that the later lines keep their places
+        lines[first : last + 1] = [head, *padding]
     start = min(node.lineno for node in [definition, *getattr(definition, "decorator_list", ())])
     text = "\n".join(line for line in lines[start - 1 : definition.end_lineno] if line != "\0")
     return _ARRAY_TYPES.sub("np.ndarray", text)  # a NamedTuple's fields need their types

@@ -14,7 +14,7 @@ from lrgui.explain.worksheet.loss import loss, predictions
 from lrgui.explain.worksheet.numbers import MOST_SELECTED, Numbers
 from lrgui.explain.worksheet.scales import inputs, way_back
 from lrgui.explain.worksheet.tables import by_weight, whole
-from lrgui.model.solvers.blocks import Block, Vectors
+from lrgui.model.solvers.notation import Block, Vectors
 from lrgui.model.solvers.step import Working
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording

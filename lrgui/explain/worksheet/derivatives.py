@@ -10,17 +10,14 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet.numbers import Numbers
 from lrgui.explain.worksheet.scales import input_letter
 from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, counted, summed, weight_names
-from lrgui.model.solvers.blocks import Block, Formula, Heading, Line, Rule, Table, Vectors, indexed
+from lrgui.model.solvers.notation import Block, Formula, Heading, Line, Rule, Table, Vectors, indexed
 
 _MOST_HESSIAN_ROWS = 12
 
 
 def gradient(numbers: Numbers) -> Iterator[Block]:
-    letter, count, l2 = (
-        input_letter(numbers),
-        "n" if numbers.batch is None else "m",
-        numbers.objective.penalty.l2,
-    )
+    letter, l2 = input_letter(numbers), numbers.objective.penalty.l2
+    count = "n" if numbers.batch is None else "m"
     yield Heading(Message("The gradient"))
     yield Rule(f"g = [1;{count}] Σ {counted(numbers)}(p − y) {letter}" + " + [λ_2;n] w" * (l2 is not None))
     yield Message("There is a column for each weight. The last is for b, whose input is always 1.")
@@ -28,7 +25,7 @@ def gradient(numbers: Numbers) -> Iterator[Block]:
         *(f"(p − y) {indexed(letter, term)}" for term in numbers.terms),
         "(p − y)" if counted(numbers) else "p − y",
     ]
-    shown, (*_, residuals) = [*numbers.terms, -1], numbers.predictions_of(numbers.rows)
+    shown, residuals = [*numbers.terms, -1], numbers.predictions_of(numbers.rows).residuals
     inputs = numbers.inputs_of(numbers.rows).T[shown]
     for name, own_residuals, means in zip(
         class_names(numbers), residuals, numbers.mean_gradient, strict=True
@@ -57,12 +54,13 @@ def hessian(numbers: Numbers) -> Iterator[Block]:
         yield Message("H only steers. The loss and g are exact, so the answer loses no digit.")
         yield from _matrix(numbers)
         return
-    _, p, *_ = numbers.predictions_of(numbers.rows)
+    p = numbers.predictions_of(numbers.rows).p
     h = p[0] * p[1:].sum(axis=0)  # the sum keeps the digits that 1 - p would lose
     yield by_point(numbers.rows, [Formula("h")], [h])
     pairs = list(combinations_with_replacement([*numbers.terms[:2], last], 2))
     names = [" ".join(["h", *(indexed(letter, term) for term in pair if term != last)]) for pair in pairs]
-    (left, right), inputs = np.transpose(pairs), numbers.inputs_of(numbers.rows).T
+    left, right = np.transpose(pairs)
+    inputs = numbers.inputs_of(numbers.rows).T
     shares = h * inputs[left] * inputs[right]
     yield summed(numbers, numbers.objective, names, shares, numbers.mean_hessian[left, right])
     if layout.size > 3:

@@ -9,7 +9,7 @@ from lrgui.explain.worksheet.numbers import Numbers
 from lrgui.explain.worksheet.scales import input_letter
 from lrgui.explain.worksheet.tables import by_point, class_names, counted, summed
 from lrgui.model.data.class_words import class_word
-from lrgui.model.solvers.blocks import Block, Formula, Heading, Rule, indexed
+from lrgui.model.solvers.notation import Block, Formula, Heading, Rule, indexed
 
 _LARGEST_EXPONENT = 200  # most calculators overflow soon after
 
@@ -33,7 +33,8 @@ def predictions(numbers: Numbers) -> Iterator[Block]:
 
 def _sigmoid(numbers: Numbers) -> Iterator[Block]:
     rows = numbers.listed
-    (z,), (_, p), _, (residuals,) = numbers.predictions_of(rows)
+    predicted = numbers.predictions_of(rows)
+    z, p, residuals = predicted.z[0], predicted.p[1], predicted.residuals[0]
     yield Rule(f"z = w · {input_letter(numbers)} + b,   p = [1;1 + e^{{−z}}]")
     yield Message("p is the probability of {name}, for which y is 1.", name=class_names(numbers)[0])
     yield from _first_score(numbers, indexed("z", rows[0]))
@@ -70,10 +71,9 @@ def _first_score(numbers: Numbers, markup: str) -> Iterator[Formula]:
     if not numbers.shows_all_terms:
         return
     first = numbers.listed[:1]
-    (inputs,), (z, *_) = numbers.inputs_of(first), numbers.predictions_of(first)
-    for name, w, (score,) in zip(
-        class_names(numbers), numbers.by_class(numbers.current.weights), z, strict=True
-    ):
+    inputs, scores = numbers.inputs_of(first)[0], numbers.predictions_of(first).z[:, 0]
+    weights = numbers.by_class(numbers.current.weights)
+    for name, w, score in zip(class_names(numbers), weights, scores, strict=True):
         factors = np.column_stack([w[:-1], inputs[:-1]]).ravel()
         values = [name] * ("#" in markup) + [*factors, w[-1], score]
         yield Formula(f"{markup} = {'# · # + ' * len(numbers.terms)}# = #", *values)

@@ -1,6 +1,7 @@
 """The numbers of one step, got by having the solver take it."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,15 @@ _MOST_WEIGHTS = 30  # of all classes together; a longer page is slow to show
 MOST_SELECTED = 6
 _ALL_POINTS = 10  # so few are all listed
 _FIRST_POINTS = 5
+
+
+class Predictions(NamedTuple):
+    """Each has a column for each of some points."""
+
+    z: Floats  # a row of scores for each row of weights
+    p: Floats  # a row of probabilities for each class
+    losses: Floats
+    residuals: Floats  # p - y, shaped like z
 
 
 class Numbers:
@@ -46,13 +56,10 @@ class Numbers:
             self.new_state.batch if self.solver.uses_batches and self.candidate else None
         )
         self.summed = self.objective if self.batch is None else self.objective.of_rows(self.batch)
-        training = problem.split.training_rows
-        summed = training if self.batch is None else np.sort(training[self.batch])
-        selected = selection[:MOST_SELECTED]
-        is_summed = summed[np.searchsorted(summed, selected).clip(max=len(summed) - 1)] == selected
-        first = summed if len(summed) <= _ALL_POINTS else summed[:_FIRST_POINTS]
-        self.rows = np.union1d(first, selected[is_summed])
-        self.unsummed = selected[~is_summed]  # selected, but for testing or not in the batch
+        summed_rows = problem.split.training_rows
+        if self.batch is not None:
+            summed_rows = np.sort(summed_rows[self.batch])
+        self.rows, self.unsummed = _rows_to_list(summed_rows, selection[:MOST_SELECTED])
         width = min(self.layout.width, MOST_TERMS + 1, _MOST_WEIGHTS // self.layout.row_count)
         self.terms = list(range(width - 1))  # those that are shown
         self.shows_all_terms = len(self.terms) == self.layout.width - 1
@@ -76,13 +83,12 @@ class Numbers:
         """What each weight multiplies: a row for each point, ending in the intercept's 1."""
         return self.transform.columns(self.dataset.x[rows]).T
 
-    def predictions_of(self, rows: Rows) -> tuple[Floats, Floats, Floats, Floats]:
-        """The scores z, each class's probability, each point's loss and the residuals p - y."""
+    def predictions_of(self, rows: Rows) -> Predictions:
         layout, loss = self.layout, self.layout.loss
         z = Predictor(self.transform, layout, self.current.weights).scores(self.dataset.x[rows])
         targets = loss.targets(layout.own_labels(self.dataset.y[rows]), len(layout.classes))
         losses, residuals = loss.losses_and_residuals(z, targets)
-        return np.atleast_2d(z), loss.probabilities(z), losses, np.atleast_2d(residuals)
+        return Predictions(np.atleast_2d(z), loss.probabilities(z), losses, np.atleast_2d(residuals))
 
     @cached_property
     def listed(self) -> Rows:
@@ -100,13 +106,13 @@ class Numbers:
 
     @cached_property
     def mean_gradient(self) -> Floats:
-        *_, residuals = self.predictions_of(self.rows)
+        residuals = self.predictions_of(self.rows).residuals
         sizes = abs(residuals * self.counts) @ abs(self.inputs_of(self.rows))
         return self._without_noise(self.by_class(self._unpenalized(self.summed).gradient), sizes)
 
     @cached_property
     def mean_hessian(self) -> Floats:
-        z, *_ = self.predictions_of(self.rows)
+        z = self.predictions_of(self.rows).z
         inputs = abs(self.inputs_of(self.rows)).T * np.sqrt(self.counts)
         sizes = abs(self.layout.loss.hessian(inputs, z[0] if self.layout.is_binary else z))
         return self._without_noise(_without_penalty(self.objective).hessian(self.current.weights), sizes)
@@ -119,6 +125,13 @@ class Numbers:
     def _without_noise(self, means: Floats, sizes: Floats) -> Floats:
         """Terms that cancel leave 1e-17 in float64, where a hand calculation gives 0."""
         return np.where(abs(means) * self.summed.n < 1e-15 * sizes, 0.0, means)
+
+
+def _rows_to_list(summed: Rows, selected: Rows) -> tuple[Rows, Rows]:
+    """The first and the selected of the `summed` rows; and the selected rows that are in no sum."""
+    is_summed = summed[np.searchsorted(summed, selected).clip(max=len(summed) - 1)] == selected
+    first = summed if len(summed) <= _ALL_POINTS else summed[:_FIRST_POINTS]
+    return np.union1d(first, selected[is_summed]), selected[~is_summed]
 
 
 def _without_penalty(objective: Objective) -> Objective:

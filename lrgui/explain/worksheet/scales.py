@@ -9,7 +9,7 @@ from lrgui.explain.worksheet.numbers import MOST_TERMS, Numbers
 from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, weight_names, whole
 from lrgui.model.data.feature import Feature
 from lrgui.model.features.terms import powers
-from lrgui.model.solvers.blocks import Block, Formula, Heading, Value, Vectors, indexed
+from lrgui.model.solvers.notation import Block, Formula, Heading, Value, Vectors, indexed
 from lrgui.model.training.recording import Recording
 
 
@@ -112,7 +112,8 @@ def way_back(numbers: Numbers) -> Iterator[Block]:
     if not numbers.layout.is_binary:
         yield Message("For {name}, and likewise for the other classes:", name=class_names(numbers)[0])
     old, new = numbers.by_class(numbers.current.weights), numbers.by_class(numbers.candidate.weights)
-    before, after, (center, scale) = transform.written(old), transform.written(new), transform.scaling
+    before, after = transform.written(old), transform.written(new)
+    center, scale = transform.scaling
     w, c = new[0], after[0]
     for term in terms:
         yield Formula(f"{indexed('c', term)} = # / # = #", w[term], scale[term], c[term])

@@ -9,7 +9,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet.numbers import Numbers
 from lrgui.model.data.class_words import class_word
 from lrgui.model.loss.objective import Objective
-from lrgui.model.solvers.blocks import Cell, Formula, Line, Table, Value, Vectors, indexed
+from lrgui.model.solvers.notation import Cell, Formula, Line, Table, Value, Vectors, indexed
 
 
 def class_names(numbers: Numbers) -> list[Value]:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, RICH, TEXT, Notation
 from lrgui.model.data.class_words import ColorWord
-from lrgui.model.solvers.blocks import Block, Cell, Formula, Heading, Rule, Table
+from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Rule, Table
 
 FRACTION = re.compile(r"\[(.*?);(.*?)\]")
 _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")

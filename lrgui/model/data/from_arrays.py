@@ -14,7 +14,7 @@ from lrgui.model.data.classes import ordered_classes, stray_values, too_many_cla
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, default_features, numbers_named
 from lrgui.model.data.labels import label_key
-from lrgui.model.data.levels import MISSING, Levels, too_many_levels
+from lrgui.model.data.levels import MISSING, too_many_levels
 from lrgui.model.data.names import places_named
 
 # Columns by name or by position from 0, alone or with their reference levels.
@@ -188,7 +188,9 @@ def _classes(y: Any, name: str, are_confirmed: bool) -> tuple[Labels, tuple[str,
     levels = arrays.levels_of(y, ["NA"])
     if levels is None or len(levels.names) > limits.MAX_CLASSES:
         raise too_many_classes(name)
-    is_missing = np.isin(levels.codes, [MISSING, *_places_of_infinity(levels)])
+    is_missing = levels.codes == MISSING
+    for name_of_infinity in {"inf", "-inf"} & set(levels.names):
+        is_missing |= levels.codes == levels.names.index(name_of_infinity)
     if is_missing.any():
         raise InputError("The label in row {row:,} is missing.", row=int(is_missing.argmax()) + 1)
     if not are_confirmed and (strays := stray_values(levels, arrays.declared_levels(y))):
@@ -201,7 +203,3 @@ def _classes(y: Any, name: str, are_confirmed: bool) -> tuple[Labels, tuple[str,
         )
     classes = ordered_classes(levels.names) if levels.names else ("0", "1")
     return levels.column(classes).astype(np.int8), classes
-
-
-def _places_of_infinity(levels: Levels) -> list[int]:
-    return [place for place, name in enumerate(levels.names) if name in ("inf", "-inf")]

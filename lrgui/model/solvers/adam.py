@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.blocks import Formula, Heading, Rule, Vectors
+from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
 from lrgui.model.solvers.step import Options, Step, Working
 
 BETA = 0.9  # how much of the earlier gradients is kept

@@ -8,7 +8,7 @@ import numpy as np
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.blocks import Formula, Rule
+from lrgui.model.solvers.notation import Formula, Rule
 from lrgui.model.solvers.step import NoState, Options, Step, Working
 
 

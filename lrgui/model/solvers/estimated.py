@@ -13,7 +13,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian
+from lrgui.model.solvers.equations import Direction, NewtonEquations, Solved, definite_hessian
 from lrgui.model.solvers.lasso import lasso_direction
 
 MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exact H
@@ -37,6 +37,12 @@ class EstimatedEquations(NewtonEquations):
         self._steps = self._sums = self._age = 0
         if objective.penalty.l1 is not None and not objective.layout.is_binary:
             self._steps = MOST_STEPS  # L1 moves the weights along H's flat directions, so it needs them exact
+
+    def fresh_direction(self, current: Evaluation) -> Direction:
+        """From a new sum over as few points as will do, so that nothing rests on an earlier H."""
+        self._sums = 0
+        self._last = Solved(current, self._centering(current, self._summed_anew(current)))
+        return self._last.direction
 
     def _solve(self, current: Evaluation) -> Direction:
         self._steps, self._age = self._steps + 1, self._age + 1

@@ -12,7 +12,8 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     would cross 0 stops there, and a zero whose slope is steeper than its penalty is set free.
     """
     H = H + np.diag(1e-13 * H.diagonal() + 1e-30)  # so that terms which repeat each other can be solved for
-    goal, signs, slopes = w, np.sign(w * l1), g
+    goal, slopes = w, g  # the new weights so far, and the gradient of the bowl there
+    signs = np.sign(w * l1)  # 0 for an intercept
     is_free = (w != 0) | (l1 == 0)
     for _ in range(20 * len(w)):
         free, move = is_free.nonzero()[0], np.zeros(len(w))
@@ -26,7 +27,7 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
             goal = goal - move
         slopes = g - H.dot(w - goal)
         if not len(crossing):
-            steep = ((abs(slopes) > l1 * (1 + 1e-10)) > is_free).nonzero()[0]
+            steep = (~is_free & (abs(slopes) > l1 * (1 + 1e-10))).nonzero()[0]
             if not len(steep):
                 break
             signs[steep], is_free[steep] = -np.sign(slopes[steep]), True

@@ -7,8 +7,8 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.blocks import Formula, Heading, Line, Rule, Table, Vectors, indexed
 from lrgui.model.solvers.line_search import line_search, line_search_working
+from lrgui.model.solvers.notation import Formula, Heading, Line, Rule, Table, Vectors, indexed
 from lrgui.model.solvers.step import Options, Step, Working
 
 PAIRS = 10

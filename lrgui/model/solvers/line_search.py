@@ -6,7 +6,7 @@ from typing import Any
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.blocks import Formula, Heading
+from lrgui.model.solvers.notation import Formula, Heading
 from lrgui.model.solvers.step import Searchable, Step, Working
 
 _ENOUGH = 1e-4  # of the fall in the loss that the slope promises

@@ -9,9 +9,9 @@ import numpy as np
 
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.blocks import Formula, Heading, Rule, Vectors
 from lrgui.model.solvers.equations import NO_DIRECTION, Direction, Equations
 from lrgui.model.solvers.line_search import line_search, line_search_working, soften
+from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
 from lrgui.model.solvers.step import Step, StepError, Working
 
 _ROUNDING_SLOPE = 1e-27

@@ -15,7 +15,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.blocks import Block, Heading, Vectors
+from lrgui.model.solvers.notation import Block, Heading, Vectors
 
 State = TypeVar("State")
 Working = Iterator[Block | Vectors]

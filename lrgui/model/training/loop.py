@@ -25,7 +25,7 @@ from lrgui.model.training.recording import (
     Ending,
     Recording,
 )
-from lrgui.model.training.search import vanishing_direction
+from lrgui.model.training.search import NewtonRun, vanishing_direction
 from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
@@ -45,9 +45,10 @@ class Trainer:
         self.problem, self.recording = problem, recording
         self._solver = SOLVERS[recording.settings.solver]
         self._objective = problem.objective_for(recording.settings.solver)
-        self.current, self.state = (
-            (start, self._solver.state()) if start else state_at(self._objective, recording, recording.last)
-        )
+        if start:
+            self.current, self.state = start, self._solver.state()
+        else:
+            self.current, self.state = state_at(self._objective, recording, recording.last)
 
     @classmethod
     def starting(cls, problem: Problem, settings: Settings, weights: Floats | None = None) -> "Trainer":
@@ -91,6 +92,7 @@ class Trainer:
                     break
                 if times[-1] > seconds:
                     break
+            # Each step's time is scaled to leave out what was spent waiting.
             working_share = (_work_clock() - worked_before) / (perf_counter() - began or 1.0)
             earlier = float(recording.table[-1, SECONDS])
             rows = _table_rows(self.problem, evaluations, [earlier + working_share * time for time in times])
@@ -113,13 +115,12 @@ class Trainer:
         if not recording.settings.early_stop:
             return False
         if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
-            return recording.is_converged(
-                recording.optimum or self.problem.optimum(), current.weights, current.loss
-            )
+            optimum = recording.optimum or self.problem.optimum()
+            return recording.is_converged(optimum, current.weights, current.loss)
         # Newton's method goes on until its steps vanish, which costs it one or two more.
         if not vanishing_direction(equations, current, self.state.direction):
             return iteration >= _PATIENCE and not self.problem.optimum().is_found
-        optimum = recording.optimum or self.problem.optimum((equations, current, self.state))
+        optimum = recording.optimum or self.problem.optimum(NewtonRun(equations, current, self.state))
         return not optimum.is_found or recording.is_converged(optimum, current.weights, current.loss)
 
 
@@ -143,11 +144,9 @@ def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Eval
     """
     solver = SOLVERS[recording.settings.solver]
     since, memory = recording.checkpoint_before(iteration) if solver.remembers else (iteration, {})
-    replayed = (
-        range(min(iteration, MOST_STEPS))
-        if isinstance(objective, EstimatedEquations)
-        else range(since, iteration)
-    )
+    replayed = range(since, iteration)
+    if isinstance(objective, EstimatedEquations):  # its estimate of H is built up over the first steps
+        replayed = range(min(iteration, MOST_STEPS))
     with np.errstate(all="ignore"):
         current, state = objective.evaluate(recording.weights[replayed.start].copy()), solver.state(**memory)
         for each in replayed:

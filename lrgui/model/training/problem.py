@@ -1,7 +1,6 @@
 """A dataset and a model, as the solver sees them."""
 
 from contextlib import AbstractContextManager, ExitStack
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from weakref import WeakValueDictionary
@@ -15,15 +14,14 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.split import Split
 from lrgui.model.features.design import design_under
 from lrgui.model.features.training_design import training_design
-from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.loss.objective import Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian, root_of_inverse
 from lrgui.model.solvers.estimated import EstimatedEquations, is_large
-from lrgui.model.solvers.newton import NewtonState
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome, negligible_weights
-from lrgui.model.training.search import find_optimum
+from lrgui.model.training.search import NewtonRun, find_optimum
 from lrgui.model.training.settings import Settings
 
 _LIGHT_L2 = 0.1
@@ -89,12 +87,11 @@ class Problem:
         rows = np.flatnonzero(is_known if test.counts is None else is_known & (test.counts > 0))
         return Objective(design, y, test.counts, self.layout).of_rows(rows) if len(rows) else None
 
-    def optimum(self, run: tuple[NewtonEquations, Evaluation, NewtonState] | None = None) -> Optimum:
+    def optimum(self, run: NewtonRun | None = None) -> Optimum:
         """Found once. Given where a run of Newton's method stands, the search goes on from there."""
         if self._optimum is None:
             with self.computing():
-                equations, start, state = run or self._start_of_search()
-                found = find_optimum(copy(equations), lambda: self._robust, start, state)
+                found = find_optimum(run or self._run_from_zeros(), lambda: self._robust)
             if found.outcome is Outcome.IMPRECISE and self._is_separable_uncounted():
                 found = found._replace(outcome=Outcome.SEPARABLE)
             sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
@@ -127,12 +124,8 @@ class Problem:
         rows = replace(self.training, counts=None)
         return Problem(rows, replace(self.settings, test_fraction=0.0)).optimum().separable
 
-    def _start_of_search(self) -> tuple[NewtonEquations, Evaluation, NewtonState]:
-        return (
-            self.equations(shortcuts=True),
-            self.objective.evaluate(np.zeros(self.layout.size)),
-            NewtonState(),
-        )
+    def _run_from_zeros(self) -> NewtonRun:
+        return NewtonRun(self.equations(shortcuts=True), self.objective.evaluate(np.zeros(self.layout.size)))
 
     def _fallback(self, weights: Floats) -> Direction:
         """Newton's direction where H is too ill-conditioned to invert."""

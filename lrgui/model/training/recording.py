@@ -80,9 +80,8 @@ class Recording:
     @property
     def test_loss(self) -> Floats | None:
         """None also if no test row gets a prediction."""
-        return (
-            None if self.is_test is None or np.isnan(self.table[0, TEST_LOSS]) else self.table[:, TEST_LOSS]
-        )
+        losses = self.table[:, TEST_LOSS]
+        return None if self.is_test is None or np.isnan(losses[0]) else losses
 
     @property
     def seconds(self) -> Floats:
@@ -113,9 +112,8 @@ class Recording:
 
     def settings_at(self, iteration: int) -> Settings:
         """Those of the step that leaves this iteration."""
-        return self.changes[
-            bisect_right(self.changes, iteration, key=lambda each: each.iteration) - 1
-        ].settings
+        count = bisect_right(self.changes, iteration, key=lambda change: change.iteration)
+        return self.changes[count - 1].settings
 
     def checkpoint_before(self, iteration: int) -> Checkpoint:
         """The latest one that is not after this iteration."""
@@ -124,7 +122,8 @@ class Recording:
 
     def batch_at(self, iteration: int) -> Rows:
         """The dataset's rows that a mini-batch step from this iteration uses."""
-        (since, memory), training = self.checkpoint_before(iteration), self.split.training_rows
+        since, memory = self.checkpoint_before(iteration)
+        training = self.split.training_rows
         epoch, used = memory.get("epoch", 0), memory.get("used", 0)
         for step in range(since, iteration + 1):
             epoch, used, batch = next_batch(len(training), epoch, used, self.settings_at(step))

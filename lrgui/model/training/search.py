@@ -6,6 +6,8 @@ no score shows that the optimum exists and has been reached: its residuals solve
 """
 
 from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from lrgui.common.arrays import Floats
 from lrgui.model.features.design import Block
 from lrgui.model.loss.objective import EPSILON, Evaluation, Objective
 from lrgui.model.solvers.equations import Direction, NewtonEquations
+from lrgui.model.solvers.estimated import EstimatedEquations
 from lrgui.model.solvers.newton import NewtonState, newton
 from lrgui.model.solvers.step import LN2
 from lrgui.model.training.conditioning import RobustEquations
@@ -29,6 +32,14 @@ _STEPS_BETWEEN_WITNESSES = 10
 _BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
 
 
+class NewtonRun(NamedTuple):
+    """Where a run of Newton's method stands."""
+
+    equations: NewtonEquations
+    current: Evaluation
+    state: NewtonState = NewtonState()
+
+
 def vanishing_direction(equations: NewtonEquations, current: Evaluation, last: Direction) -> Direction | None:
     """The last direction or the coming one, if it shows that further steps are too small to matter."""
     if last.slope <= _SMALL_SLOPE and not last.shortcut:
@@ -37,14 +48,16 @@ def vanishing_direction(equations: NewtonEquations, current: Evaluation, last: D
     return coming if coming.slope <= _LEVEL_SLOPE else None
 
 
-def find_optimum(
-    equations: NewtonEquations, robust: Callable[[], RobustEquations], start: Evaluation, state: NewtonState
-) -> Optimum:
+def find_optimum(run: NewtonRun, robust: Callable[[], RobustEquations]) -> Optimum:
     """Searches on the solver's own numbers while they are well conditioned, then in robust coordinates."""
-    objective, current = equations.objective, start
+    equations, current, state = run
+    equations, objective = copy(equations), equations.objective  # the run must not learn from the search
     for _ in range(_MOST_STEPS):
         vanishing = vanishing_direction(equations, current, state.direction)
         direction = vanishing or equations.direction(current)
+        is_in_doubt = vanishing and vanishing.shortcut and _has_certain_points(objective, current)
+        if is_in_doubt and isinstance(equations, EstimatedEquations):
+            direction = equations.fresh_direction(current)
         if direction.is_ill_conditioned or _gets_all_right(objective, current):
             break
         if vanishing:
@@ -99,8 +112,19 @@ def _robust_search(
 
 def _gets_all_right(objective: Objective, current: Evaluation) -> bool:
     """Whether a loss with no penalty is below ln 2, which one point on its wrong side would cost alone."""
-    least_count = 1.0 if objective.counts is None else objective.counts.min()
-    return objective.penalty.is_none and current.loss * objective.n < LN2 * least_count
+    return objective.penalty.is_none and current.loss * objective.n < LN2 * _least_count(objective)
+
+
+def _has_certain_points(objective: Objective, current: Evaluation) -> bool:
+    """Whether some point pulls too weakly to show in the slope. Only an up-to-date H tells if it runs off."""
+    weights = objective.layout.shaped(current.weights)
+    largest = max(objective.design.map(lambda block: abs(weights.dot(block.columns)).max()))
+    lead = largest if objective.layout.is_binary else 2 * largest  # of one class's score over another's
+    return bool(np.exp(-2 * lead) * _least_count(objective) / objective.n < _LEVEL_SLOPE)
+
+
+def _least_count(objective: Objective) -> float:
+    return 1.0 if objective.counts is None else float(objective.counts.min())
 
 
 def _is_lasso_optimum(objective: Objective, current: Evaluation) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.common.arrays import Rows
-from lrgui.model.solvers.blocks import Block, Table
+from lrgui.model.solvers.notation import Block, Table
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr

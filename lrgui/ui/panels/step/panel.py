@@ -17,7 +17,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet import worksheet
 from lrgui.explain.worksheet.writing import Words, as_latex, as_text
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.blocks import Block, Heading
+from lrgui.model.solvers.notation import Block, Heading
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from lrgui.common.messages import Message
 from lrgui.explain.equation import RICH
 from lrgui.explain.worksheet.writing import FRACTION, Writer
-from lrgui.model.solvers.blocks import Block, Cell, Formula, Heading, Line, Rule, Table
+from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Line, Rule, Table
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import shortened, words
 

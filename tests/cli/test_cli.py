@@ -138,6 +138,6 @@ def test_bad_input_exits_with_2_and_one_line(fit, line, words):
 
 def test_fitting_loads_no_qt(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "lrgui", "fit", tmp_path / "a.csv"]
-    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True)
     assert "lrgui.model.training.loop" in done.stderr
     assert "PySide6" not in done.stderr

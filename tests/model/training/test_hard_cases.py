@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import lrgui
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.training.problem import Problem
+from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
 
@@ -77,10 +79,8 @@ def test_extreme_units(scale, offset, standardize):
 
 @pytest.mark.parametrize(("scale", "rate"), [(1e-9, 0.5), (1, 1e-12)])
 def test_a_slow_crawl_is_not_convergence(scale, rate):
-    assert (
-        lrgui.fit(X * scale, y, solver="gd", learning_rate=rate, standardize=False).status
-        == "iteration-limit"
-    )
+    result = lrgui.fit(X * scale, y, solver="gd", learning_rate=rate, standardize=False, iterations=500)
+    assert result.status == "iteration-limit"
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "momentum", "adam"])
@@ -119,8 +119,9 @@ def test_the_loss_is_exact_at_any_z(weight):
 def test_the_loss_is_exact_on_many_rows(size, rows):
     X = oracles.clouds(rows)[0] - 3.4
     for labels in (X[:, 0] > 0, X[:, 1] > 0):
-        result = lrgui.fit(X, labels, solver="gd", start=[size, 0, 0], iterations=0, standardize=False)
-        assert result.loss == pytest.approx(oracles.loss(X, labels, [size, 0, 0]), rel=1e-14, abs=0)
+        objective = Problem(oracles.dataset(X, labels.astype(int)), Settings(standardize=False)).objective
+        loss = objective.evaluate(np.array([size, 0.0, 0.0])).loss
+        assert loss == pytest.approx(oracles.loss(X, labels, [size, 0, 0]), rel=1e-14, abs=0)
 
 
 @given(
