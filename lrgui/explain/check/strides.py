@@ -56,6 +56,7 @@ def after_rough_start(trial: Trial, free: Free) -> Iterator[Outcome]:
     found = next((each.trial for each in with_any_stride(later, free) if each.is_sure), None)
     if found is None:
         return
+    yield replace(trial, gaps=np.full(trial.last, found.gaps[0]), rate=found.rate, l2=found.l2).followed()
     for k in _USUAL_STRIDES:
         for rate in typed_forms(found.rate * found.gaps[0] / k, trial) if k <= _LONGEST_ZIGZAG else ():
             yield replace(trial, gaps=np.full(trial.last, k), rate=rate, l2=found.l2).followed()
@@ -149,6 +150,8 @@ def _likely_strides(
     if abs(residuals).max() < FAR or trial.is_excused(0, row):
         usual = [each for each in _USUAL_STRIDES if stride / 2 <= each <= min(8 * stride, longest)]
         usual.sort(key=lambda each: abs(np.log(each / stride)))
+        if trial.rule.cause is None:  # few digits leave the stride vague, and a right run must not be missed
+            usual += range(max(stride // 2, 2), min(2 * stride, 20))
         yield from map(
             with_stride, dict.fromkeys([*usual[:2], stride, stride + 1, max(stride - 1, 2), *usual])
         )

@@ -31,7 +31,7 @@ FIRST_DIFFERENCES = {
 }
 
 
-@pytest.mark.parametrize("seed", [*range(6), 49, 88, 135, 189, 277, 291])
+@pytest.mark.parametrize("seed", [*range(6), 49, 135, 189, 291, 5418, 5432])
 def test_a_right_run_raises_no_alarm(seed):
     X, y, rows, *_ = assignment(seed)
     found = lrgui.check(X, y, rows)
