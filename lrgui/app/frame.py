@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState
@@ -48,12 +49,12 @@ class Frame:
         """The user's own and then the compared ones, or none while there is no recording."""
         return [self.recording, *self.compared_runs] if self.recording else []
 
-    @property
+    @cached_property
     def plane(self) -> Plane:
         fill = self.predictor.transform.terms.fill if self.predictor else None
         return Plane(self.dataset, self.view.axes, fill)
 
-    @property
+    @cached_property
     def classes(self) -> tuple[int, ...]:
         """The labels that the model on screen tells apart, or that it will."""
         present = tuple(label for label, count in enumerate(self.dataset.class_counts) if count)
@@ -73,7 +74,7 @@ class Frame:
     def shows_probabilities(self) -> bool:
         return self.view.probability_view and self.dataset.can_train
 
-    @property
+    @cached_property
     def can_fit_by_hand(self) -> bool:
         """It takes two classes and a straight boundary."""
         model = self.predictor

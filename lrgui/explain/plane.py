@@ -163,8 +163,10 @@ class _Nodes(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats, levels: tuple[str, ...], order: int) -> "_Nodes":
-        if levels or len(values) <= order + 1:
+        if levels:
             return cls(*np.unique(_nearest_level(values, levels), return_inverse=True))
+        if len(values) <= order + 1:
+            return cls(values, np.arange(len(values)))
         middle, reach = (values[0] + values[-1]) / 2, (values[-1] - values[0]) / 2 or 1.0
         chebyshev = np.cos(np.linspace(0, np.pi, order + 1))
         weights = np.vander((values - middle) / reach, order + 1) @ np.linalg.inv(np.vander(chebyshev))

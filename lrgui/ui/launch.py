@@ -4,6 +4,7 @@ import atexit
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from lrgui.app.background import collector
 from lrgui.common.messages import Message
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset, empty_canvas
@@ -18,13 +19,22 @@ _open_windows: list["MainWindow"] = []  # they must outlive a caller who drops t
 
 def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, block: bool) -> "MainWindow":
     """`options` holds only the Settings fields that the user named."""
+    window = _open(points, options)
+    if block:
+        from lrgui.ui.startup.event_loop import run_until_closed
+
+        run_until_closed(window)
+    return window
+
+
+@collector.paused()
+def _open(points: Dataset | FileRequest | None, options: dict[str, Any]) -> "MainWindow":
     settings = Settings.of(**{"solver": "gd", **options})
     start_qt(needs_display=True)
 
     from lrgui.app.document.defaults import WINDOW_DEFAULTS, WRONG_LINE
     from lrgui.app.document.source import OWN_POINTS, Generated, Source
     from lrgui.app.workspace import Workspace
-    from lrgui.ui.startup.event_loop import run_until_closed
     from lrgui.ui.window import MainWindow
 
     if isinstance(points, FileRequest):
@@ -49,8 +59,6 @@ def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, blo
     atexit.unregister(_forget_all)
     atexit.register(_forget_all)  # runs before Qt's own handler deletes everything, in no fixed order
     window.show()
-    if block:
-        run_until_closed(window)
     return window
 
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction
 from lrgui.app.frame import Frame
 
 Actions = Mapping[str, QAction]  # by the command's name
+NUMBERS_MILLISECONDS = 50  # between changes of a readout while a run plays; nobody reads 60 a second
 
 
 class View(Protocol):

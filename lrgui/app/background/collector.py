@@ -6,6 +6,8 @@ it only finds garbage and frees none. A later collection on the GUI thread finds
 
 import gc
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class _Guard:
@@ -45,3 +47,18 @@ def unguard(user: object) -> None:
     if _users == {id(user)}:
         gc.callbacks.remove(_guard)
     _users.discard(id(user))
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For the launch, which makes many lasting objects: walking them for garbage is a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # the two calls make them all old, and old objects are seldom walked
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()

@@ -11,7 +11,8 @@ from lrgui.explain.landscape.weight_plane import WeightPlane
 from lrgui.explain.plane import Extent
 from lrgui.model.training.problem import Problem
 
-_LINES, _STEPS_UPHILL = 72, 36
+_MOST_LINES, _STEPS_UPHILL = 72, 18
+_FINE_SCORES = 6000  # rows times classes; with more at each node, the mesh has fewer lines
 _BLOCK_CELLS = 50_000
 
 
@@ -60,9 +61,10 @@ class LossSlice:
         """
         bounds = np.reshape(extent, (2, 2))
         steep = int((abs(self._along) @ self._shares).reshape(-1, 2).sum(axis=0).argmax())
-        floor = np.empty((_LINES, 2))
-        floor[:, 1 - steep] = np.linspace(bounds[1 - steep, 0], bounds[1 - steep, 1], _LINES)
-        low, high = (np.full(_LINES, bound) for bound in bounds[steep])
+        lines = round(_MOST_LINES * min(_FINE_SCORES / self._origin.size, 1) ** 0.5)
+        floor = np.empty((lines, 2))
+        floor[:, 1 - steep] = np.linspace(bounds[1 - steep, 0], bounds[1 - steep, 1], lines)
+        low, high = (np.full(lines, bound) for bound in bounds[steep])
         for _ in range(24):  # the loss is convex, so bisection finds each line's lowest point
             check_cancelled()
             floor[:, steep] = middle = (low + high) / 2
@@ -71,7 +73,7 @@ class LossSlice:
         uphill = np.linspace(-1, 1, 2 * _STEPS_UPHILL + 1)
         spots = np.repeat(floor[:, None], len(uphill), axis=1)
         spots[..., steep] += (bounds[steep, (uphill > 0).astype(int)] - spots[..., steep]) * uphill**2
-        return Mesh(spots, self.loss(spots.reshape(-1, 2)).reshape(_LINES, -1))
+        return Mesh(spots, self.loss(spots.reshape(-1, 2)).reshape(lines, -1))
 
     def _losses_and_residuals(self, spots: Floats) -> tuple[Floats, Floats]:
         """A row for each spot and a column for each point."""

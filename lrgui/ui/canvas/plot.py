@@ -21,7 +21,7 @@ from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Changed, Throttle
 
 _INLINE_ROWS = 20_000
 
@@ -44,7 +44,8 @@ class CanvasPlot(Plot):
         self.add_layer(self._paint_marks)
         self._footer = Layer(self, self._paint_equation, self.plotItem)
         self._source_changed, self._plane_changed, self._markers_changed = Changed(), Changed(), Changed()
-        self._model_changed, self._equation_changed = Changed(), Changed()
+        self._model_changed, self._equation_changed, self._subject_changed = Changed(), Changed(), Changed()
+        self._captions_throttle = Throttle(self, self._show_captions)
 
     def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
@@ -61,7 +62,9 @@ class CanvasPlot(Plot):
             self.chart = chart_of(frame, z, self.theme)
         else:
             self.points, self.chart = points or self.points, None
-        self._show_axes(frame)
+        is_other_subject = self._subject_changed(plane, frame.classes, frame.settings, view)
+        if is_other_subject or is_chart:
+            self._show_axes(frame)
         if is_other_plane and not is_chart and points is None:
             self._prepare_points()
         moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
@@ -78,11 +81,12 @@ class CanvasPlot(Plot):
             self.hint,
         ):
             self._model.update()
-        self._show_captions(frame)
+        can_wait = frame.is_playing and not (is_other_subject or self.is_figure)
+        self._captions_throttle.request(can_wait * NUMBERS_MILLISECONDS)
 
     def area_changed(self) -> None:
         if self.frame:
-            self._show_captions(self.frame)
+            self._show_captions()
             if not self.frame.shows_probabilities and (
                 self.points is None or (self.points.grid.extent and not self.is_figure)
             ):
@@ -134,9 +138,10 @@ class CanvasPlot(Plot):
         self.points = points
         self._points.update()
 
-    def _show_captions(self, frame: Frame) -> None:
+    def _show_captions(self) -> None:
         """The legend above the plot and the equation under it, where they cover no point."""
-        theme, whole = self.theme, self.plotItem.rect()
+        frame, theme, whole = self.frame, self.theme, self.plotItem.rect()
+        assert frame is not None
         self.show_legend(captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare))
         if not self._is_bare:
             if self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):

@@ -74,7 +74,7 @@ class PreparedPoints:
             return point_marker(self._theme, style // 4, radius, hollow=bool(style & 2), pale=bool(style & 1))
 
         radii = self.radii(frame)
-        for style in np.unique(styles).tolist():
+        for style in sorted(set(styles.tolist())):
             _draw_sized(
                 painter, viewport, spots[styles == style], radii[styles == style], partial(marker, style)
             )

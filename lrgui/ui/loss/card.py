@@ -8,7 +8,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import scores_of
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Changed, Throttle
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import Card, Readout, column, label, row
 
@@ -21,7 +21,7 @@ class LossCard(Card):
         self._frame = workspace.frame
         self._accuracy: tuple[Dataset, float] | None = None
         self._scoring = Latest(workspace.jobs, self, self._show_accuracy)
-        self._model_changed = Changed()
+        self._model_changed, self._throttle = Changed(), Throttle(self, self._score)
         toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
         head = row(label(tr("Loss"), "heading"), 4, *toggles, self._figures, spacing=2)
         self.fill(column(head, self.plot, spacing=0, grow=self.plot))
@@ -30,6 +30,10 @@ class LossCard(Card):
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
         self.plot.show_frame(frame)
+        self._throttle.request(frame.is_playing * NUMBERS_MILLISECONDS)
+
+    def _score(self) -> None:
+        frame = self._frame
         predictor, recording, threshold = frame.predictor, frame.recording, frame.view.threshold
         if predictor and recording and self._model_changed(predictor, recording.dataset, threshold):
 

@@ -1,6 +1,5 @@
 """Keeps a window alive between the cells of Jupyter or IPython."""
 
-import asyncio
 import sys
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -18,7 +17,7 @@ def keep_live(window: QWidget) -> None:
     if not shell or getattr(shell, "active_eventloop", None) in ("qt", "qt6"):
         return
     if hasattr(shell, "kernel"):
-        asyncio.get_running_loop().call_soon(_take_turns, window)
+        _take_turn_soon(window)
     else:
         shell.enable_gui("qt")
 
@@ -32,4 +31,10 @@ def _take_turns(window: QWidget) -> None:
     QTimer.singleShot(_QT_MILLISECONDS, loop, loop.quit)
     loop.exec()
     if isValid(window) and window.isVisible():
-        asyncio.get_running_loop().call_later(_KERNEL_SECONDS, _take_turns, window)
+        _take_turn_soon(window)
+
+
+def _take_turn_soon(window: QWidget) -> None:
+    import asyncio  # slow to import, and only a kernel needs it
+
+    asyncio.get_running_loop().call_later(_KERNEL_SECONDS, _take_turns, window)
