@@ -6,6 +6,7 @@ from pathlib import Path
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice
+from lrgui.files.experiment.saved import is_experiment, saved_window, source_tables
 from lrgui.files.tables.table import EncodingError as EncodingError
 from lrgui.files.tables.table import Table
 
@@ -27,7 +28,8 @@ class FileRequest:
         )
 
     def refuse_overwriting(self, target: Path) -> None:
-        for table in (self.path, self.labels, self.test):
+        earlier = source_tables(saved_window(self.path), self.path.parent) if is_experiment(self.path) else ()
+        for table in (self.path, self.labels, self.test, *earlier):
             if table and table.exists() and target.exists() and target.samefile(table):
                 raise InputError(
                     "{file} is where these points came from. Choose another name.", file=target.name

@@ -61,6 +61,23 @@ def is_experiment(path: Path) -> bool:
     return start.startswith(b"PK\3\4") and start[_FIRST_NAME_AT:] == _MARK.encode()
 
 
+def source_tables(window: dict[str, Any], folder: Path) -> tuple[Path, ...]:
+    """The tables that an experiment's points came from: where they were, and in its `folder` now."""
+    names = window.get("tables")
+    tables = [Path(name) for name in names if isinstance(name, str)] if isinstance(names, list) else []
+    return tuple(dict.fromkeys([*tables, *(folder.absolute() / table.name for table in tables)]))
+
+
+def saved_window(path: Path) -> dict[str, Any]:
+    """`Experiment.window` alone, which is quick to read. Empty for a damaged file, which `load` refuses."""
+    try:
+        with ZipFile(path) as archive:
+            check_members(archive, path.stat().st_size)
+            return dict(json.loads(archive.read(_WINDOW)))
+    except _DAMAGE:
+        return {}
+
+
 def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -> None:
     content = {
         "dataset": dataset_form(experiment.dataset),
