@@ -135,3 +135,29 @@ def test_units_and_levels_are_read_as_in_the_training_table(folder, first, count
     out = predicted(folder, "\n".join(["hours,school", *new]), "--categorical", "school")
     expected = [probability(2, "west"), probability(3, "north"), probability(4, "west")]
     assert out.probability.astype(float).tolist() == expected[:count]
+
+
+@pytest.mark.parametrize("saved_in", [".", "a folder that has moved"])
+def test_the_table_that_an_experiment_came_from_is_not_written_over(folder, capsys, saved_in):
+    table, window = folder / "train.csv", {"tables": [str(folder / saved_in / "train.csv")]}
+    before = table.read_bytes()
+    save(folder / "model.lrgui", Experiment(select(read_table(table)).dataset, Settings(), window=window))
+    TEST.to_csv("new.csv", index=False)
+    assert main(["predict", "model.lrgui", "new.csv", "-o", "train.csv"]) == 2
+    assert "another name" in capsys.readouterr().err and table.read_bytes() == before
+
+
+def test_a_level_that_an_earlier_column_gives_has_no_term_as_in_r(folder, capsys):
+    table = TRAIN.assign(is_west=TRAIN.school == "west")
+    table[["hours", "is_west", "school", "y"]].to_csv("a.csv", index=False)
+    assert main(["fit", "a.csv", "--json"]) == 0
+    printed = capsys.readouterr()
+    report = json.loads(printed.out)
+    assert report["terms"] == ["hours", "is_west[True]", "school[north]"] and "school[west]" in printed.err
+    expected = MODEL.bse[["hours", "school[T.west]", "school[T.north]", "Intercept"]]
+    assert report["standard_errors"] == pytest.approx(expected.tolist(), rel=1e-5)
+    save(folder / "model.lrgui", Experiment(select(read_table(folder / "a.csv")).dataset, Settings()))
+    out = predicted(folder, "hours,is_west,school\n2,True,west\n", source="model.lrgui")
+    assert float(out.probability[0]) == probability(2, "west") and not capsys.readouterr().err
+    assert main(["fit", "a.csv", "--json", "--interaction", "hours:school"]) == 0
+    assert "hours:school[west]" in json.loads(capsys.readouterr().out)["terms"]

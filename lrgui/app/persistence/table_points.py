@@ -60,7 +60,8 @@ def without_feature(work: Work, feature: int, settings: Settings) -> tuple[Sourc
     """A table is read again, so that rows with a gap in that column come back. An experiment has no table."""
     source, dataset = work.source, work.dataset
     if source.table is None or source.selection is None:
-        features = dataset.features[:feature] + dataset.features[feature + 1 :]
+        later = (replace(each, aliased=()) for each in dataset.features[feature + 1 :])  # perhaps by this one
+        features = (*dataset.features[:feature], *later)
         return source, TablePoints(
             replace(dataset, x=np.delete(dataset.x, feature, axis=1), features=features)
         )

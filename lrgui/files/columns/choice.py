@@ -28,12 +28,14 @@ from lrgui.files.columns.missing_values import (
 from lrgui.files.columns.notes import choice_notes, encoding_notes, fill_notes, reading_doubts
 from lrgui.files.columns.options import Choice, NamedColumns, Question, option, without_role
 from lrgui.files.columns.origin import Origin
-from lrgui.files.columns.redundancy import redundant_features
+from lrgui.files.columns.redundancy import redundant_terms
 from lrgui.files.columns.usable_rows import Outcome, points_of, usable_rows
 from lrgui.files.tables.table import Table
+from lrgui.files.tables.wording import listing
 from lrgui.model.data.classes import ordered_classes
 from lrgui.model.data.dataset import NO_GROUP, Dataset
 from lrgui.model.data.feature import Feature
+from lrgui.model.features.terms import Factor
 from lrgui.model.training.settings import Settings
 
 __all__ = ["Choice", "Selection", "best_guess", "select"]
@@ -72,16 +74,21 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
     if table.green_name is not None and label == table.label_index:
         dataset = _with_exported_rows(dataset, table, label, keep)
 
+    aliased: list[Message] = []
     if named.features is None and table.green_name is None:
-        spoilers = _spoilers(dataset, features, is_penalized=settings.is_penalized)
+        redundant = {} if settings.is_penalized else redundant_terms(dataset)  # a penalty picks one optimum
+        spoilers = _spoilers(dataset, features, redundant)
         spoilers = {index: reason for index, reason in spoilers.items() if index not in named.as_features}
         if 0 < len(spoilers) < len(features):
             features, left_out = [index for index in features if index not in spoilers], left_out | spoilers
             dataset, keep, skips = _dataset(table, choice, named, outcome, features)
+            redundant = redundant and redundant_terms(dataset)
+        dataset, aliased = _with_aliased_levels(dataset, redundant)
 
     codes = [code for index in features if table.green_name is None for code in codes_in(table, index, keep)]
     doubts = (
         *reading_doubts(table, features, dataset),
+        *aliased,
         *skips,
         *fill_notes(dataset),
         *(code.note for code in codes),
@@ -220,15 +227,28 @@ def _with_exported_rows(dataset: Dataset, table: Table, label: int, keep: Flags)
     return dataset
 
 
-def _spoilers(dataset: Dataset, columns: Sequence[int], *, is_penalized: bool) -> dict[int, Message]:
-    """The columns that leave the optimum undecided. A penalty decides it, for all but a constant."""
-    constants = [
-        place
-        for place, values in enumerate(dataset.x.T)
-        if not (values[:100] != values[0]).any() and not (values != values[0]).any()
-    ]
-    redundant = [] if is_penalized else redundant_features(dataset)
-    reasons = dict.fromkeys(redundant, Message("a combination of earlier columns"))
-    return {
-        columns[place]: reason for place, reason in (reasons | dict.fromkeys(constants, CONSTANT)).items()
-    }
+def _spoilers(dataset: Dataset, columns: Sequence[int], redundant: dict[Factor, bool]) -> dict[int, Message]:
+    """The columns that leave the optimum undecided: constants, and those whose terms are all redundant."""
+    needed = {factor.feature for factor, is_redundant in redundant.items() if not is_redundant}
+    spoilers = {}
+    for place, (column, values) in enumerate(zip(columns, dataset.x.T, strict=True)):
+        if (values == values[0]).all():
+            spoilers[column] = CONSTANT
+        elif redundant and place not in needed:
+            spoilers[column] = Message("a combination of earlier columns")
+    return spoilers
+
+
+def _with_aliased_levels(dataset: Dataset, redundant: dict[Factor, bool]) -> tuple[Dataset, list[Message]]:
+    """A category that is only partly redundant loses just those terms, as in R."""
+    features, names = list(dataset.features), []
+    for place, feature in enumerate(dataset.features):
+        terms = [level for level in range(len(feature.levels)) if (place, level) in redundant]
+        aliased = tuple(level for level in terms if redundant[Factor(place, level)])
+        if 0 < len(aliased) < len(terms):
+            features[place] = replace(feature, aliased=aliased)
+            names += [f"{feature.name}[{feature.levels[level]}]" for level in aliased]
+    if not names:
+        return dataset, []
+    note = Message("Terms left out (a combination of earlier columns): {terms}.", terms=listing(names))
+    return replace(dataset, features=tuple(features)), [note]

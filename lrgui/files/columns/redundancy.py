@@ -1,73 +1,69 @@
-"""Features that add nothing: each is a linear combination of the intercept and of earlier features."""
+"""Terms that add nothing: each is a linear combination of the intercept and of earlier terms."""
 
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.cancellation import check_cancelled
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.features.scaling import Scaling
+from lrgui.model.features.terms import Factor, Terms
+from lrgui.model.features.transform import write_terms
 
 _ROUNDING = 1e-7  # of a column's size, as in R's lm; single precision keeps about as much
 _BLOCK_ROWS = 20_000
 _FEWEST_SAMPLED = 500
 
 
-def redundant_features(dataset: Dataset) -> list[int]:
-    """Their places. A category counts only if every one of its levels follows from what is before it."""
-    rows = np.arange(len(dataset)) if dataset.counts is None else np.flatnonzero(dataset.counts)
-    owners = np.repeat(np.arange(dataset.feature_count), [_width(each.levels) for each in dataset.features])
-    if sum(dataset.class_counts) <= len(owners) + 1:
-        return []  # with no more points than weights, any column follows from the others
-    sample = rows[:: max(1, len(rows) // max(_FEWEST_SAMPLED, 3 * len(owners)))]
-    terms = _Terms(dataset, sample)
-    # What is independent in some of the rows is independent in all, which is the usual case.
-    for chosen in (sample, rows)[len(sample) == len(rows) :]:
-        is_new = _independent_columns(terms.triangle(chosen))[1:]
-        found = [place for place in range(dataset.feature_count) if not is_new[owners == place].any()]
-        if not found:
-            break
-    return found
+def redundant_terms(dataset: Dataset) -> dict[Factor, bool]:
+    """For each number, and each level but the references, whether it follows from those before it."""
+    if dataset.counts is not None:
+        dataset = dataset.subset(dataset.counts > 0)
+    terms = Terms.of(dataset)
+    is_new = np.ones(len(terms), dtype=bool)
+    # With no more points than weights, any term follows from the others.
+    if sum(dataset.class_counts) > len(terms) + 1:
+        sample = _sample(dataset, max(_FEWEST_SAMPLED, 3 * len(terms)))
+        scaling = _typical_sizes(terms, dataset.x[sample])
+        is_new = _independent_terms(terms, scaling, dataset.x[sample])
+        # What is independent in some of the rows is independent in all, which is the usual case.
+        if not is_new.all() and len(sample) < len(dataset):
+            is_new = _independent_terms(terms, scaling, dataset.x)
+    return {term[0]: not new for term, new in zip(terms.products, is_new, strict=True)}
 
 
-def _width(levels: tuple[str, ...]) -> int:
-    return len(levels) - 1 if levels else 1
+def _sample(dataset: Dataset, size: int) -> Rows:
+    """Evenly spaced rows, and a few of each level that those lack."""
+    spaced = np.arange(0, len(dataset), max(1, len(dataset) // size))
+    rare = [
+        np.flatnonzero(codes == level)[:3]
+        for feature, codes in zip(dataset.features, dataset.x.T, strict=True)
+        for level in set(range(len(feature.levels))) - set(codes[spaced].tolist())
+    ]
+    return np.unique(np.concatenate([spaced, *rare]))
 
 
-class _Terms:
-    """The intercept, the numbers and an indicator for each later level, scaled to be of like size."""
+def _typical_sizes(terms: Terms, x: Floats) -> Scaling:
+    """Each number's median, and its median distance from that. Far values do not sway them."""
+    scaling = Scaling.uniform(len(terms.features))
+    for place, column in enumerate(terms.filled(x).T):
+        if not terms.features[place].is_category:
+            scaling.center[place] = center = np.sort(column)[len(column) // 2]
+            distances = np.sort(np.abs(column[column != center] - center))
+            scaling.scale[place] = distances[len(distances) // 2] if len(distances) else 1.0
+    return scaling
 
-    def __init__(self, dataset: Dataset, sample: Rows) -> None:
-        self._dataset = dataset
-        self._centers, self._scales = np.zeros(dataset.feature_count), np.ones(dataset.feature_count)
-        for place, column in enumerate(dataset.x[sample].T):
-            if len(known := column[~np.isnan(column)]):
-                self._centers[place] = center = np.sort(known)[len(known) // 2]
-                distances = np.sort(np.abs(known[known != center] - center))
-                self._scales[place] = distances[len(distances) // 2] if len(distances) else 1.0
 
-    def triangle(self, rows: Rows) -> Floats:
-        """R of the QR decomposition, whose columns depend on each other just as the terms do."""
-        triangle = self._of(rows[:0])
-        for start in range(0, len(rows), _BLOCK_ROWS):
-            check_cancelled()
-            stacked = np.vstack([triangle, self._of(rows[start : start + _BLOCK_ROWS])])
-            triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
-        return triangle
-
-    def _of(self, rows: Rows) -> Floats:
-        x = self._dataset.x[rows]
-        x = np.where(np.isnan(x), self._centers, x)
-        columns = [
-            column[:, None] == np.arange(1, len(feature.levels))
-            if feature.levels
-            else (column - center) / scale
-            for column, feature, center, scale in zip(
-                x.T, self._dataset.features, self._centers, self._scales, strict=True
-            )
-        ]
-        terms = np.column_stack([np.ones(len(rows)), *columns])
-        # Scaling a row changes no dependence, and keeps one far value from drowning the other rows.
-        scaled: Floats = terms / np.abs(terms).max(axis=1, keepdims=True)
-        return scaled
+def _independent_terms(terms: Terms, scaling: Scaling, x: Floats) -> Flags:
+    """By R of the QR decomposition, whose columns depend on each other just as the terms do."""
+    triangle = np.empty((0, len(terms) + 1))
+    for block in np.split(x, range(_BLOCK_ROWS, len(x), _BLOCK_ROWS)):
+        check_cancelled()
+        columns = np.empty((len(terms) + 1, len(block)))
+        write_terms(terms, scaling, block, columns)
+        # Scaling a point changes no dependence, and keeps one far value from drowning the other points.
+        columns /= np.abs(columns).max(axis=0)
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, columns.T]), mode="r"))
+    return _independent_columns(np.roll(triangle, 1, axis=1))[1:]  # the intercept goes first
 
 
 def _independent_columns(matrix: Floats) -> Flags:

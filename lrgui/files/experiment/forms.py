@@ -33,7 +33,10 @@ def dataset_form(dataset: Dataset) -> Form:
 
 
 def dataset_from(form: Form) -> Dataset:
-    features = tuple(Feature(**each | {"levels": tuple(each.get("levels", ()))}) for each in form["features"])
+    features = tuple(
+        Feature(**each | {key: tuple(each.get(key, ())) for key in ("levels", "aliased")})
+        for each in form["features"]
+    )
     x, y, classes = form["x"], form["y"], tuple(form["class_names"])
     require(features and x.dtype == float and x.shape == (len(y), len(features)))
     given = {name: form[name] for name in (*_ROW_TYPES, *_PLAIN_TYPES) if form.get(name) is not None}
@@ -48,7 +51,8 @@ def dataset_from(form: Form) -> Dataset:
     require(all(isinstance(name, str) for each in features for name in (*classes, each.name, *each.levels)))
     for feature, values in zip(features, x.T, strict=True):
         if feature.is_category:
-            require(type(feature.reference) is int and 0 <= feature.reference < len(feature.levels))
+            places = feature.reference, *feature.aliased
+            require(all(type(place) is int and 0 <= place < len(feature.levels) for place in places))
             require((np.isin(values, np.arange(len(feature.levels))) | np.isnan(values)).all())
     return Dataset(x, features=features, class_names=classes, **given)
 

@@ -69,7 +69,7 @@ class Dataset:
         if self.counts is None:
             return tuple(int(np.count_nonzero(self.y == label)) for label in range(len(self.class_names)))
         totals = np.bincount(self.y, self.counts, len(self.class_names)).tolist()
-        return tuple(int(total) if total.is_integer() else total for total in totals)
+        return tuple(int(total) if total % 1 == 0 else total for total in totals)
 
     @cached_property
     def means(self) -> Floats:

@@ -12,6 +12,7 @@ class Feature:
     name: str
     levels: tuple[str, ...] = ()
     reference: int = 0  # the level that the others are compared with
+    aliased: tuple[int, ...] = ()  # levels that follow from earlier features, and so need no term
 
     @property
     def is_category(self) -> bool:

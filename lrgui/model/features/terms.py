@@ -40,6 +40,7 @@ class Terms:
     products: tuple[Term, ...]
     references: tuple[Factor, ...] = ()  # of each category; that level has no term
     fill: tuple[float, ...] | None = None  # for each feature, what takes the place of a missing value
+    aliased: tuple[Factor, ...] = ()  # other levels with no term, as earlier features give them
 
     @classmethod
     def of(cls, training: Dataset, degree: int = 1, interactions: Interactions = ()) -> "Terms":
@@ -50,9 +51,10 @@ class Terms:
         )
         products = _products(features, levels, degree, tuple(interactions))
         references = tuple(Factor(index, present[0]) for index, present in levels)
-        return cls(
-            features, degree, products, references, _fill(training) if training.fills_missing else None
-        )
+        others = (Factor(index, level) for index, present in levels for level in present[1:])
+        aliased = tuple(factor for factor in others if (factor,) not in products)
+        fill = _fill(training) if training.fills_missing else None
+        return cls(features, degree, products, references, fill, aliased)
 
     def __len__(self) -> int:
         return len(self.products)
@@ -90,12 +92,12 @@ class Terms:
         columns[-1] = 1.0
         if self.references:
             start = 0
-            for feature, levels in enumerate(self._levels_with_terms):
-                if levels is None:
+            for feature, (levels, count) in enumerate(self._known_levels):
+                if not len(levels):
                     columns[start], start = values[feature], start + 1
                 else:
-                    is_level = values[feature] == levels[:, None]  # the reference comes first
-                    columns[start : start + len(levels) - 1], start = is_level[1:], start + len(levels) - 1
+                    is_level = values[feature] == levels[:, None]
+                    columns[start : start + count], start = is_level[:count], start + count
                     columns[-1, ~is_level.any(axis=0)] = np.nan
         else:
             columns[: len(values)] = values
@@ -103,15 +105,16 @@ class Terms:
             np.multiply(columns[left], columns[right], columns[place])
 
     @cached_property
-    def _levels_with_terms(self) -> list[Floats | None]:
-        """For each category its reference and then its other levels; None for a number."""
-        levels = {feature: [level] for feature, level in self.references}
+    def _known_levels(self) -> list[tuple[Floats, int]]:
+        """For each feature its levels, and how many of the first ones have a term. A number has none."""
+        levels: list[list[int | None]] = [[] for _ in self.features]
         for (feature, level), *rest in self.products:
             if level is not None and not rest:
                 levels[feature].append(level)
-        return [
-            np.array(levels[index], float) if index in levels else None for index in range(len(self.features))
-        ]
+        counts = list(map(len, levels))
+        for feature, level in self.references + self.aliased:
+            levels[feature].append(level)
+        return [(np.array(each, float), count) for each, count in zip(levels, counts, strict=True)]
 
     @cached_property
     def _multiplications(self) -> list[tuple[int, int, int]]:
@@ -134,8 +137,10 @@ def _products(
     interactions: tuple[tuple[str, str], ...],
 ) -> tuple[Term, ...]:
     factors = [[Factor(index)] for index in range(len(features))]
+    interacting = {_feature_named(features, name) for pair in interactions for name in pair}
     for index, present in levels:
-        factors[index] = [Factor(index, level) for level in present[1:]]
+        aliased = () if index in interacting else features[index].aliased  # their products may be new
+        factors[index] = [Factor(index, level) for level in present[1:] if level not in aliased]
     numbers = [Factor(index) for index, feature in enumerate(features) if not feature.is_category]
     if degree > 1 and (count := math.comb(len(numbers) + degree, degree)) > limits.MAX_WEIGHTS:
         raise InputError(

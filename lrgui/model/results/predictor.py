@@ -37,7 +37,7 @@ class Predictor:
     def known_levels(self) -> set[tuple[int, int | None]]:
         """The (feature, level) pairs that training has seen."""
         terms = self.transform.terms
-        return {*terms.references, *(term[0] for term in terms.products)}
+        return {*terms.references, *terms.aliased, *(term[0] for term in terms.products)}
 
     def written(self) -> Floats:
         """The weights as they are reported, in the layout's shape."""
