@@ -102,7 +102,8 @@ def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> N
 def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher) -> Run:
     experiment = load(source.path)
     dataset, settings, saved = experiment.dataset, experiment.settings, experiment.recording
-    origin = Origin.of(dataset, source.choice.missing)
+    origin = Origin.from_saved(experiment.window.get("origin"), dataset) or Origin.of(dataset)
+    origin = origin._replace(missing=(*origin.missing, *source.choice.missing))
     if saved and not given and not source.test:
         recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)

@@ -11,7 +11,10 @@ from lrgui.app import editing
 from lrgui.app.checking import check
 from lrgui.app.document.source import Generated
 from lrgui.app.renaming import renamed
+from lrgui.files.columns.choice import Choice
 from lrgui.files.experiment import saved as experiment
+from lrgui.files.request import FileRequest
+from lrgui.files.runs import finished_run
 from lrgui.model.data.edits import Insert, Remove
 from tests.app.contents import content, loaded
 
@@ -56,6 +59,49 @@ def test_a_checked_run_is_saved_after_its_features_were_renamed(start, tmp_path)
     assert loaded(tmp_path / "work.lrgui").runs.checked.report.yours == [1, 2, 3, 4]
 
 
+@pytest.fixture
+def coded(app, tmp_path):
+    """A table whose 999 stands for a missing value, open, with its classes renamed each to the other."""
+    path = tmp_path / "coded.csv"
+    path.write_text("age,dose,y\n1,2,no\n3,4,yes\n2,5,no\n999,1,yes\n3,3,no\n2,3,yes\n1,1,yes\n")
+    app.do(app.opening.open, FileRequest(path, Choice(missing=("age=999",))))
+    app.do(app.document.revise, renamed(app.document.work, ["years", "dose", "y"], ["yes", "no"]))
+    return path
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_second_table_is_read_as_the_first_was(app, coded, tmp_path, is_reopened):
+    if is_reopened:
+        app.save(tmp_path / "work.lrgui")
+        app.open(tmp_path / "work.lrgui")
+    first = app.frame.dataset
+    app.do(app.opening.test_on, coded)
+    second = app.frame.dataset.subset(app.frame.dataset.from_test_file)
+    assert len(first) == 6 and (second.x.tolist(), second.y.tolist()) == (first.x.tolist(), first.y.tolist())
+
+
+def test_the_command_line_too_knows_an_experiments_missing_codes(app, coded, tmp_path):
+    app.save(tmp_path / "work.lrgui")
+    dataset = finished_run(FileRequest(tmp_path / "work.lrgui", test=coded), {}).recording.dataset
+    assert dataset.from_test_file.sum() == 6 and dataset.x.max() == 5
+
+
+def test_an_experiment_less_a_feature_still_finds_its_columns(app, coded, tmp_path):
+    app.save(tmp_path / "work.lrgui")
+    app.open(tmp_path / "work.lrgui")
+    app.do(app.opening.leave_out, 0, lambda: None)
+    app.do(app.opening.test_on, coded)
+    assert app.frame.dataset.x[6:, 0].tolist() == [2, 4, 5, 1, 3, 3, 1]
+
+
+def test_a_checked_run_has_a_spare_copy_once_other_columns_are_chosen(app, table, copies):
+    app.open(table)
+    app.add_point()
+    app.do(check, app.workspace, "1 2 3")
+    app.do(app.opening.leave_out, 0, lambda: None)
+    assert any(loaded(path).runs.checked for path in copies.glob("*.lrgui"))
+
+
 def test_a_save_just_after_an_edit_keeps_the_boundary(app, tmp_path):
     app.train()
     app.workspace.edit(Insert(np.ones((1, 2)), np.ones(1, np.int8)))
@@ -88,7 +134,7 @@ def test_a_reopened_experiment_still_protects_its_table(start, table, tmp_path, 
 
 @pytest.mark.parametrize("junk", [7, [7, None], [{"solver": "none"}, {"a": 1}, {"start": [1, 2]}, "\0"]])
 def test_nonsense_in_a_files_window_state_is_passed_over(app, tmp_path, junk):
-    window = dict.fromkeys(("view", "speed", "live", "pending_runs", "styles", "tables"), junk)
+    window = dict.fromkeys(("view", "speed", "live", "pending_runs", "styles", "origin", "tables"), junk)
     saved = experiment.Experiment(app.frame.dataset, app.frame.settings, window=window)
     experiment.save(tmp_path / "odd.lrgui", saved)
     app.open(tmp_path / "odd.lrgui")

@@ -36,6 +36,7 @@ class Source:
     selection: Selection | None = None  # what `choice` gave, before any edit
     test: Path | None = None  # the file that the test rows came from
     earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
+    earlier_origin: Origin | None = None  # and how their columns were read
     is_lesson: bool = False
 
     @property
@@ -49,9 +50,16 @@ class Source:
         """The one that the user chose, which is taken for a second table too."""
         return self.request.encoding if self.request else None
 
+    @property
+    def table_origin(self) -> Origin | None:
+        """How the table that gave these points was read, if there was one."""
+        if self.selection:
+            return self.selection.origin._replace(classes=self.selection.dataset.class_names)
+        return self.earlier_origin
+
     def origin(self, dataset: Dataset) -> Origin:
         """How a second table's columns match those of `dataset`, which is this source's points."""
-        return self.selection.origin if self.selection else Origin.of(dataset)
+        return self.table_origin or Origin.of(dataset)
 
     def is_variation_of(self, other: "Source") -> bool:
         """Whether this is the other's generator at another size or noise, or its table with other columns."""

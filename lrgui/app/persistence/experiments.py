@@ -13,6 +13,7 @@ from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.app.training.run_state import RunState
 from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.origin import Origin
 from lrgui.files.experiment.saved import Experiment
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
@@ -22,7 +23,7 @@ from lrgui.model.training.settings import Settings
 
 def experiment_of(work: Work) -> Experiment:
     """Live fit's run is left out, since the points and the settings give it again."""
-    runs = work.runs
+    runs, origin = work.runs, work.source.table_origin
     window = {
         "view": work.view.to_saved(),
         "speed": str(runs.speed),
@@ -30,6 +31,7 @@ def experiment_of(work: Work) -> Experiment:
         "pending_runs": [asdict(run.settings) for run in runs.compared if isinstance(run, PendingRun)],
         "styles": list(runs.styles),
         "checked": runs.checked and runs.checked.saved,
+        "origin": origin and origin._asdict(),
         "tables": [str(path) for path in work.source.tables],
     }
     main = runs.main if isinstance(runs.main, Recording) and not runs.is_live else None
@@ -53,7 +55,8 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
     )
     tables = [Path(name) for name in _list_of(str, window.get("tables"))]
     moved = [folder.absolute() / table.name for table in tables]  # if their folder was moved or copied
-    source = Source(title, earlier_tables=tuple(dict.fromkeys(tables + moved)))
+    origin = Origin.from_saved(window.get("origin"), dataset)
+    source = Source(title, earlier_origin=origin, earlier_tables=tuple(dict.fromkeys(tables + moved)))
     view = ViewState(**fitted_view(dataset) | saved_view(window.get("view"), dataset))
     return Work(dataset, source, saved.settings, view, runs, revision=object())
 

@@ -201,7 +201,7 @@ class Opening(QObject):
             work = replace(work, settings=settings or work.settings)
             if is_edited or source.request is None:  # no file could give these points again
                 work = replace(work, revision=object())
-            is_carried_whole = is_edited and not points.lost_edits and not before.runs.compared
+            is_carried_whole = is_edited and not (points.lost_edits or before.runs.has_others)
             workspace.document.replace_work(
                 work, discard=is_carried_whole and workspace.document.dataset is before.dataset
             )

@@ -62,6 +62,9 @@ def without_feature(work: Work, feature: int, settings: Settings) -> tuple[Sourc
     if source.table is None or source.selection is None:
         later = (replace(each, aliased=()) for each in dataset.features[feature + 1 :])  # perhaps by this one
         features = (*dataset.features[:feature], *later)
+        if origin := source.earlier_origin:
+            columns = origin.features[:feature] + origin.features[feature + 1 :]
+            source = replace(source, earlier_origin=origin._replace(features=columns))
         return source, TablePoints(
             replace(dataset, x=np.delete(dataset.x, feature, axis=1), features=features)
         )

@@ -28,9 +28,14 @@ class RunState:
         return self.is_live, _steps(self.main), compared, self.checked
 
     @property
+    def has_others(self) -> bool:
+        """Whether any run stands beside the user's, compared or checked."""
+        return bool(self.compared or self.checked)
+
+    @property
     def is_blank(self) -> bool:
         """Whether nothing has been trained or compared."""
-        return not (self.compared or self.checked) and _steps(self.main) is None
+        return not self.has_others and _steps(self.main) is None
 
     def with_dataset(self, dataset: Dataset) -> "RunState":
         return replace(

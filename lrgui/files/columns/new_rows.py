@@ -80,7 +80,7 @@ def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Datase
         if not counting or counting.is_grouped:
             raise
         counting, table = None, origin.aligned(new, dataset, needed)  # with no counts, each row counts once
-    classes = () if counting and counting.is_grouped else _classes(dataset, table, origin.label)
+    classes = () if counting and counting.is_grouped else _classes(dataset, table, origin)
     outcome = Outcome(origin.label, classes, counting)
     keep, skips = usable_rows(table, outcome, _kinds(dataset, origin), fill=dataset.fills_missing)
     if not keep.any():
@@ -110,13 +110,13 @@ def _kinds(dataset: Dataset, origin: Origin) -> dict[int, bool]:
     return {index: each.is_category for index, each in zip(origin.features, dataset.features, strict=True)}
 
 
-def _classes(dataset: Dataset, table: Table, label: int) -> Classes:
+def _classes(dataset: Dataset, table: Table, origin: Origin) -> Classes:
     """A class that was made of all the other values takes in those of this table too."""
-    rests = {rest_name(name) for name in dataset.class_names} if len(dataset.class_names) == 2 else set()
-    column = table.columns[label]
-    return tuple(
-        None if name in rests and not column.holding(name).any() else name for name in dataset.class_names
-    )
+    column, names = table.columns[origin.label], dataset.class_names
+    if any(column.holding(name).any() for name in origin.classes):
+        names = (*origin.classes, *names[len(origin.classes) :])
+    rests = set(map(rest_name, names)) if len(names) == 2 else set()
+    return tuple(None if name in rests and not column.holding(name).any() else name for name in names)
 
 
 def _unseen_levels(table: Table, dataset: Dataset, origin: Origin) -> Reasons:

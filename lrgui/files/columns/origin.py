@@ -1,9 +1,10 @@
 """Which columns of which table gave a dataset, so that a second table can be read in the same way."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,13 +27,29 @@ class Origin(NamedTuple):
     counting: Counting | None = None
     missing: tuple[str, ...] = ()
     units: tuple[str, ...] = ()  # of every column, where the table is at hand
+    classes: tuple[str, ...] = ()  # as the table spells them, since the user may rename them
 
     @classmethod
-    def of(cls, dataset: Dataset, missing: Sequence[str] = ()) -> "Origin":
+    def of(cls, dataset: Dataset) -> "Origin":
         """For points that have no table: as if they had one, with the label last."""
         count, headers = dataset.feature_count, (*dataset.feature_names, dataset.label_name)
         is_named = dataset.features != default_features(count)
-        return cls(headers, is_named, count, tuple(range(count)), missing=tuple(missing))
+        return cls(headers, is_named, count, tuple(range(count)))
+
+    @classmethod
+    def from_saved(cls, saved: Any, dataset: Dataset) -> "Origin | None":
+        """From the fields that an experiment holds. None if it has none that suit its points."""
+        with suppress(LookupError, TypeError):
+            lists = ("headers", "missing", "units", "classes")
+            texts: dict[str, Any] = {name: tuple(map(str, saved[name])) for name in lists}
+            counting = Counting(*saved["counting"]) if saved["counting"] else None
+            label, features = saved["label"], tuple(saved["features"])
+            columns = (label, *features, *(counting or ())[1:])
+            are_columns = all(type(each) is int and 0 <= each < len(texts["headers"]) for each in columns)
+            if are_columns and len(set(features)) == len(features) == dataset.feature_count:
+                is_named = bool(saved["is_named"])
+                return cls(is_named=is_named, label=label, features=features, counting=counting, **texts)
+        return None
 
     def aligned(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> Table:
         """`new` with its columns where the first table had them, and with its codes, units and levels."""
@@ -41,7 +58,7 @@ class Origin(NamedTuple):
             places = self._by_position(new, needed)
         absent = Column("", False, np.full(new.row_count, np.nan), np.zeros(new.row_count, np.int16), ("",))
         levels = {index: each.levels for index, each in zip(self.features, dataset.features, strict=True)}
-        levels[self.label] = dataset.class_names
+        levels[self.label] = (*self.classes, *dataset.class_names)
         columns = []
         for index, (header, unit) in enumerate(zip_longest(self.headers, self.units, fillvalue="")):
             column = new.columns[places[index]] if index in places else absent
