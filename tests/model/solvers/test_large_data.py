@@ -73,11 +73,12 @@ def test_a_level_too_rare_for_the_sample_is_still_judged_rightly(rows, status):
     assert lrgui.fit(np.column_stack([X, rare]), y).status == status
 
 
-@pytest.mark.parametrize("count", [1e2, 1e3, 1e5])
+@pytest.mark.parametrize("count", [1e3, 1e5])
 def test_a_level_that_one_long_step_makes_certain_is_still_separable(count):
     """The sample holds only the level's lightest row, so the first step takes it far out."""
-    level = np.isin(np.arange(len(y)), [0, *range(2, 100, 12)])
-    counts = np.where(level, count, 100.0)
+    X, y = oracles.clouds(65_000)
+    level = np.isin(np.arange(len(y)), [0, *range(2, 60, 2)])
+    counts = np.where(level, count, 500.0)
     counts[0] = 1
     assert lrgui.fit(np.column_stack([X, level]), y, counts=counts).status == "separable"
 

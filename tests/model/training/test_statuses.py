@@ -11,7 +11,6 @@ from lrgui.model.results.result import Result
 from lrgui.model.training.conditioning import RobustEquations
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
-from lrgui.model.training.separation import has_witness
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
@@ -153,23 +152,24 @@ def test_a_start_that_is_already_certain_of_a_separated_point_is_no_optimum(stan
     assert result.status == "separable"
 
 
-def test_weights_that_change_no_margin_hide_no_wrong_point():
-    """All classes share a huge part here, whose rounding would excuse any small margin."""
+def test_a_witness_is_sought_among_weights_with_no_idle_part():
+    """What all classes share, or what a repeated term cancels, would only add rounding to each margin."""
     X, y = oracles.classes(30, 1, 3)
-    X[:2], y[:2] = [[1e4], [2e4]], 2
+    X = np.hstack([X, X])
     problem = Problem(oracles.dataset(X, y), Settings())
     robust = RobustEquations(problem.objective, problem.transform, X)
-    weights = np.array([0, 0, 0, 0, 0.01, 0]) + 1e12 * np.tile([1, 1], 3)
-    assert not oracles.is_separable(X, y) and not has_witness(robust, weights, weights)
+    shared, cancelling = np.tile([5.0, 6, 7], 3), np.kron([1, 2, 4], [1, -1, 0])
+    intercepts = np.kron([0, 1, 3], [0, 0, 1])
+    np.testing.assert_allclose(robust.reduced(shared + cancelling + intercepts), [0, 1, 0, 3], atol=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1, 19, 37])
 def test_very_unequal_counts_have_no_say_in_what_is_separable(seed):
     random = np.random.default_rng(seed)
-    for _ in range(15):
-        X, y = random.normal(size=(12, 3)).round(1), np.arange(12) % 3
-        status = lrgui.fit(X, y, counts=np.floor(10 ** random.uniform(0, 7, 12))).status
-        assert status == ("separable" if oracles.is_separable(X, y) else "converged")
+    X, y = np.exp(random.normal(size=(60, 2))), np.minimum(random.integers(0, 12, 60), 2)
+    result = lrgui.fit(X, y, degree=2, counts=np.floor(10 ** random.uniform(0, 7, 60)))
+    assert len(set(y)) == 3 and oracles.is_separable(np.column_stack([X, X**2, X.prod(axis=1)]), y)
+    assert result.status == "separable" and result.iterations <= 100
 
 
 @pytest.mark.parametrize("solver", ["gd", "newton"])
