@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -13,15 +13,17 @@ from lrgui.files.columns.options import Counting, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
 from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import line_numbers
+from lrgui.model.data.labels import denies
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "fweight", "频数", "频次", "计数", "例数"}
 _TRIAL_NAMES = {"trials", "ntrials", "numtrials", "numberoftrials", "试验次数", "试验数"}
 # These name features too, so the values must bear them out.
 _SIZE_NAMES = {"n", "number", "num", "total", "size", "weight", "wt", "cases", "人数", "总数", "数量"}
 _EVENT_NAMES = {"events", "successes", "success", "yes", "dead", "died", "deaths", "killed", "cases", "r"}
-_EVENT_NAMES |= {"agree", "pass", "passed", "positive", "成功", "死亡", "病例", "阳性"}
-_FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "disagree", "fail", "failed"}
+_EVENT_NAMES |= {"cured", "improved", "pass", "passed", "positive", "成功", "死亡", "病例", "阳性"}
+_FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "fail", "failed"}
 _FAILURE_NAMES |= {"negative", "失败", "存活", "对照", "阴性"}
+_LAST = 20  # pairs are sought among this many columns at the end, since a wide table has too many
 _NUMBER_OF = re.compile("^(numberof|num|n)|人?数$")
 
 
@@ -40,8 +42,9 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
     is_settled = any(
         i in (named.label, table.label_index) or is_label_name(table.columns[i].name) for i in labels
     )
-    tallies = {
-        i for i in free if _is_tally(table.columns[i], _EVENT_NAMES) and (i in labels or not is_settled)
+    may_be_events = {i: table.columns[i] for i in free if i in labels or not is_settled}
+    named_events = {
+        i for i, each in may_be_events.items() if _is_named(each, _EVENT_NAMES) and _is_tally(each)
     }
     has_classes = any(_holds_classes(table, index) for index in labels)
     others = [index for index in free if index != named.label]
@@ -51,13 +54,16 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
         if name not in _COUNT_NAMES | _TRIAL_NAMES | _SIZE_NAMES or not whole_numbers(column):
             continue
         events = set(_possible_events(table, index))
-        bounds_the_label = events & tallies or (not has_classes and events & set(labels or events))
+        bounds_the_label = events & named_events or (not has_classes and events & set(labels or events))
         if name in _TRIAL_NAMES or (name in _SIZE_NAMES - {"weight", "wt"} and bounds_the_label):
             return Counting("trials", index)
         if name in _COUNT_NAMES or _is_frequency_table(table, index):
             return Counting("counts", index)
-    failures = [index for index in others if tallies and _is_tally(table.columns[index], _FAILURE_NAMES)]
-    return Counting("failures", failures[0]) if failures else None
+    for index, events_column in product(others[-_LAST:], list(may_be_events.values())[-_LAST:]):
+        pair = events_column, table.columns[index]
+        if _are_opposites(*pair) and all(map(_is_tally, pair)):
+            return Counting("failures", index)
+    return None
 
 
 def likeliest_events(table: Table, counting: Counting) -> int | None:
@@ -65,9 +71,10 @@ def likeliest_events(table: Table, counting: Counting) -> int | None:
     found = _possible_events(table, counting.column, are_bounded=counting.kind == "trials")
     columns, trials = table.columns, table.columns[counting.column].numbers
     named = [i for i in found if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)]
-    pairs = combinations(found[-10:], 2)
+    opposites = [i for i in found if _are_opposites(columns[i], columns[counting.column])]
+    pairs = combinations(found[-_LAST:], 2)
     parts = [a for a, b in pairs if _agree(columns[a].numbers + columns[b].numbers, trials)]
-    return next(iter(named + parts + found[::-1]), None)
+    return next(iter(opposites + named + parts + found[::-1]), None)
 
 
 def ask_about(table: Table, proposal: Counting, label: int | None) -> Question:
@@ -118,9 +125,15 @@ def _is_named(column: Column, names: set[str]) -> bool:
     return bare_name(column) in names or _NUMBER_OF.sub("", bare_name(column)) in names
 
 
-def _is_tally(column: Column, names: set[str]) -> bool:
-    """True for counts under one of these names. A column `died` of 0 and 1 holds classes instead."""
-    return _is_named(column, names) and whole_numbers(column) and len(column.classes) not in (1, 2)
+def _is_tally(column: Column) -> bool:
+    """True for numbers that may count events. A column `died` of 0 and 1, or 1 and 2, holds classes."""
+    return bool((column.numbers > 2).any()) and whole_numbers(column)
+
+
+def _are_opposites(events: Column, failures: Column) -> bool:
+    """By their headers: dead and alive, or agree and disagree."""
+    are_listed = _is_named(events, _EVENT_NAMES) and _is_named(failures, _FAILURE_NAMES)
+    return are_listed or (events.is_named and denies(bare_name(failures), bare_name(events)))
 
 
 def _holds_classes(table: Table, index: int) -> bool:

@@ -71,18 +71,21 @@ def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[in
 
 
 def unclear_label(table: Table, candidates: Sequence[int]) -> Question:
+    def choices(indices: Sequence[int]) -> str:
+        return "Add " + " or ".join(option("label", table, index) for index in indices[-10:]) + "."
+
     if candidates:
         described = columns_with_values(table.columns[index] for index in candidates[-10:])
-        return Question.of(
-            Message("Several columns could be the label: {columns}. Choose one.", columns=described),
-            "Add " + " or ".join(option("label", table, index) for index in candidates[-10:]) + ".",
-        )
+        message = Message("Several columns could be the label: {columns}. Choose one.", columns=described)
+        return Question.of(message, choices(candidates), GROUPED_ADVICE)
     most = max(3, table.row_count // 2)  # in a short table, every column has few values
-    few = [column for column in table.columns if 0 < len(column.classes) <= min(most, limits.MAX_CLASSES)]
+    few = [
+        i for i, each in enumerate(table.columns) if 0 < len(each.classes) <= min(most, limits.MAX_CLASSES)
+    ]
     if few:
         message = Message(
             "No column is clearly the label. These have few values: {columns}. Choose one.",
-            columns=columns_with_values(few[-10:]),
+            columns=columns_with_values(table.columns[index] for index in few[-10:]),
         )
     else:
         message = Message(
@@ -92,7 +95,8 @@ def unclear_label(table: Table, candidates: Sequence[int]) -> Question:
     likeliest = max(reversed(table.columns), key=lambda column: is_label_name(column.name))
     if is_measurement(likeliest) and (is_label_name(likeliest.name) or not few):
         message = Message("{first} {second}", first=message, second=measurement_question(likeliest))
-    return Question.of(message, "The options are --label COL and --labels FILE.", GROUPED_ADVICE)
+    advice = choices(few) if few else "The options are --label COL and --labels FILE."
+    return Question.of(message, advice, GROUPED_ADVICE)
 
 
 def _is_candidate(table: Table, index: int, last: int) -> bool:

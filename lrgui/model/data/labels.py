@@ -47,8 +47,12 @@ def class_names(labels: Sequence[str]) -> tuple[str, str]:
         absent = "rest" if key == "other" else "other"
         return (labels[0], absent) if key == -1 or key in _NEGATIVE else (absent, labels[0])
     negative, positive = sorted(labels, key=_rank)
-    is_denial = re.fullmatch(_PREFIX + re.escape(str(label_key(negative))), str(label_key(positive)))
-    return (positive, negative) if is_denial else (negative, positive)
+    return (positive, negative) if denies(positive, negative) else (negative, positive)
+
+
+def denies(label: str, other: str) -> bool:
+    """True for unsuccessful beside successful."""
+    return bool(re.fullmatch(_PREFIX + re.escape(str(label_key(other))), str(label_key(label))))
 
 
 def _rank(label: str) -> tuple[int, bool, float | str]:

@@ -131,3 +131,18 @@ def test_the_guess_at_the_label_of_a_table_of_counts(header, label):
 
 def test_a_feature_of_exported_points_stays_one_whatever_its_name():
     assert chosen("Freq,y,P(1)\n3,0,\n5,1,\n4,1,").dataset.feature_names == ("Freq",)
+
+
+@pytest.mark.parametrize(
+    ("events", "other", "kind"),
+    [("yes", "no", "failures"), ("healed", "not_healed", "failures"), ("dead", "total", "trials")],
+)
+def test_a_two_by_two_table_as_a_book_prints_it(events, other, kind):
+    with pytest.raises(InputError, match=f"--label {events} --{kind} {other}"):
+        chosen(f"group,{events},{other}\ndrug,30,40\nplacebo,10,50")
+
+
+@pytest.mark.parametrize("cells", [{"sex": "mf" * 6, "grade": "abc" * 4}, {"grade": "345" * 4}])
+def test_a_refusal_for_want_of_a_label_has_options_to_paste(cells):
+    with pytest.raises(InputError, match=r"--label grade.*--trials"):
+        chosen(columns(hours=range(12), **cells))
