@@ -183,3 +183,14 @@ def test_two_classes_that_are_left_of_three_are_scored_under_their_own_names(sho
     assert ui.control("Threshold").isVisible() and "odds of west" in ui.texts()
     assert counts(ui) == fit.pred_table().ravel().tolist()
     assert cells(ui, "Ratios")[0][5] == f"{metrics.roc_auc_score(rest.school == 'west', fit.predict()):.3f}"
+
+
+def test_a_table_of_weights_gives_way_to_a_longer_one_with_tests(show):
+    ui = show(np.random.default_rng(0).normal(size=(40, 2)), [0, 1] * 20, l2=0.1)
+    ui.tab("Scores")
+    table = ui.control("Estimates")
+    assert (table.rowCount(), table.columnCount()) == (3, 2) and table.isVisible()
+    ui.action("live").trigger()
+    ui.workspace.update_settings(l2=0, interactions=["x1:x2"])
+    ui.settle()
+    assert (table.rowCount(), table.columnCount()) == (4, 5)

@@ -56,12 +56,13 @@ class Table(QTableWidget):
         is_other_table = [line[0] for line in lines] != [line[0] for line in old] or lines[0] != old[0]
         self.lines = lines
         if is_other_table:
+            self._widths = []  # first, since new rows resize the table
             self._make_cells()
         for row, line in enumerate(lines[1:]):
             for column, text in enumerate(line):
                 self.cell(row, column).setText(text)
         if not self._is_even:
-            self._fit_columns(may_shrink=is_other_table)
+            self._fit_columns()
         self._make_room_for_names()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -95,13 +96,13 @@ class Table(QTableWidget):
         if not self._scrolls:
             self.setFixedHeight(header.height() + rows * self.verticalHeader().defaultSectionSize())
 
-    def _fit_columns(self, *, may_shrink: bool) -> None:
+    def _fit_columns(self) -> None:
         """While only numbers change, columns only grow, so that nothing jitters."""
         self.ensurePolished()
         measure, old = self.fontMetrics().horizontalAdvance, self._widths
         columns = zip(*self.lines, strict=True)
         widths = [max(map(measure, sorted(texts, key=len)[-4:])) + self.gap for texts in columns]
-        self._widths = widths if may_shrink else list(map(max, old, widths))
+        self._widths = list(map(max, old, widths)) if old else widths
         for column, width in list(enumerate(self._widths))[1:]:
             self.setColumnWidth(column, width)
 
