@@ -169,3 +169,24 @@ def test_a_variation_of_the_same_data_keeps_the_model(start):
     app.do(app.workspace.generate, replace(app.frame.source.generated, noise=0.9, seed=1))
     app.do(app.workspace.clear)
     assert app.frame.settings == settings
+
+
+def test_a_line_moved_just_after_an_edit_is_not_shown_beside_runs_on_the_earlier_points(app):
+    app.race()
+    app.workspace.edit(Insert(np.ones((1, 2)), np.ones(1, np.int8)))
+    app.workspace.fit_by_hand(app.frame.predictor, "drag")
+    assert all(run.dataset is app.frame.dataset for run in app.frame.runs)
+    app.do(app.workspace.publish)
+    assert len(app.frame.runs) == 3
+
+
+def test_a_pinned_run_outlives_a_run_that_cannot_begin(app, monkeypatch):
+    app.train()
+    app.runs.pin()
+    pinned = app.frame.compared_runs
+    with monkeypatch.context() as patch:
+        patch.setattr("lrgui.model.training.loop.Trainer.starting", lambda *given: 1 / 0)
+        app.do(app.workspace.update_settings, degree=2)
+    assert app.frame.notices[0].is_error
+    app.train()
+    assert app.frame.compared_runs == pinned and app.frame.iteration == 20

@@ -22,9 +22,7 @@ class _Guard:
             return
         if phase == "start":
             self._flags, self._garbage_count = gc.get_debug(), len(gc.garbage)
-            gc.set_debug(
-                self._flags | gc.DEBUG_SAVEALL
-            )  # lists garbage in `gc.garbage` instead of freeing it
+            gc.set_debug(self._flags | gc.DEBUG_SAVEALL)  # lists garbage in `gc.garbage`, and frees none
         else:
             gc.set_debug(self._flags)
             del gc.garbage[self._garbage_count :]  # its own cycles keep it alive

@@ -18,9 +18,7 @@ class Work:
     view: ViewState
     runs: RunState = field(default_factory=RunState)
     revision: object | None = None  # a new object for each edit; None while the source can give these points
-    id: str = field(
-        default_factory=lambda: uuid4().hex
-    )  # the same through all edits; other data gets a new one
+    id: str = field(default_factory=lambda: uuid4().hex)  # stays through edits, but not with other data
 
     @property
     def version(self) -> object:

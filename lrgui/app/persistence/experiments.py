@@ -14,7 +14,7 @@ from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.app.training.run_state import RunState
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.origin import Origin
-from lrgui.files.experiment.saved import Experiment
+from lrgui.files.experiment.saved import Experiment, source_tables
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording
@@ -53,10 +53,8 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
         styles=tuple(dict.fromkeys(each for each in styles if 0 <= each < MAX_COMPARED_RUNS)),
         checked=CheckedRun.from_saved(window.get("checked"), dataset),
     )
-    tables = [Path(name) for name in _list_of(str, window.get("tables"))]
-    moved = [folder.absolute() / table.name for table in tables]  # if their folder was moved or copied
     origin = Origin.from_saved(window.get("origin"), dataset)
-    source = Source(title, earlier_origin=origin, earlier_tables=tuple(dict.fromkeys(tables + moved)))
+    source = Source(title, earlier_tables=source_tables(window, folder), earlier_origin=origin)
     view = ViewState(**fitted_view(dataset) | saved_view(window.get("view"), dataset))
     return Work(dataset, source, saved.settings, view, runs, revision=object())
 

@@ -16,7 +16,7 @@ class Recorder(QObject):
     """Holds the runs and has the worker extend them. The first is the user's; others are compared with it."""
 
     recorded = Signal()
-    failed = Signal(Exception)
+    failed = Signal(Exception)  # its receiver must pause and take away pending runs, or they are tried again
     _requested = Signal(object)
 
     def __init__(self) -> None:
@@ -67,7 +67,6 @@ class Recorder(QObject):
         if request.task.is_cancelled:
             pass
         elif isinstance(answer, Exception):
-            self.runs, self._target = self.recordings if isinstance(self.runs[0], Recording) else (), PAUSED
             self.failed.emit(answer)
         else:
             self.runs = tuple(answer)

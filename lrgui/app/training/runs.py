@@ -43,7 +43,7 @@ class Runs(QObject):
         self._stand_in_compared: tuple[Recording, ...] = ()
         self._waiting_compared: tuple[AnyRun, ...] = ()  # during Live fit, and while a color is missing
         self.playback.changed.connect(self.changed)
-        self.recorder.failed.connect(self.pause)
+        self.recorder.failed.connect(self._drop_pending)
 
     @property
     def state(self) -> RunState:
@@ -106,7 +106,6 @@ class Runs(QObject):
             self.playback.play()
         self.changed.emit()
 
-    @Slot()
     def pause(self) -> None:
         self.playback.pause()
         self.changed.emit()
@@ -132,7 +131,8 @@ class Runs(QObject):
         """Like `reset`, for a start that is known as a model: it shows without waiting for the worker."""
         self.reset()
         self._stand_in = model
-        if isinstance(run := self._main, PendingRun) and run.is_small:
+        is_alone_pending = len(self.recorder.recordings) == len(self._compared)
+        if isinstance(run := self._main, PendingRun) and run.is_small and is_alone_pending:
             self._set_runs(run.begin(), self._compared)
 
     def set_speed(self, speed: float) -> None:
@@ -172,11 +172,8 @@ class Runs(QObject):
     def restore(self, dataset: Dataset, settings: Settings, state: RunState) -> None:
         """Takes up the runs of these points and settings as they were. A run that was playing plays on."""
         self._dataset, self._settings, self.checked = dataset, settings, state.checked
-        self.is_live, self.previous_loss, self.playback.speed = (
-            state.is_live,
-            state.previous_loss,
-            state.speed,
-        )
+        self.is_live, self.previous_loss = state.is_live, state.previous_loss
+        self.playback.speed = state.speed
         self._stand_in, self._stand_in_compared, self._styles = None, (), state.styles
         self._set_runs(state.main or self._new_run(), state.compared)
         self.playback.jump(state.cursor)
@@ -225,6 +222,14 @@ class Runs(QObject):
         weights = run.weights[self.iteration]
         is_start = np.array_equal(weights, run.settings.start_weights(len(weights)))
         return None if is_start or self.is_live else self.predictor
+
+    @Slot()
+    def _drop_pending(self) -> None:
+        """After the worker has failed, which it would do again. All that is recorded stays."""
+        self.playback.pause()
+        recorded = self._waiting_compared or [run for run in self._compared if isinstance(run, Recording)]
+        self._set_runs(self.recording, recorded)
+        self.changed.emit()
 
     def _pending_runs(self, runs: list[Settings]) -> list[AnyRun]:
         return [PendingRun(self._dataset, settings) for settings in runs]

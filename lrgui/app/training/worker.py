@@ -39,9 +39,7 @@ class Request:
 
 
 class Worker(QObject):
-    answered = Signal(
-        object, object
-    )  # the request, and a recording for each of its runs, or else an exception
+    answered = Signal(object, object)  # the request, and a recording for each run or else an exception
 
     def __init__(self) -> None:
         super().__init__()

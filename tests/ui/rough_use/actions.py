@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QGraphicsView, QLineEdit, QSlider
 
+from lrgui.app import editing
 from lrgui.files.columns.choice import Choice
 from lrgui.files.request import FileRequest
 from tests.driver import LEFT, PLAIN, RIGHT, wait_until
@@ -144,8 +145,10 @@ def change_the_model(user):
 
 
 def compare(user):
-    runs = user.ui.workspace.runs
-    runs.race([user.ui.frame.settings.updated(learning_rate=0.1)]) if user.maybe() else runs.pin()
+    if user.maybe():
+        editing.race(user.ui.workspace, [user.ui.frame.settings.updated(learning_rate=0.1)])
+    else:
+        user.ui.workspace.runs.pin()
 
 
 def use_a_command_with_a_dialog(user):

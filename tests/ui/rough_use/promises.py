@@ -1,5 +1,7 @@
 """What must hold, whatever the user has done."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,6 +24,17 @@ def all_is_well(user):
         assert ui.window.result().iterations == frame.iteration
         assert ui.find("timeline").value() == frame.cursor
         _the_loss_is_that_of_the_model_on_the_canvas(frame, ui.window.result().loss)
+
+
+@contextmanager
+def no_run_is_lost(user):
+    """Compared and checked runs go only by a step that Undo or Redo can take back."""
+    document = user.ui.workspace.document
+    before, steps = document.runs.state, list(document.history.undo_steps)
+    yield
+    if document.history.undo_steps == steps:
+        assert len(document.runs.state.compared) >= len(before.compared)
+        assert document.runs.checked is before.checked
 
 
 def _the_loss_is_that_of_the_model_on_the_canvas(frame, loss):

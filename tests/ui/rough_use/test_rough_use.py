@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from tests.ui.rough_use import actions
-from tests.ui.rough_use.promises import PROMISES, all_is_well, saving_and_reopening_is_exact
+from tests.ui.rough_use.promises import PROMISES, all_is_well, no_run_is_lost, saving_and_reopening_is_exact
 from tests.ui.rough_use.user import User
 
 FIRST_SEED = int(os.environ.get("LRGUI_ROUGH_SEED", "0"))
@@ -28,8 +28,9 @@ def test_any_actions_in_any_order(show, qtbot, tmp_path, seed):
     with qtbot.captureExceptions() as exceptions:
         for action in (random.choice(FIRST_ACTIONS), *later):
             print(action.__name__)
-            action(user)
-            user.note_points()
-            user.answer_dialogs()
+            with no_run_is_lost(user):
+                action(user)
+                user.note_points()
+                user.answer_dialogs()
             assert not exceptions
             all_is_well(user)
