@@ -25,7 +25,7 @@ from lrgui.model.training.search import NewtonRun, find_optimum
 from lrgui.model.training.settings import Settings
 
 _LIGHT_L2 = 0.1
-_THREADED_CELLS = 20_000  # below this BLAS starts no threads anyway
+_THREADED_CELLS, _THREADED_PRODUCTS = 10_000, 100_000  # of X, and in H; below both, BLAS starts no threads
 
 _in_use: "WeakValueDictionary[object, Problem]" = WeakValueDictionary()
 
@@ -57,7 +57,8 @@ class Problem:
 
     def computing(self) -> AbstractContextManager[object]:
         """For all work on the objective. An overflow is no error there: the results are checked."""
-        if len(self.training) * self.layout.size < _THREADED_CELLS:
+        cells = len(self.training) * self.layout.size
+        if cells < _THREADED_CELLS and cells * self.layout.size < _THREADED_PRODUCTS:
             return np.errstate(all="ignore")
         stack = ExitStack()
         stack.enter_context(np.errstate(all="ignore"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lrgui
 from lrgui.model.results.result import Result
@@ -81,6 +81,13 @@ def test_a_level_that_one_long_step_makes_certain_is_still_separable(count):
     counts = np.where(level, count, 500.0)
     counts[0] = 1
     assert lrgui.fit(np.column_stack([X, level]), y, counts=counts).status == "separable"
+
+
+def test_few_rows_with_many_weights_start_no_blas_threads():
+    """On a busy computer they would make this fit twenty times slower."""
+    problem = Problem(oracles.dataset(*oracles.classes(300, 10, 4)), Settings())
+    with threadpool_limits(2), problem.computing():
+        assert 1 in [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"]
 
 
 def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
