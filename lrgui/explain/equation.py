@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,10 +14,24 @@ from lrgui.model.features.terms import powers
 from lrgui.model.results.predictor import Predictor
 
 _SYMBOL = re.compile(r"([xuw])_?([0-9]*)")
+_GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδζηθικμνξπρστυφχψω"}
+_GREEK |= {"ε": "varepsilon", "λ": "lambda"}
+_GREEK |= {letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΦΨΩ"}
+_SIGNS = {"ℓ": "ell", "·": "cdot", "≈": "approx", "≤": "leq", "≥": "geq", "≠": "neq", "∞": "infty"}
+_SIGNS |= {"←": "leftarrow", "→": "rightarrow", "√": "surd"}
+# What pdflatex cannot read as text.
+LATEX_SIGNS = {mark: f"\\{name} " for mark, name in (_GREEK | _SIGNS).items()} | {
+    "−": "-",
+    "′": "'",
+    "ᵢ": "_i",
+}
+LATEX_SIGNS |= {mark: f"_{digit}" for digit, mark in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+LATEX_SIGNS |= {mark: f"^{digit}" for digit, mark in enumerate("⁴⁵⁶⁷⁸⁹", 4)}
 _LATEX_ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}"}
     | {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    | {mark: rf"\ensuremath{{{maths}}}" for mark, maths in LATEX_SIGNS.items()}
 )
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from lrgui.common.arrays import Rows
+from lrgui.common.arrays import Floats, Labels, Rows
 from lrgui.common.limits import MAX_CLASSES, MAX_WEIGHTS
 from lrgui.explain.plane import Extent, Plane
 from lrgui.model.data.dataset import Dataset
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 TOOLS = ("point", "brush", "erase")
-_FEW_VALUES, _FEW_FEATURES = 5, 8
+_FEW_VALUES, _FEW_FEATURES, _SAMPLE_ROWS = 5, 8, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +83,27 @@ def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
 
 
 def _first_axes(dataset: Dataset) -> tuple[int, ...]:
-    """Features with many values if there are any, since two yes-or-no features draw just four dots."""
-    columns = zip(dataset.features, np.nan_to_num(dataset.x[:500]).T.tolist(), strict=True)
-    has_few = [feature.is_category or len(set(column)) <= _FEW_VALUES for feature, column in columns]
-    return tuple(sorted(sorted(range(dataset.feature_count), key=has_few.__getitem__)[:2]))
+    """Features with many values if there are any, since two yes-or-no features draw just four dots.
+
+    For three classes or more, those of them that best tell the classes apart, so that the shading is true.
+    """
+    rows = slice(None, None, len(dataset) // _SAMPLE_ROWS + 1)
+
+    def rank(axis: int) -> tuple[bool, float]:
+        values, labels = dataset.x[rows, axis], dataset.y[rows]
+        values, labels = values[~np.isnan(values)], labels[~np.isnan(values)]
+        if dataset.features[axis].is_category or len(set(values.tolist())) <= _FEW_VALUES:
+            return True, 0
+        return False, -_share_between_classes(values, labels) if len(dataset.class_names) > 2 else 0
+
+    return tuple(sorted(sorted(range(dataset.feature_count), key=rank)[:2]))
+
+
+def _share_between_classes(values: Floats, labels: Labels) -> float:
+    """The share of the values' variance that the class means explain."""
+    values = values / abs(values).max()  # so that no square overflows
+    means = np.bincount(labels, values) / np.bincount(labels).clip(1)
+    return float(means[labels].var() / (values.var() or 1))
 
 
 def _are_indexes(values: Any, count: int, below: int) -> bool:

@@ -2,35 +2,19 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lrgui.common.messages import Message
-from lrgui.explain.equation import LATEX, RICH, TEXT, Notation
+from lrgui.explain.equation import LATEX, LATEX_SIGNS, RICH, TEXT, Notation
 from lrgui.model.data.class_words import ColorWord
 from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Rule, Table
 
 FRACTION = re.compile(r"\[(.*?);(.*?)\]")
 _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")
 _LETTERS = re.compile(r"[A-Za-z]{2,}|[A-Za-zα-ω]\u0302?")
-_COMMANDS = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδηθκμνρστφω"}
-_COMMANDS |= {"ε": "varepsilon", "λ": "lambda"}
-_COMMANDS |= {
-    "Σ": "sum",
-    "Π": "prod",
-    "ℓ": "ell",
-    "·": "cdot",
-    "≈": "approx",
-    "←": "leftarrow",
-    "→": "rightarrow",
-}
-_MARKS = {"−": "-", "′": "'", "₁": "_1", "₂": "_2", "ᵢ": "_i"}
-_LATEX_MATHS = str.maketrans({mark: f"\\{name} " for mark, name in _COMMANDS.items()} | _MARKS)
-_LATEX_WORDS = str.maketrans(
-    {mark: rf"\ensuremath{{{mark.translate(_LATEX_MATHS)}}}" for mark in [*_COMMANDS, *_MARKS]}
-)
+_LATEX_MATHS = str.maketrans(LATEX_SIGNS | {"Σ": r"\sum ", "Π": r"\prod "})
 _PLAIN = str.maketrans({"−": "-", "′": "'", "·": "*"})
 _PAGE_COLUMNS = 4
 
@@ -47,8 +31,7 @@ class Writer:
         if isinstance(cell, Formula):
             return self._formula(cell)
         if isinstance(cell, Message | ColorWord | str):
-            text = self.notation.text(" ".join((cell if isinstance(cell, str) else self.words(cell)).split()))
-            return text.translate(_LATEX_WORDS) if self.notation is LATEX else text
+            return self.notation.text(" ".join((cell if isinstance(cell, str) else self.words(cell)).split()))
         if isinstance(cell, int):
             return str(cell)
         if not math.isfinite(cell):

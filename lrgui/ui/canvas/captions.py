@@ -13,7 +13,6 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.model.features.transform import Transform
 from lrgui.model.results.predictor import Predictor
-from lrgui.ui import appearance
 from lrgui.ui.canvas.charts import Chart
 from lrgui.ui.canvas.model_painting import SURE, boundary_pen, dashed_pen, has_dashed_lines
 from lrgui.ui.canvas.points_painting import PreparedPoints
@@ -163,6 +162,7 @@ def hand_caption(frame: Frame) -> str:
 
 
 def hint(frame: Frame) -> str:
+    """What is missing before training can start."""
     dataset = frame.dataset
     if not len(dataset):
         return tr(
@@ -173,11 +173,6 @@ def hint(frame: Frame) -> str:
     if not dataset.can_train:
         missing = class_word(dataset, dataset.class_counts.index(0))
         return tr("Add one {name} point to start training.", name=missing)
-    is_plain = not (frame.shows_probabilities or frame.is_by_hand or appearance.current().is_presenting)
-    if frame.is_untouched and is_plain:
-        return tr(
-            "Press Run to watch the line learn.\nClick to add a point, right-click for the other color."
-        )
     return ""
 
 

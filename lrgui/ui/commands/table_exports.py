@@ -29,6 +29,7 @@ TABLES = {
     "matrix": ExportedTable(Message("Confusion matrix"), "scores.tables:matrix_table"),
     "coefficients": ExportedTable(Message("Coefficients"), "scores.coefficients:coefficient_table"),
     "deviance": ExportedTable(Message("Deviance"), "scores.coefficients:deviance_table"),
+    "step": ExportedTable(Message("This step"), "step.tables:step_table"),
     "runs": ExportedTable(Message("Compared runs"), "compare_table:runs_table"),
     "points": ExportedTable(Message("Points"), "points.model:points_table", needs_model=False),
 }

@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
         columns.setFixedWidth(430)
         lower = row(self._picture, self._notes)
         previews = column(self._cells, lower)
-        for layout, shares in ((lower, (2, 3)), (previews, (1, 1))):
+        for layout, shares in ((lower, (1, 1)), (previews, (2, 3))):
             for place, share in enumerate(shares):
                 layout.setStretch(place, share)
         cancel = button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport")
@@ -192,7 +192,9 @@ class ImportDialog(QDialog):
             self._notes.setPlainText(words(outcome))
             return
         dataset = outcome.dataset
-        notes = [point_counts(dataset), tr("Terms: {terms}.", terms=listing(terms, most=100))]
+        notes = [point_counts(dataset)]
+        if len(terms) > dataset.feature_count or any(feature.is_category for feature in dataset.features):
+            notes.append(tr("Terms: {terms}.", terms=listing(terms, most=100)))  # else they are the features
         if (request := self._source.request) and request.labels:
             notes.append(tr("The labels are from {file}.", file=request.labels.name))
         notes += map(words, (*outcome.warnings, *outcome.notes))  # what needs a second look comes first

@@ -21,6 +21,7 @@ from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.sampling import LandscapeSample, figure_sample
 from lrgui.ui.panels.landscape.step_plot import StepPicture, StepPlot
+from lrgui.ui.panels.scores.matrix_plot import MatrixPlot
 from lrgui.ui.panels.scores.roc import RocPlot
 from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.plots.legend import Entry, FigureLegend
@@ -42,6 +43,7 @@ LAYOUTS: dict[str, Layout] = {
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
     "step": {"step": QRectF(8, _TOP, 600, 420)},
     "roc": {"roc": QRectF(8, _TOP, 500, 440)},
+    "matrix": {"matrix": QRectF(8, _TOP, 540, 440)},
     "all": {
         "canvas": QRectF(8, _TOP, 640, 600),
         "loss": QRectF(660, _TOP, 420, 235),
@@ -68,7 +70,7 @@ class FigureData(NamedTuple):
             points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper())
         if "step" in layout:
             return cls(None, None, [], step=StepPicture.of(frame))
-        if "roc" in layout:
+        if "roc" in layout or "matrix" in layout:
             return cls(None, None, [], Scored.of(frame))
         runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
         if runs and set(layout) == {"landscape"}:
@@ -109,6 +111,7 @@ class Figure:
             "landscape": (self._prepared.landscape,),
             "step": (self._prepared.step,),
             "roc": (self._prepared.scores,),
+            "matrix": (self._prepared.scores,),
         }
         for name, rect in self._layout.items():
             is_new = name not in self._plots
@@ -146,6 +149,7 @@ def _off_screen(name: str, rect: QRectF) -> Plot:
         "landscape": LandscapePlot,
         "step": StepPlot,
         "roc": RocPlot,
+        "matrix": MatrixPlot,
     }[name]
     plot: Plot = kind(f"{name}_figure")
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

@@ -9,5 +9,6 @@ VIEWS = {
     "landscape": Message("Landscape"),
     "step": Message("Along the step"),
     "roc": Message("ROC curve"),
+    "matrix": Message("Confusion matrix"),
     "all": Message("Canvas, loss and landscape"),
 }

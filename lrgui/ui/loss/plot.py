@@ -15,7 +15,8 @@ from lrgui.model.training.recording import Recording
 from lrgui.ui.loss.framing import across_of, extent_of, height_of, placed
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.downsampling import Downsampler
-from lrgui.ui.plots.drawing import draw_dot, draw_patch
+from lrgui.ui.plots.drawing import draw_dot
+from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
@@ -35,6 +36,7 @@ class LossPlot(CurvePlot):
         )
         self._entries: list[tuple[QPen, str]] = []  # a pen and a name for each run
         self._seek = seek
+        self._ring = Marker(6 * self.theme.scale, None, self.theme.ink, 1.2)  # at the first difference
         self._runs: list[Recording] = []  # as drawn, the user's own first
         self._downsamplers: dict[object, Downsampler] = defaultdict(Downsampler)
         self._throttle = Throttle(self, self._show_runs)
@@ -92,6 +94,8 @@ class LossPlot(CurvePlot):
         self.set_titles(
             tr("compute time (ms)") if by_time else tr("iteration"), tr("loss") if self.is_figure else ""
         )
+        step = frame.checked.report.first_difference if frame.checked and not by_time else None
+        self.show_legend([(self._ring, tr("first difference: step {step:,}", step=step))] if step else [])
         own, compared, previous = self._curves_of(frame)
         if frame.checked and own and not by_time:
             own = self._beside_checked(own[-1], frame.checked)
@@ -175,20 +179,11 @@ class LossPlot(CurvePlot):
     def _paint_difference(self, painter: QPainter, viewport: Viewport, checked: CheckedRun) -> None:
         if not (step := checked.report.first_difference):
             return
-        theme, view, row = self.theme, self._frame.view, [checked.row_at(step)]
+        view, row = self._frame.view, [checked.row_at(step)]
         spot = viewport.pixel(
             across_of(checked.iterations[row], None, view)[0], height_of(checked.loss[row], view)[0]
         )
-        painter.setPen(theme.pen(theme.ink, 1.2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(spot, 6 * theme.scale, 6 * theme.scale)
-        text, metrics = tr("first difference: step {step:,}", step=step), painter.fontMetrics()
-        gap, width = 12 * theme.scale, metrics.horizontalAdvance(text)
-        left = spot.x() + gap if spot.x() + gap + width < viewport.width else max(spot.x() - gap - width, 0)
-        place = QRectF(left, max(spot.y() - metrics.height() / 2, 0), width + 1, metrics.height())
-        draw_patch(painter, place.adjusted(-2, 0, 2, 0), theme.surface)
-        painter.setPen(QColor(theme.ink))
-        painter.drawText(place, text)
+        self._ring.draw(painter, spot.x(), spot.y())
 
     def _paint_rules(self, painter: QPainter, viewport: Viewport, run: Recording) -> None:
         """Dashed lines at the best possible loss, and wherever the learning rate was changed."""

@@ -1,4 +1,4 @@
-"""One quiet line about the run: a diagnosis with its fix, or else how the run ended."""
+"""One quiet line about the run: how to begin, a diagnosis with its fix, or else how the run ended."""
 
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose, diagnose_data
 from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Recording, Status
-from lrgui.ui import theme
+from lrgui.ui import appearance, theme
 from lrgui.ui.translation import shortened, tr, words
 from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import button
@@ -118,6 +118,12 @@ def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
     if frame.checked and frame.checked.settings == frame.settings:
         report = frame.checked.report
         return words(report.advice if report.verdict == "differs" else report.headline)
+    if (
+        frame.is_untouched
+        and frame.dataset.can_train
+        and not (frame.is_by_hand or appearance.current().is_presenting)
+    ):
+        return tr("Press Run to watch the line learn. Click to add a point, right-click for the other color.")
     if diagnosis and frame.is_live:
         return words(diagnosis.message)
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:

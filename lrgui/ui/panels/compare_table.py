@@ -24,11 +24,11 @@ from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 _ITERATION, _TIME, _ACCURACY = 1, 2, 4  # columns
 _COLUMNS_WITHOUT_TEST = 7
 _INLINE_CELLS = 50_000  # rows times weights
-_SWATCH = QSize(22, 8)
+_SWATCH = QSize(18, 8)
 
 
 class RunTable(Table):
-    row_height, gap, name_pixels = 22, 8, 100
+    row_height, gap, name_pixels = 22, 6, 100
 
     def __init__(self, jobs: Jobs, remove: Callable[[int], object]) -> None:
         tip = tr("Each run at the iteration on screen. Yours is the first.")

@@ -12,10 +12,13 @@ from lrgui.ui import theme
 
 RIGHT_MARGIN = 15  # a tick's number that would pass it is left out, rather than cut
 _LEAST_TEXT_PIXELS, _TEXT_OFFSET = 26, 5
+_TITLE_OVERHANG = 16  # the pixels by which a title may be longer than its axis
 _LEAST_NAME_PIXELS, _MOST_NAME_PIXELS = 60, 100  # to which a long name is cut, across and up
 
 
 class Axis(pg.AxisItem):
+    title_pixels = 12.5
+
     def __init__(self, side: str) -> None:
         self._theme = look = theme.current()
         super().__init__(side, pen=look.border, textPen=look.muted, maxTickLength=0)
@@ -27,7 +30,7 @@ class Axis(pg.AxisItem):
             hideOverlappingLabels=round(RIGHT_MARGIN * look.scale),
         )
         self.enableAutoSIPrefix(False)
-        self.label.setFont(look.font(12.5))
+        self.label.setFont(look.font(self.title_pixels))
         self.least_spacing = 0.0  # 1 for an axis that counts
         self._most_letters: int | None = None  # of a number, once the width is fixed
         self._metrics = QFontMetricsF(look.font(11.5))
@@ -40,6 +43,15 @@ class Axis(pg.AxisItem):
             self.setTicks(None)  # has it drawn anew
             if self.orientation == "left":
                 self.fit_width()
+
+    def resizeEvent(self, event: Any = None) -> None:
+        """A title that is longer than the axis gets smaller type, where it would be cut off."""
+        if self.label and self.label.isVisible():
+            length = self.width() if self.orientation == "bottom" else self.height()
+            self.label.setFont(self._theme.font(self.title_pixels))
+            if (share := (length + _TITLE_OVERHANG) / self.label.boundingRect().width()) < 1:
+                self.label.setFont(self._theme.font(self.title_pixels * max(share, 0.65)))
+        super().resizeEvent(event)
 
     def fix_width(self, pixels: float, most_letters: int) -> None:
         """Longer numbers are then written with a power of ten."""

@@ -32,7 +32,7 @@ class RocPlot(CurvePlot):
         self.getAxis("left").fix_width(_AXIS_PIXELS, most_letters=1)
         self.getAxis("bottom").setHeight(_AXIS_PIXELS * self.theme.scale)
         for side, title in (("bottom", tr("false pos. rate")), ("left", tr("true pos. rate"))):
-            self.getAxis(side).label.setFont(self.theme.font(10.5))
+            self.getAxis(side).title_pixels = 10.5
             self.getAxis(side).setLabel(title, color=self.theme.muted)
             self.getAxis(side).setTicks([[(0, "0"), (1, "1")]])
 

@@ -17,7 +17,7 @@ from lrgui.ui import theme
 from lrgui.ui.translation import class_text, tr
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, Table, offer_actions, offer_copies, share_cell
 
 
 class Scored(NamedTuple):
@@ -77,12 +77,15 @@ class Ratios(Table):
     def __init__(self) -> None:
         super().__init__(tr("Ratios"), tr("Rest on a heading for its meaning"), even=True)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.horizontalHeader().setMaximumSectionSize(round(100 * theme.current().scale))
         offer_copies(self, "scores")
 
     def show_scores(self, scored: Scored, side: int) -> None:
         self.show_lines(scored.ratio_lines(side))
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        # The names of more classes take what the numbers leave, so that a long one cuts no heading.
+        fitted, stretched = QHeaderView.ResizeMode.ResizeToContents, QHeaderView.ResizeMode.Stretch
+        for column in range(self.columnCount()):
+            is_fitted = column == 0 if scored.is_binary else column > 0
+            self.horizontalHeader().setSectionResizeMode(column, fitted if is_fitted else stretched)
         self.setColumnHidden(0, self.rowCount() == 1)
         for column, meaning in enumerate(_meanings(scored), 1):
             self.cell(-1, column).setToolTip(as_tip(meaning))
@@ -97,7 +100,7 @@ class ConfusionMatrix(Table):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setShowGrid(True)
         self.setStyleSheet(f"QTableView {{ gridline-color: {theme.current().surface}; }}")
-        offer_copies(self, "matrix")
+        offer_actions(self, "(copy|export)_(table_)?matrix(_.*)?")
         self._names_changed = Changed()
 
     def show_scores(self, scored: Scored, side: int) -> None:

@@ -14,6 +14,7 @@ from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
+from lrgui.ui.widgets.table import offer_copies
 
 _MARGIN = 2
 _WIDTH_STEP = 4  # pixels, so that a resize does not write the page anew at each one
@@ -29,7 +30,7 @@ class Page(QTextBrowser):
             f"QTextBrowser {{ border: none; font-size: {theme.current().font(12).pixelSize()}px }}"
         )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        offer_copies(self, "step")
         self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByKeyboard)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.document().setDocumentMargin(_MARGIN)

@@ -1,0 +1,44 @@
+"""What a newcomer sees first: nothing covers the data, nothing is cut off and nothing is said twice."""
+
+from PySide6.QtWidgets import QTableView
+from sklearn.datasets import load_iris
+
+from lrgui.ui.canvas.plot import CanvasPlot
+
+IRIS = load_iris()
+SPECIES = ["Iris-" + name for name in IRIS.target_names[IRIS.target]]
+
+
+def test_the_invitation_stands_above_run_until_the_first_step(ui):
+    assert ui.find("verdict").text().startswith("Press Run") and not ui.canvas.hint
+    ui.press("Step")
+    ui.settle()
+    assert "Press Run" not in ui.find("verdict").text()
+
+
+def test_iris_opens_on_its_petals_where_the_shading_is_true_and_no_heading_is_cut(show):
+    ui = show(IRIS.data, SPECIES, l2=1, solver="newton")
+    ui.run_to_end()
+    assert ui.frame.view.axes == (2, 3) and "disagrees" not in ui.canvas.accessibleDescription()
+    ui.tab("Scores")
+    table = ui.control("Ratios", QTableView)
+    for column, heading in enumerate(table.lines[0]):
+        assert (
+            table.columnWidth(column) >= table.horizontalHeader().fontMetrics().horizontalAdvance(heading) + 4
+        )
+
+
+def test_the_import_dialog_lists_plain_features_once_and_its_preview_has_room(ui, tmp_path):
+    rows = [",".join(map(str, [*row, name])) for row, name in zip(IRIS.data, SPECIES, strict=True)]
+    (tmp_path / "iris.csv").write_text(
+        "\n".join(["a,b,petal length (cm),petal width (cm),species", *rows]), "utf-8"
+    )
+    ui.drop(tmp_path / "iris.csv")
+    assert ui.find("notes").toPlainText().count("petal width") == 1
+    preview = ui.find("preview", CanvasPlot)
+    for side in ("left", "bottom"):
+        assert (
+            preview.sceneRect()
+            .adjusted(-6, 0, 0, 6)
+            .contains(preview.getAxis(side).label.sceneBoundingRect())
+        )
