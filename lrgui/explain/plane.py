@@ -1,14 +1,13 @@
 """The flat picture of a dataset: two of its features or, if it has only one, that and the label."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
+from lrgui.explain.hidden_features import HiddenFeatures
 from lrgui.model.data.dataset import ADDED, CANVAS_RANGE, Dataset
-from lrgui.model.features.terms import Terms
 from lrgui.model.results.predictor import Predictor
 
 _MARGIN = 0.07
@@ -54,6 +53,12 @@ class Plane(NamedTuple):
         across, up, *_ = *(self.dataset.features[axis].levels for axis in self.axes), ()
         return across, up
 
+    @property
+    def has_jumps(self) -> bool:
+        """Whether a hidden category changes its level across the picture, and z jumps with it."""
+        has_categories = any(feature.is_category for feature in self.dataset.features)
+        return self.is_slice and has_categories and bool(self._hidden().following)
+
     def coordinates(self, rows: Rows | slice = slice(None)) -> tuple[Floats, Floats]:
         """Where these rows are drawn. A gap stands at the value that fills it."""
         if not self.is_curve:
@@ -64,9 +69,9 @@ class Plane(NamedTuple):
 
     def lift(self, across: Floats, up: Floats, rest: Floats | None = None) -> Floats:
         """Whole rows for these spots. Other features come from `rest`, or else follow the two on screen."""
-        shown = [_nearest_level(*each) for each in zip((across, up), self.levels, strict=True)]
+        shown = self._shown(across, up)
         if rest is None and self.is_slice:
-            x = self._typical().at(shown, self.levels)
+            x = self._hidden().at(shown)
         else:
             x = np.tile(np.zeros(len(self.axes)) if rest is None else rest, (len(across), 1))
         for axis, values in zip(self.axes, shown, strict=False):
@@ -80,9 +85,19 @@ class Plane(NamedTuple):
         """
         order = predictor.transform.terms.order
         columns, rows = (_Nodes.of(*each, order) for each in zip((across, up), self.levels, strict=True))
-        z = predictor.scores(self.lift(np.tile(columns.at, len(rows.at)), rows.at.repeat(len(columns.at))))
-        z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
-        return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
+        x = self.lift(*_grid(columns.at, rows.at))
+
+        def from_nodes(z: Floats) -> Floats:
+            z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
+            return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
+
+        z = from_nodes(predictor.scores(x))
+        if self.has_jumps:  # then each part of the picture has a polynomial of its own
+            cases, places = self._hidden().cases_at(self._shown(*_grid(across, up)))
+            for place, levels in enumerate(cases):
+                x[:, self._hidden().following] = levels
+                np.copyto(z, from_nodes(predictor.scores(x)), where=places.reshape(z.shape[-2:]) == place)
+        return z
 
     def disagreement(self, predictor: Predictor, threshold: float) -> float:
         """The share of the points that the picture puts in another class than the whole model does."""
@@ -107,7 +122,7 @@ class Plane(NamedTuple):
         dataset, axis = self.dataset, self.axes[side]
         values = dataset.x[rows, axis]
         if dataset.fills_missing:
-            values = np.where(np.isnan(values), (self.fill or self._typical().fill)[axis], values)
+            values = np.where(np.isnan(values), (self.fill or self._hidden().fill)[axis], values)
         if not self.levels[side]:
             return values
         numbers = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
@@ -115,44 +130,18 @@ class Plane(NamedTuple):
             numbers = np.where(dataset.table_rows[rows] == ADDED, numbers, dataset.table_rows[rows])
         return values + _JITTER * jitter(numbers, side)
 
-    def _typical(self) -> "_Typical":
-        known = _typical_values.setdefault(self.dataset, {})
+    def _hidden(self) -> HiddenFeatures:
+        known = _hidden_features.setdefault(self.dataset, {})
         if self.axes not in known:
-            known[self.axes] = _Typical(self)
+            sample = self.dataset.subset(_some_rows(self.dataset, _SAMPLE_ROWS))
+            known[self.axes] = HiddenFeatures(sample, self.axes)
         return known[self.axes]
 
-
-class _Typical:
-    """Each number's linear prediction from the features on screen, and each category's commonest level."""
-
-    def __init__(self, plane: Plane) -> None:
-        sample = replace(plane.dataset.subset(_some_rows(plane.dataset, _SAMPLE_ROWS)), fills_missing=True)
-        terms = Terms.of(sample)
-        assert terms.fill is not None
-        self.fill = terms.fill
-        offsets = (
-            terms.filled(sample.x) - self.fill
-        )  # from the medians, so that large values keep their digits
-        self._scales = [abs(offsets[:, axis]).max(initial=0) or 1.0 for axis in plane.axes]
-        self._centers = [self.fill[axis] for axis in plane.axes]
-        roots = np.sqrt(np.ones(len(sample)) if sample.counts is None else sample.counts)[:, None]
-        design = self._design(list(terms.filled(sample.x).T[list(plane.axes)]), plane.levels)
-        offsets[:, [feature.is_category for feature in sample.features]] = 0
-        self._slopes = np.linalg.lstsq(roots * design, roots * offsets, rcond=1e-7)[0]
-
-    def at(self, shown: list[Floats], levels: tuple[tuple[str, ...], ...]) -> Floats:
-        rows: Floats = self.fill + self._design(shown, levels) @ self._slopes
-        return rows
-
-    def _design(self, shown: list[Floats], levels: tuple[tuple[str, ...], ...]) -> Floats:
-        columns = [
-            values[:, None] == np.arange(len(names)) if names else (values - center) / scale
-            for values, names, center, scale in zip(shown, levels, self._centers, self._scales, strict=False)
-        ]
-        return np.column_stack([np.ones(len(shown[0])), *columns])
+    def _shown(self, across: Floats, up: Floats) -> list[Floats]:
+        return [_nearest_level(*each) for each in zip((across, up), self.levels, strict=True)]
 
 
-_typical_values: WeakKeyDictionary[Dataset, dict[tuple[int, ...], _Typical]] = WeakKeyDictionary()
+_hidden_features: WeakKeyDictionary[Dataset, dict[tuple[int, ...], HiddenFeatures]] = WeakKeyDictionary()
 
 
 class _Nodes(NamedTuple):
@@ -176,6 +165,11 @@ class _Nodes(NamedTuple):
         """From the nodes to the values, along the last axis."""
         spread: Floats = z[..., self.to_values] if self.to_values.ndim == 1 else z @ self.to_values.T
         return spread
+
+
+def _grid(across: Floats, up: Floats) -> tuple[Floats, Floats]:
+    """Every spot of the grid, row by row."""
+    return np.tile(across, len(up)), up.repeat(len(across))
 
 
 def _nearest_level(values: Floats, levels: tuple[str, ...]) -> Floats:

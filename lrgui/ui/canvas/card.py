@@ -29,7 +29,7 @@ class CanvasCard(Card):
         self._live = Check(actions["live"].iconText(), actions["live"].whatsThis(), workspace.runs.set_live)
         self._row = row(self._class_row, *tools, 4, *icons, STRETCH, 4, self._live, spacing=3)
         self.tools = box(self._row)
-        self._views = [action_button(actions[name], "quiet") for name in ("points_view", "probability_view")]
+        self._views = [action_button(actions[name], "switch") for name in ("points_view", "probability_view")]
         self._switch = box(row(*self._views, spacing=2))
         self._switch.setParent(self.canvas)  # in line with the legend
         self.fill(column(self.tools, self.canvas, spacing=6, grow=self.canvas))

@@ -33,7 +33,7 @@ Corners = list[tuple[float, float]]
 
 
 def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | GridField":
-    if predictor.transform.terms.order > 1 or any(plane.levels):
+    if predictor.transform.terms.order > 1 or any(plane.levels) or plane.has_jumps:
         return GridField(predictor, plane, viewport)
     left, right, bottom, top = viewport.extent
     z = plane.scores(predictor, np.array([left, right]), np.array([top, bottom]))

@@ -26,9 +26,12 @@ class LandscapePanel(QWidget):
         self._workspace = workspace
         self._axes: Axes = ()
         self._switches = (
-            button(tr("Map"), tr("The loss over a plane of weights"), partial(self._switch, False), "quiet"),
+            button(tr("Map"), tr("The loss over a plane of weights"), partial(self._switch, False), "switch"),
             button(
-                tr("Along the step"), tr("The loss along the next step"), partial(self._switch, True), "quiet"
+                tr("Along the step"),
+                tr("The loss along the next step"),
+                partial(self._switch, True),
+                "switch",
             ),
         )
         self._unfold = button(tr("Axes"), tr("Choose the two weights"), self._show_chooser, "quiet")
