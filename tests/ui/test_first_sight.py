@@ -42,3 +42,11 @@ def test_the_import_dialog_lists_plain_features_once_and_its_preview_has_room(ui
             .adjusted(-6, 0, 0, 6)
             .contains(preview.getAxis(side).label.sceneBoundingRect())
         )
+
+
+def test_no_number_of_a_compared_run_is_cut_short(ui):
+    ui.run_to_end()
+    ui.tab("Compare")
+    table = ui.find("runs_table", QTableView)
+    shown = [column for column in range(1, table.columnCount()) if not table.isColumnHidden(column)]
+    assert shown and all(table.columnWidth(each) >= table.sizeHintForColumn(each) for each in shown)
