@@ -7,7 +7,6 @@ from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice
 from lrgui.files.experiment.saved import is_experiment, saved_window, source_tables
-from lrgui.files.tables.table import EncodingError as EncodingError
 from lrgui.files.tables.table import Table
 
 

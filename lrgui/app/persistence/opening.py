@@ -23,10 +23,10 @@ from lrgui.files.columns.new_rows import with_test_file, without_test_rows
 from lrgui.files.columns.roles import with_missing
 from lrgui.files.columns.row_notes import row_count
 from lrgui.files.experiment import saved as experiment
-from lrgui.files.request import EncodingError, FileRequest
+from lrgui.files.request import FileRequest
 from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import EncodingError, Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.names import places_named
 from lrgui.model.training.settings import Settings

@@ -162,16 +162,16 @@ def _label(table: Table, choice: Choice, named: NamedColumns) -> int:
         raise Question.of(Message("Choose the column that counts the events as the label."), f"Add {given}.")
     candidates = label_candidates(table, named, choice.class_values)
     proposal = proposed_counting(table, named, candidates)
-    questions = [ask_about(table, proposal, named.label)] if proposal else []
-    if len(candidates) != 1 and not (proposal and proposal.is_grouped):
-        questions.append(unclear_label(table, candidates))
-    if len(questions) == 2:
-        first, second = questions
-        both = Message("{first} {second}", first=second.message, second=first.message)
-        raise Question.of(both, *second.options, *first.options)
-    if questions:
-        raise questions[0]
-    return candidates[0]
+    if proposal is None:
+        if len(candidates) != 1:
+            raise unclear_label(table, candidates)
+        return candidates[0]
+    about_counts = ask_about(table, proposal, named.label)
+    if len(candidates) == 1 or proposal.is_grouped:
+        raise about_counts
+    about_label = unclear_label(table, candidates)
+    both = Message("{first} {second}", first=about_label.message, second=about_counts.message)
+    raise Question.of(both, about_label.options[0], *about_counts.options)
 
 
 def _classes(table: Table, choice: Choice, named: NamedColumns, label: int, values: Sequence[str]) -> Classes:
@@ -194,8 +194,6 @@ def _dataset(
     """The points, the rows that they came from, and why the others were skipped."""
     kinds = {index: is_category(table, index, named) for index in columns}
     keep, skips = usable_rows(table, outcome, kinds, fill=choice.fill)
-    if not keep.any():
-        raise InputError("No row can be used. {reason}", reason=skips[-1])
     features = []
     for index in columns:
         name, values = dataset_name(table, index, outcome.label), table.columns[index].values

@@ -83,8 +83,6 @@ def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Datase
     classes = () if counting and counting.is_grouped else _classes(dataset, table, origin)
     outcome = Outcome(origin.label, classes, counting)
     keep, skips = usable_rows(table, outcome, _kinds(dataset, origin), fill=dataset.fills_missing)
-    if not keep.any():
-        raise InputError("No row can be used. {reason}", reason=skips[-1])
     _, unseen = without(
         table, ((reason, rows & keep) for reason, rows in _unseen_levels(table, dataset, origin))
     )

@@ -9,7 +9,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats
 from lrgui.common.cancellation import check_cancelled
-from lrgui.common.messages import Message
+from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.class_choice import Classes
 from lrgui.files.columns.count_choice import outcome_counts
 from lrgui.files.columns.options import Counting
@@ -40,8 +40,11 @@ def usable_rows(
         _unknown_outcomes(table, outcome),
         unknown_features(table, features, fill=fill),
     )
-    keep, skips = without(table, *reasons)
-    return keep, [skipped(reason, lines) for reason, lines in skips]
+    keep, found = without(table, *reasons)
+    skips = [skipped(reason, lines) for reason, lines in found]
+    if not keep.any():
+        raise InputError("No row can be used. {reason}", reason=skips[-1])
+    return keep, skips
 
 
 def without(table: Table, *reasons: Reasons) -> tuple[Flags, list[tuple[Message, Lines]]]:

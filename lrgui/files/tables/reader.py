@@ -43,10 +43,8 @@ def read_table(
     """
     if labels is None:
         return _read_file(path, sheet, encoding, progress, as_written=as_written)
-    table = _read_file(
-        path, sheet, encoding, lambda fraction: progress(0.8 * fraction), as_written=as_written
-    )
-    label_table = _read_file(labels, None, encoding, lambda fraction: progress(0.8 + 0.2 * fraction))
+    table = _read_file(path, sheet, encoding, lambda share: progress(0.8 * share), as_written=as_written)
+    label_table = _read_file(labels, None, encoding, lambda share: progress(0.8 + 0.2 * share))
     return with_labels(table, label_table, labels.name)
 
 
@@ -74,7 +72,7 @@ def _read_file(
         encoding = encoding or detect_encoding(start)
         try:
             with _open_text(path, encoding) as stream:
-                table = _read_text(LineSource(stream, size, progress), as_written=as_written)
+                table = _read_text(LineSource(stream, size, progress, as_written=as_written))
             return replace(table, encoding=encoding, is_encoding_guessed=is_guess)
         except UnicodeError:
             raise EncodingError(
@@ -100,15 +98,15 @@ def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
         ) from None
 
 
-def _read_text(source: LineSource, *, as_written: bool = False) -> Table:
+def _read_text(source: LineSource) -> Table:
     stripped = (line.strip() for line in source.head)
     statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
     if not statements:
         raise InputError("There are no rows of data.")
     if is_arff(statements[0]):
-        return read_arff(source, as_written=as_written)
+        return read_arff(source)
     if is_list(statements):
-        return read_list(source, as_written=as_written)
+        return read_list(source)
     if is_libsvm(statements):
         return read_libsvm(source)
-    return read_delimited(source, as_written=as_written)
+    return read_delimited(source)

@@ -28,7 +28,7 @@ def is_arff(first_statement: str) -> bool:
     return bool(re.match(r"@relation\s", first_statement, re.IGNORECASE))
 
 
-def read_arff(source: LineSource, *, as_written: bool) -> Table:
+def read_arff(source: LineSource) -> Table:
     """Rows may end in a weight, such as {5}. These become one more column, of counts."""
     statements = _statements(source)
     attributes, data_line = [], 0
@@ -44,7 +44,7 @@ def read_arff(source: LineSource, *, as_written: bool) -> Table:
     names, declarations = zip(*attributes, (_WEIGHT_COLUMN, Declaration(role="count")), strict=True)
     layout = Layout(names, data_line + 1, data_line, declarations=declarations)
     rows = (_row(line, statement, len(attributes)) for line, statement in statements)
-    table = build_table(rows, layout, ",", as_written=as_written)
+    table = build_table(rows, layout, ",", as_written=source.as_written)
     weights = table.columns[-1]
     is_weighted = weights.codes.any() or np.nansum(abs(weights.numbers - 1)) > 0
     return table if is_weighted else replace(table, columns=table.columns[:-1])

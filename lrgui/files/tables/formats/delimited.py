@@ -16,12 +16,13 @@ from lrgui.files.tables.text.dialect_guess import guess_dialect
 from lrgui.files.tables.text.line_source import LineSource
 
 
-def read_delimited(source: LineSource, *, as_written: bool) -> Table:
+def read_delimited(source: LineSource) -> Table:
     declared = orange_layout(source.head)
-    dialect = replace(Dialect("\t") if declared else guess_dialect(source.head), keeps_empty_rows=as_written)
+    dialect = Dialect("\t") if declared else guess_dialect(source.head)
+    dialect = replace(dialect, keeps_empty_rows=source.as_written)
     head = list(dialect.split(source.head, 1, source.following()))
     layout = declared or find_layout(head, dialect.delimiter)
-    builder = TableBuilder(layout, head, dialect.delimiter, as_written=as_written)
+    builder = TableBuilder(layout, head, dialect.delimiter, as_written=source.as_written)
     source.refuse_if_too_long(len(layout.headers))
     builder.add_rows(head)
     for first_line, lines in source.blocks():

@@ -27,11 +27,11 @@ def is_list(statements: list[str]) -> bool:
     return 2 * sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows) > len(texts)
 
 
-def read_list(source: LineSource, *, as_written: bool) -> Table:
+def read_list(source: LineSource) -> Table:
     rows = (Row(line, cells) for line, text in _row_texts(source.lines()) if (cells := _cells(text)))
     head = list(islice(rows, HEAD_ROWS))
     # As between spaces, no cell is empty.
-    return build_table(chain(head, rows), find_layout(head, " "), " ", as_written=as_written)
+    return build_table(chain(head, rows), find_layout(head, " "), " ", as_written=source.as_written)
 
 
 def _row_texts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -15,8 +15,9 @@ _NOT_DATA_LINES = 1_000  # allowance for titles and comments, when rows are coun
 
 
 class LineSource:
-    def __init__(self, stream: TextIO, size: int, progress: Progress) -> None:
+    def __init__(self, stream: TextIO, size: int, progress: Progress, *, as_written: bool = False) -> None:
         """`stream` leaves line ends as they are, and holds at most `size` characters."""
+        self.as_written = as_written  # whether the table is to keep the text of each cell
         self._stream = stream
         self._size = size
         self._progress = progress
