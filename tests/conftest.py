@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 
@@ -18,6 +19,11 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """The libraries imported so far never become garbage, and walking them slows each full collection."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lrgui.app.background import collector
 from lrgui.common.messages import Message
 from lrgui.files.resources import ASSETS
 from lrgui.files.tables.reader import ENCODINGS
@@ -68,6 +69,7 @@ TEXT_PROPERTIES = (
 
 
 @cache
+@collector.paused()  # or else it would walk the growing trees again and again
 def first_arguments():
     """Of each call to tr, Message, InputError and its subclasses, with the name of its file."""
     nodes = [
