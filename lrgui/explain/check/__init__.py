@@ -15,12 +15,13 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.check.conventions import SCALINGS, Convention, conventions
+from lrgui.explain.check.fitting import first_clear_row, settled
 from lrgui.explain.check.optimum import compared_with_optimum
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.report import Check
 from lrgui.explain.check.rules import RIGHT
 from lrgui.explain.check.search import Search
-from lrgui.explain.check.trial import Trial
+from lrgui.explain.check.trial import Outcome, Trial
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.transform import Transform
 from lrgui.model.training.problem import Problem
@@ -68,7 +69,7 @@ def check_run(
 def _without_repeats(printed: Printed) -> Printed:
     """A start that was printed twice counts once. So does a history that holds one array many times."""
     weights, iterations = printed
-    is_first = (weights == weights[0]).all(axis=1)
+    is_first = np.isclose(weights, weights[0], rtol=1e-11, atol=0).all(axis=1)  # but for the last bits
     if printed.is_whole or len(weights) == 1:
         return printed
     if is_first.all():
@@ -86,12 +87,14 @@ def _of_run(printed: Printed, trial: Trial, known: Mapping[str, Any], names: tup
     starts = {"zeros": 0, "ones": 1, "given": known.get("start", np.nan)}
     unusual = "first-row" if trial.is_start_printed else "inferred"
     has_rate = (rule.solver == "gd" or trial.rate != 1) and np.ptp(trial.rows, axis=0).any()
+    is_rate_fitted = has_rate and right.is_complete and "learning_rate" not in known
     report = Check(
         verdict="matches" if right.is_complete else "differs",
         cause=None if right.is_complete else rule.cause,
         first_difference=None if right.is_complete else int(iterations[row]),
         solver=rule.solver,
         learning_rate=float(trial.rate) if has_rate else None,
+        is_rate_sure=not (is_rate_fitted and _fits_at_half_the_rate(printed, trial)),
         l2=trial.l2,
         start=next((name for name, value in starts.items() if (start == value).all()), unusual),
         is_start_printed=trial.is_start_printed,
@@ -101,6 +104,15 @@ def _of_run(printed: Printed, trial: Trial, known: Mapping[str, Any], names: tup
         **_described(printed, convention, names),
     )
     return Checked(report, convention.surface.transform, iterations, trial.rows)
+
+
+def _fits_at_half_the_rate(printed: Printed, trial: Trial) -> bool:
+    """Rows with few digits and no numbers can show only the rate times the iterations between them."""
+    if trial.rule.solver != "gd" or not np.isnan(printed.iterations).all():
+        return False
+    halved = replace(trial, gaps=2 * trial.gaps, rate=trial.rate / 2)
+    other = settled(halved, ("rate",), first_clear_row(halved))
+    return other.is_sure and other.worst_miss() <= 10 * Outcome(trial, trial.last).worst_miss()
 
 
 def _of_one_row(
@@ -113,6 +125,7 @@ def _of_one_row(
         first_difference=None,
         solver=None,
         learning_rate=None,
+        is_rate_sure=True,
         l2=l2 or 0.0,
         start=None,
         is_start_printed=False,

@@ -26,6 +26,7 @@ class Check:
     first_difference: int | None  # the start is iteration 0
     solver: str | None  # None for one row alone
     learning_rate: float | None  # on the mean loss
+    is_rate_sure: bool  # False if a lower rate, with more iterations between the rows, fits as well
     l2: float
     scaling: str
     intercept: str  # "first" or "last"
@@ -93,6 +94,12 @@ class Check:
         if self.every > 1:
             parts.append(Message("a row every {count:,} iterations", count=self.every))
         found = reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), parts)
+        if not self.is_rate_sure:
+            return Message(
+                "Found: {conventions}. A lower rate with more iterations between the rows fits too: "
+                "print more digits, or number the rows.",
+                conventions=found,
+            )
         if self.verdict == "matches" or self.cause:
             return Message("Found: {conventions}.", conventions=found)
         return Message("Closest: {conventions}.", conventions=found)

@@ -54,6 +54,19 @@ def test_every_seventh_row_and_a_last_one_out_of_step(first):
     assert (found.verdict, found.every, found.learning_rate) == ("matches", 7, 0.1)
 
 
+def test_it_says_when_the_digits_leave_the_rate_open():
+    rows = run(X, y, rate=0.001, steps=200, scaling="standardized")[::10]
+    vague, numbered = lrgui.check(X, y, rows.round(3)), lrgui.check(X, y, np.c_[:201:10, rows.round(3)])
+    assert vague.verdict == "matches" and "A lower rate" in str(vague)
+    for sure in (numbered, lrgui.check(X, y, rows)):
+        assert (sure.is_rate_sure, sure.learning_rate) == (True, pytest.approx(0.001))
+
+
+def test_rows_at_rest_in_the_wrong_place_are_no_run_at_a_tiny_rate():
+    rows = run(X, y, rate=0.3, steps=800, scaling="standardized", slip="no-sigmoid")[200::100]
+    assert lrgui.check(X, y, rows * (1 + 1e-15 * np.arange(7)[:, None])).verdict == "differs"
+
+
 def test_ascent_on_the_likelihood_in_single_precision_as_printed():
     A, w, text = np.c_[np.ones(80), X].astype(np.float32), np.zeros(3, np.float32), ""
     for i in range(300):
