@@ -1,33 +1,16 @@
 """Whole processes: the command line, the launch, and the window's memory."""
 
 import compileall
-import subprocess
 import sys
 
-import numpy as np
-import pandas as pd
-
-from tests.benchmarks.timing import Row, best_of, write_table
+from tests.benchmarks import features
+from tests.benchmarks.timing import Row, best_of, python, write_table
 
 READ = "import sys, numpy as np; table = np.loadtxt(sys.argv[1], delimiter=',', skiprows=1)\n"
 FIT = READ + (
     "from sklearn.linear_model import LogisticRegression\n"
     "LogisticRegression(C=np.inf, solver='newton-cholesky').fit(table[:, :2], table[:, 2])\n"
 )
-FIT_CATEGORIES = """
-import sys, numpy as np, pandas as pd
-from sklearn.linear_model import LogisticRegression
-table = pd.read_csv(sys.argv[1])
-y = table.pop("y")
-LogisticRegression(C=np.inf, solver=sys.argv[2]).fit(pd.get_dummies(table, drop_first=True, dtype=float), y)
-"""
-LEVELS = {
-    "sex": ["female", "male"],
-    "plan": ["basic", "plus", "premium"],
-    "region": ["north", "south", "east", "west"],
-    "job": ["clerk", "teacher", "engineer", "nurse", "self-employed", "retired"],
-    "city": ["Amsterdam", "Berlin", "Cairo", "Delhi", "Lima", "New York", "Oslo", "Rome"],
-}
 PLOT = FIT + (
     "import matplotlib; matplotlib.use('Agg'); import matplotlib.pyplot as plt\n"
     "for side in 0, 1: plt.plot(*table[table[:, 2] == side, :2].T, '.', rasterized=len(table) > 2000)\n"
@@ -64,35 +47,15 @@ os._exit(0)
 """
 
 
-def python(*words):
-    return lambda: subprocess.run([sys.executable, *map(str, words)], check=True, capture_output=True).stdout
-
-
-def write_categories(path, size):
-    """Two columns of numbers and five categories, all of which bear on the label."""
-    random = np.random.default_rng(0)
-    table = pd.DataFrame(random.normal(size=(size, 2)).round(4), columns=["x1", "x2"])
-    score = table.x1 - table.x2 + random.logistic(size=size)
-    for name, levels in LEVELS.items():
-        codes = random.integers(len(levels), size=size)
-        table[name] = np.array(levels)[codes]
-        score += random.normal(0, 0.3, len(levels))[codes]
-    table.assign(y=(score > 0).astype(int)).to_csv(path, index=False)
-    return path
-
-
 def rows(sizes, folder):
     compileall.compile_dir("lrgui", quiet=1)  # as installing does, and has done for the peers
     ours, bare = best_of(python("-c", OURS + UNTIL_PAINTED), python("-c", BARE + UNTIL_PAINTED), budget=5)
     yield Row("launch", "window", 100, ours, "bare pyqtgraph window", bare)
-    for size in sizes:
+    for size in sorted({min(sizes), max(sizes)}):
+        yield from features.rows(size, folder)
         table = write_table(folder / "points.csv", size)
         ours, peer = best_of(python("-m", "lrgui", "fit", table), python("-c", FIT, table))
         yield Row("open and fit", "command", size, ours, "loadtxt, scikit-learn", peer)
-        categories = write_categories(folder / "categories.csv", size)
-        peers = [python("-c", FIT_CATEGORIES, categories, solver) for solver in ("lbfgs", "newton-cholesky")]
-        ours, *peers = best_of(python("-m", "lrgui", "fit", categories), *peers)
-        yield Row("open and fit, 5 categories", "command", size, ours, "pandas, scikit-learn", min(peers))
         for suffix in ("png", "svg", "pdf", "gif"):
             figure = folder / f"figure.{suffix}"
             still = figure.with_suffix(".png") if suffix == "gif" else figure
@@ -102,6 +65,9 @@ def rows(sizes, folder):
             yield Row(
                 f"render {suffix}", "command", size, ours, f"the same, matplotlib {still.suffix[1:]}", peer
             )
+        for view in ("sigmoid", "step", "roc"):
+            render = python("-m", "lrgui", "render", table, "--view", view, "-o", folder / "figure.png")
+            yield Row(f"render --view {view}", "command", size, *best_of(render, budget=0))
         if size == 1_000_000 and sys.platform == "linux":
             yield Row(
                 "memory above empty",

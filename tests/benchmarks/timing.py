@@ -1,9 +1,13 @@
 """What all benchmarks share."""
 
+import subprocess
+import sys
 import time
 from typing import NamedTuple
 
 import numpy as np
+
+CHECKED_ROWS = 10_000  # at most; Check my run replays each guess on every row, so a million take minutes
 
 
 class Row(NamedTuple):
@@ -33,6 +37,17 @@ def best_of(*jobs, budget=1.0):
     return best
 
 
+def python(*words, status=0):
+    """A job that runs a whole process, and returns what it printed."""
+
+    def job():
+        done = subprocess.run([sys.executable, *map(str, words)], capture_output=True, check=False)
+        assert done.returncode == status, done.stderr
+        return done.stdout
+
+    return job
+
+
 def points(rows, features=2, classes=2):
     """Not one of lrgui's generators: correlated features of unequal scales, with logistic noise."""
     random = np.random.default_rng(features)
@@ -43,6 +58,14 @@ def points(rows, features=2, classes=2):
         directions = random.normal(size=(features, classes))
         y = (u @ directions * 1.5 / np.sqrt(features) + random.gumbel(size=(rows, classes))).argmax(axis=1)
     return u * random.uniform(0.5, 3, features) + random.normal(size=features), y.astype(int)
+
+
+def printed_run(X, y):
+    """Twenty steps of descent as a student's loop prints them. It forgets to update the intercept."""
+    weights = [np.zeros(X.shape[1])]
+    for _ in range(20):
+        weights.append(weights[-1] - 0.1 * X.T @ (1 / (1 + np.exp(-X @ weights[-1])) - y) / len(y))
+    return "\n".join(str(np.append(0, each)) for each in weights)
 
 
 def write_table(path, rows):

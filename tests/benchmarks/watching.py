@@ -8,7 +8,15 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QCoreApplication, Qt, QTimer
 from scipy.special import expit
 
+import lrgui
 from tests.benchmarks.timing import best_of
+from tests.driver import drive
+
+ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
+
+
+def show(*data, **options):
+    return drive(lrgui.show(*data, block=False, **options))
 
 
 def painted():
@@ -40,7 +48,7 @@ def timed(ui, action, repeats=5, before=lambda: None, settle=True):
     return np.median(times), stall
 
 
-def frames(ui, seconds=1.0):
+def frames(ui, seconds=0.6):
     """From a run's start: the GUI thread's mean time for a frame that moved the cursor, and its longest."""
     times, began, before_the_first = [], time.perf_counter(), 0.0
     while (time.perf_counter() - began < seconds or not times) and ui.frame.is_playing:

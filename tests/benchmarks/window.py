@@ -2,124 +2,41 @@
 
 import shutil
 import time
-from functools import partial
 from itertools import cycle
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
-import lrgui
-from lrgui.ui.panels.tabs import PANELS
+from tests.benchmarks import actions, playing
 from tests.benchmarks.timing import Row, best_of, points, write_table
-from tests.benchmarks.watching import frames, matplotlib_redraw, painted, timed
-from tests.driver import LEFT, drive, wait_until
+from tests.benchmarks.watching import ENDLESS, matplotlib_redraw, painted, show, timed
+from tests.driver import LEFT, wait_until
 
-ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
-EDITS = ("click", "brush", "erase", "undo")  # these refit too, so a bare redraw is no baseline for them
+_TWO_FRAMES = 2 / 60
 
 
 def rows(sizes, folder):
-    for size in sorted({*sizes, 1000, 100_000}):
+    small_and_large = sorted({min(sizes), max(sizes)})
+    yield from playing.rows(small_and_large)
+    for size in sizes:
         X, y = points(size)
         X[0] = X.max(axis=0)  # a point that stands alone, to drag
-        ui = drive(lrgui.show(X, y, block=False, **ENDLESS))
-        redraw = matplotlib_redraw(X, y)
-        if size != 1000:
-            yield from playing(ui, size, redraw)
+        ui, redraw = show(X, y, **ENDLESS), matplotlib_redraw(X, y)
         yield live_fit(ui, X, y, redraw)
-        if size in sizes:
-            for name, (ours, stall) in gestures(ui):
-                peer = ("", None) if name in EDITS else ("matplotlib redraw", redraw)
-                yield Row(name, "window", size, ours, *peer, stall)
+        for name, (ours, stall) in edits(ui, settle=False):
+            yield Row(f"{name}, drawn", "window", size, ours, "two frames", _TWO_FRAMES, stall)
+        for name, (ours, stall) in edits(ui, settle=True):
+            yield Row(f"{name}, all settled", "window", size, ours, stall=stall)
+        for name, (ours, stall) in gestures(ui):
+            yield Row(name, "window", size, ours, "matplotlib redraw", redraw, stall)
+        if size in small_and_large:
             yield from files(ui, size, folder)
         ours, stall = quitting(ui)
         yield Row("quit mid-run", "window", size, ours, stall=stall)
-        if size in sizes:
-            yield from canvas_views(size)
     yield scrubbing()
-    yield from digits()
-
-
-def play(ui, start=None):
-    ui.press("Reset")
-    ui.choose("Speed", "Max")
-    (start or (lambda: ui.press("Run")))()
-    result = frames(ui)
-    ui.workspace.runs.pause()
-    ui.settle()
-    return result
-
-
-def play_with_no_tab(ui, start=None):
-    tabs = ui.find("tabs").parent()
-    tabs.isVisible = lambda: False  # it gets no frames, but the layout stays
-    try:
-        return play(ui, start)
-    finally:
-        del tabs.isVisible
-        ui.workspace.runs.keep_compared([])
-
-
-def in_turns(ours, baseline):
-    """The medians of three turns, since a shared machine's speed drifts, and our longest frame."""
-    own, other = np.array([(ours(), baseline()) for _ in range(3)]).transpose(1, 2, 0)
-    return np.median(own[0]), np.median(other[0]), own[1].max()
-
-
-def playing(ui, size, redraw):
-    bare = partial(play_with_no_tab, ui)
-    own, plain, stall = in_turns(partial(bare, lambda: ui.workspace.runs.race(compared_runs(ui))), bare)
-    yield Row("frame at Max", "window", size, plain, "matplotlib redraw", redraw)
-    yield Row("frame, eight runs", "window", size, own, "frame at Max", plain, stall)
-    for panel in reversed(PANELS.values()):
-        _, opening = timed(ui, lambda panel=panel: ui.tab(str(panel.title)), 1)
-        own, plain, stall = in_turns(partial(play, ui), bare)
-        yield Row(
-            f"frame, {panel.title} tab", "window", size, own, "frame at Max", plain, max(stall, opening)
-        )
-    ui.press("Along the step")
-    own, plain, stall = in_turns(partial(play, ui), bare)
-    yield Row("frame, Along the step", "window", size, own, "frame at Max", plain, stall)
-    ui.press("Map")
-
-
-def canvas_views(size):
-    """Each beside a plain window of two classes, with which it takes turns."""
-    (X, y), random = points(size), np.random.default_rng(0)
-    levels = pd.DataFrame({"level": pd.Categorical(random.integers(0, 5, size)), "x": X[:, 1]})
-    plain = drive(lrgui.show(X, y, block=False, **ENDLESS))
-    for name, data, options, switch in (
-        ("three classes", points(size, classes=3), {}, None),
-        ("a category and counts", (levels, y), {"counts": random.integers(1, 50, size)}, None),
-        ("Sigmoid", (X, y), {}, "probability_view"),
-        ("Probabilities", points(size, classes=3), {}, "probability_view"),
-        ("sized by loss", (X, y), {}, "loss_sizes"),
-    ):
-        ui = drive(lrgui.show(*data, block=False, **options, **ENDLESS))
-        if switch:
-            ui.action(switch).trigger()
-        own, two, stall = in_turns(partial(play_with_no_tab, ui), partial(play_with_no_tab, plain))
-        ui.close()
-        yield Row(f"frame, {name}", "window", size, own, "frame at Max", two, stall)
-    plain.close()
-
-
-def digits():
-    X, y = load_digits(return_X_y=True)
-    ui = drive(lrgui.show(X, y, block=False, l2=1, **ENDLESS | {"iterations": 30_000}))
-    for view in ("Probabilities", "Points"):
-        ui.action("points_view" if view == "Points" else "reset").trigger()
-        own, stall = play(ui)
-        yield Row(f"frame, 8x8 digits in {view}", "window", len(y), own, stall=stall)
-    ui.close()
-
-
-def compared_runs(ui):
-    return [ui.frame.settings.updated(learning_rate=1e-3 / 2**step) for step in range(1, 8)]
+    yield from actions.rows(small_and_large, folder)
 
 
 def live_fit(ui, X, y, redraw):
@@ -139,23 +56,38 @@ def live_fit(ui, X, y, redraw):
     return Row("drag with Live fit", "window", len(y), ours, "refit and redraw", refit + redraw, stall)
 
 
+def nudge(ui, button, pixels):
+    viewport, middle = ui.canvas.viewport(), ui.canvas.rect().center()
+    QTest.mousePress(viewport, button, pos=middle)
+    painted()  # a hand's press and move never arrive in one turn of the event loop
+    QTest.mouseMove(viewport, middle + QPoint(pixels, 0))
+    QTest.mouseRelease(viewport, button, pos=middle)
+
+
+def edits(ui, settle):
+    """Each until the canvas has the new points and their model or, with `settle`, the landscape too."""
+    canvas = ui.canvas
+
+    def edit(action, before=lambda: None):
+        def until_drawn():
+            action()
+            wait_until(lambda: ui.frame.recording and canvas.points.grid.plane.dataset is ui.frame.dataset)
+
+        return timed(ui, until_drawn, 3, before, settle)
+
+    ui.press("Step")
+    yield "click", edit(lambda: QTest.mouseClick(canvas.viewport(), LEFT, pos=canvas.rect().center()))
+    ui.press("Brush")
+    yield "brush", edit(lambda: nudge(ui, LEFT, 20))
+    ui.press("Erase")
+    yield "erase", edit(lambda: nudge(ui, LEFT, 20), lambda: ui.press("Undo"))
+    ui.press("Point")
+    yield "undo", edit(lambda: ui.press("Undo"))
+
+
 def gestures(ui):
     viewport, middle, turns = ui.canvas.viewport(), ui.canvas.rect().center(), cycle([1, -1])
-
-    def nudge(button):
-        QTest.mousePress(viewport, button, pos=middle)
-        painted()  # a hand's press and move never arrive in one turn of the event loop
-        QTest.mouseMove(viewport, middle + QPoint(20 * next(turns), 0))
-        QTest.mouseRelease(viewport, button, pos=middle)
-
-    yield "click", timed(ui, lambda: QTest.mouseClick(viewport, LEFT, pos=middle))
-    ui.press("Brush")
-    yield "brush", timed(ui, lambda: nudge(LEFT))
-    ui.press("Erase")
-    yield "erase", timed(ui, lambda: nudge(LEFT), before=lambda: ui.press("Undo"))
-    ui.press("Point")
-    yield "undo", timed(ui, lambda: ui.press("Undo"))
-    yield "pan", timed(ui, lambda: nudge(Qt.MouseButton.MiddleButton))
+    yield "pan", timed(ui, lambda: nudge(ui, Qt.MouseButton.MiddleButton, 20 * next(turns)))
     yield "zoom", timed(ui, lambda: ui.scroll(viewport, middle, next(turns)))
     yield "step", timed(ui, lambda: ui.press("Step"))
     yield "scrub", timed(ui, lambda: ui.find("timeline").setValue(2 + next(turns)))
@@ -175,7 +107,7 @@ def files(ui, size, folder):
         return Row(feature, "window", size, timing[0], stall=timing[1])
 
     table = write_table(folder / "points.csv", size)
-    yield alone("open", timed(ui, lambda: ui.drop(table), 3))
+    ui.drop(table)
     ui.workspace.update_settings(learning_rate=0.5, iterations=100)
     ui.run_to_end()
     yield alone("save", write("save_as", "work.lrgui"))
@@ -210,7 +142,7 @@ def quitting(ui):
 def scrubbing():
     times = []
     for length in (1_000_000, 100):
-        ui = drive(lrgui.show(*points(100), block=False, **ENDLESS | {"iterations": length}))
+        ui = show(*points(100), **ENDLESS | {"iterations": length})
         ui.run_to_end()
         places = cycle([length // 3, length // 2, length - 1])
         times.append(timed(ui, lambda ui=ui, places=places: ui.find("timeline").setValue(next(places)), 30))
