@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QObject
 
+from lrgui.app.background import collector
 from lrgui.app.background.jobs import Latest
 from lrgui.app.document.gesture import Gesture
 from lrgui.model.data.edits import Insert
@@ -19,6 +20,18 @@ class Cycle:
     def __init__(self, threads):
         self.itself, self.owned = self, QObject()
         self.owned.destroyed.connect(lambda: threads.append(threading.current_thread()))
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_launch_leaves_the_collector_as_it_was_even_if_it_fails(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with pytest.raises(ZeroDivisionError), collector.paused():
+            assert not gc.isenabled()
+            raise ZeroDivisionError
+        assert (gc.isenabled(), gc.get_freeze_count()) == (is_enabled, 0)
+    finally:
+        gc.enable()
 
 
 def test_the_collector_stays_on_but_destroys_qt_objects_only_on_the_gui_thread(app):

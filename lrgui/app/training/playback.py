@@ -23,6 +23,7 @@ class Playback(QObject):
         self._position = 0.0
         self._target: Target | None = None  # where a step or a seek is yet to arrive
         self._clock = QElapsedTimer()
+        self._has_grown = False  # since the last tick
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         recorder.recorded.connect(self._follow)
@@ -101,6 +102,7 @@ class Playback(QObject):
 
     @Slot()
     def _follow(self) -> None:
+        self._has_grown = True
         self._approach()
         if not self.is_playing or self.cursor == 0 == self._recorder.recordings[0].last:
             self.changed.emit()
@@ -110,10 +112,13 @@ class Playback(QObject):
         seconds = min(self._clock.restart() / 1000, _LONGEST_TICK_SECONDS)
         if not self._is_ready:
             return
-        reachable = max(self._reachable(Target()), self.cursor)
+        before, reachable = self.cursor, max(self._reachable(Target()), self.cursor)
         self._position = min(pacing.moved(self._position, seconds, self.speed, self.horizon), reachable + 1)
         self.cursor = min(int(self._position), reachable)
         if self.is_at_the_end:
             self.pause()
+        elif self.cursor == before and not self._has_grown:
+            return
+        self._has_grown = False
         paint_priority.claim_until_painted()
         self.changed.emit()

@@ -17,7 +17,7 @@ from lrgui.ui.commands.lessons import LESSONS
 from lrgui.ui.commands.train import TRAIN
 from lrgui.ui.commands.view import VIEW
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Changed, Throttle
 from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
 MENUS = (FILE, EDIT, TRAIN, VIEW, LESSONS, HELP)
@@ -31,7 +31,8 @@ class Menus(QObject):
         self.menu_bar = QMenuBar()
         self._actions: dict[str, tuple[Command, QAction]] = {}
         self._shown: dict[str, tuple[bool, bool]] = {}
-        self._classes_changed = Changed()
+        self._classes_changed, self._state_changed = Changed(), Changed()
+        self._throttle = Throttle(self, self._show_states)
         for menu in MENUS:
             self._fill(self.menu_bar.addMenu(words(menu.title)), menu)
 
@@ -42,6 +43,11 @@ class Menus(QObject):
     def show_frame(self, frame: Frame) -> None:
         if self._classes_changed(frame.dataset.class_names):
             self._name_classes(frame.dataset)
+        is_other = self._state_changed(frame.is_playing, frame.cursor > 0, frame.dataset, frame.view)
+        self._throttle.request(NUMBERS_MILLISECONDS if frame.is_playing and not is_other else 0)
+
+    def _show_states(self) -> None:
+        frame = self._window.workspace.frame
         for name, (command, action) in self._actions.items():
             if command.enabled is None and command.checked is None:
                 continue

@@ -36,7 +36,7 @@ class CurvePlot(Plot):
     def __init__(self, name: str, title: str, tip: str, *, figure: bool = False) -> None:
         super().__init__(name, title, tip, figure=figure)
         self._curves: Sequence[Curve] = ()
-        self._items: list[pg.PlotCurveItem] = []
+        self._items: dict[pg.PlotCurveItem, Changed] = {}
         self._metrics = QFontMetrics(self.theme.font(_FONT_PIXELS))
         self._labels: list[tuple[QPen, str]] = []
         self._ends = np.empty(0)  # the height in pixels at which each named curve ends
@@ -59,18 +59,21 @@ class CurvePlot(Plot):
     def _place_curves(self) -> None:
         """The items get pixels, like all else on a Plot, and only as many as can be seen."""
         while len(self._items) < len(self._curves):
-            self._items.append(item := pg.PlotCurveItem())
+            self._items[item := pg.PlotCurveItem()] = Changed()
             item.setParentItem(self.box)
             item.setZValue(-1)
             self.cache(item)
         for place, item in enumerate(self._items):
             item.setVisible(place < len(self._curves))
         _, width, height = self.area
-        for item, curve in zip(self._items, self._curves, strict=False):
+        for (item, changed), curve in zip(self._items.items(), self._curves, strict=False):
+            is_on_top = curve is self._curves[-1]
+            if not changed(curve.across.tobytes(), curve.up.tobytes(), curve.pen, is_on_top, self.area):
+                continue  # it keeps its pixels while others grow
             spots = thinned(by_column(self.area.pixels(curve.across, curve.up).clip(-50, width + height)), 3)
             pen, climbs = curve.pen, np.abs(np.diff(spots[:, 1])).sum() / height
             if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
-                hides_others = climbs > 4 * _NOISY_HEIGHTS and curve is not self._curves[-1]
+                hides_others = climbs > 4 * _NOISY_HEIGHTS and not is_on_top
                 pen = self.theme.pen(pen.color(), 1, alpha=0.3 if hides_others else 1)
             item.setData(
                 *spots.T,

@@ -37,6 +37,8 @@ def _extremes(values: Floats, starts: Rows) -> Rows:
     """Both ends, and the lowest and highest of each stretch, so that one spike in a million survives."""
     starts = _distinct(np.append(0, starts[starts < len(values)]))
     sizes = np.diff(starts, append=len(values))
+    if sizes.max() <= 2:
+        return np.arange(len(values))
     chosen = [np.array([0, len(values) - 1])]
     for extreme in (np.minimum, np.maximum):
         hits = np.flatnonzero(values == extreme.reduceat(values, starts).repeat(sizes))
