@@ -1,5 +1,6 @@
 """Help: the pages of assets/manual, and the keys."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl, Slot
@@ -88,10 +89,10 @@ def _color_links(document: QTextDocument) -> None:
 
 
 def _page(name: str) -> str:
+    """A page's Markdown, without its screenshots, which are not installed with the app."""
     translated = ASSETS / "manual" / f"{name}.{translation.language()}.md"
-    return (translated if translated.exists() else translated.with_name(f"{name}.md")).read_text(
-        encoding="utf-8"
-    )
+    path = translated if translated.exists() else translated.with_name(f"{name}.md")
+    return re.sub(r"!\[.*?\]\(.*?\)", "", path.read_text(encoding="utf-8"))
 
 
 def _shortcuts(window: QWidget) -> str:
