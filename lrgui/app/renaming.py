@@ -15,10 +15,9 @@ from lrgui.model.training.settings import Settings
 def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
     """`columns` names the features and then the label."""
     old = work.dataset
-    _check((*old.feature_names, old.label_name), columns)
+    _check(column_names(old), columns)
     _check(old.class_names, classes)
-    features = tuple(replace(each, name=name) for each, name in zip(old.features, columns, strict=False))
-    new = replace(old, features=features, label_name=columns[-1], class_names=tuple(classes))
+    new = with_names(old, columns, classes)
     checked = work.runs.checked
     runs = replace(
         work.runs,
@@ -29,6 +28,15 @@ def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
     return replace(
         work, dataset=new, settings=_settings(work.settings, old, new), runs=runs, revision=object()
     )
+
+
+def with_names(dataset: Dataset, columns: Sequence[str], classes: Sequence[str]) -> Dataset:
+    features = tuple(replace(each, name=name) for each, name in zip(dataset.features, columns, strict=False))
+    return replace(dataset, features=features, label_name=columns[-1], class_names=tuple(classes))
+
+
+def column_names(dataset: Dataset) -> tuple[str, ...]:
+    return *dataset.feature_names, dataset.label_name
 
 
 def _check(before: Sequence[str], names: Sequence[str]) -> None:

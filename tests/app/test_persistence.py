@@ -94,6 +94,28 @@ def test_an_experiment_less_a_feature_still_finds_its_columns(app, coded, tmp_pa
     assert app.frame.dataset.x[6:, 0].tolist() == [2, 4, 5, 1, 3, 3, 1]
 
 
+def test_names_and_edits_outlive_another_choice_of_columns(app, coded):
+    app.add_point((7.0, 9.0))
+    app.do(app.workspace.edit, Insert(np.array([[8.0, 1.0]]), np.array([2], np.int8)))
+    before = app.frame.dataset
+    app.do(app.opening.leave_out, 1, lambda: None)
+    after = app.frame.dataset
+    assert (after.feature_names, after.class_names) == (("years",), before.class_names)
+    assert (after.x[:, 0].tolist(), after.y.tolist()) == (before.x[:, 0].tolist(), before.y.tolist())
+
+
+def test_a_test_file_leaves_the_compared_runs_and_the_threshold(start, table):
+    app = start()
+    app.open(table)
+    app.workspace.update_settings(test_fraction=0.4)
+    app.race()
+    app.workspace.update_view(threshold=0.3, axes=(1, 0))
+    app.do(app.opening.test_on, table)
+    assert (app.frame.view.threshold, app.frame.view.axes) == (0.3, (1, 0))
+    shown = [(run.settings.learning_rate, len(run.split.training)) for run in app.frame.compared_runs]
+    assert shown == [(0.1, 6), (2, 6)]
+
+
 def test_a_checked_run_has_a_spare_copy_once_other_columns_are_chosen(app, table, copies):
     app.open(table)
     app.add_point()

@@ -11,11 +11,14 @@ from PySide6.QtCore import QObject, Signal
 from lrgui.app.background.jobs import Task
 from lrgui.app.document.defaults import fitted_settings
 from lrgui.app.document.source import Source
+from lrgui.app.document.view_state import NO_ROWS, fitted_view
 from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
 from lrgui.app.persistence.experiments import file_stamp, work_from
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.table_points import TablePoints, has_edits_for, table_points, without_feature
+from lrgui.app.training.pending_run import PendingRun
+from lrgui.app.training.run_state import RunState
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import Choice, Selection, select
@@ -164,10 +167,15 @@ class Opening(QObject):
         """`dataset` is the points on screen with the test rows of `path`."""
         document = self._workspace.document
         before = document.work
-        work = document.new_work(dataset, replace(before.source, test=path), keep_model=True)
-        revision = object() if before.revision or document.file_of(before) else None
-        settings = work.settings.updated(test_fraction=0)
-        document.replace_work(replace(work, settings=settings, revision=revision, id=before.id))
+        settings, *compared = (
+            fitted_settings(each.updated(test_fraction=0), dataset)
+            for each in (before.settings, *(run.settings for run in before.runs.compared))
+        )
+        pending = tuple(PendingRun(dataset, each) for each in compared)
+        runs = RunState(None, pending, 0, before.runs.speed, before.runs.is_live, styles=before.runs.styles)
+        view = replace(before.view, selection=NO_ROWS, **fitted_view(dataset, before.view.axes))
+        source, revision = replace(before.source, test=path), before.revision or document.file_of(before)
+        document.replace_work(Work(dataset, source, settings, view, runs, revision and object(), before.id))
 
     def leave_out(self, feature: int, then: Callable[[], object]) -> None:
         """Takes the same points without this feature, as one undo step, and calls `then`."""

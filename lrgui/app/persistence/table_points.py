@@ -7,12 +7,13 @@ import numpy as np
 
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
+from lrgui.app.renaming import column_names, with_names
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.choice import select
+from lrgui.files.columns.choice import Selection, select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
 from lrgui.files.columns.roles import with_role
-from lrgui.model.data.carried_edits import carry_edits
+from lrgui.model.data.carried_edits import Carried, carry_edits
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.settings import Settings
 
@@ -37,7 +38,7 @@ def table_points(source: Source, work: Work, progress: Progress = no_progress) -
     assert source.selection is not None
     dataset, notes, lost = source.selection.dataset, [], 0
     if has_edits_for(source, work) and work.source.selection:
-        dataset, lost = carry_edits(work.source.selection.dataset, without_test_rows(work.dataset), dataset)
+        dataset, lost = _carried(work.source.selection, without_test_rows(work.dataset), source.selection)
     if lost:
         notes.append(
             Message(
@@ -48,12 +49,27 @@ def table_points(source: Source, work: Work, progress: Progress = no_progress) -
     if source.test:
         try:
             dataset, remarks = with_test_file(
-                dataset, source.selection.origin, source.test, source.encoding, progress
+                dataset, source.origin(dataset), source.test, source.encoding, progress
             )
         except InputError as error:  # the columns that were just chosen are still worth having
             remarks = [Message("There are no test rows. {reason}", reason=error.message)]
         notes += remarks
     return TablePoints(dataset, tuple(notes), lost)
+
+
+def _carried(old: Selection, edited: Dataset, new: Selection) -> Carried:
+    """The points of `new`, with the edits and the names that the user gave to those of `old`."""
+    before, after = old.dataset, new.dataset
+    spelled = (*before.class_names, *edited.class_names[len(before.class_names) :])
+    classes = after.class_names
+    if (old.origin.label, before.class_names) == (new.origin.label, classes):
+        after, classes = replace(after, class_names=spelled), edited.class_names
+    # Edits find their columns by name, so they are carried under the table's own names.
+    dataset, lost = carry_edits(before, with_names(edited, column_names(before), spelled), after)
+    given = dict(zip(column_names(before), column_names(edited), strict=True))
+    names = [given.get(name, name) for name in column_names(after)]
+    is_clear = len(set(names)) == len(names)
+    return Carried(with_names(dataset, names if is_clear else column_names(after), classes), lost)
 
 
 def without_feature(work: Work, feature: int, settings: Settings) -> tuple[Source, TablePoints]:
