@@ -93,6 +93,8 @@ class Problem:
         if self._optimum is None:
             with self.computing():
                 found = find_optimum(run or self._run_from_zeros(), lambda: self._robust)
+                if self.settings.l1 and run is None:  # a run that is elsewhere may be at another optimum
+                    found = found._replace(flat=self._flat_directions(found.weights))
             if found.outcome is Outcome.IMPRECISE and self._is_separable_uncounted():
                 found = found._replace(outcome=Outcome.SEPARABLE)
             sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
@@ -117,6 +119,11 @@ class Problem:
         light = Problem(self.dataset, replace(self.settings, standardize=True, l2=_LIGHT_L2, start="zeros"))
         conversion = light.transform.conversion_to(self.transform)
         return (self.layout.shaped(light.optimum().weights) @ conversion.T).ravel()
+
+    def _flat_directions(self, weights: Floats) -> Floats | None:
+        """See `Optimum.flat`. They take long to find, and an H that can be inverted rules them out."""
+        H = definite_hessian(self.objective, self.objective.hessian(weights))
+        return self._robust.flat if root_of_inverse(H) is None and len(self._robust.flat) else None
 
     def _is_separable_uncounted(self) -> bool:
         """Counts have no say in whether points are separable, but very unequal ones can stall the search."""

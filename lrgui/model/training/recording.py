@@ -142,13 +142,14 @@ class Recording:
 
     def is_converged(self, optimum: Optimum, weights: Floats, loss: float) -> bool:
         """By the weights, unless the settings give a tolerance for the loss."""
-        tolerance = self.settings.tolerance
-        if not optimum.is_found or loss > optimum.loss + max(tolerance or _CLOSE_LOSS, _EQUAL_LOSS):
+        if not optimum.is_found:
             return False
-        if tolerance:
-            return True
-        if self.settings.l1 and loss <= optimum.loss + _EQUAL_LOSS:
-            return True  # L1 can have many optima, as when it splits a weight between two equal terms
+        if self.settings.tolerance:
+            return loss <= optimum.loss + max(self.settings.tolerance, _EQUAL_LOSS)
+        # How a weight is split between repeated terms is not compared, but L1 may prefer one way to another.
+        gap = _EQUAL_LOSS if self.settings.l1 and not optimum.unique else _CLOSE_LOSS
+        if loss > optimum.loss + gap:
+            return False
         return optimum.relative_error(weights, self.transform, self.layout) <= RELATIVE_ERROR
 
     def extended(

@@ -141,6 +141,7 @@ def _has_arrived(objective: Objective, current: Evaluation, direction: Direction
     layout, d = objective.layout, direction.d
     if d is None:
         return False
+    d = layout.centered(d)  # to move all classes' scores alike is no change
 
     def is_still(block: Block) -> bool:
         changes = abs(layout.shaped(d).dot(block.columns))

@@ -172,6 +172,14 @@ def test_very_unequal_counts_have_no_say_in_what_is_separable(seed):
     assert result.status == "separable" and result.iterations <= 100
 
 
+def test_l1_finds_the_weight_of_a_level_that_hardly_shows_in_the_loss():
+    """A raw dummy's optimum is where the events expected at its level are l1 more than those seen."""
+    counts = [1e11, 1e11, 50, 1]
+    result = lrgui.fit([0, 0, 1, 1], [0, 1, 0, 1], counts=counts, l1=0.5, standardize=False)
+    assert result.status == "converged"
+    assert result.coefficients[0] == pytest.approx(np.log(1.5 / 49.5), rel=1e-4)
+
+
 @pytest.mark.parametrize("solver", ["gd", "newton"])
 def test_each_way_in_which_l1_can_split_a_weight_between_equal_terms_has_converged(solver):
     X, y = oracles.clouds(80, 1)
@@ -182,3 +190,11 @@ def test_each_way_in_which_l1_can_split_a_weight_between_equal_terms_has_converg
     both = Result(run, run.last)
     assert both.status == "converged"
     assert both.coefficients.sum() == pytest.approx(lrgui.fit(X, y, l1=1).coefficients[0], rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 3])
+def test_rounding_that_moves_all_classes_alike_is_not_imprecise(seed):
+    """Only the penalty holds those moves back, and on such large terms it is very weak."""
+    X, y = oracles.classes(200, 2, 3, seed)
+    X = (X - 3) * [1000, 1] + [0, 50]
+    assert lrgui.fit(X, y, degree=3, l2=1, standardize=False).status == "converged"
