@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats
+from lrgui.common.text_tables import Number
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.terms import powers
 from lrgui.model.results.predictor import Predictor
@@ -53,11 +54,8 @@ class Notation(NamedTuple):
 
     def number(self, value: float, digits: int = 4) -> str:
         """To so many significant digits, zeros included."""
-        mantissa, _, exponent = f"{value + 0.0:#.{digits}g}".partition("e")
-        mantissa = mantissa.rstrip(".") if value else "0"
-        return (self.scientific.format(mantissa, int(exponent)) if exponent else mantissa).replace(
-            "-", self.minus
-        )
+        mantissa, _, exponent = Number.rounded(value, digits).partition("e")
+        return (self.scientific.format(mantissa, exponent) if exponent else mantissa).replace("-", self.minus)
 
 
 TEXT = Notation(

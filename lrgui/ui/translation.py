@@ -54,6 +54,15 @@ def class_text(dataset: Dataset, label: int) -> str:
     return words(class_word(dataset, label))
 
 
+def short_class_text(dataset: Dataset, label: int, letters: int = 20) -> str:
+    return shortened(class_text(dataset, label), letters)
+
+
+def without_mnemonic(text: str) -> str:
+    """For a button or a menu, where Qt would take an & to mark a key."""
+    return text.replace("&", "&&")
+
+
 def shortened(name: str, letters: int = 20) -> str:
     return name if len(name) <= letters else name[: letters - 1] + "…"
 

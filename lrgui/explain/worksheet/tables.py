@@ -11,6 +11,8 @@ from lrgui.model.data.class_words import class_word
 from lrgui.model.loss.objective import Objective
 from lrgui.model.solvers.notation import Cell, Formula, Line, Table, Value, Vectors, indexed
 
+_ROUNDING = 1e-15  # what is left of terms that cancel, as a share of them; it is shown as 0
+
 
 def class_names(numbers: Numbers) -> list[Value]:
     """For each row of weights."""
@@ -28,11 +30,19 @@ def by_weight(numbers: Numbers, vectors: Vectors, names: Sequence[str] = ()) -> 
     for row, corner in enumerate([""] if layout.is_binary else class_names(numbers)):
         places = row * layout.width + np.array([*numbers.terms, layout.width - 1])
         lines = [
-            Line([Formula(name) if isinstance(name, str) else name, *np.resize(values, layout.size)[places]])
+            Line([Formula(name) if isinstance(name, str) else name, *_shown(values, layout.size, places)])
             for name, values in vectors.lines
         ]
         lines[-1] = lines[-1]._replace(is_result=vectors.has_result)
         yield Table([corner, *head], lines)
+
+
+def _shown(values: Floats | float, size: int, places: Rows) -> Floats:
+    """The last is the intercept's. Only it has no unit, so only there can rounding be told from a value."""
+    shown: Floats = np.resize(values, size)[places]
+    if abs(shown[-1]) < _ROUNDING * min(np.abs(values).max(), 1):
+        shown[-1] = 0
+    return shown
 
 
 def by_point(rows: Rows, head: Iterable[Cell], columns: Iterable[Iterable[Cell]], labels: int = 1) -> Table:
@@ -53,7 +63,9 @@ def summed(
 
     The columns `given` come first, and are not summed.
     """
-    shares, sums, gap = columns * numbers.counts, means * points.n, [""] * len(given)
+    shares, gap = columns * numbers.counts, [""] * len(given)
+    means = np.where(abs(means) * points.n < _ROUNDING * abs(shares).sum(axis=1), 0.0, means)
+    sums = means * points.n
     head = map(Formula, [*given, *(counted(numbers) + name for name in names)])
     table = by_point(numbers.rows, head, [*given.values(), *shares])
     lines = list(table.lines)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.plots.run_names import status_word
-from lrgui.ui.translation import class_text, shortened, tr, words
+from lrgui.ui.translation import class_text, short_class_text, shortened, tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
@@ -132,7 +132,7 @@ def _pointer_text(frame: Frame, spot: tuple[float, float]) -> str:
         form, letters = ("P({}) = {:.3f}", 12) if len(pairs) <= 4 else ("{}: {:.2f}", 7)
         for each, probability in pairs[model.layout.is_binary :]:
             if not math.isnan(probability):
-                parts.append(form.format(shortened(class_text(frame.dataset, each), letters), probability))
+                parts.append(form.format(short_class_text(frame.dataset, each, letters), probability))
     return "    ".join(parts)
 
 

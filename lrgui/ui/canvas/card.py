@@ -24,10 +24,11 @@ class CanvasCard(Card):
             widget.setIcon(class_icon(label))
         self._add_class = action_button(actions["add_class"], "quiet", icon="plus")
         self._class_row = row(*self._classes, self._add_class)
-        tools = [action_button(actions[name]) for name in ("point", "brush", "erase", "clear")]
+        tools = [action_button(actions[name]) for name in ("point", "brush", "erase")]
+        self._clear = action_button(actions["clear"])
         icons = [action_button(actions[name], icon=name) for name in ("undo", "redo", "fit")]
         self._live = Check(actions["live"].iconText(), actions["live"].whatsThis(), workspace.runs.set_live)
-        self._row = row(self._class_row, *tools, 4, *icons, STRETCH, 4, self._live, spacing=3)
+        self._row = row(self._class_row, *tools, self._clear, 4, *icons, STRETCH, 4, self._live, spacing=3)
         self.tools = box(self._row)
         self._views = [action_button(actions[name], "switch") for name in ("points_view", "probability_view")]
         self._switch = box(row(*self._views, spacing=2))
@@ -52,9 +53,11 @@ class CanvasCard(Card):
 
     def _show_classes(self, count: int) -> None:
         """More than two have room only for their markers, and the legend names them."""
-        self._class_row.setSpacing(3 if count <= 5 else 1)
+        is_crowded = count > 5
+        self._class_row.setSpacing(1 if is_crowded else 3)
+        self._clear.setVisible(not is_crowded)  # or the row would squeeze the tabs; the Edit menu has it
         self._add_class.setVisible(count < len(self._classes))
         for label, widget in enumerate(self._classes):
             widget.setVisible(label < count)
             widget.setText(widget.accessibleName() if count == 2 else "")
-            widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * (count > 5))
+            widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * is_crowded)

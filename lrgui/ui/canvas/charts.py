@@ -18,7 +18,7 @@ from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thin
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, tr
 
 Ticks = Sequence[tuple[float, str]] | None  # None: round numbers
 
@@ -37,7 +37,7 @@ class Chart:
 
     def __init__(self, frame: Frame, z: Floats | None, theme: Theme) -> None:
         self.frame, self.theme, self.classes = frame, theme, frame.classes
-        self.names = [shortened(class_text(frame.dataset, label)) for label in self.classes]
+        self.names = [short_class_text(frame.dataset, label) for label in self.classes]
 
     def spots(self, viewport: Viewport, rows: Rows, z: Floats) -> Floats:
         """The pixels of rows that have these scores; NaN for a row that gets no prediction."""

@@ -14,6 +14,7 @@ from lrgui.explain.density import MAX_MARKERS, sample
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
+from lrgui.ui.canvas.equation import draw_equation, equation_height, equation_lines
 from lrgui.ui.canvas.model_painting import ModelPainter
 from lrgui.ui.canvas.points_painting import PreparedPoints, is_visible
 from lrgui.ui.plots.drawing import draw_caption
@@ -146,12 +147,12 @@ class CanvasPlot(Plot):
         if not self._is_bare:
             if self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
                 self._show_equation(frame)
-            height = captions.equation_height(frame, theme)
+            height = equation_height(frame, theme)
             self.set_margins(bottom=height + 2)
             self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
 
     def _show_equation(self, frame: Frame) -> None:
-        lines = captions.equation_lines(frame, self.width() / self.theme.scale, self.chart, self.points)
+        lines = equation_lines(frame, self.width() / self.theme.scale, self.chart, self.points)
         if lines != self._equation:
             self._equation = lines
             self._footer.update()
@@ -204,7 +205,7 @@ class CanvasPlot(Plot):
             marker.draw_all(painter, spots[is_visible(spots, self.area)])
 
     def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:
-        captions.draw_equation(painter, self._footer.rect(), self._equation, self.theme)
+        draw_equation(painter, self._footer.rect(), self._equation, self.theme)
 
 
 class ProbabilityPlot(CanvasPlot):

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from lrgui.app.frame import Frame
@@ -11,7 +11,7 @@ from lrgui.common.arrays import Floats
 from lrgui.model.results.predictor import Predictor
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, shortened, tr
 
 _MOST_VALUES = 5
 _GAPS = (16, 50, 100, 170, 260, 380)  # between the point and its card, in pixels
@@ -21,7 +21,7 @@ _SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1),
 
 def story_lines(frame: Frame, row: int) -> list[str]:
     dataset, axes = frame.dataset, frame.view.axes
-    name = shortened(class_text(dataset, int(dataset.y[row])))
+    name = short_class_text(dataset, int(dataset.y[row]))
     features = sorted(
         [*axes, *(each for each in range(dataset.feature_count) if each not in axes)][:_MOST_VALUES]
     )
@@ -51,7 +51,7 @@ def _model_lines(frame: Frame, predictor: Predictor, row: int) -> list[str]:
     if math.isnan(loss):
         return [tr("No prediction: training never saw its level or its class.")]
     own, probabilities = layout.classes.index(dataset.y[row]), layout.loss.probabilities(z)[:, 0]
-    names = [shortened(class_text(dataset, label)) for label in layout.classes]
+    names = [short_class_text(dataset, label) for label in layout.classes]
     if layout.is_binary:
         lines = [f"z = {_number(z[0])}", f"P({names[1]}) = σ(z) = {_number(probabilities[1])}"]
         lines += [f"P({names[0]}) = {_number(probabilities[0])}"] * (own == 0)
@@ -86,6 +86,6 @@ def draw_story(
     painter.setPen(QColor(theme.faint))
     painter.setBrush(QColor(theme.surface))
     painter.drawRoundedRect(card, 6, 6)
-    for index, line in enumerate(lines):
+    for index, line in enumerate(lines):  # by its baseline, which a taller Chinese font would otherwise lower
         painter.setPen(QColor(theme.ink if index else theme.muted))
-        painter.drawText(card.translated(padding, padding + index * height), Qt.AlignmentFlag.AlignTop, line)
+        painter.drawText(card.topLeft() + QPointF(padding, padding + metrics.ascent() + index * height), line)

@@ -30,7 +30,7 @@ TABLES = {
     "coefficients": ExportedTable(Message("Coefficients"), "scores.coefficients:coefficient_table"),
     "deviance": ExportedTable(Message("Deviance"), "scores.coefficients:deviance_table"),
     "step": ExportedTable(Message("This step"), "step.tables:step_table"),
-    "runs": ExportedTable(Message("Compared runs"), "compare_table:runs_table"),
+    "runs": ExportedTable(Message("Compared runs"), "compare.table:runs_table"),
     "points": ExportedTable(Message("Points"), "points.model:points_table", needs_model=False),
 }
 COPY_FORMATS: dict[str, tuple[Message, Callable[[Texts], str]]] = {

@@ -11,7 +11,7 @@ from lrgui.files.columns.roles import Review, with_missing
 from lrgui.files.columns.row_notes import row_count
 from lrgui.files.tables.wording import shortened
 from lrgui.ui.dialogs.class_form import Change
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import tr, without_mnemonic
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.field import Field
 from lrgui.ui.widgets.layout import column, labeled
@@ -61,7 +61,7 @@ class MissingForm(QWidget):
                 column=shortened(self._offered.column),
                 rows=row_count(rows),
             )
-            self._offer.setText(text.replace("&", "&&"))
+            self._offer.setText(without_mnemonic(text))
 
     def _set_codes(self, text: str) -> None:
         codes = tuple(filter(None, map(str.strip, re.split(r"[,，、;；]", text))))

@@ -1,6 +1,6 @@
 """Plots laid out for export. They are the window's own, built again off screen."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple, TypeVar, cast
@@ -34,6 +34,16 @@ T = TypeVar("T")
 Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the window stays responsive
 Layout = dict[str, QRectF]
 
+# Each plot's class, and the field of FigureData that it is shown with.
+_PLOTS: dict[str, tuple[Callable[[str], Plot], str | None]] = {
+    "canvas": (CanvasPlot, "points"),
+    "sigmoid": (ProbabilityPlot, None),
+    "loss": (LossPlot, None),
+    "landscape": (LandscapePlot, "landscape"),
+    "step": (StepPlot, "step"),
+    "roc": (RocPlot, "scores"),
+    "matrix": (MatrixPlot, "scores"),
+}
 _TOP, _MARGIN = 28, 8
 LAYOUTS: dict[str, Layout] = {
     "canvas": {"canvas": QRectF(8, _TOP, 660, 560)},
@@ -106,18 +116,11 @@ class Figure:
         painter.setPen(QColor(paper.ink))
         painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
         self._legend.draw(painter, self.size.height() - self._legend.height - _MARGIN / 2)
-        extras = {
-            "canvas": (self._prepared.points,),
-            "landscape": (self._prepared.landscape,),
-            "step": (self._prepared.step,),
-            "roc": (self._prepared.scores,),
-            "matrix": (self._prepared.scores,),
-        }
         for name, rect in self._layout.items():
-            is_new = name not in self._plots
+            is_new, (_, field) = name not in self._plots, _PLOTS[name]
             with theme.on_paper():
                 plot = self._plots[name] = _off_screen(name, rect) if is_new else self._plots[name]
-                plot.show_frame(frame, *extras.get(name, ()))
+                plot.show_frame(frame, *[getattr(self._prepared, field)] if field else [])
             if is_new:
                 plot.settle_layout()
                 yield
@@ -142,16 +145,7 @@ def completed(painting: Resumable[T]) -> T:
 
 
 def _off_screen(name: str, rect: QRectF) -> Plot:
-    kind = {
-        "canvas": CanvasPlot,
-        "sigmoid": ProbabilityPlot,
-        "loss": LossPlot,
-        "landscape": LandscapePlot,
-        "step": StepPlot,
-        "roc": RocPlot,
-        "matrix": MatrixPlot,
-    }[name]
-    plot: Plot = kind(f"{name}_figure")
+    plot = _PLOTS[name][0](f"{name}_figure")
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     plot.setUpdatesEnabled(False)

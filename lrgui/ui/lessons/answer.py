@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import MOST_CHOICES, Step, StepQuestion
 from lrgui.ui import theme
-from lrgui.ui.translation import spoken, tr
+from lrgui.ui.translation import spoken, tr, without_mnemonic
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.layout import STRETCH, label, row
@@ -39,7 +39,7 @@ class AnswerRow(QWidget):
             return
         for number, choice in enumerate(self._choices, 1):
             text = _answer_text(question, number) if number <= len(question.choices) else ""
-            choice.setText(text.replace("&", "&&"))
+            choice.setText(without_mnemonic(text))
             choice.setAccessibleName(text)
             choice.setChecked(number == guess)
             choice.setVisible(bool(text))

@@ -13,7 +13,7 @@ from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose, diagnose_data
 from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Recording, Status
 from lrgui.ui import appearance, theme
-from lrgui.ui.translation import shortened, tr, words
+from lrgui.ui.translation import shortened, tr, without_mnemonic, words
 from lrgui.ui.view import Changed, Throttle
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
@@ -88,7 +88,7 @@ class VerdictLine(QWidget):
         if self._words_changed(text, title):
             self._text.setText(text)
             self._text.setToolTip(text and as_tip(text))  # it may be cut short
-            self._fix.setText(shortened(title, 48).replace("&", "&&"))
+            self._fix.setText(without_mnemonic(shortened(title, 48)))
             self._fix.setAccessibleName(title or tr("Fix"))
             self._fix.setVisible(bool(title))
 
@@ -123,7 +123,7 @@ def _sentence(frame: Frame, diagnosis: Diagnosis | None) -> str:
         and frame.dataset.can_train
         and not (frame.is_by_hand or appearance.current().is_presenting)
     ):
-        return tr("Press Run to watch the line learn. Click to add a point, right-click for the other color.")
+        return tr("Press Run to watch the line learn.")
     if diagnosis and frame.is_live:
         return words(diagnosis.message)
     if recording and frame.is_live and recording.optimum and recording.optimum.separable:

@@ -48,7 +48,9 @@ PANELS = {
         "scores.panel:ScoresPanel",
         100,
     ),
-    "compare": Panel(Message("Compare"), Message("Several runs side by side"), "compare:ComparePanel", 100),
+    "compare": Panel(
+        Message("Compare"), Message("Several runs side by side"), "compare.panel:ComparePanel", 100
+    ),
     "points": Panel(
         Message("Points"),
         Message("The table of points, and a prediction for any other"),

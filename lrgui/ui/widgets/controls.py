@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from lrgui.ui import appearance, theme
+from lrgui.ui.translation import without_mnemonic
 from lrgui.ui.widgets.focus_policy import control
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ def button(
     text: str, tip: str, press: Callable[[], object], role: str = "", *, icon: str = ""
 ) -> QPushButton:
     """With an icon, the text is only its accessible name."""
-    widget = control(QPushButton("" if icon else text.replace("&", "&&")), text, tip)
+    widget = control(QPushButton("" if icon else without_mnemonic(text)), text, tip)
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     widget.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))

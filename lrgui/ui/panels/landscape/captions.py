@@ -13,7 +13,7 @@ from lrgui.ui.plots.drawing import draw_caption
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, shortened, tr
 
 _NEAR_LOWEST = (0.75, 1.5)  # in steps
 
@@ -28,7 +28,7 @@ def weight_names(run: Recording) -> list[tuple[str, str]]:
         return terms
     places = map(run.layout.place_of, range(run.layout.size))
     return [
-        (terms[term][0], f"{shortened(class_text(run.dataset, label), 10)}, {terms[term][1]}")
+        (terms[term][0], f"{short_class_text(run.dataset, label, 10)}, {terms[term][1]}")
         for label, term in places
     ]
 

@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QHeaderView
 
 from lrgui.app.frame import Frame
@@ -99,18 +99,23 @@ class ConfusionMatrix(Table):
         super().__init__(tr("Confusion matrix"), tip, even=True, scrolls=True)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setShowGrid(True)
-        self.setStyleSheet(f"QTableView {{ gridline-color: {theme.current().surface}; }}")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         offer_actions(self, "(copy|export)_(table_)?matrix(_.*)?")
         self._names_changed = Changed()
 
     def show_scores(self, scored: Scored, side: int) -> None:
         self.show_lines(lines := scored.matrix_lines(side))
-        if self._names_changed(lines[0], scored.labels):
-            self._style_cells(scored.labels)
+        digits = len(f"{max(scored.dataset.class_counts):,.12g}")
+        if self._names_changed(lines[0], scored.labels, digits):
+            self._style_cells(scored.labels, digits)
 
-    def _style_cells(self, labels: list[int]) -> None:
-        look, bold = theme.current(), self.font()
+    def _style_cells(self, labels: list[int], digits: int) -> None:
+        look = theme.current()
+        bold = look.font(13 if len(labels) <= 5 else 10.5)
         bold.setBold(True)
+        self.setStyleSheet(f"* {{ gridline-color: {look.surface}; font-size: {bold.pixelSize()}px; }}")
+        widest = QFontMetrics(bold).horizontalAdvance("0" * digits)
+        self.horizontalHeader().setMinimumSectionSize(widest + 8)  # it scrolls sooner than cut a count
         kinds = tr("True negatives"), tr("False positives"), tr("False negatives"), tr("True positives")
         for actual, predicted in product(range(len(labels)), repeat=2):
             cell = self.cell(actual, 1 + predicted)

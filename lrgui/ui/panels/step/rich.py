@@ -108,7 +108,7 @@ class RichWriter:
             shade = f' bgcolor="{theme.tint(theme.accent, 0.2).name()}"'
         else:
             shade = f' bgcolor="{theme.backdrop}"' if line.is_result else ""
-        cells = "".join(f'<td align="right">{value}</td>' for value in values)
+        cells = "".join(f'<td align="right" valign="middle">{value}</td>' for value in values)
         return f"<tr{shade}><td>{name}</td>{cells}</tr>"
 
 

@@ -18,8 +18,8 @@ from lrgui.model.training.comparisons import (
 )
 from lrgui.model.training.settings import Settings
 from lrgui.ui.dialogs.check import CheckDialog
-from lrgui.ui.panels.check_report import CheckReport
-from lrgui.ui.panels.compare_table import RunTable
+from lrgui.ui.panels.compare.check_report import CheckReport
+from lrgui.ui.panels.compare.table import RunTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, button
