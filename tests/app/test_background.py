@@ -11,7 +11,10 @@ from PySide6.QtCore import QObject
 from lrgui.app.background import collector
 from lrgui.app.background.jobs import Latest
 from lrgui.app.document.gesture import Gesture
+from lrgui.app.training.runs import Runs
 from lrgui.model.data.edits import Insert
+from lrgui.model.data.from_arrays import dataset_from_arrays
+from lrgui.model.training.settings import Settings
 
 
 class Cycle:
@@ -25,13 +28,26 @@ class Cycle:
 @pytest.mark.parametrize("is_enabled", [True, False])
 def test_a_launch_leaves_the_collector_as_it_was_even_if_it_fails(is_enabled):
     (gc.enable if is_enabled else gc.disable)()
+    has_frozen = gc.get_freeze_count() > 0
     try:
         with pytest.raises(ZeroDivisionError), collector.paused():
             assert not gc.isenabled()
             raise ZeroDivisionError
-        assert (gc.isenabled(), gc.get_freeze_count()) == (is_enabled, 0)
+        assert (gc.isenabled(), gc.get_freeze_count() > 0) == (is_enabled, has_frozen)
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("classes", "levels", "is_at_once"), [(2, 2, True), (3, 2, True), (10, 2, False), (2, 100, False)]
+)
+def test_a_live_fit_with_many_weights_is_left_to_the_worker(qapp, classes, levels, is_at_once):
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.integers(levels, size=2000), random.normal(size=2000)])
+    runs = Runs(dataset_from_arrays(X, random.integers(classes, size=2000), [0], None), Settings())
+    runs.set_live(True)
+    runs.recorder.close()
+    assert (runs.recording is not None) == is_at_once
 
 
 def test_the_collector_stays_on_but_destroys_qt_objects_only_on_the_gui_thread(app):

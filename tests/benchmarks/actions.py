@@ -117,6 +117,8 @@ def actions(ui, table, folder, **settings):
     yield "rename", once(rename)
     if ui.frame.can_fit_by_hand:
         yield "fit by hand", timed(ui, ui.action("hand_left").trigger)
+    yield "Live fit", once(partial(ui.press, "Live fit"))
+    ui.press("Live fit")
     ui.tab("Compare")
     for button in ("Sweep penalties", "Sweep degrees")[: 1 + (table.shape[1] == 3)]:
         yield f"{button.lower()}, first steps", once(partial(start, button))

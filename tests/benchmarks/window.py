@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.benchmarks import actions, playing
 from tests.benchmarks.timing import Row, best_of, points, write_table
-from tests.benchmarks.watching import ENDLESS, matplotlib_redraw, painted, show, timed
+from tests.benchmarks.watching import ENDLESS, matplotlib_redraw, show, timed
 from tests.driver import LEFT, wait_until
 
 _TWO_FRAMES = 2 / 60
@@ -56,12 +56,14 @@ def live_fit(ui, X, y, redraw):
     return Row("drag with Live fit", "window", len(y), ours, "refit and redraw", refit + redraw, stall)
 
 
-def nudge(ui, button, pixels):
-    viewport, middle = ui.canvas.viewport(), ui.canvas.rect().center()
-    QTest.mousePress(viewport, button, pos=middle)
-    painted()  # a hand's press and move never arrive in one turn of the event loop
-    QTest.mouseMove(viewport, middle + QPoint(pixels, 0))
-    QTest.mouseRelease(viewport, button, pos=middle)
+def press(ui, button=LEFT):
+    QTest.mousePress(ui.canvas.viewport(), button, pos=ui.canvas.rect().center())
+
+
+def move_and_release(ui, button=LEFT, pixels=20):
+    spot = ui.canvas.rect().center() + QPoint(pixels, 0)
+    QTest.mouseMove(ui.canvas.viewport(), spot)
+    QTest.mouseRelease(ui.canvas.viewport(), button, pos=spot)
 
 
 def edits(ui, settle):
@@ -78,16 +80,17 @@ def edits(ui, settle):
     ui.press("Step")
     yield "click", edit(lambda: QTest.mouseClick(canvas.viewport(), LEFT, pos=canvas.rect().center()))
     ui.press("Brush")
-    yield "brush", edit(lambda: nudge(ui, LEFT, 20))
+    yield "brush", edit(lambda: move_and_release(ui), lambda: press(ui))
     ui.press("Erase")
-    yield "erase", edit(lambda: nudge(ui, LEFT, 20), lambda: ui.press("Undo"))
+    yield "erase", edit(lambda: move_and_release(ui), lambda: (ui.press("Undo"), press(ui)))
     ui.press("Point")
     yield "undo", edit(lambda: ui.press("Undo"))
 
 
 def gestures(ui):
     viewport, middle, turns = ui.canvas.viewport(), ui.canvas.rect().center(), cycle([1, -1])
-    yield "pan", timed(ui, lambda: nudge(ui, Qt.MouseButton.MiddleButton, 20 * next(turns)))
+    wheel = Qt.MouseButton.MiddleButton
+    yield "pan", timed(ui, lambda: move_and_release(ui, wheel, 20 * next(turns)), 5, lambda: press(ui, wheel))
     yield "zoom", timed(ui, lambda: ui.scroll(viewport, middle, next(turns)))
     yield "step", timed(ui, lambda: ui.press("Step"))
     yield "scrub", timed(ui, lambda: ui.find("timeline").setValue(2 + next(turns)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.common import limits
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.scaling import Scaling
@@ -16,7 +17,8 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
 
-_INSTANT_CELLS = 250_000  # about 5 ms
+_INSTANT_PRODUCTS = 1_200_000  # rows times weights squared, as in a Hessian: about 5 ms
+_INSTANT_WEIGHTS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,11 @@ class PendingRun:
     @property
     def is_small(self) -> bool:
         """Whether it begins so quickly that handing it to the worker would only show it a frame late."""
-        has_few_cells = self.dataset.x.size <= _INSTANT_CELLS and self.dataset.feature_count <= 4
-        return has_few_cells and self.settings.degree == 1 and not self.settings.l1
+        rows, settings = len(self.dataset), self.settings
+        if rows > INLINE_ROWS or settings.degree > 1 or settings.l1:
+            return False
+        weights = settings.model_of(self.dataset)[1].size
+        return weights <= _INSTANT_WEIGHTS and rows * weights**2 <= _INSTANT_PRODUCTS
 
     def trainer(self, problem: Problem) -> Trainer:
         weights = problem.best_weights() if self.live else None

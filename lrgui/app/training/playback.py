@@ -104,7 +104,9 @@ class Playback(QObject):
     def _follow(self) -> None:
         self._has_grown = True
         self._approach()
-        if not self.is_playing or self.cursor == 0 == self._recorder.recordings[0].last:
+        if is_new := self.cursor == 0 == self._recorder.recordings[0].last:
+            paint_priority.claim_until_painted()  # a new run starts jobs, which should not delay its picture
+        if is_new or not self.is_playing:
             self.changed.emit()
 
     @Slot()
