@@ -212,6 +212,7 @@ ADVICE = {
     "mean-and-sum": Message("The gradient is a mean but the Hessian is a sum. Divide both by n, or neither."),
     "default-penalty": Message(
         "These are the weights under scikit-learn's default penalty, C = 1. "
-        "For the plain fit, use LogisticRegression(C=np.inf); to get yours here, set L2 to 1."
+        "For the plain fit, use LogisticRegression(C=np.inf). "
+        "To get yours here, set L2 to 1 and, if your features are raw, turn Standardize off."
     ),
 }

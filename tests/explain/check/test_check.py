@@ -134,7 +134,9 @@ def test_one_row_alone():
     plain, default = (LogisticRegression(C=C).fit(X, y) for C in (1e12, 1))
     plain, default = (np.append(each.coef_, each.intercept_) for each in (plain, default))
     assert lrgui.check(X, y, np.roll(plain, 1).round(3)).verdict == "matches"
-    assert lrgui.check(X, y, default).cause == "default-penalty"
+    found = lrgui.check(X, y, default)
+    assert found.cause == "default-penalty" and "Standardize off" in found.diagnosis
+    assert lrgui.fit(X, y, l2=1, standardize=False).coefficients == pytest.approx(default[:-1], rel=1e-2)
     assert lrgui.check(X, y, default, l2=1).verdict == "matches"
     found = lrgui.check(X, y, 0.8 * plain)
     assert (found.verdict, found.cause, found.right) == ("differs", None, pytest.approx(plain, rel=1e-2))
