@@ -1,1 +1,1 @@
-"""The maths. NumPy only."""
+"""The math. NumPy only."""

@@ -11,7 +11,7 @@ Value = float | str | ColorWord  # a str is one of the user's names
 
 
 class Formula:
-    """Maths, written once for every notation.
+    """Math, written once for every notation.
 
     `w_1` and `w_{12}` have subscripts, `g^2` a power, and `[a;b]` is a fraction.
     Each `#` takes the next value.

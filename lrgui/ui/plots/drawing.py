@@ -52,8 +52,8 @@ def thinned(spots: Floats, pixels: float = 2.0) -> Floats:
     """Without the points that add less than this to the line's length."""
     if len(spots) < 3:
         return spots
-    travelled = np.abs(np.diff(spots, axis=0)).sum(axis=1).cumsum() // pixels
-    keep = np.append(True, np.diff(travelled, prepend=0) > 0)
+    traveled = np.abs(np.diff(spots, axis=0)).sum(axis=1).cumsum() // pixels
+    keep = np.append(True, np.diff(traveled, prepend=0) > 0)
     keep[-1] = True
     kept: Floats = spots[keep]
     return kept
