@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
@@ -22,8 +23,8 @@ from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import row
 
 PAGES = (
-    *("quick-start", "shortcuts", "window", "training", "files", "experiments", "landscape", "this-step"),
-    *("scores", "compare", "check", "diagnosis", "lessons", "exports", "scripting", "changelog"),
+    *("quick-start", "shortcuts", "window", "files", "training", "landscape", "this-step", "scores"),
+    *("compare", "check", "diagnosis", "lessons", "experiments", "exports", "scripting", "changelog"),
 )
 
 
@@ -63,6 +64,7 @@ class Manual(QDialog):
             translation.with_system_keys(translation.in_palette(self._pages[PAGES[index]]))
         )
         _color_links(self._text.document())
+        _space_paragraphs(self._text.document())
 
     @Slot(QUrl)
     def _follow_link(self, url: QUrl) -> None:
@@ -86,6 +88,19 @@ def _color_links(document: QTextDocument) -> None:
         cursor.setPosition(start)
         cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
         cursor.mergeCharFormat(colored)
+
+
+def _space_paragraphs(document: QTextDocument) -> None:
+    """Markdown takes its spacing from the font's size in points, which is unset for a font in pixels."""
+    block = document.begin()
+    while block.isValid():
+        cursor, form = QTextCursor(block), block.blockFormat()
+        if not cursor.currentTable():
+            is_code = form.hasProperty(QTextFormat.Property.BlockCodeLanguage)
+            form.setTopMargin(0 if is_code else 18 if form.headingLevel() > 1 else 8)
+            form.setBottomMargin(0 if is_code else 8)
+            cursor.setBlockFormat(form)
+        block = block.next()
 
 
 def _page(name: str) -> str:
