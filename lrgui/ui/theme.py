@@ -126,15 +126,14 @@ class Theme:
 
 LIGHT = Theme()
 DARK = Theme(
-    "#14171e",
-    "#1d212b",
-    "#363d4c",
-    "#5c6577",
-    "#9ba4b5",
-    "#e8ebf2",
-    "#4472e0",
-    "#86a9ff",
-    "#e0a100",
+    backdrop="#14171e",
+    surface="#1d212b",
+    border="#363d4c",
+    faint="#5c6577",
+    muted="#9ba4b5",
+    ink="#e8ebf2",
+    accent="#4472e0",
+    accent_ink="#86a9ff",
     is_dark=True,
 )
 

@@ -33,7 +33,7 @@ def test_iris_opens_on_its_petals_where_the_shading_is_true_and_no_heading_is_cu
 def test_the_import_dialog_lists_plain_features_once_and_its_preview_has_room(ui, tmp_path):
     rows = [",".join(map(str, [*row, name])) for row, name in zip(IRIS.data, SPECIES, strict=True)]
     (tmp_path / "iris.csv").write_text(
-        "\n".join(["a,b,petal length (cm),petal width (cm),species", *rows]), "utf-8"
+        "\n".join(["a,b,petal length (cm),petal width in centimeters as measured,species", *rows]), "utf-8"
     )
     ui.drop(tmp_path / "iris.csv")
     assert ui.find("notes").toPlainText().count("petal width") == 1
@@ -72,3 +72,14 @@ def test_the_six_points_first_step_shows_no_rounding_noise(ui):
     ui.tab("This step")
     text = ui.find("step_page").toPlainText()
     assert "0.0111111" in text and "×10" not in text
+
+
+def test_an_expanded_scores_tab_shows_the_coefficients_beside_names_such_as_female(show):
+    ui = show(IRIS.data[50:], np.repeat(["female", "male"], 50), solver="newton")
+    ui.run_to_end()
+    ui.tab("Scores")
+    ui.action("expand").trigger()
+    ui.settle()
+    table = ui.control("Estimates", QTableView)
+    assert table.viewport().visibleRegion().boundingRect() == table.viewport().rect()
+    assert ui.control("Confusion matrix").parent().geometry().top() == ui.find("roc").geometry().top()

@@ -16,6 +16,8 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.ui.commands.table_exports import TABLES
 from tests import oracles
 from tests.driver import wait_until
+from tests.explain.check import homework
+from tests.ui import test_check
 
 
 def copied(ui, action):
@@ -59,7 +61,7 @@ def test_all_latex_compiles_whatever_the_names(show, tmp_path, classes):
         X, rng.choice(["*no", "[yes]", "α−β"][:classes], 60), solver="newton", degree=2, test_fraction=0.2
     )
     ui.run_to_end()
-    parts = [copied(ui, f"copy_table_{table}_latex") for table in TABLES]
+    parts = [copied(ui, f"copy_table_{table}_latex") for table in TABLES if table != "check"]
     parts.append(f"${copied(ui, 'copy_latex')}$")
     ui.tab("This step")
     for solver in SOLVERS.values():
@@ -73,3 +75,14 @@ def test_all_latex_compiles_whatever_the_names(show, tmp_path, classes):
     command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "report.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="latin-1", check=False).stdout
     assert not re.findall(r"^! .*", log, re.MULTILINE)
+
+
+def test_a_checked_runs_weights_are_copied_beside_the_right_ones(show):
+    ui = show(test_check.X, test_check.y)
+    assert not ui.action("copy_table_check_spreadsheet").isEnabled()
+    test_check.paste(ui, str(np.array(test_check.STALE)))
+    _, intercept, *_ = copied(ui, "copy_table_check_spreadsheet").splitlines()
+    right = homework.run(test_check.X, test_check.y, **test_check.CHOICES)
+    assert list(map(float, intercept.split("\t")[1:])) == pytest.approx(
+        [test_check.STALE[2][0], right[2][0]], abs=1e-6
+    )

@@ -70,7 +70,7 @@ def saved_view(saved: Any, dataset: Dataset) -> dict[str, Any]:
     view = {name: saved[name] for name, default in plain.items() if type(saved.get(name)) is type(default)}
     if not 0 < view.get("threshold", 0.5) < 1 or view.get("tool", "point") not in TOOLS:
         return {}
-    if not 0 <= view.get("adds_label", 1) < MAX_CLASSES >= view.get("offered_classes", 2):
+    if view.get("adds_label", 1) not in range(MAX_CLASSES) or view.get("offered_classes", 2) > MAX_CLASSES:
         return {}
     if _are_indexes(saved.get("landscape_axes"), 2, MAX_WEIGHTS):
         view["landscape_axes"] = tuple(saved["landscape_axes"])

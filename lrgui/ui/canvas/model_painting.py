@@ -1,5 +1,7 @@
 """The model among the points: shading, boundary, the dashed lines, earlier and compared boundaries."""
 
+import math
+
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
@@ -87,7 +89,7 @@ class ModelPainter:
         if recording and not others and frame.view.earlier_boundaries:
             earlier = [iteration for iteration in _EARLIER if iteration < frame.iteration]
             most = 5 if recording.transform.terms.order == 1 and recording.layout.is_binary else 2
-            chosen = earlier[:: -(-len(earlier) // most) or 1]
+            chosen = earlier[:: math.ceil(len(earlier) / most) or 1]
             for place, iteration in enumerate(chosen, 1):
                 pen = theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen))
                 others.append((Predictor.at(recording, iteration), pen))

@@ -16,7 +16,7 @@ from lrgui.ui.commands.help import HELP
 from lrgui.ui.commands.lessons import LESSONS
 from lrgui.ui.commands.train import TRAIN
 from lrgui.ui.commands.view import VIEW
-from lrgui.ui.translation import tr, words
+from lrgui.ui.translation import tr, without_mnemonic, words
 from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Changed, Throttle
 from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
@@ -65,7 +65,7 @@ class Menus(QObject):
         for name, (command, action) in self._actions.items():
             if command.wording:
                 title, tip = command.wording(dataset)
-                action.setText(words(title).replace("&", "&&"))
+                action.setText(without_mnemonic(words(title)))
                 self._actions[name] = replace(command, tip=tip), action
                 self._shown.pop(name, None)
 
@@ -107,7 +107,7 @@ class Menus(QObject):
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in self._window.preferences.recent_files:
-            menu.addAction(str(path).replace("&", "&&"), partial(self._window.files.open_path, path))
+            menu.addAction(without_mnemonic(str(path)), partial(self._window.files.open_path, path))
         if menu.isEmpty():
             menu.addAction(tr("none")).setEnabled(False)
 

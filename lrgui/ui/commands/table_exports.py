@@ -14,10 +14,8 @@ from lrgui.ui.translation import words
 class ExportedTable(NamedTuple):
     title: Message
     maker: str  # "module:function" within ui.panels, which gives its lines; imported on first use
+    is_available: Callable[[Frame], object] = lambda frame: frame.dataset.can_train
     needs_model: bool = True
-
-    def is_available(self, frame: Frame) -> bool:
-        return frame.dataset.can_train if self.needs_model else len(frame.dataset) > 0
 
     def texts(self, frame: Frame) -> Texts:
         lines: Lines = resolve_name(f"lrgui.ui.panels.{self.maker}")(frame)
@@ -31,7 +29,12 @@ TABLES = {
     "deviance": ExportedTable(Message("Deviance"), "scores.coefficients:deviance_table"),
     "step": ExportedTable(Message("This step"), "step.tables:step_table"),
     "runs": ExportedTable(Message("Compared runs"), "compare.table:runs_table"),
-    "points": ExportedTable(Message("Points"), "points.model:points_table", needs_model=False),
+    "check": ExportedTable(
+        Message("Check my run"), "compare.check_report:check_table", lambda frame: frame.checked
+    ),
+    "points": ExportedTable(
+        Message("Points"), "points.cells:points_table", lambda frame: len(frame.dataset), needs_model=False
+    ),
 }
 COPY_FORMATS: dict[str, tuple[Message, Callable[[Texts], str]]] = {
     "spreadsheet": (Message("Copy for a spreadsheet"), tab_separated),

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
 from lrgui.app.checking import remove_checked
+from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.common.text_tables import Lines, Number
 from lrgui.explain.check.report import Check
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
-from lrgui.ui.widgets.table import Table
+from lrgui.ui.widgets.table import Table, offer_copies
 
 
 class CheckReport(QScrollArea):
@@ -19,6 +21,7 @@ class CheckReport(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._diagnosis, self._conventions = label(wrap=True), label(role="muted", wrap=True)
         self._table = Table(tr("Your weights"), tr("Your weights beside the right ones"))
+        offer_copies(self._table, "check")
         tip = tr("Take your own run out of the plots")
         remove = button(tr("Remove my run"), tip, lambda: remove_checked(workspace), "link")
         parts = self._diagnosis, self._table, self._conventions, row(STRETCH, remove), STRETCH
@@ -29,7 +32,19 @@ class CheckReport(QScrollArea):
     def show_report(self, report: Check) -> None:
         self._diagnosis.setText(words(report.message))
         self._conventions.setText(words(report.conventions))
-        step = tr("step {step:,}", step=report.first_difference) if report.first_difference else ""
-        lines = [(tr("intercept") if name == "intercept" else name, *rest) for name, *rest in report.table]
-        self._table.show_lines([(step, tr("yours"), tr("right")), *lines])
-        self._table.setVisible(report.verdict == "differs" and bool(lines))
+        self._table.show_lines(_lines(report))
+        self._table.setVisible(report.verdict == "differs" and bool(report.table))
+
+
+def check_table(frame: Frame) -> Lines:
+    assert frame.checked is not None
+    return _lines(frame.checked.report)
+
+
+def _lines(report: Check) -> Lines:
+    step = tr("step {step:,}", step=report.first_difference) if report.first_difference else ""
+    lines = [[step, tr("yours"), tr("right")]]
+    for name, *weights in report.table:
+        numbers = (Number.of(float(text), text) for text in weights)
+        lines.append([tr("intercept") if name == "intercept" else name, *numbers])
+    return lines

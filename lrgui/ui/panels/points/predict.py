@@ -12,7 +12,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
 from lrgui.model.data.feature import Feature
 from lrgui.model.results.predictor import NO_CLASS
-from lrgui.ui.panels.points.model import VALUE
+from lrgui.ui.panels.points.cells import VALUE
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.field import Field, plain_number

@@ -46,8 +46,6 @@ class ScoresPanel(QWidget):
         heading = row(STRETCH, STRETCH, label(tr("predicted"), "muted"), STRETCH)
         self._counts = box(column(self._side, heading, self._matrix, spacing=1, grow=self._matrix))
         self._charts = row(self._counts, self._roc, spacing=6)
-        self._charts.setStretch(0, 4)
-        self._charts.setStretch(1, 5)
         body = box(column(self._ratios, self._unpredicted, self._charts, self._coefficients, STRETCH))
         for widget in (body, self._coefficients.meaning):
             widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
@@ -93,12 +91,20 @@ class ScoresPanel(QWidget):
         self._arrange_charts()
 
     def _arrange_charts(self) -> None:
-        """Beside the ROC curves, the matrix has room for only two classes, with short names."""
-        height = max(min(self.width() * 45 // 100, self.height() * 47 // 100), 130)
+        """Beside the ROC curves, the matrix has room for only two classes, with short names.
+
+        Both stay low, so that the coefficients under them are in sight in an expanded tab.
+        """
+        least = max(130, round(90 * theme.current().scale))
+        height = max(min(self.width() * 45 // 100, self.height() * 28 // 100), least)
         lines = len(self._scored.labels) + 2 + 1.5 * len(self._scored.sides[1:])
         names, direction = self._scored.matrix_lines(0)[0][1:], QBoxLayout.Direction
         widest = max(self._matrix.fontMetrics().horizontalAdvance(str(name)) for name in names)
-        is_stacked = len(names) > 2 or widest > self.width() // 8
+        needed = 3 * (widest + 14)  # for the matrix's three columns
+        is_stacked = len(names) > 2 or needed > 0.56 * self.width()
+        share = max(round(100 * needed / max(self.width(), 1)), 44)
+        self._charts.setStretch(0, share)
+        self._charts.setStretch(1, max(100 - share, 1))
         self._charts.setDirection(direction.TopToBottom if is_stacked else direction.LeftToRight)
         self._counts.setFixedHeight(round(19 * lines * theme.current().scale) if is_stacked else height)
         self._roc.setFixedHeight(height)
