@@ -146,7 +146,10 @@ def scrubbing():
     times = []
     for length in (1_000_000, 100):
         ui = show(*points(100), **ENDLESS | {"iterations": length})
-        ui.run_to_end()
+        ui.choose("Speed", "Max")
+        ui.press("Run")
+        for tenth in range(1, 11):  # in parts, since a wait gives up after a minute
+            wait_until(lambda ui=ui, goal=length * tenth // 10: ui.frame.cursor >= goal)
         places = cycle([length // 3, length // 2, length - 1])
         times.append(timed(ui, lambda ui=ui, places=places: ui.find("timeline").setValue(next(places)), 30))
         ui.close()

@@ -18,6 +18,7 @@ class Recorder(QObject):
     recorded = Signal()
     failed = Signal(Exception)  # its receiver must pause and take away pending runs, or they are tried again
     _requested = Signal(object)
+    _replaced = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,6 +29,7 @@ class Recorder(QObject):
         thread.setObjectName("training")
         worker.moveToThread(thread)
         self._requested.connect(worker.answer)
+        self._replaced.connect(worker.forget_all_but)
         worker.answered.connect(self._receive)
         thread.start()
         # Destroying a running QThread aborts, so this also runs if the window is dropped without closing.
@@ -46,6 +48,7 @@ class Recorder(QObject):
         self.runs = runs
         for request in self._in_flight:
             request.task.cancel()
+        self._replaced.emit(runs)
         self._request()
 
     def set_target(self, target: Target) -> None:

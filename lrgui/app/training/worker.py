@@ -50,13 +50,13 @@ class Worker(QObject):
     def answer(self, request: Request) -> None:
         try:
             request.task.poll()
-            self._forget_all_but(request.runs)
             with cancellable(request.task.poll):
                 self.answered.emit(request, self._advance(request))
         except Exception as error:
             self.answered.emit(request, without_locals(error))
 
-    def _forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
+    @Slot(object)
+    def forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
         """A problem is kept for as long as any run needs it, so that a new run need not build it again."""
         models = [(run.dataset, run.settings.model) for run in runs]
         problems = {*self._problems, *(trainer.problem for trainer in self._trainers)}

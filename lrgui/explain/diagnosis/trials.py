@@ -66,16 +66,13 @@ class Trials:
     @cached_property
     def sample(self) -> Dataset:
         """Some of the training rows, with each class in its own share."""
-        rows = self.split.training_rows
-        if len(rows) > _SAMPLE_ROWS:
-            random, y = np.random.default_rng(0), self.dataset.y[rows]
-            classes, share = (
-                [rows[y == label] for label in self.layout.classes[::-1]],
-                _SAMPLE_ROWS / len(rows),
-            )
-            picks = [random.choice(each, int(len(each) * share) or 1, replace=False) for each in classes]
-            rows = np.sort(np.concatenate(picks))
-        return self.dataset.subset(rows)
+        training = self.split.training
+        if len(training) <= _SAMPLE_ROWS:
+            return training
+        random, share = np.random.default_rng(0), _SAMPLE_ROWS / len(training)
+        classes = (np.flatnonzero(training.y == label) for label in self.layout.classes[::-1])
+        picks = [random.choice(each, int(len(each) * share) or 1, replace=False) for each in classes]
+        return training.subset(np.sort(np.concatenate(picks)))
 
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from lrgui.common.arrays import Floats, Rows
 from lrgui.model.loss.objective import Objective
 from lrgui.model.training.problem import Problem
 
@@ -26,19 +27,29 @@ def _sample_of(whole: Objective) -> Objective:
     """
     if whole.rows <= MOST_ROWS:
         return whole
-    counts = np.ones(whole.rows) if whole.counts is None else whole.counts
     classes = sorted(
         (np.flatnonzero(whole.y == label) for label in range(len(whole.layout.classes))), key=len
     )
-    random, room, drawn = np.random.default_rng(0), MOST_ROWS, np.zeros(whole.rows)
+    random, room, drawn = np.random.default_rng(0), MOST_ROWS, []
     for place, members in enumerate(classes):
         draws = min(len(members), room // (len(classes) - place))
         room -= draws
-        if draws == len(members):
-            drawn[members] = counts[members]
-        else:
-            reached = counts[shuffled := random.permutation(members)].cumsum()
-            each = reached[-1] / draws
-            np.add.at(drawn, shuffled[reached.searchsorted((np.arange(draws) + 0.5) * each)], each)
-    rows = np.flatnonzero(drawn)
-    return Objective(whole.design.take(rows), whole.y[rows], drawn[rows], whole.layout, whole.penalty)
+        drawn.append(_drawn(members, draws, whole.counts, random))
+    rows, counts = map(np.concatenate, zip(*drawn, strict=True))
+    return Objective(whole.design.take(rows), whole.y[rows], counts, whole.layout, whole.penalty)
+
+
+def _drawn(
+    members: Rows, draws: int, counts: Floats | None, random: np.random.Generator
+) -> tuple[Rows, Floats]:
+    """Some of these rows, and how many points each then stands for."""
+    if counts is None:
+        return random.choice(members, draws, replace=False), np.full(draws, len(members) / draws)
+    if draws == len(members):
+        return members, counts[members]
+    reached = counts[shuffled := random.permutation(members)].cumsum()
+    each = reached[-1] / draws
+    rows, times = np.unique(
+        shuffled[reached.searchsorted((np.arange(draws) + 0.5) * each)], return_counts=True
+    )
+    return rows, times * each

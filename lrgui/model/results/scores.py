@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
+from lrgui.common.cancellation import blocks
 from lrgui.common.messages import Message
 from lrgui.model.data.split import Split
 from lrgui.model.results.predictor import Predictor
@@ -73,14 +74,19 @@ def scores_of(
     predictor: Predictor, split: Split, threshold: float = 0.5, *, with_roc: bool = False
 ) -> list[Scores]:
     """Of the training rows and then, if there are any, of the test rows."""
-    dataset, z, sides = split.dataset, predictor.scores(split.dataset.x), []
-    predicted, size = predictor.predicted(z, threshold), len(dataset.class_names)
-    cells = np.where(predicted < 0, size * size, dataset.y * np.int8(size) + predicted)
+    dataset, size, sides = split.dataset, len(split.dataset.class_names), []
+    cells = np.empty(len(dataset), np.int8)  # each row's place in the matrix, or else just past its end
+    for block in blocks(len(dataset)):  # so that the scores of all rows are never held at once
+        predicted = predictor.predicted(predictor.scores(dataset.x[block]), threshold)
+        cells[block] = np.where(predicted < 0, size * size, dataset.y[block] * np.int8(size) + predicted)
+    z = predictor.scores(dataset.x) if with_roc else None
     for side in [slice(None)] if split.is_test is None else [~split.is_test, split.is_test]:
-        counts = None if dataset.counts is None else dataset.counts[side]
-        matrix = np.bincount(cells[side], counts, size * size + 1)[:-1].reshape(size, size).astype(np.float64)
-        rocs = _rocs(predictor, z[..., side], dataset.y[side], counts) if with_roc else {}
-        sides.append(Scores(matrix, int(np.count_nonzero(predicted[side] < 0)), rocs))
+        own, counts = cells[side], None if dataset.counts is None else dataset.counts[side]
+        totals = np.zeros(size * size + 1)
+        for block in blocks(len(own)):
+            totals += np.bincount(own[block], None if counts is None else counts[block], len(totals))
+        rocs = {} if z is None else _rocs(predictor, z[..., side], dataset.y[side], counts)
+        sides.append(Scores(totals[:-1].reshape(size, size), int(np.count_nonzero(own == size * size)), rocs))
     return sides
 
 

@@ -69,7 +69,9 @@ class CanvasPlot(Plot):
         if is_other_plane and not is_chart and points is None:
             self._prepare_points()
         moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
-        if self._markers_changed(frame.recording and frame.recording.is_test, moving, self.points):
+        if self._markers_changed(
+            frame.recording and frame.recording.is_test, moving, is_chart and self.points
+        ):
             self._points.update()
         if self._model_changed(
             frame.predictor,
