@@ -16,6 +16,7 @@ from tests.benchmarks.watching import painted, show, timed
 from tests.driver import LEFT, wait_until
 
 _HOLD_BUDGET = 0.1
+_MIDDLE_ROWS = 100_000  # the most, for models with many weights
 
 
 def rows(sizes, folder):
@@ -26,7 +27,8 @@ def rows(sizes, folder):
         yield from (Row(name, "window", size, ours, stall=stall) for name, (ours, stall) in timings.items())
         yield longest_hold("two classes", size, timings)
         yield checking(min(size, CHECKED_ROWS))
-    size = min(sizes[-1], 100_000)
+        yield sweeping_degrees(min(size, _MIDDLE_ROWS))
+    size = min(sizes[-1], _MIDDLE_ROWS)
     X, y = points(size)
     places = [f"place {each}" for each in np.random.default_rng(0).integers(100, size=size)]
     for name, table, settings in (
@@ -62,13 +64,28 @@ def checking(size):
     return Row("Check my run, 20 steps", "window", size, ours, stall=stall)
 
 
+def sweeping_degrees(size):
+    ui = show(*points(size))
+    ui.tab("Compare")
+    ui.choose("Speed", "Max")
+    ours, stall = timed(ui, partial(first_steps, ui, "Sweep degrees"), 1)
+    ui.close()
+    return Row("sweep degrees, first steps", "window", size, ours, stall=stall)
+
+
+def first_steps(ui, button):
+    ui.press(button)
+    wait_until(lambda: ui.frame.cursor >= 3 or not ui.frame.is_playing)
+    ui.workspace.runs.pause()
+
+
 def table_of(X, y):
     return pd.DataFrame(X.round(6)).rename(columns=lambda place: f"x{place + 1}").assign(label=y)
 
 
 def actions(ui, table, folder, **settings):
     """Each one's name and timing. Each is done once, as the first time is the slowest."""
-    path, runs = folder / "table.csv", ui.workspace.runs
+    path = folder / "table.csv"
     table.to_csv(path, index=False)
 
     def once(action, before=lambda: None):
@@ -82,11 +99,6 @@ def actions(ui, table, folder, **settings):
         if ui.find("notes"):  # the import dialog
             ui.press("Open")
         ui.window.activateWindow()
-
-    def start(button):
-        ui.press(button)
-        wait_until(lambda: ui.frame.cursor >= 3 or not ui.frame.is_playing)
-        runs.pause()
 
     def rename():
         ui.action("names").trigger()
@@ -102,7 +114,7 @@ def actions(ui, table, folder, **settings):
     yield "open", once(lambda: (ui.drop(path), confirm(), ui.workspace.update_settings(**settings)))
     assert len(ui.frame.dataset) == len(table)
     ui.choose("Speed", "Max")
-    yield "first steps", once(partial(start, "Run"))
+    yield "first steps", once(partial(first_steps, ui, "Run"))
     for panel in reversed(PANELS.values()):
         yield f"open the {panel.title} tab", once(partial(ui.tab, str(panel.title)))
     yield "Along the step", once(partial(ui.press, "Along the step"))
@@ -120,8 +132,7 @@ def actions(ui, table, folder, **settings):
     yield "Live fit", once(partial(ui.press, "Live fit"))
     ui.press("Live fit")
     ui.tab("Compare")
-    for button in ("Sweep penalties", "Sweep degrees")[: 1 + (table.shape[1] == 3)]:
-        yield f"{button.lower()}, first steps", once(partial(start, button))
+    yield "sweep penalties, first steps", once(partial(first_steps, ui, "Sweep penalties"))
     ui.press("Remove all")
     ui.press("Reset")
     yield "Choose columns", once(lambda: (ui.action("columns").trigger(), confirm()))

@@ -28,7 +28,8 @@ class LossSlice:
 
     def __init__(self, problem: Problem, plane: WeightPlane) -> None:
         whole, sample, layout = problem.objective, shared_sample(problem), problem.layout
-        self.problem, self.plane, self.is_optimum = problem, plane, problem.optimum().is_found
+        self.plane, optimum = plane, problem.optimum()
+        self.is_optimum, self.is_separable = optimum.is_found, optimum.separable
         self.rows, self.training_rows = sample.rows, whole.rows
         self._shares = (np.ones(sample.rows) if sample.counts is None else sample.counts) / sample.n
         self._loss, self._penalty = layout.loss, whole.penalty

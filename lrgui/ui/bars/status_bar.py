@@ -39,7 +39,8 @@ class StatusBar(QStatusBar):
         self._show_work()
 
     def show_frame(self, frame: Frame) -> None:
-        is_preparing = frame.recording is None and frame.predictor is None and frame.dataset.can_train
+        is_awaited = frame.is_playing or frame.predictor is None
+        is_preparing = frame.recording is None and is_awaited and frame.dataset.can_train
         view = frame.view
         if self._state_changed(
             frame.ending_status,

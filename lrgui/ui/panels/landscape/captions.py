@@ -60,7 +60,7 @@ def description(surface: LossSlice) -> str:
         notes = [tr("{count} weights, in the path's plane. ★ is the optimum.", count=count)]
     elif surface.is_optimum:
         notes = [tr("Other weights held at the optimum ★.") if has_others else tr("★ is the optimum.")]
-    elif not surface.problem.optimum().separable:
+    elif not surface.is_separable:
         notes = [tr("Rounding hides the optimum.")]
     elif not surface.plane.axes:
         notes = [tr("Separable: no optimum. The plane goes through a lightly penalized fit.")]

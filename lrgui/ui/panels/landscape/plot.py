@@ -52,6 +52,7 @@ class LandscapePlot(Plot):
 
     def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
         run = frame.recording
+        self._sampler.forget_all_but(frame.dataset)
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._forget()  # after an edit the old contours stay a moment, but other data clears them
         if run is None:

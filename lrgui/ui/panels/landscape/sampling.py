@@ -10,6 +10,7 @@ from lrgui.explain.landscape.along_step import next_step
 from lrgui.explain.landscape.surface import LossSlice, newton_ellipse
 from lrgui.explain.landscape.weight_plane import WeightPlane, plane_for
 from lrgui.explain.plane import Extent
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -67,6 +68,12 @@ class LandscapeSampler:
 
     def __init__(self) -> None:
         self._last: LandscapeSample | None = None
+        self._problem: Problem | None = None  # held, so that the next sample finds it
+
+    def forget_all_but(self, dataset: Dataset) -> None:
+        """Frees the problem of other points before a new one is built. Any thread may call it."""
+        if (problem := self._problem) and problem.dataset is not dataset:
+            self._problem = None
 
     def resume(self, sample: LandscapeSample) -> None:
         self._last = sample
@@ -74,7 +81,8 @@ class LandscapeSampler:
     def sample(self, frame: Frame, shape: tuple[float, float]) -> LandscapeSample:
         run, last = frame.recording, self._last
         assert run is not None
-        problem, contour_map = Problem.shared(run.dataset, run.settings), last and last.contour_map
+        problem = self._problem = Problem.shared(run.dataset, run.settings)
+        contour_map = last and last.contour_map
         if last and plane_key(last.frame) == plane_key(frame):
             surface = last.contour_map.surface
         else:
@@ -88,19 +96,17 @@ class LandscapeSampler:
         if last and last.frame is frame:
             step = last.next_weights, last.ellipse
         else:
-            step = _next_step(frame, surface) if needs_solver(frame) else (None, None)
+            step = _next_step(frame, problem, surface.plane) if needs_solver(frame) else (None, None)
         self._last = LandscapeSample(frame, contour_map, *step)
         return self._last
 
 
-def _next_step(frame: Frame, surface: LossSlice) -> tuple[Floats | None, Floats | None]:
+def _next_step(frame: Frame, problem: Problem, plane: WeightPlane) -> tuple[Floats | None, Floats | None]:
     """The weights after a step that has yet to be recorded, and Newton's ellipse."""
-    run, problem = frame.recording, surface.problem
+    run = frame.recording
     assert run is not None
     step = next_step(problem, run, run.last) if frame.iteration == run.last and run.ending is None else None
-    ellipse = (
-        newton_ellipse(problem, run.weights[frame.iteration], surface.plane) if has_ellipse(run) else None
-    )
+    ellipse = newton_ellipse(problem, run.weights[frame.iteration], plane) if has_ellipse(run) else None
     return step and step.weights, ellipse
 
 
