@@ -39,7 +39,8 @@ class StatusBar(QStatusBar):
         self._show_work()
 
     def show_frame(self, frame: Frame) -> None:
-        is_awaited = frame.is_playing or frame.predictor is None
+        # A sweep can take long to begin. The wait after an edit is too short to name.
+        is_awaited = frame.predictor is None or (frame.is_playing and self._workspace.runs.state.has_others)
         is_preparing = frame.recording is None and is_awaited and frame.dataset.can_train
         view = frame.view
         if self._state_changed(
