@@ -86,7 +86,7 @@ class Screen(QWidget):
         self._follow_lesson(frame)
         self._share_height(frame)
         for view in self._views:
-            view.show_frame(frame)
+            view.show_frame(self._workspace.frame)  # hiding a field enters its text, which makes a newer one
 
     def toggle_side(self) -> None:
         self._is_side_wanted = self._side.isHidden()

@@ -274,3 +274,14 @@ def test_a_question_about_a_scene_that_was_changed_offers_it_again(ui):
     ui.click((9, 0.3))
     ui.press("Set the scene again")
     assert len(ui.frame.dataset) == 20
+
+
+def test_no_view_is_left_a_frame_behind_when_a_scene_hides_a_field_being_typed_in(ui):
+    ui.window.resize(1024, 540)
+    ui.settle()
+    is_current = []
+    ui.workspace.frame_changed.connect(lambda frame: is_current.append(ui.canvas.frame is ui.frame))
+    ui.action("lesson_7").trigger()
+    ui.type("Iterations", "77", enter=False)  # while the lesson is being read
+    ui.settle()
+    assert not ui.control("Iterations").isVisible() and all(is_current)
