@@ -13,6 +13,7 @@ from tests import oracles
 from tests.benchmarks.timing import best_of
 
 EQUAL_LOSS = 1e-6
+_MOST_ITERATIONS = 400  # a peer that needs more is slower than the Newton solvers
 _SAGA_CELLS = 200_000  # beyond this it takes minutes, and is never the fastest
 
 
@@ -37,8 +38,10 @@ def against_fastest_peer(ours, terms, y, l2=0.0, l1=0.0):
                 if loss_of(np.atleast_2d(weights)) <= goal:
                     jobs[name] = took, lambda fit=fit, tolerance=tolerance: fit(terms(), tolerance)
                     break
-        own, *times = best_of(ours, *(job for _, job in jobs.values()), budget=0.5)
-    return own, list(jobs)[np.argmin(times)], min(times)
+        least = min(took for took, _ in jobs.values())
+        close = {name: job for name, (took, job) in jobs.items() if took <= 0.2 + 1.5 * least}
+        own, *times = best_of(ours, *close.values(), budget=0.5)
+    return own, list(close)[np.argmin(times)], min(times)
 
 
 def _peers(X, y, l2, l1):
@@ -50,7 +53,7 @@ def _peers(X, y, l2, l1):
             options = {
                 "l1_ratio": float(l1 > 0),
                 "intercept_scaling": 100,
-                "max_iter": 5000,
+                "max_iter": _MOST_ITERATIONS,
                 "tol": tolerance,
             }
             model = LogisticRegression(
@@ -71,7 +74,7 @@ def _peers(X, y, l2, l1):
     solvers = (
         ["liblinear", *["saga"] * (X.size <= _SAGA_CELLS)]
         if l1
-        else ["lbfgs", "newton-cholesky", "newton-cg"]
+        else ["newton-cholesky", "lbfgs", "newton-cg"]
     )
     peers = {f"scikit-learn {solver}": scikit_learn(solver) for solver in solvers}
     if y.max() == 1:
