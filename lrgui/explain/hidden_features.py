@@ -9,6 +9,7 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.terms import Terms
 
+_TRIAL_ROWS = 700
 _MOST_CASES = 8  # each costs a pass over the shading
 _LEAST_GAIN = 0.15  # in the share of levels guessed right; for less, the picture is better left in one piece
 
@@ -33,13 +34,14 @@ class HiddenFeatures:
         categories = [index for index, feature in enumerate(sample.features) if feature.is_category]
         offsets[:, categories] = 0
         self._slopes = np.linalg.lstsq(roots * design, roots * offsets, rcond=1e-7)[0]
-        # The categories whose levels the axes give away.
+        # The categories whose levels the axes give away. A few rows are enough to tell.
+        few = np.flatnonzero(counts)[:: len(sample) // _TRIAL_ROWS + 1]
         self.following = [
             index
             for index in categories
             if index not in axes
-            and counts.any()
-            and _Discriminant.of(design, x[:, [index]], counts).gain > _LEAST_GAIN
+            and len(few)
+            and _Discriminant.of(design[few], x[few, index, None], counts[few]).gain > _LEAST_GAIN
         ]
         if self.following:
             self._discriminant = _Discriminant.of(design, x[:, self.following], counts)
