@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -172,3 +173,16 @@ def test_the_leak_check_finds_each_kind_of_leak(ui):
         lambda frame: kept.append((frame, np.ones(10_000), QObject(ui.window)))
     )
     assert leaks(ui, 3) == {"bytes", "Qt objects", "recordings"}
+
+
+def test_undo_frees_the_points_that_it_replaced(show, qtbot):
+    x = np.random.default_rng(0).normal(size=(3000, 2))
+    ui = show(x, x[:, 0] > x[::-1, 1])
+    for action in (lambda: ui.press("Step"), lambda: ui.click((2.5, -2.5)), lambda: ui.press("Step")):
+        action()
+        ui.settle()
+    edited = weakref.ref(ui.frame.dataset)
+    assert len(edited()) == 3001
+    ui.press("Undo")
+    ui.settle()
+    qtbot.waitUntil(lambda: edited() is None, timeout=20_000)  # the worker lets go on its own thread

@@ -2,22 +2,24 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.explain.check.report import Check
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.transform import Transform
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.settings import Settings
 
+if TYPE_CHECKING:
+    from lrgui.explain.check.report import Check
+
 
 @dataclass(frozen=True, eq=False)
 class CheckedRun:
-    report: Check
+    report: "Check"
     settings: Settings  # of the right run
     start: Predictor  # on raw terms, so that it holds whatever the window's settings become
     iterations: Rows  # rising
@@ -28,7 +30,7 @@ class CheckedRun:
     def of(
         cls,
         dataset: Dataset,
-        report: Check,
+        report: "Check",
         settings: Settings,
         iterations: Rows,
         weights: Floats,
@@ -43,6 +45,8 @@ class CheckedRun:
     @classmethod
     def from_saved(cls, saved: Any, dataset: Dataset) -> "CheckedRun | None":
         """None if nothing was saved, or if it makes no sense."""
+        from lrgui.explain.check.report import Check  # the launch should not wait for it
+
         try:
             report = Check(**saved["report"])
             str(report)  # raises on a cause or a solver that has no words
