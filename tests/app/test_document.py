@@ -8,7 +8,7 @@ import pytest
 from lrgui.app import editing
 from lrgui.app.document.gesture import Gesture
 from lrgui.app.document.source import Generated
-from lrgui.model.data.edits import Insert, Remove
+from lrgui.model.data.edits import Insert, Remove, Update
 from lrgui.model.training.recipes import RECIPES
 from lrgui.model.training.settings import Settings
 
@@ -190,3 +190,15 @@ def test_a_pinned_run_outlives_a_run_that_cannot_begin(app, monkeypatch):
     assert app.frame.notices[0].is_error
     app.train()
     assert app.frame.compared_runs == pinned and app.frame.iteration == 20
+
+
+def test_another_undo_step_ends_a_drag(app):
+    gesture, rows = Gesture(app.document), np.array([0])
+    first = app.frame.dataset
+    gesture.become(Update(rows, np.array([[1.0, 1.0]]), first.y[rows]))
+    app.do(app.workspace.fit_by_hand, app.frame.predictor, "keys")
+    gesture.become(Update(rows, np.array([[2.0, 2.0]]), first.y[rows]))
+    app.undo()
+    assert app.frame.dataset.x[0].tolist() == [1, 1]
+    app.undo()
+    np.testing.assert_array_equal(app.frame.dataset.x, first.x)

@@ -9,11 +9,14 @@ class Gesture:
         self._document = document
         self._base = self._latest = document.dataset
         self._group = object()  # not the gesture itself, or the history would keep its points alive
+        self._step_count = len(document.history.undo_steps)
 
     def become(self, edit: Edit) -> None:
         """`edit` is the whole gesture so far, as a change to the points that it began on."""
-        document = self._document
-        if document.dataset is self._latest:  # otherwise something else, such as Undo, has ended the gesture
+        document, steps = self._document, self._document.history.undo_steps
+        # Undo, or any other undo step, ends the gesture.
+        if document.dataset is self._latest and len(steps) == self._step_count:
             self._latest, inverse = edit.apply(self._base)
             with document.undo_step(inverse, group=self._group):
                 document.set_points(self._latest)
+            self._step_count = len(steps)
