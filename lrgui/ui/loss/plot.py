@@ -23,6 +23,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed, Throttle
 
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
+_AHEAD_MILLISECONDS = 300  # while they grow only far past the cursor, where they are veiled
 
 
 class LossPlot(CurvePlot):
@@ -53,8 +54,10 @@ class LossPlot(CurvePlot):
         if not has_only_grown:
             self._entries = run_entries(frame, self.theme)
         can_wait = frame.is_playing and has_only_grown and not self.is_figure
-        if self._curves_changed(runs, frame.checked, frame.previous_loss, axes, can_wait):
-            self._throttle.request(can_wait * _GROWTH_MILLISECONDS * min(len(runs), 2))
+        is_ahead = all(2 * frame.cursor < run.last or run.is_finished for run in self._runs)
+        wait = can_wait * (_AHEAD_MILLISECONDS if is_ahead else _GROWTH_MILLISECONDS * min(len(runs), 2))
+        if self._curves_changed(runs, frame.checked, frame.previous_loss, axes, wait):
+            self._throttle.request(wait)
         if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor.update()
 
