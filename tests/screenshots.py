@@ -5,7 +5,7 @@ import tempfile
 from contextlib import closing
 
 import numpy as np
-from PIL import Image, ImageQt
+from PIL import ImageQt
 from PySide6.QtCore import QSettings
 
 import lrgui
@@ -84,8 +84,6 @@ def photograph(scene):
         scene(ui)
         ui.settle()
         picture = ImageQt.fromqpixmap(ui.window.grab()).convert("RGB")
-    # A palette makes the file a third of the size.
-    picture = picture.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
     picture.save(FOLDER / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
 
 
