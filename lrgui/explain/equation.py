@@ -32,7 +32,7 @@ _LATEX_ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}"}
     | {mark: f"\\{mark}" for mark in "#$%&_{}"}
-    | {mark: rf"\ensuremath{{{maths}}}" for mark, maths in LATEX_SIGNS.items()}
+    | {mark: rf"\ensuremath{{{command}}}" for mark, command in LATEX_SIGNS.items()}
 )
 
 
