@@ -83,6 +83,8 @@ def photograph(scene):
     with closing(drive(lrgui.show(block=False), (1280, 760))) as ui:
         scene(ui)
         ui.settle()
+        ui.window.grab()  # a plot that has just been shown lays out its margins after its first painting
+        ui.settle()
         picture = ImageQt.fromqpixmap(ui.window.grab()).convert("RGB")
     picture.save(FOLDER / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
 

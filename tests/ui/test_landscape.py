@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QTabBar
 
@@ -202,6 +202,16 @@ def test_along_the_step_says_what_it_shows(show, options, words):
     for t, height in plot.picture.profile.trials[:1]:
         top = plot.area.extent.top
         assert Shot(ui, plot).count(LIGHT.ink, (t, min(plot.picture.profile.loss_now + height, top)), 5, 70)
+
+
+def test_the_numbers_of_a_tiny_step_keep_clear_of_the_axis_title(show):
+    ui = show(U, y, solver="gd", learning_rate=1e-10, standardize=False)
+    axis = along_the_step(ui).getAxis("left")
+    ui.window.grab()
+    ui.settle()
+    [(spacing, values)] = axis.tickValues(*axis.range, axis.height())
+    numbers = map(QFontMetricsF(LIGHT.font(11.5)).horizontalAdvance, axis.tickStrings(values, 1, spacing))
+    assert max(numbers) + 0.8 * axis.label.boundingRect().height() < axis.width()
 
 
 def test_along_the_step_is_saved_and_exported(show, tmp_path):

@@ -69,7 +69,6 @@ class StepPlot(CurvePlot):
         self._sampling = workspace and Latest(workspace.jobs, self, self._show)
         self._marks = self.add_layer(self._paint_marks)
         self._step_changed = Changed()
-        self.getAxis("left").fix_width(68, most_letters=5)  # or each step would reshape the plot
 
     def show_frame(self, frame: Frame, prepared: StepPicture | None = None) -> None:
         if frame.recording is None and frame.dataset.can_train:
@@ -93,6 +92,8 @@ class StepPlot(CurvePlot):
         bottom, top = _heights(profile)
         is_small = top - bottom < _SMALL_CHANGE * profile.loss_now
         self._base = base = 0.0 if is_small else profile.loss_now
+        # A width that followed the numbers would reshape the plot at each step.
+        self.getAxis("left").fix_width(86 if is_small else 68, most_letters=5)
         self.set_titles(
             picture.caption if self.is_figure else "", tr("change in loss") if is_small else tr("loss")
         )
