@@ -116,6 +116,13 @@ def test_a_test_file_leaves_the_compared_runs_and_the_threshold(start, table):
     assert shown == [(0.1, 6), (2, 6)]
 
 
+def test_the_spare_copy_of_unedited_points_follows_their_test_file(app, table, copies):
+    app.open(table)
+    app.do(app.runs.pin)
+    app.do(app.opening.test_on, table)
+    assert [len(loaded(path).dataset) for path in copies.glob("*.lrgui")] == [12]
+
+
 def test_a_checked_run_has_a_spare_copy_once_other_columns_are_chosen(app, table, copies):
     app.open(table)
     app.add_point()

@@ -21,9 +21,13 @@ class Work:
     id: str = field(default_factory=lambda: uuid4().hex)  # stays through edits, but not with other data
 
     @property
+    def points_version(self) -> object:
+        return self.revision, self.source.test
+
+    @property
     def version(self) -> object:
         """Equal for two states of one work if they differ only in how they are viewed."""
-        return self.revision, self.settings, self.runs.version
+        return self.points_version, self.settings, self.runs.version
 
     @property
     def is_handmade(self) -> bool:
