@@ -38,8 +38,11 @@ def losses_and_residuals(z: Floats, signs: Floats) -> tuple[Floats, Floats]:
     """Both come from the odds of the wrong class, which keeps their digits where p is nearly y."""
     log_odds = signs * z
     odds = np.exp(np.minimum(log_odds, 700.0))  # exp overflows soon after
-    losses = np.maximum(np.log1p(odds), log_odds)  # out there, the loss is the log-odds
-    return losses, signs * odds / (1.0 + odds)
+    losses = np.log1p(odds)
+    np.maximum(losses, log_odds, out=losses)  # out there, the loss is the log-odds
+    residuals = signs * odds
+    residuals /= 1.0 + odds
+    return losses, residuals
 
 
 def hessian_root(X: Floats, z: Floats) -> Floats:

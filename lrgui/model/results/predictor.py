@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
 from lrgui.model.features.transform import Transform
-from lrgui.model.loss.binary import logit
+from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.loss.layout import Layout
 from lrgui.model.training.recording import Recording
 
@@ -79,8 +79,7 @@ class Predictor:
 
     def probabilities(self, x: Floats) -> Floats:
         """As they are reported: of two classes the second's, and else a column for each class."""
-        by_class = self.class_probabilities(x)
-        return by_class[1] if self.layout.is_binary else by_class.T
+        return sigmoid(self.scores(x)) if self.layout.is_binary else self.class_probabilities(x).T
 
     def predicted(self, z: Floats, threshold: float = 0.5) -> Labels:
         """The dataset's label that these scores call for. The threshold is for two classes."""

@@ -20,6 +20,7 @@ MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exa
 _LARGE = 1_000_000  # points times weights squared
 _POINTS_A_WEIGHT = (20, 600)  # in the first sum and in the second; later sums take all points
 _LEAST_AGE = 4  # steps, before H is summed anew
+_STEEP_SLOPE = 1e-3
 _GOOD_SHRINKING = 0.2  # of one step's length to the next
 
 
@@ -48,7 +49,9 @@ class EstimatedEquations(NewtonEquations):
         self._steps, self._age = self._steps + 1, self._age + 1
         if self._steps > MOST_STEPS:
             return super()._solve(current)
-        if self._last and (H := self._last.direction.hessian) is not None:
+        if self._last and self._last.direction.slope > _STEEP_SLOPE and _is_sample_cheap(self.objective):
+            self._sums = 1  # long steps change H faster than a correction can follow
+        elif self._last and (H := self._last.direction.hessian) is not None:
             s, y = current.weights - self._last.at.weights, current.gradient - self._last.at.gradient
             shortcut = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
             direction = self._direction_by(_corrected(H, s, y), current, shortcut)
@@ -83,6 +86,12 @@ class EstimatedEquations(NewtonEquations):
             d = np.asarray(np.linalg.solve(H, g), np.float64)
             slope = abs(float(g @ d))
         return Direction(d, slope, hessian=H, shortcut=shortcut)
+
+
+def _is_sample_cheap(objective: Objective) -> bool:
+    """Whether the second sum costs less than one gradient."""
+    size = objective.layout.size
+    return _POINTS_A_WEIGHT[1] * size * max(size, 4) <= objective.rows
 
 
 def _corrected(H: Floats, s: Floats, y: Floats) -> Floats:

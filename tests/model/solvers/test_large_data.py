@@ -39,6 +39,14 @@ def test_each_step_replays_and_names_its_shortcut_but_small_data_and_plain_newto
     assert shortcut_at(lrgui.fit(X, y, solver="newton-plain").recording, 1) == "None"
 
 
+def test_a_long_narrow_table_is_sampled_anew_while_the_steps_are_long():
+    X, y = oracles.clouds(120_000, 2)
+    result = lrgui.fit(X, y)
+    assert "1 point in 66" in shortcut_at(result.recording, 1)
+    assert "BFGS" in shortcut_at(result.recording, result.iterations - 1)
+    np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, rtol=1e-7, atol=1e-8)
+
+
 def test_one_thread_step_by_step_takes_the_same_steps_as_many_at_once():
     data, settings = oracles.dataset(*oracles.clouds(200_000, 9)), Settings()
     problem = Problem(data, settings)
