@@ -1,5 +1,6 @@
 """Timing a live window, and the same scene in matplotlib."""
 
+import gc
 import time
 
 import numpy as np
@@ -16,7 +17,9 @@ ENDLESS = {"iterations": 1_000_000, "tolerance": 0, "learning_rate": 1e-3}
 
 
 def show(*data, **options):
-    return drive(lrgui.show(*data, block=False, **options))
+    ui = drive(lrgui.show(*data, block=False, **options))
+    gc.freeze()  # as the app's own event loop does; or a collection would walk the peers' libraries too
+    return ui
 
 
 def painted():
