@@ -37,27 +37,14 @@ class Screen(QWidget):
         super().__init__()
         self.setObjectName("screen")
         self._is_presenting = appearance.current().is_presenting
-        self._sidebar, banner = Sidebar(workspace, opening, actions), Banner(workspace)
-        self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
-        tabs, verdict, transport = (
-            Tabs(workspace, actions),
-            VerdictLine(workspace, opening),
-            Transport(workspace, actions),
-        )
         strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)
-        self._sidebar.add_footer(offer)
+        self._sidebar, banner = Sidebar(workspace, opening, actions, offer), Banner(workspace)
+        self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
+        tabs, verdict = Tabs(workspace, actions), VerdictLine(workspace, opening)
+        transport = Transport(workspace, actions)
         self._workspace, self._lesson_player, self._tabs = workspace, lesson_player, tabs
-        self._views: tuple[View, ...] = (
-            strip,
-            offer,
-            self._sidebar,
-            banner,
-            self.canvas_card,
-            self.loss_card,
-            tabs,
-            verdict,
-            transport,
-        )
+        cards = self.canvas_card, self.loss_card, tabs
+        self._views: tuple[View, ...] = (strip, offer, self._sidebar, banner, *cards, verdict, transport)
 
         self._rows = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
         solver_row = [self._sidebar.training.take_solver_row()] if self._is_presenting else []
@@ -66,11 +53,8 @@ class Screen(QWidget):
         self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
-        self.above = column(strip, banner)
-        main = box(column(self.above, self._columns, verdict, transport, grow=self._columns))
-        layout = row(self._sidebar, main, spacing=4, grow=main)
-        layout.setContentsMargins(8, 8, 10, 8)
-        self.setLayout(layout)
+        main = box(column(strip, banner, self._columns, verdict, transport, grow=self._columns))
+        self.setLayout(row(self._sidebar, main, spacing=4, grow=main, margins=(8, 8, 10, 8)))
         if self._is_presenting:
             self._sidebar.hide()
             self.canvas_card.tools.hide()

@@ -28,7 +28,7 @@ from lrgui.ui.bars.status_bar import StatusBar
 from lrgui.ui.closing import Closing
 from lrgui.ui.commands.command import Window
 from lrgui.ui.commands.exporting import Exports
-from lrgui.ui.commands.menus import Menus
+from lrgui.ui.commands.menus import MenuBar
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
 from lrgui.ui.translation import words
@@ -122,9 +122,8 @@ class MainWindow(Window):
         if self._is_done:
             return
         self._save_layout()
-        for action in self.commands.actions.values():
+        for action in self.actions():
             self.removeAction(action)
-        self.commands.deleteLater()
         self.takeCentralWidget()  # before the new style sheet, which would restyle all of it
         self.screen_area.deleteLater()
         self._build()
@@ -138,19 +137,16 @@ class MainWindow(Window):
         self._screen_changed(self.screen().size())
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
-        self.commands = Menus(self)
-        self.screen_area = Screen(
-            self.workspace, self.files.opening, self.commands.actions, self.lesson_player
-        )
+        menus, status = MenuBar(self), StatusBar(self.workspace)
+        self.screen_area = Screen(self.workspace, self.files.opening, menus.by_name, self.lesson_player)
         self.screen_area.restore_layout(self.preferences)
-        status = StatusBar(self.workspace)
-        self.setMenuBar(self.commands.menu_bar)
+        self.setMenuBar(menus)
         self.setCentralWidget(self.screen_area)
         self.setStatusBar(status)
         self.screen_area.show()
-        for bar in (self.commands.menu_bar, status):
+        for bar in (menus, status):
             bar.setVisible(not self._appearance.is_presenting)
-        self._views, self._title_changed = (self.commands, self.screen_area, status), Changed()
+        self._views, self._title_changed = (menus, self.screen_area, status), Changed()
         self._show_frame(self.workspace.frame)
         self.screen_area.canvas_card.canvas.setFocus()
 

@@ -51,19 +51,12 @@ class Banner(QWidget):
         if notice.details:
             copy = partial(QGuiApplication.clipboard().setText, notice.details)
             buttons.append(button(tr("Copy details"), tr("Copy the details for a bug report"), copy, "link"))
-        close = button(
-            tr("Close"),
-            tr("Close this message"),
-            partial(self._workspace.dismiss, notice),
-            "quiet",
-            icon="close",
-        )
+        dismiss = partial(self._workspace.dismiss, notice)
+        close = button(tr("Close"), tr("Close this message"), dismiss, "quiet", icon="close")
         strip = QFrame()
         strip.setObjectName("notice")
         strip.setProperty("role", "error" if notice.is_error else "notice")
-        layout = row(text, *buttons, close, grow=text)
-        layout.setContentsMargins(12, 5, 6, 5)
-        strip.setLayout(layout)
+        strip.setLayout(row(text, *buttons, close, grow=text, margins=(12, 5, 6, 5)))
         return strip
 
     def _accept(self, notice: Notice, act: Callable[[], object]) -> None:

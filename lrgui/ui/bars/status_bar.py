@@ -10,7 +10,6 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.ui.plots.run_names import status_word
 from lrgui.ui.translation import class_text, short_class_text, shortened, tr, words
-from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
 
@@ -33,7 +32,6 @@ class StatusBar(QStatusBar):
         self.setMinimumHeight(28)
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self._show_work)
-        self._state_changed = Changed()
         workspace.pointed.connect(self._point_at)
         workspace.jobs.changed.connect(self._show_work)
         self._show_work()
@@ -42,19 +40,7 @@ class StatusBar(QStatusBar):
         # A sweep can take long to begin. The wait after an edit is too short to name.
         is_awaited = frame.predictor is None or (frame.is_playing and self._workspace.runs.state.has_others)
         is_preparing = frame.recording is None and is_awaited and frame.dataset.can_train
-        view = frame.view
-        if self._state_changed(
-            frame.ending_status,
-            frame.is_playing,
-            frame.is_live,
-            is_preparing,
-            view.tool,
-            view.adds_label,
-            frame.shows_probabilities,
-            frame.is_by_hand,
-            frame.dataset.class_names,
-        ):
-            self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
+        self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
         if self._spot:
             self._point_at(self._spot)
 
@@ -99,7 +85,6 @@ def _state(frame: Frame, is_preparing: bool) -> str:
 
 
 def _help(frame: Frame) -> str:
-    chosen, other = (class_text(frame.dataset, label) for label in (frame.view.adds_label, frame.other_label))
     if frame.shows_probabilities:
         return tr("Rest on a point: its numbers  ·  Click: select it  ·  Space: run  ·  →: step")
     if frame.is_by_hand and frame.view.tool == "point":
@@ -108,16 +93,15 @@ def _help(frame: Frame) -> str:
         )
     if frame.view.tool == "erase":
         return tr("Drag over points to erase them  ·  Space: run  ·  →: step")
+    classes = {
+        "chosen": class_text(frame.dataset, frame.view.adds_label),
+        "other": class_text(frame.dataset, frame.other_label),
+    }
     if frame.view.tool == "brush":
-        return tr(
-            "Drag: spray {chosen}  ·  Right-drag: spray {other}  ·  Space: run  ·  →: step",
-            chosen=chosen,
-            other=other,
-        )
+        return tr("Drag: spray {chosen}  ·  Right-drag: spray {other}  ·  Space: run  ·  →: step", **classes)
     return tr(
         "Click: add {chosen}  ·  Right-click: add {other}  ·  Drag a point: move  ·  Space: run  ·  →: step",
-        chosen=chosen,
-        other=other,
+        **classes,
     )
 
 

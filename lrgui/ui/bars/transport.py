@@ -10,7 +10,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Actions, Changed
-from lrgui.ui.widgets.controls import Choices, Slider, action_button
+from lrgui.ui.widgets.controls import Choices, Slider, action_button, set_title
 from lrgui.ui.widgets.layout import Readout, label, row
 
 
@@ -27,7 +27,7 @@ class Transport(QWidget):
         self._timeline = Slider(tr("Timeline"), tr("Drag to go to any iteration"), workspace.runs.seek, 0, 0)
         self._timeline.setObjectName("timeline")
         self._place = Readout(right=True)
-        self._scale, self._frame = look.scale, workspace.frame
+        self._scale, self._workspace = look.scale, workspace
         entries = [(_speed_name(speed), speed) for speed in pacing.SPEEDS]
         tip = tr("Iterations a second. Auto plays any run in about six seconds.")
         self._speed = Choices(tr("Speed"), tip, workspace.runs.set_speed, entries)
@@ -44,23 +44,19 @@ class Transport(QWidget):
         is_roomy = self.width() > 860 * self._scale
         self._speed_label.setVisible(is_roomy)
         self._place.setFixedWidth(round((175 if is_roomy else 112) * self._scale))
-        self.show_frame(self._frame)
+        self.show_frame(self._workspace.frame)
 
     def show_frame(self, frame: Frame) -> None:
-        self._frame = frame
         if self._state_changed(frame.is_playing, frame.speed):
-            self._run.setText(tr("Pause") if frame.is_playing else tr("Run"))
-            self._run.setAccessibleName(self._run.text())
+            set_title(self._run, tr("Pause") if frame.is_playing else tr("Run"))
             self._run.setIcon(theme.icon("pause" if frame.is_playing else "play", "#ffffff"))
             self._speed.show_value(frame.speed)
-        horizon = frame.horizon if frame.recording else frame.settings.iterations
+        horizon = max(frame.horizon if frame.recording else frame.settings.iterations, frame.cursor)
         if self._place_changed(frame.cursor, horizon, frame.is_live, self._place.width()):
-            self._timeline.show_value(frame.cursor, max(horizon, frame.cursor))
-            place = tr(
-                "Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=max(horizon, frame.cursor)
-            )
+            self._timeline.show_value(frame.cursor, horizon)
+            place = tr("Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=horizon)
             if self._place.fontMetrics().horizontalAdvance(place) > self._place.width():
-                place = f"{frame.cursor:,} / {max(horizon, frame.cursor):,}"
+                place = f"{frame.cursor:,} / {horizon:,}"
             self._place.setText(tr("Live fit") if frame.is_live else place)
         self._timeline.setEnabled(frame.dataset.can_train and not frame.is_live)
 

@@ -4,61 +4,55 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lrgui.common.messages import Message
+from lrgui.app.frame import Frame
 from lrgui.ui.canvas.handles import Handles
 from lrgui.ui.commands.command import Command, Menu, Window
+from lrgui.ui.translation import tr
 
 _PIXELS, _DEGREES, _FACTOR = 6, 2, 1.12  # of one key press
-_TIP = Message("Place the line yourself. Run then starts from it.")
-_NEEDS_A_LINE = Message("It takes two classes, a straight boundary and numbers on the axes")
 
 
-def _adjustment(name: str, title: Message, key: str, change: Callable[[Handles], Handles]) -> Command:
-    return Command(
-        f"hand_{name}",
-        title,
-        _TIP,
-        lambda window: window.screen_area.canvas_card.canvas.adjust_line(change),
-        (key,),
-        lambda frame: frame.can_fit_by_hand,
-        disabled_tip=_NEEDS_A_LINE,
-    )
+def by_hand_menu(window: Window) -> Menu:
+    def command(
+        name: str,
+        title: str,
+        key: str,
+        run: Callable[[], object],
+        checked: Callable[[Frame], bool] | None = None,
+    ) -> Command:
+        tip = tr("Place the line yourself. Run then starts from it.")
+        needs = tr("It takes two classes, a straight boundary and numbers on the axes")
+        return Command(
+            name, title, tip, run, (key,), lambda frame: frame.can_fit_by_hand, checked, disabled_tip=needs
+        )
 
+    def adjust(change: Callable[[Handles], Handles]) -> None:
+        window.screen_area.canvas_card.canvas.adjust_line(change)
 
-def _move(name: str, title: Message, right: int, down: int) -> Command:
-    shift = _PIXELS * np.array([right, down], dtype=np.float64)
-    return _adjustment(name, title, f"Alt+{name.capitalize()}", lambda line: line.dragged("move", shift))
+    def adjustment(name: str, title: str, key: str, change: Callable[[Handles], Handles]) -> Command:
+        return command(f"hand_{name}", title, key, lambda: adjust(change))
 
+    def move(name: str, title: str, right: int, down: int) -> Command:
+        shift = _PIXELS * np.array([right, down], dtype=np.float64)
+        return adjustment(name, title, f"Alt+{name.capitalize()}", lambda line: line.dragged("move", shift))
 
-def _toggle(window: Window) -> None:
-    if window.workspace.frame.is_by_hand:
-        window.workspace.update_view(by_hand=False)
-    else:
-        window.workspace.update_view(tool="point")
-        window.screen_area.canvas_card.canvas.adjust_line(lambda line: line)
+    def toggle() -> None:
+        if window.workspace.frame.is_by_hand:
+            window.workspace.update_view(by_hand=False)
+        else:
+            window.workspace.update_view(tool="point")
+            adjust(lambda line: line)
 
-
-BY_HAND = Menu(
-    Message("Fit by hand"),
-    (
-        Command(
-            "by_hand",
-            Message("Show the handles"),
-            _TIP,
-            _toggle,
-            ("H",),
-            lambda frame: frame.can_fit_by_hand,
-            checked=lambda frame: frame.is_by_hand,
-            disabled_tip=_NEEDS_A_LINE,
-        ),
+    return Menu(
+        tr("Fit by hand"),
+        command("by_hand", tr("Show the handles"), "H", toggle, lambda frame: frame.is_by_hand),
         None,
-        _move("left", Message("Move the line left"), -1, 0),
-        _move("right", Message("Move the line right"), 1, 0),
-        _move("up", Message("Move the line up"), 0, -1),
-        _move("down", Message("Move the line down"), 0, 1),
-        _adjustment("turn_left", Message("Turn the line left"), "[", lambda line: line.turned(-_DEGREES)),
-        _adjustment("turn_right", Message("Turn the line right"), "]", lambda line: line.turned(_DEGREES)),
-        _adjustment("flatter", Message("Make it less steep"), "<", lambda line: line.steeper(1 / _FACTOR)),
-        _adjustment("steeper", Message("Make it steeper"), ">", lambda line: line.steeper(_FACTOR)),
-    ),
-)
+        move("left", tr("Move the line left"), -1, 0),
+        move("right", tr("Move the line right"), 1, 0),
+        move("up", tr("Move the line up"), 0, -1),
+        move("down", tr("Move the line down"), 0, 1),
+        adjustment("turn_left", tr("Turn the line left"), "[", lambda line: line.turned(-_DEGREES)),
+        adjustment("turn_right", tr("Turn the line right"), "]", lambda line: line.turned(_DEGREES)),
+        adjustment("flatter", tr("Make it less steep"), "<", lambda line: line.steeper(1 / _FACTOR)),
+        adjustment("steeper", tr("Make it steeper"), ">", lambda line: line.steeper(_FACTOR)),
+    )

@@ -11,8 +11,6 @@ from lrgui.app.frame import Frame
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
-from lrgui.common.messages import Message
-from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.dataset import Dataset
 from lrgui.ui.commands.exporting import Exports
 from lrgui.ui.file_menu import FileMenu
@@ -38,22 +36,21 @@ class Window(QMainWindow):
 @dataclass(frozen=True)
 class Command:
     name: str  # its Qt object name
-    title: Message | str
-    tip: Message
-    run: Callable[[Window], object]
+    title: str
+    tip: str
+    run: Callable[[], object]
     keys: tuple[str | Key, ...] = ()
     enabled: Callable[[Frame], object] | None = None
     checked: Callable[[Frame], bool] | None = None
-    short_title: Message | ColorWord | None = None  # for its button
-    disabled_tip: Message | None = None
-    wording: Callable[[Dataset], tuple[Message, Message]] | None = None  # a title and tip that name a class
+    short_title: str = ""  # for its button
+    disabled_tip: str = ""
+    wording: Callable[[Dataset], tuple[str, str]] | None = None  # a title and tip that name a class
 
 
-@dataclass(frozen=True)
 class Menu:
-    title: Message
-    entries: "tuple[Command | Menu | None, ...]"  # None is a separator
-    name: str = ""
+    def __init__(self, title: str, *entries: "Command | Menu | None") -> None:
+        """None is a separator. The one menu with no entries lists the recent files."""
+        self.title, self.entries = title, entries
 
 
 def can_train(frame: Frame) -> bool:

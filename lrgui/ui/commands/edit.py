@@ -5,158 +5,150 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from lrgui.app import editing
+from lrgui.app.workspace import Workspace
 from lrgui.common.limits import MAX_CLASSES
-from lrgui.common.messages import Message
-from lrgui.explain.equation import LATEX, TEXT
+from lrgui.explain.equation import LATEX, TEXT, Notation
 from lrgui.model.data.class_words import ColorWord, class_word
 from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
-from lrgui.ui.commands.tables import COPY_TABLE
+from lrgui.ui.commands.table_exports import COPY_FORMATS, TABLES
 from lrgui.ui.figures.views import VIEWS
+from lrgui.ui.translation import tr, words
 
 
-def _choose_class(label: int, window: Window) -> None:
-    """Picking a class means that the user is about to add points."""
-    frame = window.workspace.frame
-    window.workspace.update_view(
-        adds_label=label,
-        offered_classes=max(frame.offered_classes, label + 1),
-        tool="point" if frame.view.tool == "erase" else frame.view.tool,
-        probability_view=False,
-    )
+def edit_menu(window: Window) -> Menu:
+    workspace, exports = window.workspace, window.exports
 
+    def copy_picture(view: str) -> Command:
+        copy, keys = partial(exports.copy_picture, view), (Key.Copy,) if view == "canvas" else ()
+        return Command(
+            f"copy_{view}",
+            words(VIEWS[view]),
+            tr("Copy the picture"),
+            copy,
+            keys,
+            short_title=tr("Copy picture"),
+        )
 
-def _class_wording(name: str | ColorWord) -> tuple[Message, Message]:
-    return Message("Add {color} points", color=name), Message("Click adds {color} points", color=name)
+    def copy_table(name: str) -> Menu:
+        table, tip = TABLES[name], tr("Put the table on the clipboard")
+        commands = (
+            Command(
+                f"copy_table_{name}_{form}",
+                words(title),
+                tip,
+                partial(exports.copy_table, name, as_text),
+                enabled=table.is_available,
+            )
+            for form, (title, as_text) in COPY_FORMATS.items()
+        )
+        return Menu(words(table.title), *commands)
 
+    def copy_equation(name: str, title: str, notation: Notation) -> Command:
+        tip = tr("The whole equation, with more digits")
+        return Command(name, title, tip, partial(exports.copy_equation, notation), enabled=can_train)
 
-def _class_choice(label: int, *letters: str) -> Command:
-    return Command(
-        CLASS_COMMANDS[label],
-        *_class_wording(ColorWord(label)),
-        partial(_choose_class, label),
-        (*letters, str((label + 1) % 10)),
-        lambda frame: label <= frame.offered_classes,
-        checked=lambda frame: frame.view.adds_label == label,
-        short_title=ColorWord(label, is_capitalized=True),
-        wording=lambda dataset: _class_wording(class_word(dataset, label)),
-    )
+    def rename() -> None:
+        from lrgui.ui.dialogs.names import NamesDialog
 
+        NamesDialog(window, workspace).open()
 
-def _tool(name: str, title: Message, tip: Message, key: str) -> Command:
-    return Command(
-        name,
-        title,
-        tip,
-        lambda window: window.workspace.update_view(tool=name, probability_view=False),
-        (key,),
-        checked=lambda frame: frame.view.tool == name,
-    )
+    def tool(name: str, title: str, tip: str, key: str) -> Command:
+        choose = partial(workspace.update_view, tool=name, probability_view=False)
+        return Command(name, title, tip, choose, (key,), checked=lambda frame: frame.view.tool == name)
 
-
-def _rename(window: Window) -> None:
-    from lrgui.ui.dialogs.names import NamesDialog
-
-    NamesDialog(window, window.workspace).open()
-
-
-def _copy_picture(view: str, window: Window) -> None:
-    window.exports.copy_picture(view)
-
-
-EDIT = Menu(
-    Message("&Edit"),
-    (
+    return Menu(
+        tr("&Edit"),
         Command(
             "undo",
-            Message("Undo"),
-            Message("Undo the last change, and bring back the run that it replaced"),
-            lambda window: window.workspace.undo(),
+            tr("Undo"),
+            tr("Undo the last change, and bring back the run that it replaced"),
+            workspace.undo,
             (Key.Undo,),
             lambda frame: frame.can_undo,
         ),
         Command(
             "redo",
-            Message("Redo"),
-            Message("Redo the change that was undone"),
-            lambda window: window.workspace.redo(),
+            tr("Redo"),
+            tr("Redo the change that was undone"),
+            workspace.redo,
             (Key.Redo, "Ctrl+Y"),
             lambda frame: frame.can_redo,
         ),
         None,
-        Menu(
-            Message("Copy picture"),
-            tuple(
-                Command(
-                    f"copy_{name}",
-                    title,
-                    Message("Copy the picture"),
-                    partial(_copy_picture, name),
-                    (Key.Copy,) * (name == "canvas"),
-                    short_title=Message("Copy picture"),
-                )
-                for name, title in VIEWS.items()
-            ),
-        ),
-        COPY_TABLE,
-        Command(
-            "copy_equation",
-            Message("Copy equation as text"),
-            Message("The whole equation, with more digits"),
-            lambda window: window.exports.copy_equation(TEXT),
-            enabled=can_train,
-        ),
-        Command(
-            "copy_latex",
-            Message("Copy equation as LaTeX"),
-            Message("The whole equation, with more digits"),
-            lambda window: window.exports.copy_equation(LATEX),
-            enabled=can_train,
-        ),
+        Menu(tr("Copy picture"), *map(copy_picture, VIEWS)),
+        Menu(tr("Copy table"), *map(copy_table, TABLES)),
+        copy_equation("copy_equation", tr("Copy equation as text"), TEXT),
+        copy_equation("copy_latex", tr("Copy equation as LaTeX"), LATEX),
         Command(
             "paste",
-            Message("Paste cells"),
-            Message("Take the points from cells copied in a spreadsheet"),
-            lambda window: window.files.take_in(QGuiApplication.clipboard().mimeData()),
+            tr("Paste cells"),
+            tr("Take the points from cells copied in a spreadsheet"),
+            lambda: window.files.take_in(QGuiApplication.clipboard().mimeData()),
             (Key.Paste,),
         ),
         Command(
             "delete",
-            Message("Delete selected points"),
-            Message("Remove the selected points"),
-            lambda window: editing.delete_selected(window.workspace),
+            tr("Delete selected points"),
+            tr("Remove the selected points"),
+            partial(editing.delete_selected, workspace),
             (Key.Delete, "Backspace"),
             lambda frame: len(frame.view.selection),
         ),
         Command(
             "names",
-            Message("Rename axes and classes…"),
-            Message("Change the names that plots, tables and exports show"),
-            _rename,
+            tr("Rename axes and classes…"),
+            tr("Change the names that plots, tables and exports show"),
+            rename,
         ),
         Command(
             "clear",
-            Message("Clear all points"),
-            Message("Start from an empty canvas. It can be undone."),
-            lambda window: window.workspace.clear(),
-            short_title=Message("Clear"),
+            tr("Clear all points"),
+            tr("Start from an empty canvas. It can be undone."),
+            workspace.clear,
+            short_title=tr("Clear"),
         ),
         None,
-        _class_choice(0, "R"),
-        _class_choice(1, "G"),
-        Menu(Message("More classes"), tuple(map(_class_choice, range(2, MAX_CLASSES)))),
+        _class_choice(workspace, 0, "R"),
+        _class_choice(workspace, 1, "G"),
+        Menu(tr("More classes"), *(_class_choice(workspace, label) for label in range(2, MAX_CLASSES))),
         Command(
             "add_class",
-            Message("Add a class"),
-            Message("Another class, with a color and a shape of its own"),
-            lambda window: _choose_class(window.workspace.frame.offered_classes, window),
+            tr("Add a class"),
+            tr("Another class, with a color and a shape of its own"),
+            lambda: _choose_class(workspace, workspace.frame.offered_classes),
             enabled=lambda frame: frame.offered_classes < MAX_CLASSES,
         ),
         None,
-        _tool(
-            "point", Message("Point"), Message("Click to add a point; drag to move a point or the view"), "P"
-        ),
-        _tool("brush", Message("Brush"), Message("Drag to spray points"), "B"),
-        _tool("erase", Message("Erase"), Message("Drag to remove points"), "E"),
-    ),
-)
+        tool("point", tr("Point"), tr("Click to add a point; drag to move a point or the view"), "P"),
+        tool("brush", tr("Brush"), tr("Drag to spray points"), "B"),
+        tool("erase", tr("Erase"), tr("Drag to remove points"), "E"),
+    )
+
+
+def _class_choice(workspace: Workspace, label: int, *letters: str) -> Command:
+    return Command(
+        CLASS_COMMANDS[label],
+        *_class_wording(ColorWord(label)),
+        partial(_choose_class, workspace, label),
+        (*letters, str((label + 1) % 10)),
+        lambda frame: label <= frame.offered_classes,
+        checked=lambda frame: frame.view.adds_label == label,
+        short_title=words(ColorWord(label, is_capitalized=True)),
+        wording=lambda dataset: _class_wording(class_word(dataset, label)),
+    )
+
+
+def _class_wording(name: str | ColorWord) -> tuple[str, str]:
+    return tr("Add {color} points", color=name), tr("Click adds {color} points", color=name)
+
+
+def _choose_class(workspace: Workspace, label: int) -> None:
+    """Picking a class means that the user is about to add points."""
+    frame = workspace.frame
+    workspace.update_view(
+        adds_label=label,
+        offered_classes=max(frame.offered_classes, label + 1),
+        tool="point" if frame.view.tool == "erase" else frame.view.tool,
+        probability_view=False,
+    )

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from lrgui.app.background.jobs import Task
-from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
-from lrgui.files.exports.clipboard import FILE_FORMATS, write_table
+from lrgui.files.exports.clipboard import FILE_FORMATS, Texts, write_table
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
-from lrgui.ui.commands.table_exports import COPY_FORMATS, TABLES
+from lrgui.ui.commands.table_exports import TABLES
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import class_text, tr
 
 _COPIED_DIGITS = 6
+_CSV = {".csv": "CSV"}
 
 
 class Exports:
@@ -31,9 +31,9 @@ class Exports:
         frame = self._workspace.frame
         self._ask(
             tr("Export points…"),
-            ".csv",
+            _CSV,
             "-points",
-            lambda path, task: export_points(path, frame.dataset, frame.predictor, task.progress),
+            lambda path, progress: export_points(path, frame.dataset, frame.predictor, progress),
         )
 
     def predictions(self) -> None:
@@ -51,46 +51,43 @@ class Exports:
             request = FileRequest(new, encoding=frame.source.encoding)
             self._ask(
                 title,
-                ".csv",
+                _CSV,
                 "-predicted",
-                lambda path, task: export_predictions(path, request, model, task.progress),
+                lambda path, progress: export_predictions(path, request, model, progress),
             )
 
         self._files.ask_for_table(title, take)
 
     def history(self) -> None:
-        recording = self._recording()
+        run = self._recording()
         self._ask(
             tr("Export history…"),
-            ".csv",
+            _CSV,
             "-history",
-            lambda path, task: export_history(path, recording, task.progress),
+            lambda path, progress: export_history(path, run, progress),
         )
 
     def script(self) -> None:
         from lrgui.files.exports.script import export_script
 
-        recording, iteration = self._recording(), self._workspace.frame.iteration
+        run, iteration = self._recording(), self._workspace.frame.iteration
         self._ask(
             tr("Export NumPy script…"),
-            ".py",
+            {".py": "PY"},
             "-run",
-            lambda path, task: export_script(path, recording, iteration, task.progress),
+            lambda path, progress: export_script(path, run, iteration, progress),
         )
 
     def table(self, name: str) -> None:
-        def take(path: Path) -> None:
-            self._files.saving.write(path, lambda task: write_table(path, TABLES[name].texts(frame)))
-
-        frame = self._frame_for(name)
-        kinds = dict(zip(FILE_FORMATS, ("CSV", "Markdown", "LaTeX"), strict=True))
-        self._files.ask_for_name(tr("Export table"), kinds, f"-{name}", take)
-
-    def copy_table(self, name: str, form: str) -> None:
-        frame, (_, as_text) = self._frame_for(name), COPY_FORMATS[form]
-        self._workspace.jobs.start(
-            lambda task: as_text(TABLES[name].texts(frame)), QGuiApplication.clipboard().setText
+        texts, kinds = (
+            self._table_maker(name),
+            dict(zip(FILE_FORMATS, ("CSV", "Markdown", "LaTeX"), strict=True)),
         )
+        self._ask(tr("Export table"), kinds, f"-{name}", lambda path, progress: write_table(path, texts()))
+
+    def copy_table(self, name: str, as_text: Callable[[Texts], str]) -> None:
+        texts = self._table_maker(name)
+        self._workspace.jobs.start(lambda task: as_text(texts()), QGuiApplication.clipboard().setText)
 
     def picture(self, view: str) -> None:
         from lrgui.ui.figures import background, stills
@@ -131,17 +128,24 @@ class Exports:
             lines += u_definitions(model, dataset.feature_names, notation, _COPIED_DIGITS)
             QGuiApplication.clipboard().setText((r",\quad " if notation is LATEX else "\n").join(lines))
 
-    def _frame_for(self, table: str) -> Frame:
-        frame = self._workspace.frame
-        return replace(frame, recording=self._recording()) if TABLES[table].needs_model else frame
+    def _table_maker(self, name: str) -> Callable[[], Texts]:
+        """A function, for any thread, that gives this table as it is now."""
+        table, frame = TABLES[name], self._workspace.frame
+        return partial(
+            table.texts, replace(frame, recording=self._recording()) if table.needs_model else frame
+        )
 
     def _recording(self) -> Recording:
         if recording := self._workspace.runs.recording:
             return recording
         raise InputError("The run is still being prepared. Try again in a moment.")
 
-    def _ask(self, title: str, suffix: str, ending: str, write: Callable[[Path, Task], object]) -> None:
-        def take(path: Path) -> None:
-            self._files.saving.write(path, lambda task: write(path, task))
+    def _ask(
+        self, title: str, kinds: dict[str, str], ending: str, write: Callable[[Path, Progress], object]
+    ) -> None:
+        """Asks for a file's name, and then has `write` write it in the background."""
 
-        self._files.ask_for_name(title, {suffix: suffix[1:].upper()}, ending, take)
+        def take(path: Path) -> None:
+            self._files.saving.write(path, lambda task: write(path, task.progress))
+
+        self._files.ask_for_name(title, kinds, ending, take)

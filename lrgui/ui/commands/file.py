@@ -1,119 +1,87 @@
 """The File menu."""
 
+from collections.abc import Callable
 from functools import partial
 
-from lrgui.app.frame import Frame
-from lrgui.common.messages import Message
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
-from lrgui.ui.commands.tables import EXPORT_TABLE
+from lrgui.ui.commands.table_exports import TABLES
 from lrgui.ui.figures.views import VIEWS
+from lrgui.ui.translation import tr, words
 
 
-def _has_run(frame: Frame) -> bool:
-    return can_train(frame) and not frame.is_live
+def file_menu(window: Window) -> Menu:
+    files, exports = window.files, window.exports
 
+    def export_run(name: str, title: str, tip: str, run: Callable[[], object]) -> Command:
+        return Command(
+            f"export_{name}", title, tip, run, enabled=lambda frame: can_train(frame) and not frame.is_live
+        )
 
-def _export_picture(view: str, window: Window) -> None:
-    window.exports.picture(view)
+    def export_table(name: str) -> Command:
+        return Command(
+            f"export_table_{name}",
+            words(TABLES[name].title),
+            tr("As CSV, Markdown or LaTeX"),
+            partial(exports.table, name),
+            enabled=TABLES[name].is_available,
+            short_title=tr("Export…"),
+        )
 
+    def export_picture(view: str) -> Command:
+        title, export = words(VIEWS[view]), partial(exports.picture, view)
+        return Command(f"export_{view}", title, tr("As PNG, SVG or PDF"), export, short_title=tr("Export…"))
 
-FILE = Menu(
-    Message("&File"),
-    (
-        Command(
-            "open",
-            Message("Open…"),
-            Message("Open a table of points or an experiment"),
-            lambda window: window.files.open(),
-            (Key.Open,),
-        ),
-        Menu(Message("Open recent"), (), "recent"),
+    return Menu(
+        tr("&File"),
+        Command("open", tr("Open…"), tr("Open a table of points or an experiment"), files.open, (Key.Open,)),
+        Menu(tr("Open recent")),
         Command(
             "columns",
-            Message("Choose columns…"),
-            Message("Choose the label, its classes, and the role of each other column"),
-            lambda window: window.files.choose_columns(window.workspace.document.source),
+            tr("Choose columns…"),
+            tr("Choose the label, its classes, and the role of each other column"),
+            lambda: files.choose_columns(window.workspace.document.source),
             enabled=lambda frame: frame.source.table,
         ),
         Command(
             "test_file",
-            Message("Test on another file…"),
-            Message("Score the model on the rows of a second table"),
-            lambda window: window.files.test(),
+            tr("Test on another file…"),
+            tr("Score the model on the rows of a second table"),
+            files.test,
             enabled=can_train,
         ),
         Command(
             "predict_file",
-            Message("Predict new rows…"),
-            Message("Write a table of new rows with the model's probabilities beside them, as CSV"),
-            lambda window: window.exports.predictions(),
+            tr("Predict new rows…"),
+            tr("Write a table of new rows with the model's probabilities beside them, as CSV"),
+            exports.predictions,
             enabled=lambda frame: frame.predictor and not frame.predictor.is_undecided,
         ),
         None,
-        Command(
-            "save",
-            Message("Save"),
-            Message("Save the points, the settings and the run"),
-            lambda window: window.files.save(),
-            (Key.Save,),
-        ),
-        Command(
-            "save_as",
-            Message("Save as…"),
-            Message("Save under another name"),
-            lambda window: window.files.save_as(),
-            (Key.SaveAs,),
-        ),
+        Command("save", tr("Save"), tr("Save the points, the settings and the run"), files.save, (Key.Save,)),
+        Command("save_as", tr("Save as…"), tr("Save under another name"), files.save_as, (Key.SaveAs,)),
         None,
         Command(
             "export_points",
-            Message("Export points…"),
-            Message("The points and their probabilities, as CSV"),
-            lambda window: window.exports.points(),
+            tr("Export points…"),
+            tr("The points and their probabilities, as CSV"),
+            exports.points,
             enabled=lambda frame: len(frame.dataset),
         ),
-        Command(
-            "export_history",
-            Message("Export history…"),
-            Message("The loss and the weights of each iteration, as CSV"),
-            lambda window: window.exports.history(),
-            enabled=_has_run,
+        export_run(
+            "history",
+            tr("Export history…"),
+            tr("The loss and the weights of each iteration, as CSV"),
+            exports.history,
         ),
-        EXPORT_TABLE,
-        Menu(
-            Message("Export picture"),
-            tuple(
-                Command(
-                    f"export_{name}",
-                    title,
-                    Message("As PNG, SVG or PDF"),
-                    partial(_export_picture, name),
-                    short_title=Message("Export…"),
-                )
-                for name, title in VIEWS.items()
-            ),
-        ),
-        Command(
-            "export_animation",
-            Message("Export animation…"),
-            Message("The whole run, as a GIF"),
-            lambda window: window.exports.animation(),
-            enabled=_has_run,
-        ),
-        Command(
-            "export_script",
-            Message("Export NumPy script…"),
-            Message("A short program that repeats the run up to this iteration"),
-            lambda window: window.exports.script(),
-            enabled=_has_run,
+        Menu(tr("Export table"), *map(export_table, TABLES)),
+        Menu(tr("Export picture"), *map(export_picture, VIEWS)),
+        export_run("animation", tr("Export animation…"), tr("The whole run, as a GIF"), exports.animation),
+        export_run(
+            "script",
+            tr("Export NumPy script…"),
+            tr("A short program that repeats the run up to this iteration"),
+            exports.script,
         ),
         None,
-        Command(
-            "quit",
-            Message("Quit"),
-            Message("Close the window"),
-            lambda window: window.close(),
-            (Key.Quit, "Ctrl+Q"),
-        ),
-    ),
-)
+        Command("quit", tr("Quit"), tr("Close the window"), window.close, (Key.Quit, "Ctrl+Q")),
+    )

@@ -1,33 +1,19 @@
 """The Help menu."""
 
-from functools import partial
-
-from lrgui.common.messages import Message
 from lrgui.ui.commands.command import Command, Menu, Window
+from lrgui.ui.translation import tr
 
 
-def _show(window: Window, page: str) -> None:
-    from lrgui.ui.dialogs.manual import show_manual
+def help_menu(window: Window) -> Menu:
+    def show(page: str) -> None:
+        from lrgui.ui.dialogs.manual import show_manual
 
-    show_manual(window, page)
+        show_manual(window, page)
 
-
-HELP = Menu(
-    Message("&Help"),
-    (
+    return Menu(
+        tr("&Help"),
+        Command("manual", tr("Manual"), tr("How to use lrgui"), lambda: show("quick-start"), ("F1",)),
         Command(
-            "manual",
-            Message("Manual"),
-            Message("How to use lrgui"),
-            partial(_show, page="quick-start"),
-            ("F1",),
+            "shortcuts", tr("Keyboard shortcuts"), tr("What each key does"), lambda: show("shortcuts"), ("?",)
         ),
-        Command(
-            "shortcuts",
-            Message("Keyboard shortcuts"),
-            Message("What each key does"),
-            partial(_show, page="shortcuts"),
-            ("?",),
-        ),
-    ),
-)
+    )

@@ -1,10 +1,9 @@
 """The Lessons menu."""
 
-from functools import partial
-
 from lrgui.common.messages import Message
 from lrgui.files.lessons import shipped_lessons
 from lrgui.ui.commands.command import Command, Menu, Window
+from lrgui.ui.translation import tr
 
 # One for each file in assets/lessons, so that none is read at launch.
 TITLES = (
@@ -24,53 +23,46 @@ TITLES = (
 )
 
 
-def _start(index: int, window: Window) -> None:
-    window.lesson_player.open(shipped_lessons()[index])
+def lessons_menu(window: Window) -> Menu:
+    player = window.lesson_player
 
+    def lesson(index: int) -> Command:
+        title = tr("{number}. {title}", number=index + 1, title=TITLES[index])
+        tip = tr("Start this lesson. Your own work comes back when you close it.")
+        return Command(f"lesson_{index + 1}", title, tip, lambda: player.open(shipped_lessons()[index]))
 
-def _turn(steps: int, window: Window) -> None:
-    window.lesson_player.go_to(window.lesson_player.place + steps)
-
-
-LESSONS = Menu(
-    Message("&Lessons"),
-    (
-        *(
-            Command(
-                f"lesson_{index + 1}",
-                Message("{number}. {title}", number=index + 1, title=title),
-                Message("Start this lesson. Your own work comes back when you close it."),
-                partial(_start, index),
-            )
-            for index, title in enumerate(TITLES)
-        ),
+    return Menu(
+        tr("&Lessons"),
+        *map(lesson, range(len(TITLES))),
         None,
         Command(
             "lesson_open",
-            Message("Open a lesson…"),
-            Message("Open a lesson file of your own"),
-            lambda window: window.files.open_lesson(),
+            tr("Open a lesson…"),
+            tr("Open a lesson file of your own"),
+            window.files.open_lesson,
         ),
         None,
         Command(
             "lesson_next",
-            Message("Next part of the lesson"),
-            Message("Go on in the lesson"),
-            partial(_turn, 1),
+            tr("Next part of the lesson"),
+            tr("Go on in the lesson"),
+            lambda: player.go_to(player.place + 1),
             ("N",),
+            lambda frame: player.lesson,
         ),
         Command(
             "lesson_back",
-            Message("Previous part of the lesson"),
-            Message("Go back in the lesson"),
-            partial(_turn, -1),
+            tr("Previous part of the lesson"),
+            tr("Go back in the lesson"),
+            lambda: player.go_to(player.place - 1),
             ("Shift+N",),
+            lambda frame: player.lesson and player.place > 0,
         ),
         Command(
             "lesson_close",
-            Message("Close the lesson"),
-            Message("Close the lesson, and return to your own work"),
-            lambda window: window.lesson_player.close(),
+            tr("Close the lesson"),
+            tr("Close the lesson, and return to your own work"),
+            player.close,
+            enabled=lambda frame: player.lesson,
         ),
-    ),
-)
+    )

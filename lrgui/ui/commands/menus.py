@@ -1,108 +1,84 @@
 """The commands as Qt actions and menus."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lrgui.app.frame import Frame
-from lrgui.model.data.dataset import Dataset
 from lrgui.ui.commands.command import Command, Menu, Window
-from lrgui.ui.commands.edit import EDIT
-from lrgui.ui.commands.file import FILE
-from lrgui.ui.commands.help import HELP
-from lrgui.ui.commands.lessons import LESSONS
-from lrgui.ui.commands.train import TRAIN
-from lrgui.ui.commands.view import VIEW
-from lrgui.ui.translation import tr, without_mnemonic, words
-from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Changed, Throttle
+from lrgui.ui.commands.edit import edit_menu
+from lrgui.ui.commands.file import file_menu
+from lrgui.ui.commands.help import help_menu
+from lrgui.ui.commands.lessons import lessons_menu
+from lrgui.ui.commands.train import train_menu
+from lrgui.ui.commands.view import view_menu
+from lrgui.ui.translation import tr, without_mnemonic
+from lrgui.ui.view import Changed
 from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
-MENUS = (FILE, EDIT, TRAIN, VIEW, LESSONS, HELP)
+MENUS = (file_menu, edit_menu, train_menu, view_menu, lessons_menu, help_menu)
 _FOCUS_THE_CANVAS = ("run", "step")
 
 
-class Menus(QObject):
+class MenuBar(QMenuBar):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self.menu_bar = QMenuBar()
-        self._actions: dict[str, tuple[Command, QAction]] = {}
-        self._shown: dict[str, tuple[bool, bool]] = {}
-        self._classes_changed, self._state_changed = Changed(), Changed()
-        self._throttle = Throttle(self, self._show_states)
-        for menu in MENUS:
-            self._fill(self.menu_bar.addMenu(words(menu.title)), menu)
-
-    @property
-    def actions(self) -> Actions:
-        return {name: action for name, (_, action) in self._actions.items()}
+        self.by_name: dict[str, QAction] = {}
+        self._commands: dict[QAction, Command] = {}
+        self._classes_changed = Changed()
+        for make_menu in MENUS:
+            self._add_menu(self, make_menu(window))
 
     def show_frame(self, frame: Frame) -> None:
-        if self._classes_changed(frame.dataset.class_names):
-            self._name_classes(frame.dataset)
-        is_other = self._state_changed(frame.is_playing, frame.cursor > 0, frame.dataset, frame.view)
-        self._throttle.request(NUMBERS_MILLISECONDS if frame.is_playing and not is_other else 0)
+        has_other_classes = self._classes_changed(frame.dataset.class_names)
+        for action, command in self._commands.items():
+            if command.enabled and bool(command.enabled(frame)) != action.isEnabled():
+                action.setEnabled(not action.isEnabled())
+                if command.disabled_tip:
+                    action.setToolTip(_tip(action) if action.isEnabled() else as_tip(command.disabled_tip))
+            if command.checked:
+                action.setChecked(command.checked(frame))
+            if command.wording and has_other_classes:
+                title, tip = command.wording(frame.dataset)
+                action.setText(without_mnemonic(title))
+                action.setWhatsThis(tip)
+                action.setToolTip(_tip(action))
 
-    def _show_states(self) -> None:
-        frame = self._window.workspace.frame
-        for name, (command, action) in self._actions.items():
-            if command.enabled is None and command.checked is None:
-                continue
-            state = (
-                bool(command.enabled is None or command.enabled(frame)),
-                bool(command.checked and command.checked(frame)),
-            )
-            if self._shown.get(name) != state:
-                self._shown[name] = state
-                action.setEnabled(state[0])
-                action.setChecked(state[1])
-                action.setToolTip(_tip(command, action))
-
-    def _name_classes(self, dataset: Dataset) -> None:
-        for name, (command, action) in self._actions.items():
-            if command.wording:
-                title, tip = command.wording(dataset)
-                action.setText(without_mnemonic(words(title)))
-                self._actions[name] = replace(command, tip=tip), action
-                self._shown.pop(name, None)
-
-    def _fill(self, widget: QMenu, menu: Menu) -> None:
-        if menu.name == "recent":
+    def _add_menu(self, parent: QMenuBar | QMenu, menu: Menu) -> None:
+        widget = parent.addMenu(menu.title)
+        if not menu.entries:
             widget.aboutToShow.connect(partial(self._list_recent, widget))
         for entry in menu.entries:
             if entry is None:
                 widget.addSeparator()
             elif isinstance(entry, Menu):
-                self._fill(widget.addMenu(words(entry.title)), entry)
+                self._add_menu(widget, entry)
             else:
                 widget.addAction(self._action(entry))
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(words(command.title), self, checkable=command.checked is not None)
+        action = QAction(command.title, self, checkable=command.checked is not None)
         action.setObjectName(command.name)
-        action.setIconText(words(command.short_title or command.title))
-        action.setWhatsThis(words(command.tip))
+        action.setIconText(command.short_title or command.title)
+        action.setWhatsThis(command.tip)
         keys = [
             each
             for key in command.keys
             for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
         ]
         action.setShortcuts(list({key.toString(): key for key in keys}.values()))
-        action.setToolTip(_tip(command, action))
+        action.setToolTip(_tip(action))
         action.triggered.connect(lambda: self._run(command))
-        self._actions[command.name] = command, action
+        self.by_name[command.name], self._commands[action] = action, command
         self._window.addAction(action)  # so that its keys work while the menus are hidden
         return action
 
     def _run(self, command: Command) -> None:
-        window = self._window
-        (focus_canvas if command.name in _FOCUS_THE_CANVAS else commit_typing)(window)
-        self._shown.pop(command.name, None)  # Qt has toggled it, whatever the command goes on to do
-        with window.workspace.attempt():
-            command.run(window)
+        (focus_canvas if command.name in _FOCUS_THE_CANVAS else commit_typing)(self._window)
+        with self._window.workspace.attempt():
+            command.run()
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -112,8 +88,6 @@ class Menus(QObject):
             menu.addAction(tr("none")).setEnabled(False)
 
 
-def _tip(command: Command, action: QAction) -> str:
-    if command.disabled_tip and not action.isEnabled():
-        return as_tip(words(command.disabled_tip))
+def _tip(action: QAction) -> str:
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    return as_tip(words(command.tip) + (f" ({key})" if key else ""))
+    return as_tip(action.whatsThis() + (f" ({key})" if key else ""))

@@ -1,141 +1,112 @@
 """The View menu."""
 
-from lrgui.common.messages import Message
+from functools import partial
+
 from lrgui.ui import appearance
-from lrgui.ui.commands.clicker import CLICKER
-from lrgui.ui.commands.command import Command, Menu, can_train
-from lrgui.ui.translation import LANGUAGES
+from lrgui.ui.commands.clicker import clicker_menu
+from lrgui.ui.commands.command import Command, Menu, Window, can_train
+from lrgui.ui.translation import LANGUAGES, tr
 
 
-def _view_switch(
-    name: str, title: Message, tip: Message, short: Message | None = None, field: str = ""
-) -> Command:
-    field = field or name
-    return Command(
-        name,
-        title,
-        tip,
-        lambda window: window.workspace.update_view(**{field: not getattr(window.workspace.view, field)}),
-        checked=lambda frame: getattr(frame.view, field),
-        short_title=short,
-    )
+def view_menu(window: Window) -> Menu:
+    workspace, look = window.workspace, appearance.current()  # the menus are built again for another one
 
+    def toggle(field: str) -> None:
+        workspace.update_view(**{field: not getattr(workspace.view, field)})
 
-def _look(field: str, value: str, title: Message | str) -> Command:
-    return Command(
-        f"{field}_{value}",
-        title,
-        Message("It is remembered for the next launch"),
-        lambda window: window.change_appearance(**{field: value}),
-        checked=lambda frame: getattr(appearance.current(), field) == value,
-    )
+    def switch(name: str, title: str, tip: str, short_title: str = "", field: str = "") -> Command:
+        """Of a field of the ViewState, which by default has the command's name."""
+        field = field or name
+        return Command(
+            name,
+            title,
+            tip,
+            partial(toggle, field),
+            checked=lambda frame: getattr(frame.view, field),
+            short_title=short_title,
+        )
 
+    def choice(field: str, value: str, title: str) -> Command:
+        """Of a value for a field of the Appearance."""
+        choose, tip = (
+            partial(window.change_appearance, **{field: value}),
+            tr("It is remembered for the next launch"),
+        )
+        return Command(
+            f"{field}_{value}", title, tip, choose, checked=lambda frame: getattr(look, field) == value
+        )
 
-VIEW = Menu(
-    Message("&View"),
-    (
+    return Menu(
+        tr("&View"),
         Command(
             "points_view",
-            Message("Points"),
-            Message("Each point at its features"),
-            lambda window: window.workspace.update_view(probability_view=False),
+            tr("Points"),
+            tr("Each point at its features"),
+            lambda: workspace.update_view(probability_view=False),
             checked=lambda frame: not frame.shows_probabilities,
         ),
         Command(
             "probability_view",
-            Message("Sigmoid or Probabilities"),
-            Message("Each point where the model puts it"),
-            lambda window: window.workspace.update_view(
-                probability_view=not window.workspace.view.probability_view
-            ),
+            tr("Sigmoid or Probabilities"),
+            tr("Each point where the model puts it"),
+            lambda: toggle("probability_view"),
             ("S",),
             can_train,
             checked=lambda frame: frame.shows_probabilities,
         ),
         Menu(
-            Message("On the canvas"),
-            (
-                _view_switch(
-                    "shading", Message("Shading"), Message("Which class, and how sure the model is")
-                ),
-                _view_switch("dashed_lines", Message("Dashed lines"), Message("Where the model is 90% sure")),
-                _view_switch(
-                    "rings", Message("Rings"), Message("Around the points that are predicted wrong")
-                ),
-                _view_switch(
-                    "earlier_boundaries", Message("Earlier boundaries"), Message("Where the line has been")
-                ),
-                _view_switch(
-                    "loss_sizes",
-                    Message("Size points by their loss"),
-                    Message("See which points pull the most"),
-                ),
-            ),
+            tr("On the canvas"),
+            switch("shading", tr("Shading"), tr("Which class, and how sure the model is")),
+            switch("dashed_lines", tr("Dashed lines"), tr("Where the model is 90% sure")),
+            switch("rings", tr("Rings"), tr("Around the points that are predicted wrong")),
+            switch("earlier_boundaries", tr("Earlier boundaries"), tr("Where the line has been")),
+            switch("loss_sizes", tr("Size points by their loss"), tr("See which points pull the most")),
         ),
-        Command(
-            "fit",
-            Message("Fit the view"),
-            Message("Show all of the points"),
-            lambda window: window.workspace.fit_view(),
-            ("F",),
-        ),
+        Command("fit", tr("Fit the view"), tr("Show all of the points"), workspace.fit_view, ("F",)),
         None,
-        _view_switch(
+        switch(
             "log_iterations",
-            Message("Log axis for iterations"),
-            Message("Spread out the early iterations"),
-            Message("log x"),
+            tr("Log axis for iterations"),
+            tr("Spread out the early iterations"),
+            tr("log x"),
         ),
-        _view_switch(
-            "log_loss",
-            Message("Log axis for the loss"),
-            Message("Spread out the small losses"),
-            Message("log y"),
-        ),
-        _view_switch(
-            "expand",
-            Message("Expand the tab"),
-            Message("Give the tab the window's whole height"),
-            field="expanded",
+        switch("log_loss", tr("Log axis for the loss"), tr("Spread out the small losses"), tr("log y")),
+        switch(
+            "expand", tr("Expand the tab"), tr("Give the tab the window's whole height"), field="expanded"
         ),
         Command(
             "side",
-            Message("Fold or unfold the right column"),
-            Message("Hide or show the loss curve and the tabs"),
-            lambda window: window.screen_area.toggle_side(),
+            tr("Fold or unfold the right column"),
+            tr("Hide or show the loss curve and the tabs"),
+            lambda: window.screen_area.toggle_side(),
             ("T",),
         ),
         None,
         Command(
             "present",
-            Message("Presentation mode"),
-            Message("Full screen, with large type. Page Down and Page Up step; Esc leaves."),
-            lambda window: window.change_appearance(is_presenting=not appearance.current().is_presenting),
+            tr("Presentation mode"),
+            tr("Full screen, with large type. Page Down and Page Up step; Esc leaves."),
+            lambda: window.change_appearance(is_presenting=not look.is_presenting),
             ("F5",),
-            checked=lambda frame: appearance.current().is_presenting,
+            checked=lambda frame: look.is_presenting,
         ),
-        CLICKER,
+        clicker_menu(workspace, window.lesson_player),
         Menu(
-            Message("Theme"),
-            (
-                _look("theme", "system", Message("Follow the system")),
-                _look("theme", "light", Message("Light")),
-                _look("theme", "dark", Message("Dark")),
-            ),
+            tr("Theme"),
+            choice("theme", "system", tr("Follow the system")),
+            choice("theme", "light", tr("Light")),
+            choice("theme", "dark", tr("Dark")),
         ),
         Command(
             "blue_orange",
-            Message("Blue and orange points"),
-            Message("Colors that suit color-blind eyes"),
-            lambda window: window.change_appearance(is_blue_orange=not appearance.current().is_blue_orange),
-            checked=lambda frame: appearance.current().is_blue_orange,
+            tr("Blue and orange points"),
+            tr("Colors that suit color-blind eyes"),
+            lambda: window.change_appearance(is_blue_orange=not look.is_blue_orange),
+            checked=lambda frame: look.is_blue_orange,
         ),
         Menu(
-            Message("Language / 语言"),
-            (
-                _look("language", "system", Message("Follow the system")),
-                *(_look("language", code, name) for code, name in LANGUAGES.items()),
-            ),
+            tr("Language / 语言"),
+            choice("language", "system", tr("Follow the system")),
+            *(choice("language", code, name) for code, name in LANGUAGES.items()),
         ),
-    ),
-)
+    )

@@ -26,10 +26,11 @@ _WIDTH = 160
 
 
 class ClassForm(QWidget):
+    _review: Review
+
     def __init__(self, change: Change) -> None:
         super().__init__()
         self._change = change
-        self._review: Review | None = None
         self._values: list[str] = []  # the likeliest classes first
         self._pair: Classes = (None, None)
         self._label: Choices[int] = Choices(
@@ -46,16 +47,13 @@ class ClassForm(QWidget):
             for side, tip in enumerate((tr("Class 0"), tr("Class 1")))
         ]
         self.last_control = self._sides[1]
-        controls: dict[str, QWidget] = {
-            "label": self._label,
-            "classes": self._mode,
-            "negative": self._sides[0],
-            "positive": self._sides[1],
-        }
-        self._rows = {name: labeled(each.accessibleName(), each, _WIDTH) for name, each in controls.items()}
-        for name, each in controls.items():
-            each.setObjectName(name)
-        self.setLayout(row(*self._rows.values(), STRETCH, spacing=16))
+        self._mode_row, self._side_rows = (
+            labeled(self._mode, _WIDTH),
+            [labeled(side, _WIDTH) for side in self._sides],
+        )
+        self.setLayout(
+            row(labeled(self._label, _WIDTH), self._mode_row, *self._side_rows, STRETCH, spacing=16)
+        )
 
     def show_review(self, review: Review) -> None:
         self._review, choice = review, review.choice
@@ -79,12 +77,11 @@ class ClassForm(QWidget):
         for choices, value in zip(self._sides, self._pair, strict=True):
             choices.set_entries([*((each, each) for each in spellings.values()), *others])
             choices.show_value(value and spellings[label_key(value)])
-        self._rows["classes"].setVisible(has_more and not is_grouped)
-        for name in ("negative", "positive"):
-            self._rows[name].setVisible(mode != "all" and not is_grouped)
+        self._mode_row.setVisible(has_more and not is_grouped)
+        for side_row in self._side_rows:
+            side_row.setVisible(mode != "all" and not is_grouped)
 
     def _choose_label(self, index: int) -> None:
-        assert self._review is not None
         self._change(partial(with_role, self._review.table, index=index, role="label"))
 
     def _choose_mode(self, mode: _Mode) -> None:

@@ -6,14 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QDialog,
-    QTableWidget,
-    QTableWidgetItem,
-    QTextBrowser,
-    QWidget,
-)
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QTextBrowser, QWidget
 
 from lrgui.app.background.jobs import Jobs, Latest, Task
 from lrgui.app.document.source import Source
@@ -30,6 +23,7 @@ from lrgui.model.training.settings import Settings
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.dialogs.class_form import ClassForm
+from lrgui.ui.dialogs.dialog import Dialog
 from lrgui.ui.dialogs.missing_form import MissingForm
 from lrgui.ui.dialogs.paths import ask_to_open
 from lrgui.ui.dialogs.role_list import RoleList
@@ -43,14 +37,11 @@ _INLINE_ROWS, _INLINE_COLUMNS = 2_000, 50  # a larger table is reviewed off the 
 _CHECK = Message("Check that these are the columns you want.")
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     def __init__(
         self, parent: QWidget, jobs: Jobs, opening: Opening, source: Source, question: Message | None
     ) -> None:
-        super().__init__(parent)
-        self.setObjectName("import")
-        self.setWindowTitle(tr("Open {file}", file=source.title))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "import", tr("Open {file}", file=source.title))
         self._opening, self._source = opening, source
         self._choice, self._settings = source.choice, opening.settings_for(source)
         self._choice_in_use: Choice | None = None  # as first shown, if the points on screen came from it
@@ -61,23 +52,18 @@ class ImportDialog(QDialog):
         classes, missing = ClassForm(self._change), MissingForm(self._change)
         roles = RoleList(self._change, classes.last_control)
         self._forms = classes, roles, missing
-        self._sheet: Choices[str] = Choices(
-            tr("Sheet"), tr("The workbook's sheet"), lambda name: self._read_again(sheet=name)
-        )
+        tip = tr("The workbook's sheet")
+        self._sheet: Choices[str] = Choices(tr("Sheet"), tip, lambda name: self._read_again(sheet=name))
+        tip = tr("Change it if the names look garbled")
         self._encoding: Choices[str] = Choices(
-            tr("Encoding"),
-            tr("Change it if the names look garbled"),
-            lambda name: self._read_again(encoding=name),
+            tr("Encoding"), tip, lambda name: self._read_again(encoding=name)
         )
-        self._sheet_row, self._encoding_row = (
-            labeled(each.accessibleName(), each, 130) for each in (self._sheet, self._encoding)
-        )
-        labels = button(
-            tr("Labels in another file…"), tr("A file with one label for each row"), self._ask_for_labels
-        )
+        self._sheet_row, self._encoding_row = labeled(self._sheet, 130), labeled(self._encoding, 130)
+        tip = tr("A file with one label for each row")
+        labels = button(tr("Labels in another file…"), tip, self._ask_for_labels)
         labels.setEnabled(source.request is not None)
         self._cells = control(QTableWidget(), tr("Preview"), tr("The first rows, as they were understood"))
-        self._cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self._cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self._cells.setTabKeyNavigation(False)
         self._cells.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._cells.verticalHeader().setDefaultSectionSize(22)
@@ -89,18 +75,14 @@ class ImportDialog(QDialog):
 
         columns = box(column(roles, missing, grow=roles))
         columns.setFixedWidth(430)
-        lower = row(self._picture, self._notes)
-        previews = column(self._cells, lower)
-        for layout, shares in ((lower, (1, 1)), (previews, (2, 3))):
-            for place, share in enumerate(shares):
-                layout.setStretch(place, share)
+        lower = row(self._picture, self._notes, grow={self._picture: 1, self._notes: 1})
+        body = row(columns, column(self._cells, lower, grow={self._cells: 2, lower: 3}), spacing=12)
         cancel = button(tr("Cancel"), tr("Keep the present points"), self.reject, "transport")
         buttons = row(self._sheet_row, self._encoding_row, labels, STRETCH, cancel, self._ok, spacing=8)
         self._asking = label(words(question or _CHECK), wrap=True)
-        whole = column(self._asking, classes, row(columns, previews, spacing=12), buttons, spacing=10)
-        whole.setStretch(2, 1)
-        whole.setContentsMargins(14, 14, 14, 12)
-        self.setLayout(whole)
+        self.setLayout(
+            column(self._asking, classes, body, buttons, spacing=10, grow=body, margins=(14, 14, 14, 12))
+        )
         self.resize(QSize(1000, 560).boundedTo(parent.screen().availableSize() - QSize(16, 40)))
         self._show_source(source)
 
@@ -193,10 +175,11 @@ class ImportDialog(QDialog):
             return
         dataset = outcome.dataset
         notes = [point_counts(dataset)]
-        if len(terms) > dataset.feature_count or any(feature.is_category for feature in dataset.features):
-            notes.append(tr("Terms: {terms}.", terms=listing(terms, most=100)))  # else they are the features
         if (request := self._source.request) and request.labels:
             notes.append(tr("The labels are from {file}.", file=request.labels.name))
         notes += map(words, (*outcome.warnings, *outcome.notes))  # what needs a second look comes first
+        # The terms come last, since many levels make a long list. Without a category they are the features.
+        if len(terms) > dataset.feature_count or any(feature.is_category for feature in dataset.features):
+            notes.append(tr("Terms: {terms}.", terms=listing(terms, most=100)))
         self._notes.setPlainText("\n".join(dict.fromkeys(notes)))
         self._picture.show_frame(Frame(dataset, Source(""), Settings(), ViewState(**fitted_view(dataset))))

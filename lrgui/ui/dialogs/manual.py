@@ -9,16 +9,16 @@ from PySide6.QtGui import (
     QColor,
     QDesktopServices,
     QKeySequence,
-    QTextCharFormat,
+    QTextBlock,
     QTextCursor,
-    QTextDocument,
     QTextFormat,
 )
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from lrgui.files.resources import ASSETS
-from lrgui.ui import theme, translation
-from lrgui.ui.translation import tr
+from lrgui.ui import theme
+from lrgui.ui.dialogs.dialog import Dialog
+from lrgui.ui.translation import in_palette, language, tr, with_system_keys
 from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import row
 
@@ -35,11 +35,9 @@ def show_manual(window: QWidget, page: str) -> None:
     manual.raise_()
 
 
-class Manual(QDialog):
+class Manual(Dialog):
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle(tr("Manual"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "help", tr("Manual"))
         self._pages = {name: _shortcuts(window) if name == "shortcuts" else _page(name) for name in PAGES}
         self._titles = control(QListWidget(), tr("Pages"), tr("The manual's pages"))
         self._titles.addItems([text.splitlines()[0].lstrip("# ") for text in self._pages.values()])
@@ -50,9 +48,7 @@ class Manual(QDialog):
         self._text = control(QTextBrowser(openLinks=False), tr("Manual"), tr("How to use lrgui"))
         self._text.document().setDocumentMargin(16)
         self._text.anchorClicked.connect(self._follow_link)
-        layout = row(self._titles, self._text)
-        layout.setContentsMargins(8, 8, 8, 8)
-        self.setLayout(layout)
+        self.setLayout(row(self._titles, self._text, margins=(8, 8, 8, 8)))
         self.resize(window.size().boundedTo(QSize(980, 680)))
 
     def turn_to(self, page: str) -> None:
@@ -60,11 +56,12 @@ class Manual(QDialog):
 
     @Slot(int)
     def _show_page(self, index: int) -> None:
-        self._text.setMarkdown(
-            translation.with_system_keys(translation.in_palette(self._pages[PAGES[index]]))
-        )
-        _color_links(self._text.document())
-        _space_paragraphs(self._text.document())
+        self._text.setMarkdown(with_system_keys(in_palette(self._pages[PAGES[index]])))
+        block = self._text.document().begin()
+        while block.isValid():
+            _color_links(block)
+            _space_paragraph(block)
+            block = block.next()
 
     @Slot(QUrl)
     def _follow_link(self, url: QUrl) -> None:
@@ -74,38 +71,30 @@ class Manual(QDialog):
             QDesktopServices.openUrl(url)
 
 
-def _color_links(document: QTextDocument) -> None:
+def _color_links(block: QTextBlock) -> None:
     """Markdown takes its link color from the application's palette, which is not ours to set."""
-    links, block = [], document.begin()
-    while block.isValid():
-        links += [
-            (block.position() + run.start, run.length) for run in block.textFormats() if run.format.isAnchor()
-        ]
-        block = block.next()
-    colored, cursor = QTextCharFormat(), QTextCursor(document)
-    colored.setForeground(QColor(theme.current().accent_ink))
-    for start, length in links:
-        cursor.setPosition(start)
-        cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
-        cursor.mergeCharFormat(colored)
+    cursor = QTextCursor(block)
+    for run in block.textFormats():
+        if run.format.isAnchor():
+            run.format.setForeground(QColor(theme.current().accent_ink))
+            cursor.setPosition(block.position() + run.start)
+            cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
+            cursor.setCharFormat(run.format)
 
 
-def _space_paragraphs(document: QTextDocument) -> None:
+def _space_paragraph(block: QTextBlock) -> None:
     """Markdown takes its spacing from the font's size in points, which is unset for a font in pixels."""
-    block = document.begin()
-    while block.isValid():
-        cursor, form = QTextCursor(block), block.blockFormat()
-        if not cursor.currentTable():
-            is_code = form.hasProperty(QTextFormat.Property.BlockCodeLanguage)
-            form.setTopMargin(0 if is_code else 18 if form.headingLevel() > 1 else 8)
-            form.setBottomMargin(0 if is_code else 8)
-            cursor.setBlockFormat(form)
-        block = block.next()
+    cursor, form = QTextCursor(block), block.blockFormat()
+    if not cursor.currentTable():
+        is_code = form.hasProperty(QTextFormat.Property.BlockCodeLanguage)
+        form.setTopMargin(0 if is_code else 18 if form.headingLevel() > 1 else 8)
+        form.setBottomMargin(0 if is_code else 8)
+        cursor.setBlockFormat(form)
 
 
 def _page(name: str) -> str:
     """A page's Markdown, without its screenshots, which are not installed with the app."""
-    translated = ASSETS / "manual" / f"{name}.{translation.language()}.md"
+    translated = ASSETS / "manual" / f"{name}.{language()}.md"
     path = translated if translated.exists() else translated.with_name(f"{name}.md")
     return re.sub(r"!\[.*?\]\(.*?\)", "", path.read_text(encoding="utf-8"))
 

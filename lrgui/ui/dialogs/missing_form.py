@@ -24,32 +24,22 @@ class MissingForm(QWidget):
         super().__init__()
         self._change = change
         self._offered: LikelyCode | None = None
-        self._codes = Field(
-            tr("Missing codes"),
-            tr("Values that mean missing, between commas. age=999 applies to one column."),
-            self._set_codes,
-            is_number=False,
-        )
+        tip = tr("Values that mean missing, between commas. age=999 applies to one column.")
+        self._codes = Field(tr("Missing codes"), tip, self._set_codes, is_number=False)
         self._codes.setPlaceholderText(tr("such as 999"))
+        tip = tr("A gap is filled with the training rows' median, or their commonest level")
         self._fill: Choices[bool] = Choices(
-            tr("Rows with gaps"),
-            tr("A gap is filled with the training rows' median, or their commonest level"),
-            lambda fill: change(partial(replace, fill=fill)),
+            tr("Rows with gaps"), tip, lambda fill: change(partial(replace, fill=fill))
         )
-        self._fill_row = labeled(self._fill.accessibleName(), self._fill, _WIDTH)
+        self._fill_row = labeled(self._fill, _WIDTH)
         self._offer = button(tr("Treat it as missing"), "", self._accept_offer, "link")
-        codes_row = labeled(self._codes.accessibleName(), self._codes, _WIDTH)
-        self.setLayout(column(self._offer, codes_row, self._fill_row, spacing=4))
+        self.setLayout(column(self._offer, labeled(self._codes, _WIDTH), self._fill_row, spacing=4))
 
     def show_review(self, review: Review) -> None:
         self._codes.show_value(", ".join(review.choice.missing))
-        skipping, filling = map(row_count, review.rows_by_fill)
-        self._fill.set_entries(
-            [
-                (tr("skip them: keeps {rows}", rows=skipping), False),
-                (tr("fill them in: keeps {rows}", rows=filling), True),
-            ]
-        )
+        skipping = tr("skip them: keeps {rows}", rows=row_count(review.rows_by_fill[0]))
+        filling = tr("fill them in: keeps {rows}", rows=row_count(review.rows_by_fill[1]))
+        self._fill.set_entries([(skipping, False), (filling, True)])
         self._fill.show_value(review.choice.fill)
         self._fill_row.setVisible(review.choice.fill or len(set(review.rows_by_fill)) > 1)
         self._offer.setVisible(review.offer is not None)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Selection
@@ -14,7 +14,7 @@ from lrgui.ui.dialogs.class_form import Change
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices
 from lrgui.ui.widgets.focus_policy import set_tip
-from lrgui.ui.widgets.layout import STRETCH, Readout, box, column, row
+from lrgui.ui.widgets.layout import STRETCH, Readout, Scroller, column, row
 
 _TITLES: dict[Role, Message] = {
     "label": Message("Label"),
@@ -28,21 +28,18 @@ _TITLES: dict[Role, Message] = {
 _BATCH = 30  # rows are made as the list is scrolled, since a table may have 2,000 columns
 
 
-class RoleList(QScrollArea):
+class RoleList(Scroller):
+    _review: Review
+
     def __init__(self, change: Change, after: QWidget) -> None:
         """Tab reaches the list from the control `after`."""
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.setObjectName("roles")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._change, self._last_control = change, after
-        self._review: Review | None = None
         self._rows: list[_Row] = []
         self._list = column(spacing=3)
-        self.setWidget(content := box(column(self._list, STRETCH)))
-        content.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
+        self.fill(column(self._list, STRETCH))
         self.verticalScrollBar().valueChanged.connect(self._follow_scrolling)
 
     def show_review(self, review: Review) -> None:
@@ -57,7 +54,6 @@ class RoleList(QScrollArea):
             self._add_rows(len(self._rows) + _BATCH)
 
     def _add_rows(self, total: int) -> None:
-        assert self._review is not None
         for index in range(len(self._rows), min(total, len(self._review.roles))):
             self._rows.append(added := _Row(index, self._change))
             self._list.addWidget(added)
@@ -70,17 +66,15 @@ class RoleList(QScrollArea):
 class _Row(QWidget):
     """A column's name and role, and then a category's reference level or the reason why it is unused."""
 
+    _review: Review
+
     def __init__(self, index: int, change: Change) -> None:
         super().__init__()
         self._index, self._change = index, change
-        self._review: Review | None = None
         self._name, self._reason = Readout(), Readout("muted")
         self.role: Choices[Role] = Choices("", tr("What this column is to the model"), self._choose)
-        self.reference: Choices[str] = Choices(
-            "",
-            tr("The reference: the level that the others are compared with"),
-            partial(self._choose, "category"),
-        )
+        tip = tr("The reference: the level that the others are compared with")
+        self.reference: Choices[str] = Choices("", tip, partial(self._choose, "category"))
         self.role.setFixedWidth(108)
         for each in (self.reference, self._reason):
             each.setFixedWidth(150)
@@ -122,7 +116,6 @@ class _Row(QWidget):
         return named.get(self._index) or ""
 
     def _choose(self, role: Role, reference: str | None = None) -> None:
-        assert self._review is not None
         self._change(
             partial(with_role, self._review.table, index=self._index, role=role, reference=reference)
         )

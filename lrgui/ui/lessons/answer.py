@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import MOST_CHOICES, Step, StepQuestion
 from lrgui.ui import theme
-from lrgui.ui.translation import spoken, tr, without_mnemonic
-from lrgui.ui.widgets.controls import button
+from lrgui.ui.translation import spoken, tr
+from lrgui.ui.widgets.controls import button, set_title
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.layout import STRETCH, label, row
 
@@ -16,7 +16,7 @@ from lrgui.ui.widgets.layout import STRETCH, label, row
 class AnswerRow(QWidget):
     def __init__(self, lesson_player: LessonPlayer) -> None:
         super().__init__()
-        self._choices: list[QPushButton] = [
+        self._choices = [
             button("", tr("Choose this answer"), partial(lesson_player.answer, number))
             for number in range(1, MOST_CHOICES + 1)
         ]
@@ -39,8 +39,7 @@ class AnswerRow(QWidget):
             return
         for number, choice in enumerate(self._choices, 1):
             text = _answer_text(question, number) if number <= len(question.choices) else ""
-            choice.setText(without_mnemonic(text))
-            choice.setAccessibleName(text)
+            set_title(choice, text)
             choice.setChecked(number == guess)
             choice.setVisible(bool(text))
         self._number.setVisible(not question.choices)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from lrgui.app.frame import Frame
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import Actions
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import STRETCH, label, row
 
@@ -13,7 +13,7 @@ from lrgui.ui.widgets.layout import STRETCH, label, row
 class LessonOffer(QFrame):
     def __init__(self, lesson_player: LessonPlayer, actions: Actions) -> None:
         super().__init__()
-        self._lesson_player, self._changed = lesson_player, Changed()
+        self._lesson_player = lesson_player
         self.setObjectName("lesson_offer")
         first = actions["lesson_1"]
         start = button(tr("Try lesson 1"), first.whatsThis(), first.trigger, "link")
@@ -23,5 +23,4 @@ class LessonOffer(QFrame):
         self.hide()
 
     def show_frame(self, frame: Frame) -> None:
-        if self._changed(self._lesson_player.is_offering):
-            self.setVisible(self._lesson_player.is_offering)
+        self.setVisible(self._lesson_player.is_offering)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
@@ -15,7 +15,7 @@ from lrgui.common.messages import Message
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, Throttle
-from lrgui.ui.widgets.controls import action_button, silenced
+from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
 
@@ -149,7 +149,7 @@ class Tabs(Card):
             self._stack.addWidget(self._built[name])
             _put_next_in_tab_order(self._built[name], self._expand)
         self._stack.setCurrentWidget(self._built[name])
-        with silenced(self._bar):
+        with QSignalBlocker(self._bar):
             self._bar.setCurrentIndex(list(PANELS).index(name))
         self._built[name].show_frame(frame)
 

@@ -23,6 +23,8 @@ from lrgui.ui.widgets.field import Field
 from lrgui.ui.widgets.layout import STRETCH, Fold, box, column, label, labeled, row
 
 _COUNT = Range(Message("The number of points"), int, 2, limits.MAX_ROWS)
+_GENERATORS: dict[Message | str, str] = {generator.title: name for name, generator in GENERATORS.items()}
+_SAMPLES: dict[Message | str, Sample] = {sample.title: sample for sample in SAMPLES}
 
 
 class DataSection(QWidget):
@@ -30,46 +32,29 @@ class DataSection(QWidget):
         super().__init__()
         self._workspace, self._opening = workspace, opening
         self._generated = Generated()
-        self._source: Choices[str | Sample | None] = Choices(
+        self._source: Choices[Message | str] = Choices(
             tr("Data"), tr("Made-up and real datasets"), self._choose
         )
         self._source.setObjectName("source")
         self._counts = label(role="muted", wrap=True)
-        self._columns = action_button(actions["columns"], "link")
+        self._columns = box(row(action_button(actions["columns"], "link"), STRETCH))
         self._axes = [
             Choices(name, tr("The feature on this axis"), partial(self._choose_axis, place))
             for place, name in enumerate((tr("Across"), tr("Up")))
         ]
-        self._axes_box = box(column(*(labeled(axis.accessibleName(), axis, 160) for axis in self._axes)))
+        self._axes_box = box(column(*(labeled(axis, 160) for axis in self._axes)))
 
         self._count = Field(tr("Count"), tr("How many points to make"), self._set_count)
-        self._noise = Slider(
-            tr("Noise"),
-            tr("How much the points scatter"),
-            lambda percent: self._vary(noise=percent / 100),
-            0,
-            100,
-        )
-        again = button(
-            tr("New points"),
-            tr("Other random points of the same kind"),
-            lambda: self._vary(seed=self._generated.seed + 1),
-        )
-        controls = column(labeled(tr("Count"), self._count), labeled(tr("Noise"), self._noise, 150), again)
-        self._size_fold = Fold(tr("Size and noise"), tr("Change the made-up points"), controls)
+        tip = tr("How much the points scatter")
+        self._noise = Slider(tr("Noise"), tip, lambda percent: self._vary(noise=percent / 100), 0, 100)
+        tip = tr("Other random points of the same kind")
+        again = button(tr("New points"), tip, lambda: self._vary(seed=self._generated.seed + 1))
+        self._size_fold = Fold(tr("Size and noise"), tr("Change the made-up points"))
+        self._size_fold.fill(labeled(self._count), labeled(self._noise, 150), again)
 
         choice = row(self._source, action_button(actions["open"]), grow=self._source)
-        self._columns_box = box(row(self._columns, STRETCH))
-        self.setLayout(
-            column(
-                label(tr("Data"), "heading"),
-                choice,
-                self._counts,
-                self._columns_box,
-                self._axes_box,
-                self._size_fold,
-            )
-        )
+        heading = label(tr("Data"), "heading")
+        self.setLayout(column(heading, choice, self._counts, self._columns, self._axes_box, self._size_fold))
         self._source_changed, self._points_changed, self._axes_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
@@ -86,17 +71,10 @@ class DataSection(QWidget):
 
     def _show_source(self, frame: Frame) -> None:
         source, generated = frame.source, frame.source.generated
-        entries: list[tuple[str, str | Sample | None]] = [
-            (words(each.title), name) for name, each in GENERATORS.items()
-        ]
-        entries += [(words(sample.title), sample) for sample in SAMPLES]
-        listed = {each.title: name for name, each in GENERATORS.items()} | {
-            each.title: each for each in SAMPLES
-        }
-        chosen = listed.get(source.title) if isinstance(source.title, Message) else None
-        self._source.set_entries(entries if chosen else [*entries, (words(source.title), None)])
-        self._source.show_value(chosen)
-        self._columns_box.setVisible(source.table is not None)
+        titles = dict.fromkeys([*_GENERATORS, *_SAMPLES, source.title])  # the user's own data comes last
+        self._source.set_entries((words(title), title) for title in titles)
+        self._source.show_value(source.title)
+        self._columns.setVisible(source.table is not None)
         self._size_fold.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
         if generated:
             self._generated = generated
@@ -105,11 +83,11 @@ class DataSection(QWidget):
             is_default = generated.noise == Generated.noise
             self._size_fold.summary.setText("" if is_default else tr("noise {percent}%", percent=percent))
 
-    def _choose(self, chosen: str | Sample | None) -> None:
-        if isinstance(chosen, str):
-            self._vary(name=chosen)
-        elif chosen:
-            self._opening.open_sample(chosen)
+    def _choose(self, title: Message | str) -> None:
+        if title in _GENERATORS:
+            self._vary(name=_GENERATORS[title])
+        elif title in _SAMPLES:
+            self._opening.open_sample(_SAMPLES[title])
 
     def _set_count(self, text: str) -> None:
         with self._workspace.attempt():

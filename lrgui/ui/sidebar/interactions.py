@@ -27,9 +27,9 @@ class Interactions(QWidget):
         self._add.setAccessibleName(tr("Add interaction"))
         self._added = QWidget()
         head = row(label(tr("Interactions"), "muted"), STRETCH, self._add)
-        pair = row(self._sides[0], label("×", "muted"), self._sides[1], spacing=4)
-        for place in (0, 2):
-            pair.setStretch(place, 1)
+        pair = row(
+            self._sides[0], label("×", "muted"), self._sides[1], spacing=4, grow=dict.fromkeys(self._sides, 1)
+        )
         self.setLayout(layout := column(head, pair, self._added, spacing=2))
         self._layout, self._names_changed = layout, Changed()
 

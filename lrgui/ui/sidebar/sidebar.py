@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.persistence.opening import Opening
@@ -11,47 +11,52 @@ from lrgui.app.workspace import Workspace
 from lrgui.ui.sidebar.data import DataSection
 from lrgui.ui.sidebar.folds import ModelFold, SplitFold, StartFold
 from lrgui.ui.sidebar.training import TrainingSection
-from lrgui.ui.view import Actions, View
-from lrgui.ui.widgets.layout import STRETCH, Fold, box, column
+from lrgui.ui.view import Actions, Changed, View
+from lrgui.ui.widgets.layout import STRETCH, Scroller, column
 
 
-class Sidebar(QScrollArea):
-    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
-        super().__init__(widgetResizable=True)
-        data, training = DataSection(workspace, opening, actions), TrainingSection(workspace)
-        folds = ModelFold(workspace), StartFold(workspace), SplitFold(workspace, opening)
-        self._sections: tuple[View, ...] = (data, training, *folds)
-        self._homes: dict[str, QWidget] = {
-            **dict.fromkeys(("degree", "l2", "l1"), folds[0]),
-            **dict.fromkeys(("start", "seed"), folds[1]),
-            "test_fraction": folds[2],
+class Sidebar(Scroller):
+    def __init__(self, workspace: Workspace, opening: Opening, actions: Actions, footer: QWidget) -> None:
+        super().__init__()
+        self._data, self.training = DataSection(workspace, opening, actions), TrainingSection(workspace)
+        model, start, split = folds = (
+            ModelFold(workspace),
+            StartFold(workspace),
+            SplitFold(workspace, opening),
+        )
+        self._setting_views: tuple[View, ...] = (self.training, *folds)
+        self._folds = {
+            "degree": model,
+            "l2": model,
+            "l1": model,
+            "start": start,
+            "seed": start,
+            "test_fraction": split,
         }
-        self.training = training
-        self._layout = layout = column(data, 8, training, 6, *folds, STRETCH, spacing=4)
-        layout.setContentsMargins(6, 6, 6, 0)
-        body = box(layout)
-        body.setObjectName("sidebar_body")
-        self.setWidget(body)
+        self._settings_changed = Changed()
+        self.fill(
+            column(self._data, 8, self.training, 6, *folds, STRETCH, footer, spacing=4, margins=(6, 6, 6, 0))
+        )
         self.setObjectName("sidebar")
         self.setFixedWidth(250)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def add_footer(self, widget: QWidget) -> None:
-        self._layout.addWidget(widget)
+    def show_frame(self, frame: Frame) -> None:
+        self._data.show_frame(frame)
+        dataset = frame.dataset
+        shape = dataset.features, len(frame.classes), dataset.from_test_file is None
+        # A notice may mean that a choice was refused, and then its control has to go back.
+        if self._settings_changed(frame.settings, frame.notices, shape):
+            for view in self._setting_views:
+                view.show_frame(frame)
 
     def reveal(self, settings: tuple[str, ...]) -> None:
         """Unfolds the controls of these settings, and scrolls to them."""
         for name in settings:
-            home = self._homes.get(name, self.training)
-            for fold in home.findChildren(Fold):
+            if fold := self._folds.get(name):
                 fold.set_open(True)
-            QTimer.singleShot(0, self, partial(self._scroll_to, home))
+            QTimer.singleShot(0, self, partial(self._scroll_to, fold or self.training))
 
     def _scroll_to(self, section: QWidget) -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # its fold has just opened
         self.ensureWidgetVisible(section, 0, 0)
-
-    def show_frame(self, frame: Frame) -> None:
-        for section in self._sections:
-            section.show_frame(frame)

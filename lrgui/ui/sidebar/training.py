@@ -9,7 +9,6 @@ from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Check, Choices, Slider
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -31,62 +30,32 @@ class TrainingSection(QWidget):
         self._rate_slider = Slider(
             tr("Learning rate"), "", lambda notch: update(learning_rate=_RATES[notch]), 0, len(_RATES) - 1
         )
-        self._batch = Field(
-            tr("Batch size"), tr("How many points each step looks at"), lambda text: update(batch_size=text)
-        )
-        self._iterations = Field(
-            tr("Iterations"), tr("The most steps to take"), lambda text: update(iterations=text)
-        )
-        self._standardize = Check(
-            tr("Standardize features"),
-            tr("Center and scale each feature before training. Off: every step is on the raw numbers."),
-            lambda is_on: update(standardize=is_on),
-        )
-        self._stop = Check(
-            tr("Stop when converged"),
-            tr("End the run once it has reached the best fit"),
-            lambda is_on: update(early_stop=is_on),
-        )
+        tip = tr("How many points each step looks at")
+        self._batch = Field(tr("Batch size"), tip, lambda text: update(batch_size=text))
+        tip = tr("The most steps to take")
+        self._iterations = Field(tr("Iterations"), tip, lambda text: update(iterations=text))
+        tip = tr("Center and scale each feature before training. Off: every step is on the raw numbers.")
+        self._standardize = Check(tr("Standardize features"), tip, lambda is_on: update(standardize=is_on))
+        tip = tr("End the run once it has reached the best fit")
+        self._stop = Check(tr("Stop when converged"), tip, lambda is_on: update(early_stop=is_on))
         named = {"solver": self._solver, "learning_rate": self._rate, "iterations": self._iterations}
         for name, widget in (named | {"batch_size": self._batch, "standardize": self._standardize}).items():
             widget.setObjectName(name)
-        self._rate_row = labeled(tr("Learning rate"), self._rate)
-        self._batch_row = labeled(tr("Batch size"), self._batch)
-        self.setLayout(
-            column(
-                label(tr("Training"), "heading"),
-                labeled(tr("Solver"), self._solver, 184),
-                self._rate_row,
-                self._rate_slider,
-                self._batch_row,
-                labeled(tr("Iterations"), self._iterations),
-                self._standardize,
-                self._stop,
-            )
-        )
-        self._changed = Changed()
+        self._rate_row, self._batch_row = labeled(self._rate), labeled(self._batch)
+        rows = labeled(self._solver, 184), self._rate_row, self._rate_slider, self._batch_row
+        heading = label(tr("Training"), "heading")
+        self.setLayout(column(heading, *rows, labeled(self._iterations), self._standardize, self._stop))
 
     def take_solver_row(self) -> QWidget:
         """Moves the solver and the rate to a row for presentation mode, and goes on updating them."""
         scale = theme.current().scale
         self._solver.setFixedWidth(round(150 * scale))
         self._rate.setFixedWidth(round(56 * scale))
-        return box(
-            row(
-                self._solver,
-                label(tr("Rate"), "muted"),
-                self._rate,
-                self._rate_slider,
-                spacing=round(6 * scale),
-                grow=self._rate_slider,
-            )
-        )
+        parts = self._solver, label(tr("Rate"), "muted"), self._rate, self._rate_slider
+        return box(row(*parts, spacing=round(6 * scale), grow=self._rate_slider))
 
     def show_frame(self, frame: Frame) -> None:
-        settings = frame.settings
-        if not self._changed(settings, frame.notices):  # a notice may mean that a choice was refused
-            return
-        solver = SOLVERS[settings.solver]
+        settings, solver = frame.settings, SOLVERS[frame.settings.solver]
         self._solver.show_value(settings.solver)
         set_tip(self._solver, words(solver.summary))
         self._rate.show_value(number_text(settings.learning_rate))

@@ -1,10 +1,9 @@
 """Buttons, check boxes, lists and sliders. Each calls back only for what the user does."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -23,15 +22,6 @@ from lrgui.ui.widgets.focus_policy import control
 T = TypeVar("T")
 
 
-@contextmanager
-def silenced(widget: QObject) -> Iterator[None]:
-    was_blocked = widget.blockSignals(True)
-    try:
-        yield
-    finally:
-        widget.blockSignals(was_blocked)
-
-
 def button(
     text: str, tip: str, press: Callable[[], object], role: str = "", *, icon: str = ""
 ) -> QPushButton:
@@ -44,6 +34,12 @@ def button(
         widget.setIcon(theme.icon(icon, theme.current().ink))
     widget.clicked.connect(lambda: press())
     return widget
+
+
+def set_title(widget: QPushButton, text: str) -> None:
+    """Changes a button's text, and its accessible name with it."""
+    widget.setText(without_mnemonic(text))
+    widget.setAccessibleName(text)
 
 
 def action_button(action: QAction, role: str = "", *, icon: str = "") -> QPushButton:
@@ -72,7 +68,7 @@ class Check(QCheckBox):
         self.toggled.connect(toggle)
 
     def show_value(self, is_checked: bool) -> None:
-        with silenced(self):
+        with QSignalBlocker(self):
             self.setChecked(is_checked)
 
 
@@ -96,12 +92,12 @@ class Choices(QComboBox, Generic[T]):
     def set_entries(self, entries: Iterable[tuple[str, T]]) -> None:
         pairs = list(entries)
         self._values = [value for _, value in pairs]
-        with silenced(self):
+        with QSignalBlocker(self):
             self.clear()
             self.addItems([text for text, _ in pairs])
 
     def show_value(self, value: T) -> None:
-        with silenced(self):
+        with QSignalBlocker(self):
             self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -137,7 +133,7 @@ class Slider(QSlider):
     def show_value(self, value: int, highest: int | None = None) -> None:
         self._shown = value, highest
         if not self.isSliderDown():
-            with silenced(self):
+            with QSignalBlocker(self):
                 self.setMaximum(self.maximum() if highest is None else highest)
                 self.setValue(value)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from lrgui.ui.widgets.focus_policy import control, focus_canvas
+from lrgui.ui.widgets.focus_policy import control, focus_canvas, shortcut_key
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -43,11 +43,7 @@ class Field(QLineEdit):
             self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and event.key() == Qt.Key.Key_Escape
-        ):
+        if (key := shortcut_key(event)) and key.key() == Qt.Key.Key_Escape:
             event.accept()
         return super().event(event)
 

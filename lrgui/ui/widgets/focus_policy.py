@@ -46,6 +46,11 @@ def focus_canvas(widget: QWidget) -> None:
         canvas.setFocus()
 
 
+def shortcut_key(event: QEvent) -> QKeyEvent | None:
+    """The event, if Qt is asking whether a key is a shortcut. A widget that accepts it keeps the key."""
+    return event if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride else None
+
+
 class _FocusPolicy(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -54,10 +59,6 @@ class _FocusPolicy(QObject):
         elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()  # so that it scrolls the sidebar
             return True
-        elif (
-            kind == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and event.key() in _CONTROL_KEYS
-        ):
+        elif (key := shortcut_key(event)) and key.key() in _CONTROL_KEYS:
             event.accept()
         return False

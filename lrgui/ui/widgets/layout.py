@@ -1,23 +1,18 @@
 """Labels, rows, cards and folds."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from lrgui.ui import theme
 from lrgui.ui.widgets.controls import button
 
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
+Margins = tuple[int, int, int, int]  # left, top, right, bottom
+Grow = Part | Mapping[QWidget | QLayout, int]  # the part that takes the spare room, or each part's share
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -36,10 +31,8 @@ class Readout(QLabel):
     def __init__(self, role: str = "", *, right: bool = False, hugs: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
-        self.setAlignment(
-            Qt.AlignmentFlag.AlignVCenter
-            | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
-        )
+        if right:
+            self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._hugs = hugs
         if not hugs:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -72,15 +65,26 @@ class Readout(QLabel):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
-def row(*parts: Part, spacing: int = 6, grow: QWidget | None = None) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, parts, spacing, grow)
+def row(*parts: Part, spacing: int = 6, grow: Grow = None, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    layout = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    shares = grow if isinstance(grow, Mapping) else {grow: 1}
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part, shares.get(part, 0))
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, shares.get(part, 0))
+        elif part is STRETCH:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(part)
     return layout
 
 
-def column(*parts: Part, spacing: int = 6, grow: QWidget | None = None) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, parts, spacing, grow)
+def column(*parts: Part, spacing: int = 6, grow: Grow = None, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    layout = row(*parts, spacing=spacing, grow=grow, margins=margins)
+    layout.setDirection(QBoxLayout.Direction.TopToBottom)
     return layout
 
 
@@ -91,10 +95,10 @@ def box(layout: QLayout) -> QWidget:
     return widget
 
 
-def labeled(text: str, widget: QWidget, width: int = 104) -> QWidget:
-    """A name and its control, which are disabled and hidden together."""
+def labeled(widget: QWidget, width: int = 104) -> QWidget:
+    """A control behind its name, so that the two can be disabled and hidden together."""
     widget.setFixedWidth(width)
-    return box(row(label(text, "muted"), widget, spacing=8))
+    return box(row(label(widget.accessibleName(), "muted"), widget, spacing=8))
 
 
 class Card(QFrame):
@@ -107,31 +111,32 @@ class Card(QFrame):
         self.setLayout(layout)
 
 
+class Scroller(QScrollArea):
+    """Scrolls its controls when they do not fit. It has no frame, background or focus of its own."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def fill(self, layout: QLayout) -> QWidget:
+        self.setWidget(body := box(layout))
+        body.setAutoFillBackground(False)
+        return body
+
+
 class Fold(QWidget):
     """A heading with a summary, that opens to show its controls."""
 
-    def __init__(self, title: str, tip: str, body: QLayout) -> None:
+    def __init__(self, title: str, tip: str) -> None:
         super().__init__()
-        self.summary = Readout("muted", right=True)
-        self._body = box(body)
+        self.summary, self._body = Readout("muted", right=True), QWidget()
         self._head = button(title, tip, lambda: self.set_open(self._body.isHidden()), "fold")
         self.setLayout(column(row(self._head, self.summary), self._body, spacing=2))
         self.set_open(False)
 
+    def fill(self, *parts: Part) -> None:
+        self._body.setLayout(column(*parts))
+
     def set_open(self, is_open: bool) -> None:
         self._body.setVisible(is_open)
         self._head.setIcon(theme.icon("unfolded" if is_open else "folded", theme.current().ink))
-
-
-def _fill(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, grow: QWidget | None) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if isinstance(part, QWidget):
-            layout.addWidget(part, int(part is grow))
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
-        elif part is STRETCH:
-            layout.addStretch(1)
-        else:
-            layout.addSpacing(part)

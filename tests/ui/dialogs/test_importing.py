@@ -6,6 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 from sklearn.metrics import log_loss
 
 from lrgui.files.columns.choice import Choice
@@ -80,7 +81,7 @@ def test_edited_points_survive_other_roles(ui, open_table):
 
 def test_tab_goes_from_the_classes_through_the_roles(ui, open_table):
     open_table("id,a,kind,y\n" + rows("{n},{a},{kind},{y}"))
-    ui.find("positive").setFocus()
+    ui.control("Green", QComboBox).setFocus()
     reached = []
     for _ in range(6):
         QTest.keyClick(ui.find("import").focusWidget(), Qt.Key.Key_Tab)
@@ -134,7 +135,7 @@ def test_each_way_with_missing_values_says_how_many_rows_it_keeps(ui, open_table
 
 def test_all_classes_two_of_them_or_one_against_the_rest(ui, open_table):
     open_table("id,a,b,kind\n" + rows("{n},{a},{b},{kind}"))
-    assert shown(ui, "Classes") == ["all of them"] and not ui.find("positive").isVisible()
+    assert shown(ui, "Classes") == ["all of them"] and not ui.control("Green", QComboBox).isVisible()
     ui.choose("Classes", "two of them")
     ui.choose("Green", "r")
     assert confirm(ui).class_names == ("p", "r")

@@ -1,8 +1,5 @@
 """The part of the Compare tab that tells what Check my run found."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
-
 from lrgui.app.checking import remove_checked
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
@@ -10,24 +7,21 @@ from lrgui.common.text_tables import Lines, Number
 from lrgui.explain.check.report import Check
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import button
-from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.layout import STRETCH, Scroller, column, label, row
 from lrgui.ui.widgets.table import Table, offer_copies
 
 
-class CheckReport(QScrollArea):
+class CheckReport(Scroller):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__()
         self._diagnosis, self._conventions = label(wrap=True), label(role="muted", wrap=True)
         self._table = Table(tr("Your weights"), tr("Your weights beside the right ones"))
         offer_copies(self._table, "check")
         tip = tr("Take your own run out of the plots")
         remove = button(tr("Remove my run"), tip, lambda: remove_checked(workspace), "link")
-        parts = self._diagnosis, self._table, self._conventions, row(STRETCH, remove), STRETCH
-        self.setWidget(page := box(column(*parts, spacing=4)))
-        page.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
+        self.fill(
+            column(self._diagnosis, self._table, self._conventions, row(STRETCH, remove), STRETCH, spacing=4)
+        )
 
     def show_report(self, report: Check) -> None:
         self._diagnosis.setText(words(report.message))

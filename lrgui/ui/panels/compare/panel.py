@@ -43,12 +43,11 @@ class ComparePanel(QWidget):
         )
         self._table = RunTable(workspace.jobs, remove)
         self._note = label(role="muted", wrap=True)
+        tip = tr("Draw the loss against the time spent computing, not the iteration")
         self._by_time = Check(
-            tr("Plot by compute time"),
-            tr("Draw the loss against the time spent computing, not the iteration"),
-            lambda is_on: workspace.update_view(by_time=is_on),
+            tr("Plot by compute time"), tip, lambda is_on: workspace.update_view(by_time=is_on)
         )
-        clear = button(tr("Remove all"), tr("Keep only your own run"), lambda: remove(), "link")
+        clear = button(tr("Remove all"), tr("Keep only your own run"), remove, "link")
         self._footer = box(row(self._by_time, STRETCH, clear))
         sweeps = row(label(tr("Sweep"), "muted"), self._rates, self._penalties, self._degrees, STRETCH)
         buttons = column(row(self._pin, self._race, self._check, STRETCH), sweeps, spacing=4)
@@ -62,16 +61,9 @@ class ComparePanel(QWidget):
             return  # the next recording is a moment away
         self._table.show_frame(frame)
         self._by_time.show_value(frame.view.by_time)
-        can_train, is_pinned = frame.dataset.can_train, self._workspace.runs.is_pinned
-        if self._state_changed(
-            frame.settings,
-            len(frame.compared_runs),
-            frame.is_live,
-            can_train,
-            is_pinned,
-            frame.dataset.features,
-            frame.checked,
-        ):
+        dataset, is_pinned = frame.dataset, self._workspace.runs.is_pinned
+        runs = frame.settings, len(frame.compared_runs), frame.is_live, is_pinned, frame.checked
+        if self._state_changed(*runs, dataset.can_train, dataset.features):
             self._show_buttons(frame, is_pinned)
             self._note.setText(_note(frame, is_pinned))
             self._note.setVisible(bool(self._note.text()))

@@ -1,5 +1,7 @@
 """The table and Predict, with the selection kept in step with the canvas."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Slot
 from PySide6.QtWidgets import QWidget
@@ -13,7 +15,7 @@ from lrgui.ui.panels.points.predict import Predict
 from lrgui.ui.panels.points.table import PointsTable
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed
-from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.controls import button, set_title
 from lrgui.ui.widgets.layout import STRETCH, column, row
 from lrgui.ui.widgets.table import copy_link
 
@@ -25,23 +27,12 @@ class PointsPanel(QWidget):
         self._model = PointsModel(workspace)
         self._table = table = PointsTable(self._model)
         table.selectionModel().selectionChanged.connect(self._take_selection)
-        table.flip_requested.connect(lambda: editing.flip_selected(workspace))
-        self._buttons = (
-            button(
-                tr("Flip label"),
-                tr("Give the selected points the next class"),
-                lambda: editing.flip_selected(workspace),
-                "link",
-            ),
-            button(
-                tr("Delete"),
-                tr("Remove the selected points"),
-                lambda: editing.delete_selected(workspace),
-                "link",
-            ),
-        )
+        flip, delete = partial(editing.flip_selected, workspace), partial(editing.delete_selected, workspace)
+        table.flip_requested.connect(flip)
+        self._flip = button(tr("Flip label"), tr("Give the selected points the next class"), flip, "link")
+        self._delete = button(tr("Delete"), tr("Remove the selected points"), delete, "link")
         self._predict = Predict(workspace)
-        links = row(*self._buttons, STRETCH, copy_link("points"), spacing=2)
+        links = row(self._flip, self._delete, STRETCH, copy_link("points"), spacing=2)
         self.setLayout(column(table, links, self._predict, spacing=2, grow=table))
         self._is_following = False
         self._cells_changed, self._selection_changed, self._columns_changed = Changed(), Changed(), Changed()
@@ -54,28 +45,23 @@ class PointsPanel(QWidget):
         self._is_following = False
         if self._columns_changed(frame.dataset.features, is_binary := len(frame.dataset.class_names) == 2):
             self._predict.show_features(frame.dataset.features)
-            flip = self._buttons[0]
-            flip.setText(tr("Flip label") if is_binary else tr("Next class"))
-            flip.setAccessibleName(flip.text())
+            set_title(self._flip, tr("Flip label") if is_binary else tr("Next class"))
         if self._cells_changed(frame.dataset, frame.predictor, frame.view.threshold):
             self._table.viewport().update()
             self._predict.answer()
 
     def _show_selection(self, frame: Frame) -> None:
         rows = frame.view.selection
-        for widget in self._buttons:
+        for widget in (self._flip, self._delete):
             widget.setEnabled(len(rows) > 0)
         if np.array_equal(rows, self._selected_rows()):
             return
-        selection = QItemSelection()
+        selection, index, last = QItemSelection(), self._model.index, self._model.columnCount() - 1
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
-            selection.select(
-                self._model.index(int(run[0]), 0),
-                self._model.index(int(run[-1]), self._model.columnCount() - 1),
-            )
+            selection.select(index(int(run[0]), 0), index(int(run[-1]), last))
         self._table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if len(rows):
-            self._table.scrollTo(self._model.index(int(rows[0]), 0))
+            self._table.scrollTo(index(int(rows[0]), 0))
 
     def _selected_rows(self) -> Rows:
         selection = self._table.selectionModel().selection()

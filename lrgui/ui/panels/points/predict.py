@@ -3,8 +3,8 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from lrgui.app import editing
 from lrgui.app.workspace import Workspace
@@ -17,7 +17,7 @@ from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.field import Field, plain_number
 from lrgui.ui.widgets.focus_policy import set_tip
-from lrgui.ui.widgets.layout import box, column, label, row
+from lrgui.ui.widgets.layout import Scroller, column, label, row
 
 _LISTS_IN_A_ROW, _ROWS_IN_SIGHT = 2, 2
 
@@ -35,8 +35,7 @@ class Predict(QWidget):
         self._numbers.setObjectName("predict")
         self._numbers.textChanged.connect(self.answer)
         self._lists: dict[int, Choices[int]] = {}  # by the feature's place
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll = Scroller()
         self._answer = label(wrap=True)
         self._answer.setObjectName("prediction")
         self._add_button = button(
@@ -64,8 +63,7 @@ class Predict(QWidget):
                 levels.show_value(feature.reference)
                 grid.addWidget(levels, *divmod(len(self._lists), _LISTS_IN_A_ROW))
                 self._lists[place] = levels
-        self._scroll.setWidget(lists := box(grid))
-        lists.setAutoFillBackground(False)
+        lists = self._scroll.fill(grid)
         self._scroll.setVisible(bool(self._lists))
         share = min(_ROWS_IN_SIGHT / grid.rowCount(), 1)
         self._scroll.setFixedHeight(round(lists.sizeHint().height() * share) + 2)

@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 from lrgui.ui import theme
 from lrgui.ui.panels.points.model import Index, PointsModel
 from lrgui.ui.translation import tr
-from lrgui.ui.widgets.focus_policy import control
+from lrgui.ui.widgets.focus_policy import control, shortcut_key
 from lrgui.ui.widgets.table import offer_copies
 
 _ICON_PIXELS, _PADDING, _WIDEST = 24, 14, 130
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _MOVES = {
     Qt.Key.Key_Tab: (0, 1),
     Qt.Key.Key_Backtab: (0, -1),
@@ -61,30 +62,22 @@ class PointsTable(QTableView):
     @Slot()
     def _fit_columns(self) -> None:
         """Each is wide enough for its heading and its levels, and they share the room that is left."""
-        cells, measure, scale = (
-            self._points.cells,
-            self.fontMetrics().horizontalAdvance,
-            theme.current().scale,
-        )
-        widths = []
+        cells, measure = self._points.cells, self.fontMetrics().horizontalAdvance
+        widths, widest = [], round(_WIDEST * theme.current().scale)
         for column, heading in enumerate(cells.headings):
-            choices = cells.choices(column)
             icon = _ICON_PIXELS * (column == cells.label_column)
-            content = max(map(measure, choices or ["0.0000"])) + icon
-            widths.append(min(max(content, measure(heading)) + _PADDING, round(_WIDEST * scale)))
+            content = max(map(measure, cells.choices(column) or ["0.0000"])) + icon
+            widths.append(min(max(content, measure(heading)) + _PADDING, widest))
         spare = max(self.viewport().width() - sum(widths), 0) // len(widths)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + spare)
 
     def event(self, event: QEvent) -> bool:
         """Letters and digits begin an entry here, though elsewhere they are shortcuts."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_command = event.modifiers() & (
-                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-            )
-            if event.text().strip() and event.text().isprintable() and not is_command:
-                event.accept()
-                return True
+        key = shortcut_key(event)
+        if key and key.text().strip() and key.text().isprintable() and not key.modifiers() & _COMMAND_KEYS:
+            event.accept()
+            return True
         return super().event(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import QSignalBlocker, Slot
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
@@ -17,7 +17,7 @@ from lrgui.model.results.summary import deviance_lines, estimate_lines, weight_l
 from lrgui.model.training.recording import Recording
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Changed
-from lrgui.ui.widgets.controls import Choices, silenced
+from lrgui.ui.widgets.controls import Choices
 from lrgui.ui.widgets.layout import box, column, label, row
 from lrgui.ui.widgets.table import Table, copy_link, offer_copies
 
@@ -53,17 +53,16 @@ class Coefficients(QWidget):
         self._fit: Fit | None = None
         self._note = label("", "muted", wrap=True)
         self.meaning = label(wrap=True)  # the panel keeps it in sight, however the tables are scrolled
-        self._class: Choices[int] = Choices(
-            tr("Class"), tr("The class whose coefficients are shown"), lambda _: self._show_tables()
-        )
+        tip = tr("The class whose coefficients are shown")
+        self._class: Choices[int] = Choices(tr("Class"), tip, lambda _: self._show_tables())
+        tip, update = tr("The class that the others are compared with"), workspace.update_settings
         self._reference: Choices[str] = Choices(
-            tr("Reference class"),
-            tr("The class that the others are compared with"),
-            lambda name: workspace.update_settings(reference=name),
+            tr("Reference class"), tip, lambda name: update(reference=name)
         )
         self._against = label(tr("against"), "muted")
-        self._contrast = box(lists := row(self._class, self._against, self._reference, grow=self._class))
-        lists.setStretchFactor(self._reference, 1)
+        self._contrast = box(
+            row(self._class, self._against, self._reference, grow={self._class: 1, self._reference: 1})
+        )
         self._tests = Table(tr("Estimates"), tr("Each weight, with the test of whether it differs from 0"))
         self._odds = Table(tr("Odds ratios"), tr("What one more unit of each term multiplies the odds by"))
         self._whole = Table(tr("Deviance"), tr("The fit as a whole, and its test against no terms at all"))
@@ -122,7 +121,7 @@ class Coefficients(QWidget):
     def _select(self, place: int) -> None:
         for half in (self._tests, self._odds):
             if half.currentRow() != place:
-                with silenced(half):
+                with QSignalBlocker(half):
                     half.setCurrentCell(place, 0)
         fit, chosen = self._fit, self._class.value
         sentence = ""

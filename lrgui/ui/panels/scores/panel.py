@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
@@ -17,7 +17,7 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Changed
 from lrgui.ui.widgets.controls import Choices, Slider
 from lrgui.ui.widgets.focus_policy import set_tip
-from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.layout import STRETCH, Scroller, box, column, label, row
 
 _INLINE_CELLS = 20_000  # rows times weights
 _NOTCHES = 100
@@ -46,15 +46,12 @@ class ScoresPanel(QWidget):
         heading = row(STRETCH, STRETCH, label(tr("predicted"), "muted"), STRETCH)
         self._counts = box(column(self._side, heading, self._matrix, spacing=1, grow=self._matrix))
         self._charts = row(self._counts, self._roc, spacing=6)
-        body = box(column(self._ratios, self._unpredicted, self._charts, self._coefficients, STRETCH))
+        parts, scroll = (self._ratios, self._unpredicted, self._charts, self._coefficients), Scroller()
+        body = scroll.fill(column(*parts, STRETCH, margins=(0, 0, 3, 0)))
         for widget in (body, self._coefficients.meaning):
             widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
-        body.setContentsMargins(0, 0, 3, 0)
-        scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scroll.setAccessibleName(tr("Scores"))
-        scroll.setWidget(body)
-        body.setAutoFillBackground(False)
         self._head = box(
             row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
         )

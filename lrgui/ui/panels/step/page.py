@@ -60,9 +60,9 @@ class Page(QTextBrowser):
     def reveal(self, point: int) -> None:
         """Scroll to the point's prediction, unless one of its rows is in sight."""
         tops = {}
-        for table in self.document().rootFrame().childFrames():
-            for row in range(table.rows()) if isinstance(table, QTextTable) else ():
-                if isinstance(table, QTextTable) and _point_of(table, row) == point:
+        for table in self.document().findChildren(QTextTable):
+            for row in range(table.rows()):
+                if _point_of(table, row) == point:
                     is_prediction = table.cellAt(0, 1).firstCursorPosition().block().text() == "y"
                     tops[self.cursorRect(table.cellAt(row, 0).firstCursorPosition()).top()] = is_prediction
         height, bar = self.viewport().height(), self.verticalScrollBar()

@@ -55,14 +55,13 @@ class StepPanel(QWidget):
         self._title.setObjectName("step_title")
         self._title.setStyleSheet("font-weight: bold")
         self._page = Page(self._select)
-        self._more = Check(
-            tr("12 digits"), tr("Show twelve significant digits, not six"), lambda _: self._show()
-        )
+        tip = tr("Show twelve significant digits, not six")
+        self._more = Check(tr("12 digits"), tip, lambda _: self._show())
         self._copies = (
             button(
-                tr("Copy as text"), tr("Copy this step as plain text"), partial(self._copy, as_text), "link"
+                tr("Copy as text"), tr("Copy this step as plain text"), lambda: self._copy(as_text), "link"
             ),
-            button(tr("Copy as LaTeX"), tr("Copy this step as LaTeX"), partial(self._copy, as_latex), "link"),
+            button(tr("Copy as LaTeX"), tr("Copy this step as LaTeX"), lambda: self._copy(as_latex), "link"),
         )
         foot = row(self._more, STRETCH, *self._copies, spacing=0)
         self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
