@@ -13,6 +13,7 @@ from lrgui.cli import main
 from lrgui.files.columns.choice import select
 from lrgui.files.experiment.saved import Experiment, save
 from lrgui.files.tables.reader import read_table
+from lrgui.files.tables.text import line_source
 from lrgui.model.training.settings import Settings
 from tests.pupils import PUPILS
 
@@ -28,7 +29,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def predicted(folder, text, *options, source="train.csv"):
-    (folder / "new.csv").write_text(text, encoding="utf-8")
+    (folder / "new.csv").write_text(text, encoding="utf-8", newline="")
     assert main(["predict", source, "new.csv", "-o", "out.csv", *options]) == 0
     return pd.read_csv("out.csv", dtype=str, keep_default_na=False)
 
@@ -161,3 +162,14 @@ def test_a_level_that_an_earlier_column_gives_has_no_term_as_in_r(folder, capsys
     assert float(out.probability[0]) == probability(2, "west") and not capsys.readouterr().err
     assert main(["fit", "a.csv", "--json", "--interaction", "hours:school"]) == 0
     assert "hours:school[west]" in json.loads(capsys.readouterr().out)["terms"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_rows_past_the_first_block_keep_their_spelling(folder, monkeypatch, line_end):
+    monkeypatch.setattr(line_source, "BLOCK_CHARACTERS", 200)
+    notes = ["plain"] * 50 + ['say "hi", twice', "two\nlines", "=1+1", "-"] + ["plain"] * 50
+    new = pd.DataFrame({"id": "0007", "note": notes, "school": "west", "hours": "+1.50"})
+    out = predicted(folder, new.to_csv(index=False, lineterminator=line_end))
+    assert out[list(new)].equals(new.replace("=1+1", "'=1+1"))
+    assert out.probability.astype(float).tolist() == [probability(1.5, "west")] * len(new)
+    assert predicted(folder, "school\n" + "west\n" * 99, "--features", "school").school.eq("west").sum() == 99

@@ -68,14 +68,14 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
     outcome = Outcome(label, _classes(table, choice, named, label, class_values), named.counting)
     features, left_out = proposed_features(table, named, label)
     check_features(table, named, label, features)
-    if table.green_name is not None and not all(table.columns[index].filled().all() for index in features):
+    if table.is_exported and not all(table.columns[index].filled().all() for index in features):
         choice = replace(choice, fill=True)  # exported points have gaps only if they were being filled
     dataset, keep, skips = _dataset(table, choice, named, outcome, features)
-    if table.green_name is not None and label == table.label_index:
+    if table.is_exported and label == table.label_index:
         dataset = _with_exported_rows(dataset, table, label, keep)
 
     aliased: list[Message] = []
-    if named.features is None and table.green_name is None:
+    if named.features is None and not table.is_exported:
         redundant = {} if settings.is_penalized else redundant_terms(dataset)  # a penalty picks one optimum
         spoilers = _spoilers(dataset, features, redundant)
         spoilers = {index: reason for index, reason in spoilers.items() if index not in named.as_features}
@@ -85,7 +85,7 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
             redundant = redundant and redundant_terms(dataset)
         dataset, aliased = _with_aliased_levels(dataset, redundant)
 
-    codes = [code for index in features if table.green_name is None for code in codes_in(table, index, keep)]
+    codes = [code for index in features if not table.is_exported for code in codes_in(table, index, keep)]
     doubts = (
         *reading_doubts(table, features, dataset),
         *aliased,
@@ -96,7 +96,7 @@ def select(table: Table, choice: Choice = _OPEN, settings: Settings | None = Non
     unasked = {} if named.features else {i: why for i, why in left_out.items() if i not in named.unused}
     encoding = encoding_notes(table)
     used = (*choice_notes(table, outcome, features, dataset), *encoding)
-    is_simple = table.green_name is not None or (len(table.columns) == 3 and len(features) == 2)
+    is_simple = table.is_exported or (len(table.columns) == 3 and len(features) == 2)
     headers, units = zip(*((column.name, column.unit) for column in table.columns), strict=True)
     rows = int(np.count_nonzero(keep))
     return Selection(
@@ -181,10 +181,10 @@ def _classes(table: Table, choice: Choice, named: NamedColumns, label: int, valu
         return ()
     if choice.class_values:
         return two_classes(table.columns[label], choice.negative, choice.positive)
-    if label == table.label_index and table.green_name is not None:
-        if table.columns[label].levels:
+    if label == table.label_index and table.is_exported:
+        if table.columns[label].declared.levels:
             return all_classes(table, label, are_confirmed=True)
-        return two_classes(table.columns[label], None, table.green_name)
+        return two_classes(table.columns[label], None, table.exported_positive)
     return all_classes(table, label, are_confirmed=label in named.categorical, named=values)
 
 

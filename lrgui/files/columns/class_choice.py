@@ -90,7 +90,11 @@ def rest_name(other: str | None) -> str:
 
 
 def _strays(column: Column, named: Sequence[str] = ()) -> list[str]:
-    return stray_values(column.values, [*column.levels, *named]) if column.values and column.classes else []
+    return (
+        stray_values(column.values, [*column.declared.levels, *named])
+        if column.values and column.classes
+        else []
+    )
 
 
 def _ask_about_strays(table: Table, label: int, strays: Sequence[str]) -> Question:

@@ -34,10 +34,12 @@ def is_count_name(table: Table, index: int) -> bool:
 
 def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> Counting | None:
     """The role for a column named like counts, trials or failures that has none. `labels` are candidates."""
-    if named.counting or table.green_name is not None:  # exported points say which column counts
+    if named.counting or table.is_exported:  # exported points say which column counts
         return None
     taken = {table.label_index, *named.as_features, *named.unused}
-    free = [index for index, column in enumerate(table.columns) if index not in taken and not column.role]
+    free = [
+        index for index, column in enumerate(table.columns) if index not in taken and not column.declared.role
+    ]
     # Beside Deaths and N, a column of two species is a feature, unless something says that it is the label.
     is_settled = any(
         i in (named.label, table.label_index) or is_label_name(table.columns[i].name) for i in labels

@@ -26,7 +26,7 @@ def proposed_features(table: Table, named: NamedColumns, label: int) -> tuple[li
     """The features, and the reason for each other column that has no role."""
     counted = named.counting and named.counting.column
     # What follows the label of exported points is lrgui's own.
-    count = len(table.columns) if table.green_name is None else (table.label_index or 0) + 1
+    count = len(table.columns) if not table.is_exported else (table.label_index or 0) + 1
     others = [index for index in range(count) if index not in (label, counted)]
     reasons = {index: _unfit(table, index, named, label) for index in others}
     features = named.features
@@ -42,7 +42,9 @@ def is_category(table: Table, index: int, named: NamedColumns) -> bool:
     if index in named.categorical or index in named.numeric:
         return index in named.categorical
     column = table.columns[index]
-    return column.is_category or (column.values.is_text if column.values else not column.number_count)
+    return column.declared.is_category or (
+        column.values.is_text if column.values else not column.number_count
+    )
 
 
 def is_free_text(column: Column) -> bool:
@@ -52,7 +54,7 @@ def is_free_text(column: Column) -> bool:
     names, counts = column.values.names, column.values.counts
     is_varied = len(names) > 2 and 2 * counts.count(1) > sum(counts)
     dates = sum(bool(_DATE_OR_TIME.match(name)) for name in names)
-    return not column.is_category and (is_varied or 2 * dates > len(names))
+    return not column.declared.is_category and (is_varied or 2 * dates > len(names))
 
 
 def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message]:
@@ -72,13 +74,13 @@ def _unfit(table: Table, index: int, named: NamedColumns, label: int) -> Message
         return None
     if index in named.unused:
         return Message("not chosen")
-    if column.role:
+    if column.declared.role:
         return Message("marked so in the file")
     if column.is_empty:
         return Message("empty")
     if table.is_mostly_empty(index):
         return Message("mostly empty")
-    if table.green_name is not None:
+    if table.is_exported:
         return None
     if is_identifier(table, index):
         return Message("row numbers or IDs, by the header")

@@ -30,7 +30,9 @@ def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -
     free = [
         index
         for index, column in enumerate(table.columns)
-        if not (column.role or index == counted or index in named.unused or is_count_name(table, index))
+        if not (
+            column.declared.role or index == counted or index in named.unused or is_count_name(table, index)
+        )
     ]
     last = max((index for index in free if not table.is_mostly_empty(index)), default=0)
     found = [index for index in free if _is_candidate(table, index, last)]
@@ -112,7 +114,7 @@ def _is_candidate(table: Table, index: int, last: int) -> bool:
     regular = regular_values(column)
     if len(regular) > limits.MAX_CLASSES or is_free_text(column):
         return False
-    if values.is_text or column.is_category:
+    if values.is_text or column.declared.is_category:
         return len(values.names) <= limits.MAX_CLASSES or _has_few_strays(column, regular)
     is_expected = is_label_name(column.name) or (index == last and not has_header(table))
     odd_numbers = len(values.numbers) - len(regular)

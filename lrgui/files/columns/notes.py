@@ -74,7 +74,9 @@ def reading_doubts(table: Table, features: Sequence[int], dataset: Dataset) -> I
 def _spelling_notes(table: Table, index: int) -> Iterator[Message]:
     """A slip in a category makes a level of its own, which only the user can tell from a real one."""
     column = table.columns[index]
-    for rare, common in misspellings(column.values).items() if column.values and not column.levels else ():
+    for rare, common in (
+        misspellings(column.values).items() if column.values and not column.declared.levels else ()
+    ):
         yield Message(
             'In {column}, "{rare}" is a level of its own. Is it a slip for "{common}"? Check {lines}.',
             column=shortened(column.name),

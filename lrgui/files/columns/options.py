@@ -78,7 +78,7 @@ class NamedColumns:
         if len(countings) > 1:
             raise InputError("Give just one of counts, trials and failures.")
         taken = {self.label, *self.as_features, *self.unused}
-        declared = [index for index, each in enumerate(table.columns) if each.role == "count"]
+        declared = [index for index, each in enumerate(table.columns) if each.declared.role == "count"]
         countings += [Counting("counts", index) for index in declared if index not in taken]
         self.counting = countings[0] if countings else None
         self._refuse_two_roles(table)

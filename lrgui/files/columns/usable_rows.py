@@ -18,7 +18,6 @@ from lrgui.files.tables.table import Column, Lines, Table
 from lrgui.files.tables.wording import shortened
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature
-from lrgui.model.data.missing import is_placeholder
 
 Reasons = Iterator[tuple[Message, Flags]]  # why rows cannot be used, and which
 
@@ -123,7 +122,7 @@ def _no_numbers(column: Column, *, fill: bool = False) -> Reasons:
     """A word such as "unknown" among numbers is a missing value. Any other is a slip, and is never filled."""
     if column.number_count == len(column.numbers):
         return
-    is_slip = np.array([bool(word) and not is_placeholder(word) for word in column.words])[column.codes]
+    is_slip = column.real_words()
     if not fill:
         yield _is_missing(column), np.isnan(column.numbers) & ~is_slip
     example = shortened(column.text(int(is_slip.argmax())))

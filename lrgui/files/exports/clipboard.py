@@ -11,6 +11,7 @@ from lrgui.common.messages import InputError
 from lrgui.common.text_tables import Number
 from lrgui.explain.equation import LATEX
 from lrgui.files.atomic import replacing
+from lrgui.files.exports.tables import BYTE_ORDER_MARK
 from lrgui.files.tables.spreadsheet_text import escape
 
 Texts = Sequence[Sequence[str]]  # the headings first
@@ -45,9 +46,9 @@ def latex(rows: Texts) -> str:
     return "\n".join([rf"\begin{{tabular}}{{{columns}}}", rule, heads, rule, *lines, rule, r"\end{tabular}"])
 
 
-# By the suffix of a file that holds it. Without the byte order mark, Excel misreads names in a CSV.
+# By the suffix of a file that holds it.
 FILE_FORMATS: dict[str, Callable[[Texts], str]] = {
-    ".csv": lambda rows: "\ufeff" + tab_separated(rows, ","),
+    ".csv": lambda rows: BYTE_ORDER_MARK + tab_separated(rows, ","),
     ".md": markdown,
     ".tex": latex,
 }

@@ -1,10 +1,7 @@
 """A table of new rows with a model's predictions beside them, as CSV."""
 
-import csv
-import io
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +9,11 @@ import numpy as np
 
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
-from lrgui.files.atomic import replacing
 from lrgui.files.columns.new_rows import about_file, rows_for
 from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.row_notes import no_prediction
 from lrgui.files.disk import reading
-from lrgui.files.exports.tables import number_cells
+from lrgui.files.exports.tables import BYTE_ORDER_MARK, Cells, in_quotes, name_cells, number_cells, write_csv
 from lrgui.files.request import FileRequest
 from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.reader import read_table
@@ -25,8 +21,6 @@ from lrgui.files.tables.spreadsheet_text import escape, may_need_escapes
 from lrgui.files.tables.table import Table
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import NO_CLASS, Predictor
-
-_BLOCK_ROWS = 1_000  # a few milliseconds, after which other threads get their turn
 
 
 class Model(NamedTuple):
@@ -61,29 +55,21 @@ def export_predictions(
     if len(blank := new.lines[is_usable & (labels == NO_CLASS)]):
         notes.append(no_prediction(Message("a level that no training row has"), blank))
 
-    names = [*new.written_header(), *headers, "predicted"]
-    class_cells = {NO_CLASS: "", **dict(enumerate(map(_as_text, classes)))}
     probabilities[labels == NO_CLASS] = np.nan
-    # Excel needs a byte order mark to read other letters than ASCII, and other programs may trip on one.
-    texts = chain(names, classes, *(column.written or column.words for column in new.columns))
-    mark = "" if all(map(str.isascii, texts)) else "\ufeff"
-    with replacing(path) as file:
-        file.write(mark.encode() + _csv([map(_as_text, names)]))
-        for start in range(0, new.row_count, _BLOCK_ROWS):
-            progress((1 + start / new.row_count) / 2)
-            rows = slice(start, start + _BLOCK_ROWS)
-            own = (
-                map(_as_text, each) if may_need_escapes(each) else each for each in new.written_columns(rows)
-            )
-            predicted = map(class_cells.__getitem__, labels[rows].tolist())
-            file.write(_csv(zip(*own, *map(number_cells, probabilities[rows].T), predicted, strict=True)))
+
+    def columns(rows: slice) -> list[Cells]:
+        return [
+            *(map(_cell, each) if _may_need_care(each) else each for each in new.written_columns(rows)),
+            *map(number_cells, probabilities[rows].T),
+            name_cells(map(_cell, classes), labels[rows]),
+        ]
+
+    header = list(map(_cell, [*new.written_header(), *headers, "predicted"]))
+    texts = header, classes, *(column.written or column.words for column in new.columns)
+    if not all(all(map(str.isascii, each)) for each in texts):  # programs other than Excel may trip on a mark
+        header[0] = BYTE_ORDER_MARK + header[0]
+    write_csv(path, header, new.row_count, columns, lambda share: progress((1 + share) / 2))
     return about_file(source.path, notes)
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode(errors="replace")
 
 
 def _with_empty_lines(table: Table) -> Table:
@@ -100,7 +86,17 @@ def _with_empty_lines(table: Table) -> Table:
     return replace(table, columns=(spread,), lines=every, faults=faults)
 
 
-def _as_text(cell: str) -> str:
+def _may_need_care(texts: Sequence[str]) -> bool:
+    return may_need_escapes(texts) or _needs_quotes("".join(texts))
+
+
+def _needs_quotes(text: str) -> bool:
+    return "," in text or '"' in text or "\n" in text or "\r" in text
+
+
+def _cell(text: str) -> str:
     """Escaped if a spreadsheet would run it. It runs neither a lone sign nor a number such as -2,5."""
-    escaped = escape(cell)
-    return cell if escaped == cell or len(cell) == 1 or (is_number(cell) and cell[0] in "+-") else escaped
+    escaped = escape(text)
+    if escaped != text and len(text) > 1 and not (is_number(text) and text[0] in "+-"):
+        text = escaped
+    return in_quotes(text) if _needs_quotes(text) else text

@@ -1,12 +1,12 @@
 """Points and histories as CSV, with every digit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
-from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.cancellation import Progress, blocks, no_progress
 from lrgui.files.atomic import replacing
 from lrgui.files.tables.layout.exported import EXTRAS, headers_of
 from lrgui.files.tables.spreadsheet_text import escape
@@ -19,6 +19,7 @@ from lrgui.model.training.recording import Recording
 
 Cells = Iterable[str]
 
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads a CSV in the system's own encoding
 _BLOCK_CELLS = 10_000  # a few milliseconds, after which other threads get their turn
 
 
@@ -30,7 +31,7 @@ def export_points(
     def columns(rows: slice) -> list[Cells]:
         points = dataset.subset(rows)
         features = (
-            _names(feature.levels, values) if feature.is_category else number_cells(values)
+            name_cells(map(_cell, feature.levels), values) if feature.is_category else number_cells(values)
             for feature, values in zip(dataset.features, points.x.T, strict=True)
         )
         chances = np.full((len(dataset.class_names), len(points)), np.nan)
@@ -39,12 +40,12 @@ def export_points(
         extras = (points.row_values[field] for field in EXTRAS.values() if field in points.row_values)
         return [
             *features,
-            _names(dataset.class_names, points.y),
+            name_cells(map(_cell, dataset.class_names), points.y),
             *map(number_cells, chances[dataset.reported_labels]),
             *(map(write_number, values.tolist()) for values in extras),
         ]
 
-    _write_table(path, headers_of(dataset), len(dataset), columns, progress)
+    write_csv(path, _header(headers_of(dataset)), len(dataset), columns, progress)
 
 
 def export_history(path: Path, recording: Recording, progress: Progress = no_progress) -> None:
@@ -71,23 +72,18 @@ def export_history(path: Path, recording: Recording, progress: Progress = no_pro
         ]
         return [map(str, iterations[rows]), *map(number_cells, numbers)]
 
-    _write_table(path, headers, len(iterations), columns, progress)
+    write_csv(path, _header(headers), len(iterations), columns, progress)
 
 
-def _write_table(
-    path: Path,
-    headers: Sequence[str],
-    count: int,
-    columns: Callable[[slice], list[Cells]],
-    progress: Progress,
+def write_csv(
+    path: Path, header: list[str], count: int, columns: Callable[[slice], list[Cells]], progress: Progress
 ) -> None:
-    block_rows = max(1, _BLOCK_CELLS // len(headers))
+    """`columns` gives the cells of some of the `count` rows. All are quoted already, where they must be."""
     with replacing(path) as file:
-        # Without the byte order mark, Excel reads the names in the system's own encoding.
-        file.write(_encoded(["\ufeff" + ",".join(_quoted(escape(header)) for header in headers)]))
-        for start in range(0, count, block_rows):
-            progress(start / count)
-            file.write(_encoded(map(",".join, zip(*columns(slice(start, start + block_rows)), strict=True))))
+        file.write(_encoded([header]))
+        for rows in blocks(count, max(1, _BLOCK_CELLS // len(header))):
+            progress(rows.start / count)
+            file.write(_encoded(zip(*columns(rows), strict=True)))
         progress(1.0)
 
 
@@ -96,14 +92,24 @@ def number_cells(values: Floats) -> Cells:
     return (text.replace("nan", "") for text in texts) if np.isnan(values).any() else texts
 
 
-def _names(names: Sequence[str], places: Floats | Labels) -> Cells:
-    cells = [*(_quoted(escape(name)) for name in names), ""]
-    return map(cells.__getitem__, np.nan_to_num(places, nan=-1).astype(np.intp).tolist())
+def name_cells(cells: Iterable[str], places: Floats | Labels) -> Cells:
+    """The cell at each place; an empty one for NaN and for -1."""
+    return map([*cells, ""].__getitem__, np.nan_to_num(places, nan=-1).astype(np.intp).tolist())
 
 
-def _quoted(text: str) -> str:
-    return text if text.isalnum() else '"' + text.replace('"', '""') + '"'
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
-def _encoded(lines: Iterable[str]) -> bytes:
-    return ("\r\n".join(lines) + "\r\n").encode(errors="replace")
+def _header(names: Iterable[str]) -> list[str]:
+    first, *others = map(_cell, names)
+    return [BYTE_ORDER_MARK + first, *others]
+
+
+def _cell(name: str) -> str:
+    return name if name.isalnum() else in_quotes(escape(name))
+
+
+def _encoded(rows: Iterable[Cells]) -> bytes:
+    """Joining is several times faster than the csv module, which looks at every character."""
+    return ("\r\n".join(map(",".join, rows)) + "\r\n").encode(errors="replace")

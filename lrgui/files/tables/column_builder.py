@@ -1,63 +1,47 @@
 """Turns a column's cells into numbers and words, a block at a time."""
 
 import math
+import re
 from array import array
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
+from lrgui.files.tables.layout.rows import SAMPLE_ROWS
 from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.spreadsheet_text import unescape
-from lrgui.files.tables.table import Column, Role
+from lrgui.files.tables.table import UNDECLARED, Column, Declaration
 from lrgui.files.tables.wording import shortened, unnamed_column
 from lrgui.model.data.labels import label_key, write_number
+from lrgui.model.data.levels import distinct_values
 from lrgui.model.data.missing import is_missing
 
 # Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
 _MAX_WORDS = 10_000
 _OTHER_WORDS = "…"
-
-
-class Declaration(NamedTuple):
-    """What a file says about a column, beside its name. See the same fields of Column."""
-
-    is_category: bool = False
-    levels: tuple[str, ...] = ()
-    role: Role | None = None
-
-
-def new_numbering() -> defaultdict[Any, int]:
-    """A dict that gives each new key the next number, so that a cell that comes again is not read again."""
-    return defaultdict(count().__next__)
-
-
-_PLAIN, _UNDECLARED = NumberStyle(), Declaration()
+_ZERO_PADDED = re.compile(r" *0+[1-9][0-9]* *")
+_PLAIN = NumberStyle()
 
 
 class ColumnBuilder:
-    def __init__(
-        self, style: NumberStyle = _PLAIN, declaration: Declaration = _UNDECLARED, *, verbatim: bool = False
-    ) -> None:
-        """`verbatim` keeps every cell as a word, exactly as lrgui exported it."""
-        self._style = _PLAIN if declaration.is_category else style
-        self._declaration = declaration
-        self._levels = tuple(filter(None, map(_level_name, declaration.levels)))
-        self._verbatim = verbatim
+    def __init__(self, style: NumberStyle = _PLAIN, declared: Declaration = UNDECLARED) -> None:
+        self._style = _PLAIN if declared.is_category or declared.is_verbatim else style
+        self._declared = declared._replace(levels=tuple(filter(None, map(_level_name, declared.levels))))
         self._length = 0
         # These grow in place, where joining blocks would double the memory.
         self._numbers = array("d")  # ends at the last block that had a number
         self._codes = array("h")  # ends at the last block that had a word
         self._words = {"": 0}
         self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
+        self._zero_padded: dict[str, str] = {}
         self._has_zero_dash = False
         self._is_free_text = False
         # True while NumPy's own parser can read every cell.
-        self.expects_plain_numbers = self._style.decimal == "." and not self._style.unit and not verbatim
+        self.expects_plain_numbers = self._style.decimal == "." and not (
+            self._style.unit or declared.is_verbatim
+        )
 
     def add_numbers(self, numbers: Floats) -> None:
         self._pad_numbers()
@@ -65,13 +49,14 @@ class ColumnBuilder:
         self._length += len(numbers)
 
     def add_cells(self, cells: Sequence[str]) -> None:
-        numbering = new_numbering()
-        places = np.fromiter(map(numbering.__getitem__, cells), np.intp, len(cells))
-        self.add_distinct(list(numbering), places)
+        self.add_distinct(*distinct_values(cells))
 
     def add_distinct(self, cells: Sequence[str], places: Rows) -> None:
         """A block given as its distinct cells, and each row's place among them."""
         numbers, codes = self._simple_numbers(cells), np.zeros(len(cells), np.int16)
+        if not self._length:
+            padded = (cell.strip() for cell in cells[:SAMPLE_ROWS] if _ZERO_PADDED.fullmatch(cell))
+            self._zero_padded = {cell.lstrip("0"): cell for cell in padded}
         unread = np.flatnonzero(~np.isfinite(numbers)).tolist()
         self.expects_plain_numbers &= not unread
         self._is_free_text |= len(self._words) > max(_MAX_WORDS, self._length / 2)
@@ -103,24 +88,15 @@ class ColumnBuilder:
         missing = {word: np.flatnonzero(codes == code) for word, code in self._missing.items() if code}
         for rows in missing.values():
             codes[rows] = 0
+        words, notes, unit = tuple(self._words), self._notes(shortened(name)), self._style.unit
         return Column(
-            name,
-            bool(header),
-            numbers,
-            codes,
-            tuple(self._words),
-            self._notes(shortened(name)),
-            missing,
-            unit=self._style.unit,
-            is_category=self._declaration.is_category,
-            levels=self._levels,
-            role=self._declaration.role,
+            name, bool(header), numbers, codes, words, notes, missing, unit, self._declared, self._zero_padded
         )
 
     def _number(self, cell: str) -> float:
-        if self._verbatim:
+        if self._declared.is_verbatim:
             return math.nan
-        if self._declaration.is_category:  # a level such as (1) or 10- is a name
+        if self._declared.is_category:  # a level such as (1) or 10- is a name
             return math.nan if isinstance(key := label_key(cell), str) else key
         if self._style.is_zero_dash(cell):
             self._has_zero_dash = True
@@ -132,7 +108,7 @@ class ColumnBuilder:
         numbers = np.full(len(cells), math.nan)
         has_commas = self._style.decimal == ","
         joined = "".join(cells)
-        if self._verbatim or "_" in joined or (has_commas and "." in joined):
+        if self._declared.is_verbatim or "_" in joined or (has_commas and "." in joined):
             return numbers
         floats = map(float, [cell.replace(",", ".") for cell in cells] if has_commas else cells)
         read: list[float] = []
@@ -146,8 +122,8 @@ class ColumnBuilder:
         return numbers
 
     def _code(self, cell: str) -> int:
-        word = cell if self._verbatim else cell.replace("\0", "").strip()
-        if not self._verbatim and is_missing(word) and word not in self._levels:
+        word = cell if self._declared.is_verbatim else cell.replace("\0", "").strip()
+        if not self._declared.is_verbatim and is_missing(word) and word not in self._declared.levels:
             return self._missing.setdefault(word, -len(self._missing))
         word = unescape(word)
         if word not in self._words and len(self._words) > _MAX_WORDS:
@@ -177,6 +153,13 @@ class ColumnBuilder:
                 )
             )
         return tuple(notes)
+
+
+def number_column(numbers: Floats, header: str, position: int) -> Column:
+    """For a format that stores numbers, not text. One that is infinite counts as missing."""
+    numbers = np.where(np.isfinite(numbers), numbers.astype(float), np.nan)
+    name = header or unnamed_column(position)
+    return Column(name, bool(header), numbers, np.zeros(len(numbers), np.int16), ("",))
 
 
 def _level_name(level: str) -> str:

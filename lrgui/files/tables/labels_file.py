@@ -22,7 +22,7 @@ def with_labels(table: Table, labels: Table, file_name: str) -> Table:
     if len(labels.columns) > 1:
         notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)
     columns = (*table.columns, label)
-    return replace(table, columns=columns, notes=notes, label_index=len(columns) - 1, green_name=None)
+    return replace(table, columns=columns, notes=notes, label_index=len(columns) - 1, exported_positive=None)
 
 
 def _pairs(table: Table, labels: Table, file_name: str) -> tuple[Rows, Rows]:

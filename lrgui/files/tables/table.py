@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,18 @@ class EncodingError(InputError):
     """A text that is not in the encoding tried. Another encoding may yet read it."""
 
 
+class Declaration(NamedTuple):
+    """What a file says about a column beside its name, in the formats that can."""
+
+    is_category: bool = False
+    levels: tuple[str, ...] = ()  # in the file's order; some may have no rows
+    role: Role | None = None
+    is_verbatim: bool = False  # every cell is a word, exactly as lrgui exported it
+
+
+UNDECLARED = Declaration()
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column's cells. Each is a number, a word, or missing."""
@@ -39,12 +51,10 @@ class Column:
     words: tuple[str, ...]
     notes: tuple[Message, ...] = ()  # on how its numbers were read
     missing: Mapping[str, Rows] = field(default_factory=dict)  # the rows of each spelling, such as NA
-    written: Sequence[str] = ()  # every cell as the file spells it, if it was read `as_written`
     unit: str = ""  # that stood beside its numbers
-    # What the file itself declares, in the formats that can:
-    is_category: bool = False
-    levels: tuple[str, ...] = ()  # in the file's order; some may have no rows
-    role: Role | None = None
+    declared: Declaration = UNDECLARED
+    zero_padded: Mapping[str, str] = field(default_factory=dict)  # 0007 for 7, in the first rows
+    written: Sequence[str] = ()  # every cell as the file spells it, if it was read `as_written`
 
     @cached_property
     def number_count(self) -> int:
@@ -71,17 +81,21 @@ class Column:
         if len(self.words) > MOST_SPELLINGS:
             return None
         if not self.number_count:
-            return Levels.of(self.words[1:], self.codes - 1, self.levels)
+            return Levels.of(self.words[1:], self.codes - 1, self.declared.levels)
         if (distinct := distinct_numbers(self.numbers)) is None:
             return None
         numbers, codes = distinct
         codes = np.where(self.codes > 0, len(numbers) + self.codes - 1, codes)
-        return Levels.of([*numbers, *self.words[1:]], codes, self.levels)
+        return Levels.of([*numbers, *self.words[1:]], codes, self.declared.levels)
 
     @property
     def classes(self) -> tuple[str, ...]:
         """Its distinct values as labels; empty if there are many."""
         return self.values.names if self.values and len(self.values.names) <= MAX_CLASSES else ()
+
+    def real_words(self) -> Flags:
+        """Which rows hold a word, other than one such as "unknown" that may stand for a missing number."""
+        return np.array([bool(word) and not is_placeholder(word) for word in self.words])[self.codes]
 
     def filled(self) -> Flags:
         return ~np.isnan(self.numbers) | (self.codes > 0)
@@ -146,7 +160,7 @@ class Table:
     faults: tuple[tuple[Message, Rows], ...] = ()  # rows that no choice can use, left blank, by reason
     notes: tuple[Message, ...] = ()  # what was left out or guessed while reading
     label_index: int | None = None  # where the format itself says which column is the label
-    green_name: str | None = None  # only in a table that lrgui exported
+    exported_positive: str | None = None  # the positive class, or the last, of points that lrgui exported
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
@@ -157,6 +171,10 @@ class Table:
     @property
     def row_count(self) -> int:
         return len(self.lines)
+
+    @property
+    def is_exported(self) -> bool:
+        return self.exported_positive is not None
 
     def is_mostly_empty(self, index: int) -> bool:
         """True for a column such as notes beside a few rows."""
@@ -169,7 +187,10 @@ class Table:
 
     def preview(self, rows: int) -> list[list[str]]:
         """The first rows as they were understood: plain numbers, and nothing for a missing value."""
-        return [[column.text(row) for column in self.columns] for row in range(min(rows, self.row_count))]
+        return [
+            [column.zero_padded.get(text := column.text(row), text) for column in self.columns]
+            for row in range(min(rows, self.row_count))
+        ]
 
     def written_header(self) -> list[str]:
         """The columns' names in the file; empty for a column that has none."""

@@ -3,26 +3,26 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, repeat
+from itertools import count, islice, repeat
 
 import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.column_builder import ColumnBuilder, Declaration
-from lrgui.files.tables.layout.layout import Layout
+from lrgui.files.tables.column_builder import ColumnBuilder
 from lrgui.files.tables.layout.non_data_rows import remark_rows, summary_rows
 from lrgui.files.tables.layout.rows import (
     COMMENT_MARKS,
     HEAD_ROWS,
     SAMPLE_ROWS,
+    Layout,
     Row,
     columns_of,
     filled_length,
     is_comment,
 )
 from lrgui.files.tables.number_style import NumberStyle, guess_styles
-from lrgui.files.tables.table import Column, Table, check_size
+from lrgui.files.tables.table import UNDECLARED, Column, Table, check_size
 from lrgui.files.tables.wording import line_numbers
 
 _BLOCK_CELLS = 20_000
@@ -53,7 +53,7 @@ class TableBuilder:
     ) -> None:
         """`head` is the first rows, which show how numbers are written. They are still to be added."""
         if as_written and layout.header_line:  # what looks like a row of units may be a row to predict
-            layout = replace(layout, first_line=min(layout.first_line, layout.header_line + 1))
+            layout = layout._replace(first_line=min(layout.first_line, layout.header_line + 1))
         self._layout = layout
         self._width = width = len(layout.headers)
         self.written: list[list[str]] = [[] for _ in layout.headers if as_written]  # a list for each column
@@ -66,11 +66,7 @@ class TableBuilder:
         sample = [row for row in head if row.line >= layout.first_line][:SAMPLE_ROWS]
         styles = guess_styles(columns_of(sample)[:width], delimiter)
         styles += [NumberStyle()] * (width - len(styles))
-        self.columns = list(map(ColumnBuilder, styles, layout.declarations or repeat(Declaration())))
-        if layout.green_name is not None:
-            for place, declaration in enumerate(layout.declarations):
-                if declaration.is_category or place == layout.label_index:
-                    self.columns[place] = ColumnBuilder(declaration=declaration, verbatim=True)
+        self.columns = list(map(ColumnBuilder, styles, layout.declarations or repeat(UNDECLARED)))
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         kept, written = [], []
@@ -83,28 +79,29 @@ class TableBuilder:
                 if line != self._layout.header_line:
                     self._other_lines.append(line)
                 continue
-            kept.append(cells if len(cells) == self._width else self._fitted(cells))
+            is_whole = len(cells) == self._width
+            # Between spaces there are no empty cells, so a short row does not show which cell it lacks.
+            if is_misshapen := not is_whole and (self._is_spaced or filled_length(cells) > self._width):
+                self._misshapen.append(len(self._lines))
+            written.append(cells if is_whole else self._fitted(cells))
+            kept.append([""] * self._width if is_misshapen else written[-1])
             self._lines.append(line)
-            if self.written:
-                written.append(cells if len(cells) == self._width else self._with_every_cell(cells))
         check_size(len(self._lines), self._width)
         for column, column_cells in zip(self.columns, zip(*kept, strict=True), strict=False):
             column.add_cells(column_cells)
         for texts, column_cells in zip(self.written, zip(*written, strict=True), strict=False):
             texts += column_cells
 
-    def add_lines(self, first: int, count: int) -> None:
+    def add_lines(self, first: int, length: int) -> None:
         """Records where rows stand whose cells went straight to `columns`."""
-        self._lines.frombytes(np.arange(first, first + count, dtype=np.intc).tobytes())
+        self._lines.frombytes(np.arange(first, first + length, dtype=np.intc).tobytes())
         check_size(len(self._lines), self._width)
 
     def finish(self, line_count: int = 0) -> Table:
         if not self._lines:
             raise InputError("There are no rows of data below the header.")
-        columns = [
-            builder.finish(header, position)
-            for position, (builder, header) in enumerate(zip(self.columns, self._layout.headers, strict=True))
-        ]
+        layout = self._layout
+        columns = list(map(ColumnBuilder.finish, self.columns, layout.headers, count()))
         faults = self._faults(columns)
         faulty = np.concatenate([_NO_ROWS, *(rows for _, rows in faults)])
         columns = [_blanked(column, faulty) for column in columns]
@@ -114,21 +111,21 @@ class TableBuilder:
         if self._other_lines:
             lines = line_numbers(self._other_lines)
             notes.append(Message("Left out as titles, comments or units: {lines}.", lines=lines))
-        table = Table(_without_margins(columns), np.frombuffer(self._lines, np.intc), faults, tuple(notes))
-        text_lines = sorted([self._layout.header_line, *self._other_lines])
-        table = replace(
-            table, text_lines=text_lines, line_count=line_count, label_index=self._layout.label_index
+        label, positive = layout.label_index, layout.exported_positive
+        if label is not None and positive is not None and not _is_really_exported(columns[label], positive):
+            label = positive = None
+        return Table(
+            _without_margins(columns),
+            np.frombuffer(self._lines, np.intc),
+            faults,
+            tuple(notes),
+            label_index=label,
+            exported_positive=positive,
+            text_lines=sorted([layout.header_line, *self._other_lines]),
+            line_count=line_count,
         )
-        return _marked_as_exported(table, self._layout.green_name)
 
     def _fitted(self, cells: list[str]) -> list[str]:
-        # Between spaces there are no empty cells, so a short row does not show which cell it lacks.
-        if filled_length(cells) > self._width or self._is_spaced:
-            self._misshapen.append(len(self._lines))
-            cells = []
-        return cells[: self._width] + [""] * (self._width - len(cells))
-
-    def _with_every_cell(self, cells: list[str]) -> list[str]:
         """A row of the table's width. Cells beyond the last column join it, so that none is lost."""
         if filled_length(cells) > self._width:
             cells = [*cells[: self._width - 1], self._delimiter.join(cells[self._width - 1 :])]
@@ -138,7 +135,7 @@ class TableBuilder:
         misshapen = np.array(self._misshapen, dtype=np.intp)
         remarks = remark_rows(columns)
         faulty = np.append(misshapen, remarks)
-        summaries = summary_rows(columns, faulty) if self._layout.green_name is None else faulty[:0]
+        summaries = summary_rows(columns, faulty) if self._layout.exported_positive is None else _NO_ROWS
         faults = (
             (Message("the number of cells is not {width}", width=self._width), misshapen),
             (Message("a footnote or a repeated header"), remarks),
@@ -165,14 +162,7 @@ def _without_margins(columns: Sequence[Column]) -> tuple[Column, ...]:
     return tuple(columns[used[0] : used[-1] + 1])
 
 
-def _marked_as_exported(table: Table, green_name: str | None) -> Table:
-    """Only if the column before P(name) fits: any other table may have such a header too."""
-    if green_name is None or table.label_index is None:
-        return table
-    label = table.columns[table.label_index]
-    is_binary = len(label.classes) == 1 or (len(label.classes) == 2 and label.holding(green_name).any())
-    return (
-        replace(table, green_name=green_name)
-        if is_binary or label.levels
-        else replace(table, label_index=None)
-    )
+def _is_really_exported(label: Column, positive: str) -> bool:
+    """Whether all of the column before P(name) fits: any other table may have such a header too."""
+    is_binary = len(label.classes) == 1 or (len(label.classes) == 2 and label.holding(positive).any())
+    return bool(is_binary or label.declared.levels)

@@ -33,6 +33,13 @@ def write_number(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
+def write_value(value: object) -> str:
+    """A value of a workbook or a statistics program as a cell of text. Empty for None and NaN."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else write_number(value)
+    return "" if value is None else str(value)
+
+
 def is_yes_or_no(label: str) -> bool:
     """True for a label that tells its side even alone, such as 0, -1, true or 是."""
     return label_key(label) in {-1, 0, 1, *_AFFIRMATIVE, *_NEGATIVE}

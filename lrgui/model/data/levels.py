@@ -1,15 +1,18 @@
 """A column of few values as a category: which spellings are one level, and the order of the levels."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrgui.common import limits
-from lrgui.common.arrays import Flags, Floats
-from lrgui.common.messages import InputError
+from lrgui.common.arrays import Flags, Floats, Rows
+from lrgui.common.messages import InputError, Message
 from lrgui.model.data.feature import Feature
 from lrgui.model.data.labels import label_key, write_number
 from lrgui.model.data.missing import is_placeholder
@@ -55,8 +58,8 @@ class Levels:
         if not (numbers := self.numbers):
             return bool(self.names)
         words = [
-            count
-            for name, count in zip(self.names, self.counts, strict=True)
+            rows
+            for name, rows in zip(self.names, self.counts, strict=True)
             if isinstance(label_key(name), str) and not is_placeholder(name)
         ]
         is_common = max(words, default=0) > 2 or 2 * sum(words) >= sum(self.counts)
@@ -96,6 +99,22 @@ def place_of(value: str, names: Sequence[str]) -> int | None:
     return next((place for place, name in enumerate(names) if label_key(name) == label_key(value)), None)
 
 
+def fit_a_category(levels: Levels | None) -> TypeGuard[Levels]:
+    return levels is not None and len(levels.names) <= limits.MAX_LEVELS
+
+
+def new_numbering() -> defaultdict[Any, int]:
+    """A dict that gives each new key the next number, so that a cell that comes again is not read again."""
+    return defaultdict(count().__next__)
+
+
+def distinct_values(cells: Sequence[Any]) -> tuple[list[Any], Rows]:
+    """The distinct values as they first occur, and each row's place among them."""
+    numbering = new_numbering()
+    places = np.fromiter(map(numbering.__getitem__, cells), np.intp, len(cells))
+    return list(numbering), places
+
+
 def distinct_numbers(numbers: Floats) -> tuple[list[str], Codes] | None:
     """The distinct values as text and each row's place among them; None if there are too many."""
     distinct = np.array([np.inf])  # so that every number has a place to be compared with
@@ -117,6 +136,10 @@ def too_many_levels(name: str) -> InputError:
         column=name,
         limit=limits.MAX_LEVELS,
     )
+
+
+def unseen_levels(feature: str, levels: str) -> Message:
+    return Message("{column} is {levels}, which no training row has", column=feature, levels=levels)
 
 
 def _sort_key(key: float | str) -> tuple[bool, list[float | str]]:

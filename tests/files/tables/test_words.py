@@ -143,3 +143,8 @@ def test_blocks_of_words_and_of_numbers_keep_their_rows(tmp_path, monkeypatch, a
     (tmp_path / "a.csv").write_text("id,kind\n" + "\n".join(map("{},{}".format, ids, cells)), "utf-8")
     table = read_table(tmp_path / "a.csv", as_written=as_written)
     assert table.written_columns(slice(None)) == [ids if as_written else list(map(str, range(60))), cells]
+
+
+def test_the_preview_keeps_the_zeros_of_an_id():
+    table = read_pasted("id,dose,y\n0007,0.50,0\n0120,10,1\n")
+    assert table.preview(2) == [["0007", "0.5", "0"], ["0120", "10", "1"]]

@@ -7,10 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from lrgui.common.messages import InputError
-from lrgui.files.tables.column_builder import Declaration
-from lrgui.files.tables.layout.layout import Layout
-from lrgui.files.tables.layout.rows import Row
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.layout.rows import Layout, Row
+from lrgui.files.tables.table import Declaration, Table
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.text.line_source import LineSource
 
@@ -42,7 +40,7 @@ def read_arff(source: LineSource) -> Table:
         raise InputError("This ARFF file lacks its @attribute lines or its @data line.")
     source.refuse_if_too_long(len(attributes))
     names, declarations = zip(*attributes, (_WEIGHT_COLUMN, Declaration(role="count")), strict=True)
-    layout = Layout(names, data_line + 1, data_line, declarations=declarations)
+    layout = Layout(names, data_line + 1, data_line, declarations)
     rows = (_row(line, statement, len(attributes)) for line, statement in statements)
     table = build_table(rows, layout, ",", as_written=source.as_written)
     weights = table.columns[-1]

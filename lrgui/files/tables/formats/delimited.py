@@ -1,11 +1,11 @@
 """Text tables with a mark or spaces between the cells."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from lrgui.files.tables.column_builder import new_numbering
 from lrgui.files.tables.formats.orange import orange_layout
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import COMMENT_MARKS
@@ -14,6 +14,7 @@ from lrgui.files.tables.table_builder import TableBuilder
 from lrgui.files.tables.text.dialect import Dialect
 from lrgui.files.tables.text.dialect_guess import guess_dialect
 from lrgui.files.tables.text.line_source import LineSource
+from lrgui.model.data.levels import new_numbering
 
 
 def read_delimited(source: LineSource) -> Table:
@@ -35,47 +36,48 @@ def read_delimited(source: LineSource) -> Table:
 
 def _add_regular_block(builder: TableBuilder, lines: list[str], dialect: Dialect) -> bool:
     """NumPy's tokenizer, many times faster, for a block of one full row a line. False for any other."""
-    plain = [column.expects_plain_numbers and not builder.written for column in builder.columns]
-    if not lines[0].strip() or lines[-1].count(dialect.quote) % 2:
+    is_plain = [column.expects_plain_numbers for column in builder.columns]
+    if _needs_care(lines, dialect, is_plain):
         return False
-    if not all(plain) and _needs_care(lines, dialect, starts_with_number=plain[0], has_number=any(plain)):
-        return False
-    if builder.written and f"{dialect.delimiter} " in "".join(lines):  # NumPy would keep the padding
-        return False
-    fields = [(f"f{index}", np.float64 if is_plain else np.intp) for index, is_plain in enumerate(plain)]
-    # In the other columns NumPy stores each cell's place among the distinct cells.
-    numberings = {index: new_numbering() for index, is_plain in enumerate(plain) if not is_plain}
-    converters: dict[int | str, Callable[[str], int]] = {
-        index: numbering.__getitem__ for index, numbering in numberings.items()
-    }
     delimiter = None if dialect.delimiter == " " else dialect.delimiter
+    parse = partial(np.loadtxt, lines, comments=None, delimiter=delimiter, quotechar=dialect.quote)
+    # In a column that is not plain numbers, NumPy stores each cell's place among the distinct cells.
+    numberings = {index: new_numbering() for index, plain in enumerate(is_plain) if not plain}
+    converters: Any = {index: numbering.__getitem__ for index, numbering in numberings.items()}
+    fields = np.dtype([("", np.float64 if plain else np.intp) for plain in is_plain])
     try:
-        block = np.loadtxt(
-            lines, np.dtype(fields), None, delimiter, converters, quotechar=dialect.quote, ndmin=1
-        )
+        columns = parse(fields, converters=converters, ndmin=1, unpack=True)
     except ValueError:
         return False
-    columns = [block[name] for name, _ in fields]
-    numbers = (column for column, is_plain in zip(columns, plain, strict=True) if is_plain)
-    if len(block) != len(lines) or not all(np.isfinite(column).all() for column in numbers):
+    if len(columns[0]) != len(lines) or not all(np.isfinite(column).all() for column in columns):
         return False
     for index, column in enumerate(columns):
-        if index in numberings:
-            cells = list(numberings[index])
-            builder.columns[index].add_distinct(cells, column)
-            if builder.written:
-                builder.written[index] += np.array(cells, dtype=object)[column].tolist()
-        else:
+        if is_plain[index]:
             builder.columns[index].add_numbers(column)
+        else:
+            builder.columns[index].add_distinct(list(numberings[index]), column)
+    if builder.written:  # the numbers are parsed once more, as text
+        spelled = iter(parse(object, usecols=np.flatnonzero(is_plain).tolist(), ndmin=2, unpack=True))
+        for index, texts in enumerate(builder.written):
+            cells = (
+                next(spelled) if is_plain[index] else np.array([*numberings[index]], object)[columns[index]]
+            )
+            texts += cells.tolist()
     return True
 
 
-def _needs_care(lines: list[str], dialect: Dialect, *, starts_with_number: bool, has_number: bool) -> bool:
-    """What NumPy would take for ordinary text: comments, blank rows, and quotes after a space."""
-    text = "".join(lines)
-    if dialect.delimiter != " " and f" {dialect.quote}" in text:
+def _needs_care(lines: list[str], dialect: Dialect, is_plain: list[bool]) -> bool:
+    """Whether NumPy would misread these lines. A column of plain numbers refuses most such lines itself."""
+    if not lines[0].strip() or lines[-1].count(dialect.quote) % 2:
         return True
-    if not starts_with_number and any(mark in text for mark in COMMENT_MARKS):
+    if all(is_plain) and not dialect.keeps_empty_rows:
+        return False
+    text = "".join(lines)
+    if dialect.keeps_empty_rows and f"{dialect.delimiter} " in text:  # the cells would keep their padding
+        return True
+    if dialect.delimiter != " " and dialect.quote in text and f" {dialect.quote}" in text:
+        return True
+    if not is_plain[0] and any(mark in text for mark in COMMENT_MARKS):
         return True
     blank = f"{dialect.delimiter}{dialect.quote} \t\r\n"
-    return not has_number and not all(line.strip(blank) for line in lines)
+    return not any(is_plain) and not all(line.strip(blank) for line in lines)

@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from contextlib import suppress
 from itertools import chain
 
 import numpy as np
@@ -23,7 +24,7 @@ def is_libsvm(statements: list[str]) -> bool:
 def read_libsvm(source: LineSource) -> Table:
     """The label becomes the last column, so that feature 1 is column 1."""
     label = ColumnBuilder()
-    features: dict[int, ColumnBuilder] = {}
+    features: list[ColumnBuilder] = []
     lines = array("i")
     source.refuse_if_too_long(1)
     for first_line, block in chain([(1, source.head)], source.blocks()):
@@ -31,35 +32,28 @@ def read_libsvm(source: LineSource) -> Table:
         rows = [(line, cells[0], _values(cells[1:], line)) for line, cells in split if cells]
         highest = max((max(values, default=0) for _, _, values in rows), default=0)
         check_size(len(lines) + len(rows), max(highest + 1, len(features)))
-        for index in range(len(features), highest + 1):
-            features[index] = ColumnBuilder()
-            features[index].add_numbers(np.zeros(len(lines)))
+        while len(features) <= highest:
+            features.append(ColumnBuilder())
+            features[-1].add_numbers(np.zeros(len(lines)))
         dense = np.zeros((len(features), len(rows)))
         for row, (_, _, values) in enumerate(rows):
             for index, value in values.items():
                 dense[index, row] = value
-        for index, feature in features.items():
-            feature.add_numbers(dense[index])
+        for feature, numbers in zip(features, dense, strict=True):
+            feature.add_numbers(numbers)
         label.add_cells([name for _, name, _ in rows])
         lines.extend(line for line, _, _ in rows)
-    # Most writers count from 1; scikit-learn counts from 0.
-    zeroth = features.pop(0).finish("", 0)
-    columns = [zeroth] if zeroth.numbers.any() else []
-    for builder in [*features.values(), label]:
-        columns.append(builder.finish("", len(columns)))
+    if not features[0].finish("", 0).numbers.any():  # most writers count from 1, but scikit-learn from 0
+        del features[0]
+    columns = [builder.finish("", place) for place, builder in enumerate([*features, label])]
     return Table(tuple(columns), np.frombuffer(lines, np.intc), label_index=len(columns) - 1)
 
 
 def _values(pairs: list[str], line: int) -> dict[int, float]:
-    try:
+    with suppress(ValueError):
         split = [pair.split(":") for pair in pairs if not pair.startswith("qid:")]
         values = {int(index): float(value) for index, value in split}
-        if (
-            len(values) == len(split)
-            and min(values, default=0) >= 0
-            and all(map(math.isfinite, values.values()))
-        ):
+        are_distinct = len(values) == len(split)
+        if are_distinct and min(values, default=0) >= 0 and all(map(math.isfinite, values.values())):
             return values
-    except ValueError:
-        pass
     raise InputError("Line {line} is not a LIBSVM row such as: 1 1:0.5 2:3", line=line)

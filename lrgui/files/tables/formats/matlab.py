@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.column_builder import ColumnBuilder
+from lrgui.files.tables.column_builder import number_column
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.table import Table, check_size
 from lrgui.files.tables.table_builder import table_of_columns
@@ -42,7 +41,8 @@ def read_matlab(path: Path, start: bytes) -> Table:
     x, *y = (loaded[name].toarray() if issparse(loaded[name]) else loaded[name] for name in names)
     if any(map(np.iscomplexobj, (x, *y))):
         raise InputError("It holds complex numbers. Save their real parts.")
-    table = _table([*(x if is_transposed else x.T), *map(np.ravel, y)])
+    arrays = [*(x if is_transposed else x.T), *map(np.ravel, y)]
+    table = table_of_columns([number_column(numbers, "", place) for place, numbers in enumerate(arrays)])
     notes = []
     if len(variables) > len(names):
         every = listing(name for name, _, _ in variables)
@@ -84,12 +84,3 @@ def _has_points_in_columns(shapes: _Shapes, names: list[str]) -> bool:
             y_shape="×".join(map(str, vector)),
         )
     return math.prod(vector) != matrix[0]
-
-
-def _table(arrays: list[Floats]) -> Table:
-    columns = []
-    for position, numbers in enumerate(arrays):
-        builder = ColumnBuilder()
-        builder.add_numbers(np.where(np.isfinite(numbers), numbers.astype(float), np.nan))
-        columns.append(builder.finish("", position))
-    return table_of_columns(columns)

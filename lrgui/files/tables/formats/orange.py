@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from lrgui.files.tables.column_builder import Declaration
-from lrgui.files.tables.layout.layout import Layout
-from lrgui.files.tables.table import Role
+from lrgui.files.tables.layout.rows import Layout
+from lrgui.files.tables.table import Declaration, Role
 
 _CATEGORY = {"d", "discrete"}
 _NOT_FEATURE = {"s", "string", "text", "t", "time"}
@@ -31,7 +30,7 @@ def orange_layout(lines: Sequence[str]) -> Layout | None:
         return None
     labels = [index for index, words in enumerate(flags) if words & _LABEL]
     declarations = tuple(map(_declaration, types, flags))
-    return Layout(names, 4, 3, declarations=declarations, label_index=labels[0] if len(labels) == 1 else None)
+    return Layout(names, 4, 3, declarations, labels[0] if len(labels) == 1 else None)
 
 
 def _declaration(kind: str, flags: set[str]) -> Declaration:

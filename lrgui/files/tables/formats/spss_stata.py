@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError
-from lrgui.files.tables.column_builder import ColumnBuilder, Declaration, new_numbering
+from lrgui.files.tables.column_builder import ColumnBuilder, number_column
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.layout.rows import SAMPLE_ROWS
 from lrgui.files.tables.number_style import guess_styles
-from lrgui.files.tables.table import Column, Table, check_size
+from lrgui.files.tables.table import Column, Declaration, Table, check_size
 from lrgui.files.tables.table_builder import table_of_columns
-from lrgui.model.data.labels import write_number
+from lrgui.model.data.labels import write_value
+from lrgui.model.data.levels import distinct_values
 
 _SPSS = re.compile(rb"\$FL[23]@")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")  # before Stata 13: version, byte order, 1
@@ -68,23 +68,20 @@ def _column(name: str, values: Sequence[_Value], metadata: Any) -> Column:
             return True
         return any(type(value) is type(each["lo"]) and each["lo"] <= value <= each["hi"] for each in ranges)
 
-    places = new_numbering()
-    rows = np.fromiter(map(places.__getitem__, values), np.intp, len(values))
-    distinct = [None if is_missing(value) else value for value in places]
+    distinct, rows = distinct_values(values)
+    distinct = [None if is_missing(value) else value for value in distinct]
     labels = metadata.variable_value_labels.get(name, {})
     labels = _told_apart({code: label for code, label in labels.items() if not is_missing(code)})
     present = [value for value in distinct if value is not None]
     labeled = sum(value in labels for value in present)
     # Labels on a few values, such as the ends of a scale, make no category. One stray code may lack one.
     if labeled and len(present) - labeled <= (labeled > 1):
-        builder = ColumnBuilder(declaration=Declaration(is_category=True, levels=tuple(labels.values())))
-        builder.add_distinct([labels.get(value) or _text(value) for value in distinct], rows)
+        builder = ColumnBuilder(declared=Declaration(is_category=True, levels=tuple(labels.values())))
+        builder.add_distinct([labels.get(value) or write_value(value) for value in distinct], rows)
     elif all(isinstance(value, int | float) for value in present):
-        builder = ColumnBuilder()
-        numbers: Floats = np.array(distinct, dtype=float)
-        builder.add_numbers(numbers[rows])
+        return number_column(np.array(distinct, dtype=float)[rows], name, 0)
     else:
-        cells = list(map(_text, distinct))
+        cells = list(map(write_value, distinct))
         builder = ColumnBuilder(guess_styles([[cells[row] for row in rows[:SAMPLE_ROWS]]], "")[0])
         builder.add_distinct(cells, rows)
     return builder.finish(name, 0)
@@ -94,17 +91,14 @@ def _told_apart(labels: Mapping[float | str, str]) -> dict[_Value, str]:
     """The labels in the order of their codes. Where two codes share a label, each keeps its code too."""
     uses = Counter(labels.values())
     return {
-        code: label if uses[label] == 1 else f"{label} ({_text(code)})"
+        code: label if uses[label] == 1 else f"{label} ({write_value(code)})"
         for code, label in sorted(labels.items())
     }
 
 
 def _written(values: Sequence[_Value], column: Column) -> list[str]:
     """A category's labels, and any other column's own values, so that 0007 in text stays 0007."""
-    return [(column.is_category and column.text(row)) or _text(value) for row, value in enumerate(values)]
-
-
-def _text(value: _Value) -> str:
-    if value is None or value != value:
-        return ""
-    return write_number(value) if isinstance(value, float) else str(value)
+    return [
+        (column.declared.is_category and column.text(row)) or write_value(value)
+        for row, value in enumerate(values)
+    ]

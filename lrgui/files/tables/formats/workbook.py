@@ -17,7 +17,7 @@ from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row, filled_c
 from lrgui.files.tables.table import Table, check_size
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.wording import listing
-from lrgui.model.data.labels import write_number
+from lrgui.model.data.labels import write_value
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -118,7 +118,7 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     if sheet.height:
         with library_errors(not_a_workbook):
             for line, values in enumerate(sheet.iter_rows(), 1):
-                cells = [write_number(value) if isinstance(value, float) else str(value) for value in values]
+                cells = list(map(write_value, values))
                 if "".join(cells).strip():
                     yield Row(line, cells)
 

@@ -8,10 +8,10 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from lrgui.files.tables.column_builder import Declaration
+from lrgui.files.tables.layout.rows import Layout, Row
 from lrgui.files.tables.spreadsheet_text import unescape
+from lrgui.files.tables.table import Declaration
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature
 from lrgui.model.data.missing import is_missing, is_placeholder
@@ -21,22 +21,15 @@ _WITH_LEVELS = re.compile(r'(.*?) (\[".*"\])', re.DOTALL)
 _PROBABILITY = re.compile(r"P\((.*)\)", re.DOTALL)
 
 
-class ExportedHeader(NamedTuple):
-    names: tuple[str, ...]
-    declarations: tuple[Declaration, ...]
-    label_index: int
-    last_class: str  # of two, the positive one
-
-
 def headers_of(dataset: Dataset) -> list[str]:
     classes = (f"P({dataset.class_names[label]})" for label in dataset.reported_labels)
     extras = (name for name, field in EXTRAS.items() if field in dataset.row_values)
     return [*map(_feature_header, dataset.features), dataset.label_name, *classes, *extras]
 
 
-def read_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> ExportedHeader | None:
+def exported_layout(rows: Sequence[Row]) -> Layout | None:
     """None unless the labels of these first rows bear it out: any table may have a column P(name)."""
-    names = list(map(unescape, cells))
+    names = list(map(unescape, rows[0].cells)) if rows else []
     end = len(names)
     while end and names[end - 1] in EXTRAS:
         end -= 1
@@ -45,18 +38,18 @@ def read_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> Exported
         classes.insert(0, found[1])
     while classes:  # the label's own name may look like a probability's
         label = end - len(classes) - 1
-        others = {unescape(row[label]) for row in rows if len(row) == len(names)} - set(classes)
+        others = {unescape(cells[label]) for _, cells in rows[1:] if len(cells) == len(names)} - set(classes)
         if len(classes) != 2 and len(others) <= (len(classes) == 1):
-            features, declarations = zip(*map(_read_feature, names[:label]), strict=True)
-            roles = (
-                Declaration(role="count" if name == "count" else "unused") for name in names[label + 1 :]
-            )
-            outcome = Declaration(levels=tuple(classes) if classes[1:] else ())
-            return ExportedHeader(
-                (*features, *names[label:]), (*declarations, outcome, *roles), label, classes[-1]
-            )
+            return _layout(names, rows[0].line, label, classes)
         del classes[0]
     return None
+
+
+def _layout(names: list[str], line: int, label: int, classes: list[str]) -> Layout:
+    features, kinds = zip(*map(_read_feature, names[:label]), strict=True)
+    outcome = Declaration(levels=tuple(classes) if classes[1:] else (), is_verbatim=True)
+    extras = (Declaration(role="count" if name == "count" else "unused") for name in names[label + 1 :])
+    return Layout((*features, *names[label:]), line + 1, line, (*kinds, outcome, *extras), label, classes[-1])
 
 
 def _feature_header(feature: Feature) -> str:
@@ -71,5 +64,5 @@ def _feature_header(feature: Feature) -> str:
 def _read_feature(header: str) -> tuple[str, Declaration]:
     with suppress(ValueError):
         if found := _WITH_LEVELS.fullmatch(header):
-            return found[1], Declaration(True, tuple(map(str, json.loads(found[2]))))
+            return found[1], Declaration(True, tuple(map(str, json.loads(found[2]))), is_verbatim=True)
     return header, Declaration()

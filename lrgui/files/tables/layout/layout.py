@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import mode
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, is_word
-from lrgui.files.tables.column_builder import Declaration
-from lrgui.files.tables.layout.exported import read_header
+from lrgui.files.tables.layout.exported import exported_layout
 from lrgui.files.tables.layout.header import best_header, column_headers, is_numbered_header
 from lrgui.files.tables.layout.rows import (
     SAMPLE_ROWS,
+    Layout,
     Row,
     columns_of,
     filled_count,
@@ -23,16 +22,6 @@ from lrgui.files.tables.number_style import NumberStyle, shared_unit
 from lrgui.files.tables.table import check_size
 from lrgui.model.data.labels import label_key
 from lrgui.model.data.missing import is_missing, is_placeholder
-
-
-@dataclass(frozen=True)
-class Layout:
-    headers: tuple[str, ...]  # one for each column; empty where there is none
-    first_line: int  # of the data
-    header_line: int = 0
-    green_name: str | None = None  # set if the table starts like one that lrgui exported
-    declarations: tuple[Declaration, ...] = ()  # one for each column, in a format that has them
-    label_index: int | None = None
 
 
 class _NumericColumns:
@@ -112,14 +101,6 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
     below = [row for row in body if row.line > header.line]
     first_line = next((row.line for row in below if not numeric.are_described_by(row)), header.line + 1)
     return Layout(column_headers(header, data, width), first_line, header.line)
-
-
-def exported_layout(rows: Sequence[Row]) -> Layout | None:
-    """For points as lrgui exports them."""
-    if not rows or not (header := read_header(rows[0].cells, [row.cells for row in rows[1:]])):
-        return None
-    line = rows[0].line
-    return Layout(header.names, line + 1, line, header.last_class, header.declarations, header.label_index)
 
 
 def _layout_of_words(body: Sequence[Row], width: int) -> Layout:

@@ -6,7 +6,6 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.files.tables.table import Column
-from lrgui.model.data.missing import is_placeholder
 
 _Statistic = Callable[[Floats], np.float64]
 
@@ -32,7 +31,7 @@ def remark_rows(columns: Sequence[Column]) -> Rows:
     words, headers, among_numbers, levels = np.zeros((4, len(rows)), np.intp)  # how many cells of each kind
     for column in columns:
         codes = column.codes[rows]
-        is_word = np.array([bool(word) and not is_placeholder(word) for word in column.words])[codes]
+        is_word = column.real_words()[rows]
         is_header = np.array([word == column.name for word in column.words])[codes]
         words += is_word
         headers += is_header

@@ -1,4 +1,4 @@
-"""A row of cells as the file has it, and what kind of row it is."""
+"""A row of cells as the file has it, what kind of row it is, and where the data stands among them."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from lrgui.files.tables.cells import is_number
+from lrgui.files.tables.table import Declaration
 from lrgui.model.data.missing import is_missing
 
 SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
@@ -18,6 +19,15 @@ _ID_OR_COLOR = re.compile(r"#(\d+|[\da-fA-F]{6})")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+
+
+class Layout(NamedTuple):
+    headers: tuple[str, ...]  # one for each column; empty where there is none
+    first_line: int  # of the data
+    header_line: int = 0
+    declarations: tuple[Declaration, ...] = ()  # one for each column, in a format that has them
+    label_index: int | None = None
+    exported_positive: str | None = None  # set if the table starts like one that lrgui exported
 
 
 def is_comment(cells: Sequence[str]) -> bool:

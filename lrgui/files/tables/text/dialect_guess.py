@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, number_with
-from lrgui.files.tables.layout.layout import exported_layout
+from lrgui.files.tables.layout.exported import exported_layout
 from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, filled_length
 from lrgui.files.tables.text.dialect import WIDE_GAP, Dialect
 

@@ -39,7 +39,13 @@ def test_spss_labels_and_missing_codes(tmp_path):
         ["45", "", "4", ""],
         ["", "NA", "5", "女"],
     ]
-    assert [column.levels for column in table.columns] == [(), (), ("west", "NA", "east"), (), ("女", "男")]
+    assert [column.declared.levels for column in table.columns] == [
+        (),
+        (),
+        ("west", "NA", "east"),
+        (),
+        ("女", "男"),
+    ]
     assert table.written_columns(slice(1, 2)) == [["0008"], ["999"], ["west"], ["2"], ["男"]]
 
 
@@ -50,7 +56,7 @@ def test_stata_labels(tmp_path, version):
     frame.to_stata(tmp_path / "a.dta", version=version, write_index=False)
     table = read_table(tmp_path / "a.dta")
     assert table.preview(9) == [["2", "big", "Ely"], ["", "small", ""], ["6", "", "Rye"]]
-    assert [column.levels for column in table.columns] == [(), ("small", "big"), ()]
+    assert [column.declared.levels for column in table.columns] == [(), ("small", "big"), ()]
 
 
 def test_stata_missing_codes(tmp_path):
@@ -60,7 +66,7 @@ def test_stata_missing_codes(tmp_path):
         frame, tmp_path / "a.dta", missing_user_values={"a": ["a"]}, variable_value_labels=labels
     )
     (column,) = read_table(tmp_path / "a.dta").columns
-    assert (column.filled().tolist(), column.is_category) == ([True, False, True], False)
+    assert (column.filled().tolist(), column.declared.is_category) == ([True, False, True], False)
 
 
 def test_text_may_end_in_dta_too(tmp_path):
