@@ -24,7 +24,7 @@ def test_arff_comments_quotes_and_escapes():
         ["", "5%", "no"],
         ["4", "NA", ""],
     ]
-    assert table.columns[1].levels == ("St John's", "a, b", "5%", "NA")
+    assert table.columns[1].declared.levels == ("St John's", "a, b", "5%", "NA")
     assert (table.lines.tolist(), table.faults) == ([6, 8, 9, 10], ())
 
 
@@ -42,7 +42,7 @@ def test_arff_nominals_are_categories_even_if_they_look_like_numbers():
 def test_arff_weights_are_a_column_of_counts():
     rows = "1,no\n" * 500 + "2,yes,{5}\n3,no, {0} % none\n4,5,no\n"
     table = read_pasted("@relation r\n@attribute a real\n@attribute y {no,yes}\n@data\n" + rows)
-    assert [column.role for column in table.columns] == [None, None, "count"]
+    assert [column.declared.role for column in table.columns] == [None, None, "count"]
     assert table.preview(999)[-4:] == [["1", "no", "1"], ["2", "yes", "5"], ["3", "no", "0"], ["", "", ""]]
 
 
@@ -58,9 +58,10 @@ def test_orange_types_and_roles():
     assert table.written_header() == rows[0].split("|")
     assert table.preview(9) == [row.replace("?", "").split("|") for row in rows[3:]]
     assert (table.label_index, table.notes) == (1, ())
-    assert [each.role for each in table.columns] == ["unused", None, None, None, None, "count", "unused"]
-    assert [each.name for each in table.columns if each.is_category] == ["died", "rank", "size"]
-    assert table.columns[4].levels == ("very small", "big")
+    roles = [each.declared.role for each in table.columns]
+    assert roles == ["unused", None, None, None, None, "count", "unused"]
+    assert [each.name for each in table.columns if each.declared.is_category] == ["died", "rank", "size"]
+    assert table.columns[4].declared.levels == ("very small", "big")
 
 
 def test_rows_of_letters_are_no_orange_header():
