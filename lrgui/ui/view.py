@@ -40,9 +40,13 @@ class Throttle(QObject):
         self._timer.timeout.connect(self._run)
 
     def request(self, milliseconds: int) -> None:
-        """Redraws as soon as this long has passed since the last time. With 0, that is now."""
-        if (wait := milliseconds - self._since_redraw.elapsed()) > 0:
-            self._timer.start(wait)
+        """Redraws now if this long has passed since the last time, and so always with 0.
+
+        Else a later request does, so that the view is painted along with the others. The timer is for when
+        none comes: painting between frames takes a pass of its own, and competes with the workers.
+        """
+        if self._since_redraw.elapsed() < milliseconds:
+            self._timer.start(milliseconds)
         else:
             self._run()
 
