@@ -49,6 +49,16 @@ def test_in_sigmoid_each_point_stands_at_its_score_with_a_stem_to_the_curve(show
     assert ui.frame.view.selection.tolist() == [2] and len(ui.frame.dataset) == 6
 
 
+def test_in_sigmoid_a_crowd_of_wrong_points_keeps_its_color_inside_its_rings(show):
+    x = np.random.default_rng(0).uniform(-2, 2, 500)
+    ui = show(np.column_stack([x, np.cos(x)]), np.arange(500) % 2, start=(1, 0, 0), **RAW)
+    ui.action("probability_view").trigger()
+    shot = Shot(ui, ui.canvas)
+    right, wrong = (shot.count(LIGHT.class_color(0), (z, 0), 8) for z in (-1, 1))
+    assert wrong > 0.7 * right > 50
+    assert shot.count(LIGHT.ink, (1, 0), 16) > shot.count(LIGHT.ink, (-1, 0), 16) + 50
+
+
 def test_resting_on_a_point_tells_its_story_and_hides_no_point(show):
     ui = show(*SIX, start=(1, 0, -5), **RAW)
     before = Shot(ui, ui.canvas)

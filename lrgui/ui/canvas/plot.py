@@ -73,16 +73,9 @@ class CanvasPlot(Plot):
             frame.recording and frame.recording.is_test, moving, is_chart and self.points
         ):
             self._points.update()
-        if self._model_changed(
-            frame.predictor,
-            frame.cursor,
-            frame.compared_runs,
-            frame.checked,
-            frame.settings,
-            view,
-            plane,
-            self.hint,
-        ):
+        # A compared run that only grows past the cursor changes nothing here.
+        compared = [(run.dataset, run.changes, min(frame.cursor, run.last)) for run in frame.compared_runs]
+        if self._model_changed(frame.predictor, frame.cursor, compared, frame.checked) or is_other_subject:
             self._model.update()
         can_wait = frame.is_playing and not (is_other_subject or self.is_figure)
         self._captions_throttle.request(can_wait * NUMBERS_MILLISECONDS)
@@ -167,6 +160,8 @@ class CanvasPlot(Plot):
             self._model_painter.shade(painter, viewport, self.frame)
             if not (self.points and self.points.density):
                 self._model_painter.draw_lines(painter, viewport, self.frame)
+        if self.frame and self.points and self.frame.view.rings:  # over the markers, many would be a blot
+            self.points.paint_rings(painter, viewport, self.frame, self.marker_spots(viewport))
 
     def _paint_points(self, painter: QPainter, viewport: Viewport) -> None:
         if self.points and self.frame:
@@ -186,8 +181,6 @@ class CanvasPlot(Plot):
                 self._mark(
                     painter, run.batch_at(frame.iteration), Marker(2.2 * points.radius, glow, glow, 0.1)
                 )
-            if frame.view.rings:
-                points.paint_rings(painter, viewport, frame, self.marker_spots(viewport))
             self._mark(painter, frame.view.selection, Marker(2.7 * points.radius, None, theme.accent, 2.5))
         if frame and self.hint:
             painter.setFont(theme.font(13))
