@@ -32,9 +32,14 @@ _SHORT_BELOW_PIXELS = 580
 
 class Screen(QWidget):
     def __init__(
-        self, workspace: Workspace, opening: Opening, actions: Actions, lesson_player: LessonPlayer
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        opening: Opening,
+        actions: Actions,
+        lesson_player: LessonPlayer,
     ) -> None:
-        super().__init__()
+        super().__init__(window)
         self.setObjectName("screen")
         self._is_presenting = appearance.current().is_presenting
         strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)

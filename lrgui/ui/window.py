@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import shiboken6
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import (
     QCloseEvent,
@@ -122,15 +123,16 @@ class MainWindow(Window):
         if self._is_done:
             return
         self._save_layout()
+        # Painting the new views takes as long as building them, so waiting input is served in between.
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         for action in self.actions():
             self.removeAction(action)
-        self.takeCentralWidget()  # before the new style sheet, which would restyle all of it
-        self.screen_area.deleteLater()
+        for part in (self.menuBar(), self.screen_area, self.statusBar()):
+            shiboken6.delete(part)  # now, or the new style sheet would restyle all of it
         self._build()
-        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
-        self.setWindowState(
-            state | Qt.WindowState.WindowFullScreen if self._appearance.is_presenting else state
-        )
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full if self._appearance.is_presenting else state & ~full)
 
     def _build(self) -> None:
         appearance.use(self._appearance, self.screen().size())
@@ -138,7 +140,7 @@ class MainWindow(Window):
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         menus, status = MenuBar(self), StatusBar(self.workspace)
-        self.screen_area = Screen(self.workspace, self.files.opening, menus.by_name, self.lesson_player)
+        self.screen_area = Screen(self, self.workspace, self.files.opening, menus.by_name, self.lesson_player)
         self.screen_area.restore_layout(self.preferences)
         self.setMenuBar(menus)
         self.setCentralWidget(self.screen_area)

@@ -14,12 +14,14 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions, Throttle
+from lrgui.ui.view import Actions, Changed, Throttle
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
 
 _LEAST_HEIGHT, _ANY_HEIGHT = 150, 100_000
+_CELLS_A_MILLISECOND = 6_000  # rows times weights; scoring at this rate takes about an eighth of a core
+_LONGEST_PAUSE = 1_000  # milliseconds
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,12 @@ class Panel:
     tip: Message
     widget: str  # "module:class", within this package
     milliseconds: int  # between frames while a run plays; nobody reads numbers at 60 a second
+    scores_every_row: bool = False
+
+    def pause(self, frame: Frame) -> int:
+        """Milliseconds between frames. Scoring large data without a rest would take a core from painting."""
+        cells = len(frame.dataset) * sum(run.layout.size for run in frame.runs) * self.scores_every_row
+        return max(self.milliseconds, min(cells // _CELLS_A_MILLISECOND, _LONGEST_PAUSE))
 
 
 PANELS = {
@@ -47,9 +55,14 @@ PANELS = {
         Message("Accuracy, the confusion matrix, ROC and the coefficients"),
         "scores.panel:ScoresPanel",
         100,
+        scores_every_row=True,
     ),
     "compare": Panel(
-        Message("Compare"), Message("Several runs side by side"), "compare.panel:ComparePanel", 100
+        Message("Compare"),
+        Message("Several runs side by side"),
+        "compare.panel:ComparePanel",
+        100,
+        scores_every_row=True,
     ),
     "points": Panel(
         Message("Points"),
@@ -99,7 +112,7 @@ class Tabs(Card):
         head = row(self._bar, self._expand, spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(_LEAST_HEIGHT)
-        self._throttle = Throttle(self, self._show_latest)
+        self._throttle, self._choices_changed = Throttle(self, self._show_latest), Changed()
         self.can_fold = False
         self._bar.tabBarClicked.connect(self._fold_or_unfold)
         self._bar.currentChanged.connect(lambda: self.set_folded(False))
@@ -121,9 +134,9 @@ class Tabs(Card):
         self._show_latest()
 
     def show_frame(self, frame: Frame) -> None:
-        name = _name(frame)
-        can_wait = frame.is_playing and self._stack.currentWidget() is self._built.get(name)
-        self._throttle.request(PANELS[name].milliseconds if can_wait else 0)
+        name, view = _name(frame), frame.view
+        is_users_change = self._choices_changed(name, view.threshold, view.by_time, len(frame.compared_runs))
+        self._throttle.request(PANELS[name].pause(frame) if frame.is_playing and not is_users_change else 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._is_painted = False
