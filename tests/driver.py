@@ -62,8 +62,8 @@ class Driver:
         return "\n".join(label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
 
     def settle(self):
-        """Until nothing is playing or being computed."""
-        wait_until(lambda: self.workspace.is_idle)
+        """Until nothing is playing, being computed or being built again."""
+        wait_until(lambda: self.workspace.is_idle and self.window.updatesEnabled())
 
     def press(self, name):
         widget = self.control(name, QAbstractButton)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrgui.ui.view import Actions
-from lrgui.ui.widgets.focus_policy import focus_canvas
+from lrgui.ui.widgets.focus_policy import focus_canvas, shortcut_key
 
 _BLANK_KEYS = (QKeySequence("B"), QKeySequence("."))  # a clicker sends one or the other
 
@@ -26,7 +26,7 @@ class BlankScreen(QFrame):
             QShortcut(key, screen, autoRepeat=False).activated.connect(self._cover)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:  # so that the key does nothing unseen
+        if shortcut_key(event):  # so that the key runs no command behind the cover
             event.accept()
             return True
         return super().event(event)

@@ -30,7 +30,7 @@ class Closing(QObject):
         return bool(self._workspace.jobs.outputs or self._workspace.document.unsaved)
 
     def begin(self) -> None:
-        """It ends in `close_now`, unless the user cancels or a file cannot be written."""
+        """Starts closing. It ends in `close_now`, unless the user cancels or a file cannot be written."""
         self._workspace.runs.pause()
         if outputs := self._workspace.jobs.outputs:
             line = Message("lrgui will quit once {file} is written.", file=outputs[0].name)
@@ -41,7 +41,7 @@ class Closing(QObject):
 
     @Slot()
     def _go_on_once_written(self) -> None:
-        """Closing the notice, in any way, ends the wait."""
+        """Goes on closing after the last file, unless the user has dismissed the notice."""
         workspace = self._workspace
         if not workspace.jobs.outputs and any(notice.topic == _TOPIC for notice in workspace.frame.notices):
             workspace.drop_notice(_TOPIC)

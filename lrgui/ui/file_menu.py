@@ -65,7 +65,7 @@ class FileMenu(QObject):
             self.opening.open(request, options)
 
     def take_in(self, data: QMimeData | None) -> None:
-        """What was dropped or pasted. Of two files, the smaller holds the labels."""
+        """Opens what was dropped or pasted. Of two files, the smaller holds the labels."""
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
         with self._workspace.attempt():
             if len(paths) > 2:
@@ -117,7 +117,7 @@ class FileMenu(QObject):
         take: Callable[[Path], object],
         work: Work | None = None,
     ) -> None:
-        """It suggests the name of `work`, by default of that on screen, followed by `ending`."""
+        """Asks where to write. It suggests the name of `work` (or that on screen), then `ending`."""
         document = self._workspace.document
         name = document.title_of(work or document.work)
         stem = Path(name).stem if isinstance(name, str) else "lrgui"

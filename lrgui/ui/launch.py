@@ -14,11 +14,11 @@ from lrgui.ui.startup.application import start_qt
 if TYPE_CHECKING:
     from lrgui.ui.window import MainWindow
 
-_open_windows: list["MainWindow"] = []  # they must outlive a caller who drops them
+_open_windows: set["MainWindow"] = set()  # they must outlive a caller who drops them
 
 
 def launch(points: Dataset | FileRequest | None, options: dict[str, Any], *, block: bool) -> "MainWindow":
-    """`options` holds only the Settings fields that the user named."""
+    """Opens a window on these points. `options` holds only the Settings fields that the user named."""
     window = _open(points, options)
     if block:
         from lrgui.ui.startup.event_loop import run_until_closed
@@ -48,7 +48,7 @@ def _open(points: Dataset | FileRequest | None, options: dict[str, Any]) -> "Mai
         settings.check_fits(dataset)
         workspace = Workspace(dataset, source, settings)
     window = MainWindow(workspace)
-    _open_windows.append(window)
+    _open_windows.add(window)
     for signal in (window.closed, window.destroyed):  # a program may delete it without closing it
         signal.connect(partial(_forget, window))
     if isinstance(points, FileRequest):
@@ -63,8 +63,8 @@ def _open(points: Dataset | FileRequest | None, options: dict[str, Any]) -> "Mai
 
 
 def _forget(window: "MainWindow", *_: object) -> None:
-    if any(each is window for each in _open_windows):
-        _open_windows[:] = [each for each in _open_windows if each is not window]
+    if window in _open_windows:
+        _open_windows.remove(window)
         window.workspace.close()
 
 

@@ -116,7 +116,7 @@ class Screen(QWidget):
             self._arrange()
 
     def _share_height(self, frame: Frame) -> None:
-        """Between the loss and the tabs. Under a lesson's strip, a short window has room for only one."""
+        """Divides it between the loss and the tabs. A short window with a lesson has room for only one."""
         tabs, step = self._tabs, self._lesson_player.step
         is_short = bool(step) and self.height() < _SHORT_BELOW_PIXELS and not self._is_presenting
         if self._room_changed(step, is_short):
@@ -134,7 +134,7 @@ class Screen(QWidget):
             self._could_fold = tabs.can_fold
 
     def _arrange(self) -> None:
-        """A narrow window shows either the right column or the sidebar."""
+        """Shows or hides the right column and the sidebar. A narrow window has room for only one."""
         by_default = self._lesson_wants_side or not self._is_narrow
         has_side = by_default if self._is_side_wanted is None else self._is_side_wanted
         self._side.setVisible(has_side)

@@ -30,7 +30,7 @@ def use(code: str) -> None:
 
 
 def tr(template: str, /, **arguments: object) -> str:
-    """Give it a literal, so that the test for missing translations can find it."""
+    """The template, translated and filled in. Pass a literal, so that the translation test can find it."""
     nested = {
         name: words(value)
         for name, value in arguments.items()
@@ -40,7 +40,7 @@ def tr(template: str, /, **arguments: object) -> str:
 
 
 def words(text: Message | ColorWord | str) -> str:
-    """A plain str is the user's own text, and stays as it is."""
+    """A message in the user's language. A plain str is the user's own text, and stays as it is."""
     if isinstance(text, ColorWord):
         word = words(text.message(blue_orange=theme.current().is_blue_orange))
         return word.capitalize() if text.is_capitalized else word
@@ -59,7 +59,7 @@ def short_class_text(dataset: Dataset, label: int, letters: int = 20) -> str:
 
 
 def without_mnemonic(text: str) -> str:
-    """For a button or a menu, where Qt would take an & to mark a key."""
+    """The text for a button or a menu, where Qt would take an & to mark a key."""
     return text.replace("&", "&&")
 
 
@@ -68,14 +68,17 @@ def shortened(name: str, letters: int = 20) -> str:
 
 
 def in_palette(prose: str) -> str:
-    """Lessons and the manual are prose with no arguments, so their "red" and "green" are replaced."""
+    """A lesson's or the manual's text with the palette's words for "red" and "green".
+
+    Messages take their colors as arguments, but teachers write their lessons as plain prose.
+    """
     if not theme.current().is_blue_orange:
         return prose
     return _COLOR_WORDS.sub(lambda word: _BLUE_ORANGE[word[0]], _A_BEFORE_RED.sub(r"\1n", prose))
 
 
-def spoken(texts: dict[str, str]) -> str:
-    """Of a lesson's text in several languages, the user's, or else the first."""
+def lesson_text(texts: dict[str, str]) -> str:
+    """A lesson's text in the user's language, or else in its first one."""
     return in_palette(texts.get(_language) or next(iter(texts.values())))
 
 

@@ -34,6 +34,7 @@ from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
 from lrgui.ui.translation import words
 from lrgui.ui.view import Changed, View
+from lrgui.ui.widgets.focus_policy import commit_typing
 
 _SIZE = QSize(1440, 900)
 _LEAST_SIZE = QSize(940, 480)
@@ -120,8 +121,10 @@ class MainWindow(Window):
 
     @Slot()
     def _rebuild(self) -> None:
+        """Makes the menus and the views again, in the present theme and language."""
         if self._is_done:
             return
+        commit_typing(self)
         self._save_layout()
         # Painting the new views takes as long as building them, so waiting input is served in between.
         self.setUpdatesEnabled(False)

@@ -20,6 +20,10 @@ def no_desktop(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+def check_can_draw():
+    return preflight.check_platform("offscreen")
+
+
 def refusal(check=preflight.check_can_open_window):
     try:
         return check()
@@ -30,7 +34,7 @@ def refusal(check=preflight.check_can_open_window):
 @needs_xcb
 def test_only_a_window_needs_a_display(monkeypatch):
     assert "no display" in refusal()
-    assert refusal(preflight.check_can_draw) is None
+    assert refusal(check_can_draw) is None
     for platforms in ("offscreen", "xcb;offscreen:size=1"):
         monkeypatch.setenv("QT_QPA_PLATFORM", platforms)
         assert refusal() is None
@@ -64,7 +68,7 @@ def test_wayland_needs_no_x_display(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("platform", "check"), [("xcb", preflight.check_can_open_window), ("offscreen", preflight.check_can_draw)]
+    ("platform", "check"), [("xcb", preflight.check_can_open_window), ("offscreen", check_can_draw)]
 )
 def test_a_missing_library_comes_with_the_command_that_mends_it(monkeypatch, platform, check):
     libraries = {"libc.so.6": "libc6", "liblrgui-absent.so.0": "absent0"}

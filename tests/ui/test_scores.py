@@ -15,7 +15,7 @@ from sklearn import metrics
 import lrgui
 from lrgui.ui import theme
 from tests import oracles
-from tests.driver import LEFT
+from tests.driver import LEFT, wait_until
 from tests.pupils import PUPILS
 
 X, y = oracles.clouds()
@@ -194,3 +194,17 @@ def test_a_table_of_weights_gives_way_to_a_longer_one_with_tests(show):
     ui.workspace.update_settings(l2=0, interactions=["x1:x2"])
     ui.settle()
     assert (table.rowCount(), table.columnCount()) == (4, 5)
+
+
+def test_large_data_is_scored_less_often_in_a_run_but_a_new_threshold_shows_at_once(show, monkeypatch):
+    monkeypatch.setattr("lrgui.ui.panels.tabs._CELLS_A_MILLISECOND", 1e-3)  # so these points count as many
+    monkeypatch.setattr("lrgui.ui.panels.tabs._LONGEST_PAUSE", 600_000)
+    ui = scores(show, X, y, iterations=100_000, tolerance=0)
+    at_the_start = cells(ui, "Ratios")
+    ui.workspace.runs.set_speed(60)
+    ui.press("Run")
+    wait_until(lambda: ui.frame.cursor >= 10)
+    assert cells(ui, "Ratios") == at_the_start
+    ui.control("Threshold").setValue(70)
+    predicted = ui.window.result().predict_proba(X) > 0.7
+    assert ui.frame.is_playing and cells(ui, "Ratios")[0][1] == f"{metrics.accuracy_score(y, predicted):.3f}"

@@ -123,7 +123,7 @@ def _pointer_text(frame: Frame, spot: tuple[float, float]) -> str:
 
 
 def _coordinate(value: float, span: float) -> str:
-    """To about one pixel."""
+    """The value, with the digits that one pixel of an axis of this span can tell apart."""
     decimals = 3 - math.floor(math.log10(span) + 0.3)
     if -4 < decimals < 8:
         return f"{value:.{max(decimals, 0)}f}"

@@ -9,13 +9,13 @@ from lrgui.ui.translation import LANGUAGES, tr
 
 
 def view_menu(window: Window) -> Menu:
-    workspace, look = window.workspace, appearance.current()  # the menus are built again for another one
+    workspace, look = window.workspace, appearance.current()  # a new look brings new menus
 
     def toggle(field: str) -> None:
         workspace.update_view(**{field: not getattr(workspace.view, field)})
 
     def switch(name: str, title: str, tip: str, short_title: str = "", field: str = "") -> Command:
-        """Of a field of the ViewState, which by default has the command's name."""
+        """Turns a field of the ViewState on or off. By default the field has the command's name."""
         field = field or name
         return Command(
             name,
@@ -27,11 +27,9 @@ def view_menu(window: Window) -> Menu:
         )
 
     def choice(field: str, value: str, title: str) -> Command:
-        """Of a value for a field of the Appearance."""
-        choose, tip = (
-            partial(window.change_appearance, **{field: value}),
-            tr("It is remembered for the next launch"),
-        )
+        """Gives a field of the Appearance this value."""
+        choose = partial(window.change_appearance, **{field: value})
+        tip = tr("It is remembered for the next launch")
         return Command(
             f"{field}_{value}", title, tip, choose, checked=lambda frame: getattr(look, field) == value
         )

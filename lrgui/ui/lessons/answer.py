@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import MOST_CHOICES, Step, StepQuestion
 from lrgui.ui import theme
-from lrgui.ui.translation import spoken, tr
+from lrgui.ui.translation import lesson_text, tr
 from lrgui.ui.widgets.controls import button, set_title
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.layout import STRETCH, label, row
@@ -58,5 +58,7 @@ def outcome(question: StepQuestion, guess: float | None) -> str:
 
 def _answer_text(question: StepQuestion, value: float) -> str:
     return (
-        spoken(question.choices[int(value) - 1]) if question.choices else number_text(value).replace("-", "−")
+        lesson_text(question.choices[int(value) - 1])
+        if question.choices
+        else number_text(value).replace("-", "−")
     )

@@ -9,7 +9,7 @@ from lrgui.app.lessons.player import LessonPlayer
 from lrgui.files.lessons.lesson import Lesson
 from lrgui.ui import theme
 from lrgui.ui.lessons.answer import AnswerRow, outcome
-from lrgui.ui.translation import spoken, tr
+from lrgui.ui.translation import lesson_text, tr
 from lrgui.ui.view import Actions, Changed
 from lrgui.ui.widgets.controls import action_button, button
 from lrgui.ui.widgets.focus_policy import set_tip
@@ -59,10 +59,10 @@ class LessonStrip(QFrame):
 
     def _show_step(self, lesson: Lesson, place: int, guess: float | None) -> None:
         step, count = lesson.steps[place], len(lesson.steps)
-        self._title.setText(f"{spoken(lesson.title)}  ·  {place + 1}/{count}")
-        self._say.setText(spoken(step.say))
+        self._title.setText(f"{lesson_text(lesson.title)}  ·  {place + 1}/{count}")
+        self._say.setText(lesson_text(step.say))
         self._answer.show_question(step, guess)
-        question, then = step.question, spoken(step.then) if step.then else ""
+        question, then = step.question, lesson_text(step.then) if step.then else ""
         self._then.setText(f"{outcome(question, guess)} {then}" if question else then)
         set_tip(self._then, self._say.text())
         self._tick.setText("✓" if question is None or guess is None or question.is_right(guess) else "✗")

@@ -19,7 +19,7 @@ class Interactions(QWidget):
         self._workspace, self._pairs = workspace, Pairs()
         tip = tr("One of the two features to multiply")
         self._sides: list[Choices[str]] = [
-            Choices(name, tip, lambda _: self._offer())
+            Choices(name, tip, lambda _: self._enable_add())
             for name in (tr("First feature"), tr("Second feature"))
         ]
         tip = tr("Add the product of these two, so that the effect of each can depend on the other")
@@ -45,7 +45,7 @@ class Interactions(QWidget):
             self._layout.replaceWidget(old, self._added)
             old.hide()
             old.deleteLater()
-        self._offer()
+        self._enable_add()
 
     @property
     def _chosen(self) -> tuple[str, str]:
@@ -57,7 +57,7 @@ class Interactions(QWidget):
         title = tr("Remove {name}", name=name.text())
         return box(row(name, button(title, title, partial(self._set, others), "quiet", icon="close")))
 
-    def _offer(self) -> None:
+    def _enable_add(self) -> None:
         chosen = set(self._chosen)
         self._add.setEnabled(len(chosen) == 2 and chosen not in map(set, self._pairs))
 

@@ -16,13 +16,16 @@ _DRAWING_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
 
 
 def start_qt(*, needs_display: bool) -> "QApplication":
-    """Reuses a running QApplication."""
+    """The running QApplication, or else a new one."""
     _refuse_other_bindings()
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     widgets = sys.modules.get("PySide6.QtWidgets")
     if widgets and (running := widgets.QApplication.instance()):
         return running  # type: ignore[no-any-return]
-    (preflight.check_can_open_window if needs_display else preflight.check_can_draw)()
+    if needs_display:
+        preflight.check_can_open_window()
+    else:
+        preflight.check_platform("offscreen")
 
     from PySide6.QtWidgets import QApplication
 

@@ -7,7 +7,7 @@ import ctypes
 import os
 import socket
 import sys
-from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 _DRAWING = {
@@ -41,74 +41,57 @@ LIBRARIES = {
 
 def check_can_open_window() -> None:
     """Raises InputError unless one of the platforms that Qt would try can start."""
-    if sys.platform != "linux":
-        return
-    errors = []
-    for platform in _platforms():
-        error = _library_error(platform) or _display_error(platform)
-        if error is None:
-            return
-        errors.append(error)
-    raise errors[-1]
+    *earlier, last = _platforms()
+    for platform in earlier:
+        with suppress(ValueError):
+            return check_platform(platform)
+    return check_platform(last)
 
 
-def check_can_draw() -> None:
-    """The same for drawing offscreen."""
-    if sys.platform == "linux" and (error := _library_error("offscreen")):
-        raise error
-
-
-def missing_libraries(platform: str) -> dict[str, str]:
-    """Each with its Debian package."""
-    return {name: package for name, package in LIBRARIES.get(platform, _DRAWING).items() if not _loads(name)}
-
-
-def _platforms() -> Iterable[str]:
-    if chosen := [
-        name.partition(":")[0] for name in os.environ.get("QT_QPA_PLATFORM", "").split(";") if name
-    ]:
-        return ["wayland" if name.startswith("wayland") else name for name in map(str.lower, chosen)]
-    if not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("XDG_SESSION_TYPE") != "wayland":
-        return ["xcb"]
-    return ["wayland", "xcb"] if os.environ.get("DISPLAY") else ["wayland"]
-
-
-def _library_error(platform: str) -> ValueError | None:
+def check_platform(platform: str) -> None:
+    """Raises InputError unless this platform of Qt has its libraries, and its display answers."""
     from lrgui.common.messages import InputError
 
+    if sys.platform != "linux":
+        return
     if missing := missing_libraries(platform):
-        return InputError(
+        raise InputError(
             "Qt needs system libraries that are missing: {libraries}. "
             "On Debian or Ubuntu, install them with: sudo apt-get install {packages}",
             libraries=", ".join(missing),
             packages=" ".join(missing.values()),
         )
-    return None
-
-
-def _display_error(platform: str) -> ValueError | None:
-    from lrgui.common.messages import InputError
-
     if platform == "xcb":
-        display = os.environ.get("DISPLAY", "")
-        answers = bool(display) and _x_answers()
+        display, answers = os.environ.get("DISPLAY", ""), _x_answers
     elif platform == "wayland":
-        display = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
-        answers = "WAYLAND_SOCKET" in os.environ or _wayland_answers(display)
+        display, answers = os.environ.get("WAYLAND_DISPLAY") or "wayland-0", _wayland_answers
     else:
-        return None
+        return
     if not display:
-        return InputError(
+        raise InputError(
             "There is no display for the window. Start lrgui from a desktop or through 'ssh -X', "
             "or train without a window: lrgui fit FILE"
         )
-    if not answers:
-        return InputError(
+    if not answers(display):
+        raise InputError(
             "The display {display} does not answer. Start lrgui from a desktop or through 'ssh -X', "
             "or train without a window: lrgui fit FILE",
             display=display,
         )
-    return None
+
+
+def missing_libraries(platform: str) -> dict[str, str]:
+    """The libraries of this platform that do not load, each with its Debian package."""
+    return {name: package for name, package in LIBRARIES.get(platform, _DRAWING).items() if not _loads(name)}
+
+
+def _platforms() -> list[str]:
+    """Those that Qt would try, in its order."""
+    if chosen := list(filter(None, os.environ.get("QT_QPA_PLATFORM", "").lower().split(";"))):
+        return ["wayland" if name.startswith("wayland") else name.partition(":")[0] for name in chosen]
+    if not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("XDG_SESSION_TYPE") != "wayland":
+        return ["xcb"]
+    return ["wayland", "xcb"] if os.environ.get("DISPLAY") else ["wayland"]
 
 
 def _loads(library: str) -> bool:
@@ -119,14 +102,16 @@ def _loads(library: str) -> bool:
     return True
 
 
-def _x_answers() -> bool:
+def _x_answers(display: str) -> bool:
     """Connects as Qt will, so that a forwarded display and a refused key are judged alike."""
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     # Left open: an X server resets when its last client leaves, and would turn Qt away meanwhile.
-    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
+    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(os.fsencode(display), None)))
 
 
 def _wayland_answers(display: str) -> bool:
+    if "WAYLAND_SOCKET" in os.environ:  # the compositor has handed over a connection
+        return True
     with socket.socket(socket.AF_UNIX) as connection:
         return connection.connect_ex(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display))) == 0

@@ -25,7 +25,7 @@ T = TypeVar("T")
 def button(
     text: str, tip: str, press: Callable[[], object], role: str = "", *, icon: str = ""
 ) -> QPushButton:
-    """With an icon, the text is only its accessible name."""
+    """A button. `role` picks its look in the style sheet. With an icon, the text is only its name."""
     widget = control(QPushButton("" if icon else without_mnemonic(text)), text, tip)
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
@@ -101,7 +101,7 @@ class Choices(QComboBox, Generic[T]):
             self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Qt would cut a long name off in mid-letter."""
+        """Elides a long entry, which Qt would cut off in mid-letter."""
         option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
@@ -119,7 +119,7 @@ class Choices(QComboBox, Generic[T]):
 
 
 class Slider(QSlider):
-    """A click on its groove goes straight there."""
+    """A slider whose handle jumps to wherever its groove is clicked."""
 
     def __init__(
         self, name: str, tip: str, slide: Callable[[int], object], lowest: int, highest: int

@@ -25,7 +25,7 @@ def number_text(value: float) -> str:
 
 
 class Field(QLineEdit):
-    """It always ends up showing the accepted value, so refused text does not linger."""
+    """A line edit that always ends up showing the accepted value, so refused text does not linger."""
 
     def __init__(
         self, name: str, tip: str, commit: Callable[[str], object], *, is_number: bool = True

@@ -29,7 +29,7 @@ def set_tip(widget: QWidget, tip: str) -> None:
 
 
 def as_tip(text: str) -> str:
-    """Qt reads a tooltip as HTML. A projector gets none, since it would cover what the room is looking at."""
+    """The text as a tooltip's HTML. Presentation mode has none, since they would cover the picture."""
     if appearance.current().is_presenting:
         return ""
     return f"<qt>{html.escape(text, quote=False)}</qt>".replace("\n", "<br>")

@@ -89,7 +89,7 @@ def column(*parts: Part, spacing: int = 6, grow: Grow = None, margins: Margins =
 
 
 def box(layout: QLayout) -> QWidget:
-    """So that several things can be hidden as one."""
+    """A widget that holds the layout, so that its parts can be hidden as one."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget

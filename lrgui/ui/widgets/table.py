@@ -24,7 +24,7 @@ class Table(QTableWidget):
 
     row_height, gap = 17, 12  # in pixels; the gap is between columns
     spare_columns: Sequence[int] = ()  # hidden, in this order, while the names have too little room
-    name_pixels = 150  # are enough for any name
+    name_pixels = 150  # the most room that the names may claim
 
     def __init__(self, name: str, tip: str, *, even: bool = False, scrolls: bool = False) -> None:
         super().__init__()
@@ -70,7 +70,7 @@ class Table(QTableWidget):
         self._make_room_for_names()
 
     def cell(self, row: int, column: int) -> QTableWidgetItem:
-        """Row -1 holds the headings."""
+        """The item at this place. Row -1 holds the headings."""
         cell = self.horizontalHeaderItem(column) if row < 0 else self.item(row, column)
         assert cell is not None
         return cell
@@ -122,10 +122,10 @@ class Table(QTableWidget):
 
 
 def share_cell(share: float | None) -> str:
-    """Never 1.000 while a point is wrong."""
-    return (
-        UNDEFINED if share is None else Number.of(share, f"{share if share == 1 else min(share, 0.999):.3f}")
-    )
+    """A share to three decimals, never rounded up to 1.000."""
+    if share is None:
+        return UNDEFINED
+    return Number.of(share, f"{share if share == 1 else min(share, 0.999):.3f}")
 
 
 def copy_link(table: str) -> QPushButton:

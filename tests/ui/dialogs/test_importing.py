@@ -62,6 +62,18 @@ def test_each_column_has_one_role_and_the_terms_follow(ui, open_table):
     assert shown(ui, "Label", "Role of y") == ["kind", "Number"]
 
 
+def test_the_preview_keeps_an_ids_zeros_and_many_terms_leave_the_notes_in_sight(ui, open_table):
+    open_table(
+        "id,a,town,y\n7000,,t0,0\n"
+        + "".join(f"{n:04},{n * 7 % 13},t{n % 60},{n // 7 % 2}\n" for n in range(7, 400))
+    )
+    ui.choose("Role of town", "Category")
+    assert ui.control("Preview").item(1, 0).text() == "0007"
+    text = ui.find("notes")
+    in_sight = text.toPlainText()[: text.cursorForPosition(text.viewport().rect().bottomRight()).position()]
+    assert "Skipped 1 row" in in_sight and "town[t59]" in notes(ui)
+
+
 def test_edited_points_survive_other_roles(ui, open_table):
     open_table("a,rank,b,y\n" + "".join(f"{n},{n % 3 * 10},{n * n % 7},{n % 2}\n" for n in range(8)))
     ui.choose("Role of b", "Unused")

@@ -95,21 +95,22 @@ class ComparePanel(QWidget):
             no_pin = tr("This run is pinned already")
         elif len(frame.compared_runs) >= MAX_COMPARED_RUNS:
             no_pin = tr("Eight runs are the most; remove one first")
-        _offer(self._pin, tr("Keep this run beside the ones that follow"), no_points or no_pin)
-        _offer(
+        _enable(self._pin, tr("Keep this run beside the ones that follow"), no_points or no_pin)
+        _enable(
             self._check, tr("Compare the weights that your own code printed with the right run"), no_points
         )
-        _offer(self._race, tr("Run every solver from the same start"), no_points)
-        _offer(
+        _enable(self._race, tr("Run every solver from the same start"), no_points)
+        _enable(
             self._rates, tr("Run lower and higher learning rates from the same start"), no_points or no_rate
         )
         has_numbers = not all(feature.is_category for feature in frame.dataset.features)
         no_powers = "" if has_numbers else tr("Categories have no powers")
-        _offer(self._penalties, tr("Run weaker and stronger penalties from the same start"), no_points)
-        _offer(self._degrees, tr("Run the other degrees from the same start"), no_points or no_powers)
+        _enable(self._penalties, tr("Run weaker and stronger penalties from the same start"), no_points)
+        _enable(self._degrees, tr("Run the other degrees from the same start"), no_points or no_powers)
 
 
-def _offer(widget: QPushButton, tip: str, refusal: str) -> None:
+def _enable(widget: QPushButton, tip: str, refusal: str) -> None:
+    """Enables the button, unless there is a `refusal`, which is then its tooltip."""
     widget.setEnabled(not refusal)
     set_tip(widget, refusal or tip)
 

@@ -23,7 +23,8 @@ class Cells:
     """A frame's points as text. The columns are the features, the label, any count, and the probabilities."""
 
     def __init__(self, frame: Frame) -> None:
-        self.dataset, self.predictor = dataset, _ = frame.dataset, frame.predictor
+        self.dataset = dataset = frame.dataset
+        self.predictor = frame.predictor
         self.label_column = dataset.feature_count
         self.editable_columns = self.label_column + 1 + (dataset.counts is not None)
         self._labels = dataset.reported_labels
@@ -33,13 +34,13 @@ class Cells:
         self.headings += chances
 
     def choices(self, column: int) -> Sequence[str]:
-        """Empty for a column of numbers."""
+        """The column's levels or classes. A column of numbers has none."""
         if column < self.label_column:
             return self.dataset.features[column].levels
         return self.dataset.class_names if column == self.label_column else ()
 
     def value(self, row: int, column: int) -> float:
-        """Of a level or a class, its place in `choices`. NaN for a gap."""
+        """The cell's number, or its place in `choices`. NaN for a gap."""
         dataset = self.dataset
         if column < self.label_column:
             return float(dataset.x[row, column])
@@ -64,7 +65,7 @@ class Cells:
         return number_text(value) if exactly else Number.of(value, f"{value:.{digits}g}")
 
     def parsed(self, column: int, text: str) -> float:
-        """A level or a class may be given by its first letters, and a class by its color too."""
+        """The value of typed text. A level or class may go by its first letters, and a class by its color."""
         choices = self.choices(column)
         if not text.strip() and column < self.label_column and self.dataset.fills_missing:
             return math.nan

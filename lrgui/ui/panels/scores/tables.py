@@ -43,7 +43,7 @@ class Scored(NamedTuple):
 
     @property
     def labels(self) -> list[int]:
-        """Test rows may have a class that the model lacks."""
+        """The model's classes, and any other class that only test rows have."""
         return [k for k, count in enumerate(self.dataset.class_counts) if count or k in self.classes]
 
     def ratio_lines(self, only: int | None = None) -> Lines:

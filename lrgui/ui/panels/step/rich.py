@@ -47,7 +47,7 @@ class RichWriter:
         return f'<p style="margin: 3px 0 3px 24px; text-indent: -16px">{self._cell(block)}</p>'
 
     def _rule(self, markup: str) -> str:
-        """Two rows of a table stack the fractions."""
+        """A formula in large type. Its fractions are stacked in two rows of a table."""
         beside, *rest = (self._cell(Formula(part)) for part in FRACTION.split(markup))
         metrics, fractions = QFontMetrics(self._rule_font), zip(rest[::3], rest[1::3], strict=True)
         width = sum(_width_of(part, metrics) for part in [beside, *rest[2::3]])
@@ -68,7 +68,7 @@ class RichWriter:
         return f'<table align="center" cellspacing="0" style="margin: 3px 0">{rows}</table>'
 
     def _tables(self, table: Table) -> str:
-        """As many as it takes for the widest number to fit."""
+        """The table, split into as many as it takes for the widest number to fit."""
         lines = [line._replace(cells=list(map(self._short_cell, line.cells))) for line in table.lines]
         table = Table(list(map(self._short_cell, table.head)), lines, table.labels)
         columns = zip(table.head, *(line.cells for line in lines), strict=True)
@@ -84,7 +84,7 @@ class RichWriter:
         return self._cell(shortened(cell, _NAME_LETTERS) if isinstance(cell, str) else cell)
 
     def _table(self, table: Table, widths: list[int]) -> str:
-        """Its cells are rich text already."""
+        """The HTML of a table whose cells are rich text already."""
         theme = self._theme
         head = "".join(
             f'<td align="{"right" if index else "left"}" width="{width}" '
@@ -113,5 +113,5 @@ class RichWriter:
 
 
 def _width_of(rich: str, metrics: QFontMetrics) -> int:
-    """With a gap. Subscripts and powers count at full size, so it errs on the wide side."""
+    """In pixels, with a gap. Subscripts and powers count at full size, so it errs on the wide side."""
     return metrics.horizontalAdvance(html.unescape(_TAG.sub("", rich))) + _GAP_PIXELS
