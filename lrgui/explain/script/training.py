@@ -42,35 +42,37 @@ def rounding(self, current):
     return 1e-15 * current.loss
 '''
 
-_DIRECTION = """
+_LASSO_DIRECTION = """
 def direction(self, current):
     w, _, g = current
     H = hessian(self.X * np.sqrt(self.counts), w{shaped} @ self.X) / self.n{l2}
-"""
-
-_LASSO = """\
     return Direction(*lasso_direction(H, g, w, self.penalty.l1))
 """
 
-_NO_COMMON_MOVE = """\
-    # Moving all classes' weights alike changes nothing, so H is singular. This rules such moves out.
-    curvature = H.diagonal().reshape(CLASSES, -1).mean(axis=0){unless_penalized}
-    H = H + np.kron(np.ones((CLASSES, CLASSES)), np.diag(curvature))
-"""
+_DIRECTION = '''
+def direction(self, current):
+    """Solves Hd = g. H is B B', and the SVD of B keeps twice the digits that H itself would."""
+    w, _, g = current
+    B = hessian_root(self.X * np.sqrt(self.counts / self.n), w{shaped} @ self.X){more_curvature}
+    sizes = np.where(B.any(axis=1), np.abs(B).max(axis=1), 1)  # so that the terms' units do not matter
+    U, s, _ = np.linalg.svd(np.linalg.qr(B.T / sizes, mode="r").T)
+    rank = np.count_nonzero(s > 2e-15 * s[0])
+    root = U[:, :rank].T / s[:rank, None] / sizes  # its square is the inverse of H
+    d = root @ g @ root
+    if not np.abs(d).max() < 1e150:
+        return NO_DIRECTION
+    # Where several d would do, as when terms repeat each other, this takes the shortest.
+    flat = np.linalg.qr(U[:, rank:] / sizes[:, None]).Q
+    return Direction(d - flat @ (d @ flat), abs(g @ d))
+'''
 
-_SOLVE = """\
-    if np.linalg.matrix_rank(self.X.T / np.abs(self.X).max(axis=1).clip(1e-300)) < len(self.X):
-        d = np.linalg.lstsq(H, g, rcond=1e-14)[0]  # some terms repeat each other
-        return Direction(d, abs(g @ d))
-    for damping in (0, 1e-14, 1e-10, 1e-6):  # only if H is too near singular
-        try:
-            d = np.linalg.solve(H + damping * np.trace(H) * np.eye(len(H)), g)
-        except np.linalg.LinAlgError:
-            continue
-        if np.abs(d).max() < 1e150 and g @ d >= 0:
-            return Direction(d, g @ d)
-    return NO_DIRECTION
-"""
+_L2_CURVATURE = """
+    B = np.hstack([B, np.diag(np.sqrt(self.penalty.l2))])"""
+
+_NO_COMMON_MOVE = """
+    # Moving all classes' weights alike changes nothing, so H is singular. This rules such moves out.
+    stiffness = np.abs(B).max(axis=1).reshape(CLASSES, -1).mean(axis=0){unless_penalized}
+    B = np.hstack([B, np.tile(np.diag(stiffness), (CLASSES, 1))])"""
 
 _UNLESS_IT_FAILS = """\
 try:
@@ -90,8 +92,8 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
         steps = [_SOFT_THRESHOLD.sub("", text) for text in steps]
     step_text = "\n".join(steps)
     if solver.uses_hessian:
-        losses += [_GRAM, *source.of(loss.hessian), _DIRECTION_CLASS]
-        losses += source.of(lasso_direction) if settings.l1 else []
+        solving = (loss.hessian, lasso_direction) if settings.l1 else (loss.hessian_root,)
+        losses += [*[_GRAM] * bool(settings.l1), *source.of(*solving), _DIRECTION_CLASS]
     if settings.is_penalized or ".penalty" in step_text:
         losses += source.of(Penalty)
     formulas = "\n".join(f"# {line}".strip() for line in (inspect.getdoc(loss) or "").splitlines())
@@ -148,13 +150,13 @@ def _objective(recording: Recording, step_text: str) -> str:
         methods.append(_OF_ROWS.format(penalty=", self.penalty" * has_penalty))
     if ".rounding(" in step_text:
         methods.append(_ROUNDING)
-    if SOLVERS[settings.solver].uses_hessian:
-        no_common_move = "" if is_binary else _NO_COMMON_MOVE
-        solve = (
-            no_common_move.format(unless_penalized=" * (self.penalty.l2[: len(self.X)] == 0)" * l2) + _SOLVE
-        )
-        start = _DIRECTION.format(shaped=shaped, l2=" + np.diag(self.penalty.l2)" * l2)
-        methods.append(start + (_LASSO if settings.l1 else solve))
+    if SOLVERS[settings.solver].uses_hessian and settings.l1:
+        methods.append(_LASSO_DIRECTION.format(shaped=shaped, l2=" + np.diag(self.penalty.l2)" * l2))
+    elif SOLVERS[settings.solver].uses_hessian:
+        more_curvature = _L2_CURVATURE * l2 + _NO_COMMON_MOVE.format(
+            unless_penalized=" * (self.penalty.l2[: len(self.X)] == 0)" * l2
+        ) * (not is_binary)
+        methods.append(_DIRECTION.format(shaped=shaped, more_curvature=more_curvature))
     about = '"""The mean loss of some points, each as often as its count says."""'
     return "class Objective:\n" + indent("\n\n".join(text.strip() for text in [about, *methods]), "    ")
 

@@ -84,6 +84,20 @@ def test_newton_recovers_from_saturated_weights(l1):
         assert_same_weights(executed(recording, iteration), recording, iteration)
 
 
+@pytest.mark.parametrize(
+    ("classes", "options"), [(2, {"degree": 4}), (2, {"degree": 5, "l2": 1}), (3, {"degree": 3})]
+)
+def test_newton_ends_at_the_same_loss_on_powers_of_raw_years(classes, options):
+    u, noise = np.random.default_rng(0).normal(size=(2, 200))
+    y = np.digitize(u + u**2 / 2 + noise, [0, 1.2][: classes - 1])
+    years = Dataset(
+        np.round(2000 + 10 * u)[:, None], y, numbers_named(["year"]), class_names=tuple("abc"[:classes])
+    )
+    recording = train(years, Settings(standardize=False, **options))
+    assert recording.status_at(recording.last) == "converged"
+    assert executed(recording, recording.last)["loss"] == pytest.approx(recording.loss[-1], abs=1e-6)
+
+
 def test_a_step_that_was_cut_too_much_is_regained():
     recording = train(CLOUDS, Settings("newton", start=(40, 5, 5), iterations=3))
     assert_same_weights(executed(recording, 3), recording, 3)
