@@ -9,6 +9,7 @@ from lrgui.app.training.worker import Target
 from lrgui.common import limits
 
 _FRAME_MILLISECONDS = 16
+_GROWTH_MILLISECONDS = 120  # between frames that show only that the recordings are longer
 _LONGEST_TICK_SECONDS = 0.25  # after a stall, carry on rather than jump
 
 
@@ -23,7 +24,8 @@ class Playback(QObject):
         self._position = 0.0
         self._target: Target | None = None  # where a step or a seek is yet to arrive
         self._clock = QElapsedTimer()
-        self._has_grown = False  # since the last tick
+        self._has_grown = False  # since the last tick that was shown
+        self._since_shown = QElapsedTimer()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         recorder.recorded.connect(self._follow)
@@ -52,6 +54,7 @@ class Playback(QObject):
         self._target = None
         self._position = self.cursor + 0.75  # the first step comes soon, so that Run is seen to work
         self._clock.start()
+        self._since_shown.start()
         self._timer.start()
         self._recorder.set_target(Target())
 
@@ -119,8 +122,11 @@ class Playback(QObject):
         self.cursor = min(int(self._position), reachable)
         if self.is_at_the_end:
             self.pause()
-        elif self.cursor == before and not self._has_grown:
+        elif self.cursor == before and not (
+            self._has_grown and self._since_shown.hasExpired(_GROWTH_MILLISECONDS)
+        ):
             return
         self._has_grown = False
+        self._since_shown.restart()
         paint_priority.claim_until_painted()
         self.changed.emit()

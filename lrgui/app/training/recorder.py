@@ -40,6 +40,11 @@ class Recorder(QObject):
         return not self._in_flight
 
     @property
+    def fraction_begun(self) -> float:
+        """Of the runs, while some are pending."""
+        return self._in_flight[0].task.fraction if self._in_flight else 0.0
+
+    @property
     def recordings(self) -> tuple[Recording, ...]:
         return tuple(run for run in self.runs if isinstance(run, Recording))
 

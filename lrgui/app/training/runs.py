@@ -162,6 +162,10 @@ class Runs(QObject):
         self._begin(compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS]))
         self.run()
 
+    def stop_preparing(self) -> None:
+        """Gives up the compared runs that have not begun."""
+        self._keep_begun(self._main)
+
     def keep_compared(self, compared_runs: Sequence[AnyRun]) -> None:
         styles = zip(self._compared, self.compared_styles, strict=False)
         self._styles = tuple(style for run, style in styles if run in compared_runs)
@@ -226,9 +230,12 @@ class Runs(QObject):
     @Slot()
     def _drop_pending(self) -> None:
         """After the worker has failed, which it would do again. All that is recorded stays."""
+        self._keep_begun(self.recording)
+
+    def _keep_begun(self, main: AnyRun | None) -> None:
         self.playback.pause()
         recorded = self._waiting_compared or [run for run in self._compared if isinstance(run, Recording)]
-        self._set_runs(self.recording, recorded)
+        self._set_runs(main, recorded)
         self.changed.emit()
 
     def _pending_runs(self, runs: list[Settings]) -> list[AnyRun]:

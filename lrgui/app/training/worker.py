@@ -1,5 +1,6 @@
 """The training thread's side: it answers each request with longer recordings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
@@ -65,7 +66,7 @@ class Worker(QObject):
 
     def _advance(self, request: Request) -> list[Recording]:
         if any(isinstance(run, PendingRun) for run in request.runs):
-            return [self._begin(run) if isinstance(run, PendingRun) else run for run in request.runs]
+            return list(self._begun(request))
         recordings = [run for run in request.runs if isinstance(run, Recording)]
         # The cursor waits for the run that is furthest behind, so that one goes first.
         deadline = perf_counter() + _BATCH_SECONDS
@@ -76,9 +77,13 @@ class Worker(QObject):
                     break
         return recordings
 
-    def _begin(self, pending: PendingRun) -> Recording:
-        self._trainers.append(pending.trainer(Problem.shared(pending.dataset, pending.settings)))
-        return self._trainers[-1].recording
+    def _begun(self, request: Request) -> Iterator[Recording]:
+        for place, run in enumerate(request.runs):
+            request.task.progress(place / len(request.runs))
+            if isinstance(run, PendingRun):
+                self._trainers.append(run.trainer(Problem.shared(run.dataset, run.settings)))
+                run = self._trainers[-1].recording
+            yield run
 
     def _trainer(self, recording: Recording) -> Trainer:
         for trainer in self._trainers:
