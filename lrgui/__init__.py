@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
@@ -74,14 +75,13 @@ def check(
     `weights` has a row for each iteration, or is the text that your loop printed. One row alone is compared
     with the best fit. The options are those of `fit`; whatever you leave out is worked out.
     """
-    from lrgui.explain.check import check_run, weight_names
+    from lrgui.explain.check import check_run
+    from lrgui.explain.check.printed import Printed
     from lrgui.files.weights import parse_weights
 
     dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
-    names = weight_names(dataset, Settings.of(**options))
-    return check_run(
-        dataset, parse_weights(weights, names) if isinstance(weights, str) else weights, options
-    ).report
+    read = partial(parse_weights, weights) if isinstance(weights, str) else partial(Printed.of, weights)
+    return check_run(dataset, read, options).report
 
 
 def show(

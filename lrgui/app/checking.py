@@ -13,7 +13,7 @@ from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.workspace import Workspace
 from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
-from lrgui.explain.check import Checked, check_run, weight_names
+from lrgui.explain.check import Checked, check_run
 from lrgui.files.weights import parse_weights, read_weights
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.transform import Transform
@@ -44,9 +44,8 @@ def remove_checked(workspace: Workspace) -> None:
 
 
 def _answer(dataset: Dataset, own: Settings, weights: Path | str, task: Task) -> _Answer:
-    names = weight_names(dataset, own)
-    printed = read_weights(weights, names) if isinstance(weights, Path) else parse_weights(weights, names)
-    checked = check_run(dataset, printed, terms_and_split(own), task.progress)
+    read = partial(read_weights, weights) if isinstance(weights, Path) else partial(parse_weights, weights)
+    checked = check_run(dataset, read, terms_and_split(own), task.progress)
     report, theirs, iterations, rows = checked
     model = replace(own, standardize=report.scaling != "raw", l2=report.l2, l1=0.0, start="zeros")
     problem = Problem.shared(dataset, model)

@@ -1,11 +1,11 @@
 """Checks the weights that a user's own program printed.
 
 A guess at that program is a rule (rules.py) under a convention (conventions.py). search.py lists the guesses,
-fitting.py and strides.py find each one's numbers, and trial.py replays it.
+fitting.py and strides.py find each one's numbers, and trial.py replays it, with the sums of means.py.
 Only a guess that reproduces every row is named.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,13 +15,12 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.check.conventions import SCALINGS, Convention, conventions
-from lrgui.explain.check.fitting import first_clear_row, settled
 from lrgui.explain.check.optimum import compared_with_optimum
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.report import Check
+from lrgui.explain.check.rivals import fits_another_rate
 from lrgui.explain.check.rules import RIGHT
 from lrgui.explain.check.search import Search
-from lrgui.explain.check.trial import Outcome, Trial
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.transform import Transform
 from lrgui.model.training.problem import Problem
@@ -46,14 +45,20 @@ def weight_names(dataset: Dataset, settings: Settings) -> tuple[str, ...]:
 
 
 def check_run(
-    dataset: Dataset, weights: Any, given: Mapping[str, Any], progress: Progress = no_progress
+    dataset: Dataset,
+    read: Callable[[tuple[str, ...]], Printed],
+    given: Mapping[str, Any],
+    progress: Progress = no_progress,
 ) -> Checked:
-    """`given` holds the settings that the user has stated. Those that are left out are worked out."""
+    """`read` gives the user's weights, from the names of those that the model needs.
+
+    `given` holds the settings that the user has stated. Those that are left out are worked out.
+    """
     settings = Settings.of(**given)
     if settings.solver not in _SOLVERS or settings.l1:
         raise InputError("The check knows gradient descent and Newton's method, with no penalty or with L2.")
     names = weight_names(dataset, settings)
-    printed = _without_repeats(Printed.of(weights, names))
+    printed = _without_repeats(read(names))
     raw = Problem(dataset, replace(settings, standardize=False, l2=0.0, iterations=0))
     scalings = [name for name in SCALINGS if given.get("standardize") in (None, name != "raw")]
     known = {name: getattr(settings, name) for name in ("solver", "learning_rate", "l2") if name in given}
@@ -63,7 +68,7 @@ def check_run(
         candidates = conventions(raw, scalings)
         if len(printed.weights) == 1:
             return _of_one_row(printed, candidates, known.get("l2"), names)
-        return _of_run(printed, Search(printed, candidates, known).run(progress).trial, known, names)
+        return _of_run(printed, candidates, known, names, progress)
 
 
 def _without_repeats(printed: Printed) -> Printed:
@@ -78,7 +83,14 @@ def _without_repeats(printed: Printed) -> Printed:
     return Printed(weights[1:], iterations[1:]) if is_twice else printed
 
 
-def _of_run(printed: Printed, trial: Trial, known: Mapping[str, Any], names: tuple[str, ...]) -> Checked:
+def _of_run(
+    printed: Printed,
+    candidates: list[Convention],
+    known: Mapping[str, Any],
+    names: tuple[str, ...],
+    progress: Progress,
+) -> Checked:
+    trial = Search(printed, candidates, known).run(progress)
     rule, convention = trial.rule, trial.convention
     right = replace(trial, rule=next(each for each in RIGHT if each.solver == rule.solver)).followed()
     iterations = np.append(0, np.cumsum(right.trial.gaps if right.is_complete else trial.gaps))
@@ -87,14 +99,15 @@ def _of_run(printed: Printed, trial: Trial, known: Mapping[str, Any], names: tup
     starts = {"zeros": 0, "ones": 1, "given": known.get("start", np.nan)}
     unusual = "first-row" if trial.is_start_printed else "inferred"
     has_rate = (rule.solver == "gd" or trial.rate != 1) and np.ptp(trial.rows, axis=0).any()
-    is_rate_fitted = has_rate and right.is_complete and "learning_rate" not in known
+    is_rate_fitted = has_rate and rule.solver == "gd" and "learning_rate" not in known
+    is_rate_open = is_rate_fitted and fits_another_rate(trial, candidates, is_numbered=printed.is_numbered)
     report = Check(
         verdict="matches" if right.is_complete else "differs",
         cause=None if right.is_complete else rule.cause,
         first_difference=None if right.is_complete else int(iterations[row]),
         solver=rule.solver,
         learning_rate=float(trial.rate) if has_rate else None,
-        is_rate_sure=not (is_rate_fitted and _fits_at_half_the_rate(printed, trial)),
+        is_rate_sure=not (is_rate_open and (right.is_complete or rule.cause)),
         l2=trial.l2,
         start=next((name for name, value in starts.items() if (start == value).all()), unusual),
         is_start_printed=trial.is_start_printed,
@@ -106,15 +119,6 @@ def _of_run(printed: Printed, trial: Trial, known: Mapping[str, Any], names: tup
     return Checked(report, convention.surface.transform, iterations, trial.rows)
 
 
-def _fits_at_half_the_rate(printed: Printed, trial: Trial) -> bool:
-    """Rows with few digits and no numbers can show only the rate times the iterations between them."""
-    if trial.rule.solver != "gd" or not np.isnan(printed.iterations).all():
-        return False
-    halved = replace(trial, gaps=2 * trial.gaps, rate=trial.rate / 2)
-    other = settled(halved, ("rate",), first_clear_row(halved))
-    return other.is_sure and other.worst_miss() <= 10 * Outcome(trial, trial.last).worst_miss()
-
-
 def _of_one_row(
     printed: Printed, candidates: list[Convention], l2: float | None, names: tuple[str, ...]
 ) -> Checked:
@@ -122,14 +126,7 @@ def _of_one_row(
     report = Check(
         verdict="matches" if is_best else "differs",
         cause="default-penalty" if has_default_penalty else None,
-        first_difference=None,
-        solver=None,
-        learning_rate=None,
-        is_rate_sure=True,
         l2=l2 or 0.0,
-        start=None,
-        is_start_printed=False,
-        every=1,
         yours=printed.weights[0].tolist(),
         right=convention.theirs(best.weights).tolist() if best.is_found else [],
         **_described(printed, convention, names),

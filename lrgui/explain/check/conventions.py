@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
+from lrgui.common.arrays import Floats, Labels, Rows
 from lrgui.common.messages import Message
+from lrgui.explain.check.means import MANY_POINTS, EstimatedMeans, Means
 from lrgui.model.features.design import design_under, standardized_design
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.transform import Transform
@@ -15,6 +16,7 @@ from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.objective import Objective
 from lrgui.model.training.problem import Problem
 
+_ROUGH_ROWS = 2_000
 _SIGNED_CLASSES = (("0", "1"), ("-1", "1"))  # nobody takes the first of these for the positive one
 
 
@@ -50,6 +52,10 @@ class Surface:
 
     def __init__(self, raw: Problem, name: str) -> None:
         self.raw, self.name, self.layout = raw, name, raw.layout
+        self.is_term = self.layout.is_term()
+        # Many guesses begin at the same few rows.
+        self.gradient = _remembering(lambda weights: self.means.of(self._residuals, weights))
+        self.hessian = _remembering(lambda weights: self.objective.hessian(weights))
 
     @cached_property
     def transform(self) -> Transform:
@@ -63,15 +69,23 @@ class Surface:
         return Objective(design_under(self.transform, self.raw.training.x), raw.y, raw.counts, self.layout)
 
     @cached_property
-    def gradient(self) -> Callable[[Floats], Floats]:
-        """It remembers, since many guesses begin at the same few rows."""
-        objective = self.objective
-        at = lru_cache(256)(lambda weights: objective.evaluate(np.frombuffer(weights)).gradient)
-        return lambda weights: at(weights.tobytes())
+    def means(self) -> Means:
+        return (EstimatedMeans if self.objective.rows > MANY_POINTS else Means)(self.objective)
 
     @cached_property
-    def is_term(self) -> Floats:
-        return self.layout.is_term()
+    def sample(self) -> Objective:
+        """Enough of the points for a rough Hessian."""
+        rows = self.objective.rows
+        return self.objective.of_rows(np.arange(0, rows, 1 + rows // _ROUGH_ROWS))
+
+    def _residuals(self, z: Floats, y: Labels) -> Floats:
+        loss = self.layout.loss
+        return loss.losses_and_residuals(z, loss.targets(y, len(self.layout.classes)))[1]
+
+
+def _remembering(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    of_bytes = lru_cache(256)(lambda weights: function(np.frombuffer(weights)))
+    return lambda weights: of_bytes(weights.tobytes())
 
 
 class Convention(NamedTuple):

@@ -12,7 +12,6 @@ from lrgui.explain.check.trial import NEAR, SLACK, Outcome, Trial
 _CLEAR_MOVE = 30  # times the rounding
 FAR = 10 * SLACK  # times the rounding
 _MOST_MEAN_L2 = 10.0
-_HESSIAN_ROWS = 2_000
 
 Free = tuple[str, ...]  # which of a trial's "rate" and "l2" are unknown
 
@@ -138,8 +137,7 @@ def usual_rates(trial: Trial) -> list[float]:
 
 def rough_hessian(trial: Trial, weights: Floats) -> Floats:
     """From a sample of the points."""
-    objective = trial.convention.surface.objective
-    return objective.hessian(weights, stride=1 + objective.rows // _HESSIAN_ROWS)
+    return trial.convention.surface.sample.hessian(weights)
 
 
 def moved_by(trial: Trial, free: Free, changes: Floats | list[float]) -> Trial:

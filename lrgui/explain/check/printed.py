@@ -41,6 +41,10 @@ class Printed(NamedTuple):
     def is_whole(self) -> bool:
         return bool((self.weights == np.trunc(self.weights)).all())
 
+    @property
+    def is_numbered(self) -> bool:
+        return not np.isnan(self.iterations).all()
+
     def jumps_about(self) -> bool:
         """At a rate that does not overshoot, each row is nearer to the last one than the row before it."""
         distances = np.linalg.norm(self.weights[1:] - self.weights[-1], axis=1)

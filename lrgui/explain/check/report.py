@@ -17,23 +17,23 @@ _STARTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Check:
     """The result of `lrgui.check`. Print it to read the whole report."""
 
     verdict: str  # "matches" or "differs"
     cause: str | None
-    first_difference: int | None  # the start is iteration 0
-    solver: str | None  # None for one row alone
-    learning_rate: float | None  # on the mean loss
-    is_rate_sure: bool  # False if a lower rate, with more iterations between the rows, fits as well
+    first_difference: int | None = None  # the start is iteration 0
+    solver: str | None = None  # None for one row alone
+    learning_rate: float | None = None  # on the mean loss
+    is_rate_sure: bool = True  # False if a run at another rate fits the rows as well
     l2: float
     scaling: str
     intercept: str  # "first" or "last"
     positive: str | None  # the class that was taken as 1, if that is not lrgui's choice
-    start: str | None
-    is_start_printed: bool
-    every: int  # iterations from one row to the next
+    start: str | None = None
+    is_start_printed: bool = False
+    every: int = 1  # iterations from one row to the next
     rows: int
     points: float
     names: list[str]  # of the user's columns
@@ -96,8 +96,8 @@ class Check:
         found = reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), parts)
         if not self.is_rate_sure:
             return Message(
-                "Found: {conventions}. A lower rate with more iterations between the rows fits too: "
-                "print more digits, or number the rows.",
+                "Found: {conventions}. The rate cannot be told from these rows, since another fits them too: "
+                "print every iteration, with its number and more digits.",
                 conventions=found,
             )
         if self.verdict == "matches" or self.cause:

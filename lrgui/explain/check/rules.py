@@ -4,6 +4,7 @@ Each is a function from the weights w to the next ones. To add a slip, write one
 """
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.explain.check.conventions import Convention
-from lrgui.model.features.design import Block
+from lrgui.explain.check.means import Values
 from lrgui.model.loss.binary import sigmoid
-from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.loss.objective import Evaluation
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.equations import Direction, NewtonEquations
@@ -30,48 +31,39 @@ class Loop:
         self.surface, self.order, self.start = convention.surface, convention.order, start
         self.learning_rate, self.n = learning_rate, self.surface.objective.n
         self.is_term, self.l2 = self.surface.is_term, l2 / self.n
+        self.mean = self.surface.means.of
 
     def gradient(self, w: Floats) -> Floats:
         g = self.surface.gradient(w)
         return g + self.l2 * self.is_term * w if self.l2 else g
 
     def evaluate(self, w: Floats) -> Evaluation:
-        """Descent has no use for the result but to pass it on, so nothing is computed."""
+        """A solver calls this only to return its new weights, so nothing is computed."""
         return Evaluation(w, np.nan, w)
 
     def descend(self, w: Floats, g: Floats) -> Floats:
         stand_in: Any = self
         return SOLVERS["gd"].step(stand_in, Evaluation(w, np.nan, g), None, stand_in)[0].weights
 
-    def descend_on(self, w: Floats, residuals: Callable[[Floats, Floats], Floats]) -> Floats:
+    def descend_on(self, w: Floats, residuals: Values) -> Floats:
         """With `residuals(z, y)` in the place of p - y."""
-        return self.descend(w, self.mean(w, residuals) + self.l2 * self.is_term * w)
-
-    def mean(self, w: Floats, values: Callable[[Floats, Floats], Floats]) -> Floats:
-        """Of `values(z, y)` times each term. The last entry, the intercept's, is the mean of the values."""
-        objective = self.surface.objective
-
-        def total(block: Block) -> Floats:
-            each = values(w.dot(block.columns), objective.y[block.rows].astype(np.float64))
-            counted = each if objective.counts is None else each * objective.counts[block.rows]
-            return np.asarray(block.columns.dot(counted))
-
-        return np.asarray(sum(objective.design.map(total)) / self.n)
+        return self.descend(w, self.mean(residuals, w) + self.l2 * self.is_term * w)
 
     def newton_step(self, w: Floats, solver: str = "newton-plain") -> Floats:
         """The change in the weights that one of lrgui's Newton solvers makes."""
-        surface, plain = self.surface, self.surface.objective
-        penalty = Penalty(self.l2 * self.is_term) if self.l2 > 0 else NO_PENALTY
-        objective = Objective(plain.design, plain.y, plain.counts, plain.layout, penalty)
+        surface, l2 = self.surface, self.l2 * self.is_term
+        objective: Any = copy(surface.objective)
+        objective.penalty, objective.evaluate = Penalty(l2 if l2.any() else None), self.evaluate
+        objective.hessian = lambda weights: surface.hessian(weights) + np.diag(l2)
 
         def robust(weights: Floats) -> Direction:
-            return RobustEquations(objective, surface.transform, surface.raw.training.x).solver_direction(
-                weights
-            )
+            equations = RobustEquations(objective, surface.transform, surface.raw.training.x)
+            return equations.solver_direction(weights)
 
         equations: Any = NewtonEquations(objective, robust, is_raw=True)
+        current = Evaluation(w, np.nan, self.gradient(w))
         try:
-            return SOLVERS[solver].step(equations, objective.evaluate(w), None, equations)[0].weights - w
+            return SOLVERS[solver].step(equations, current, None, equations)[0].weights - w
         except (StepError, np.linalg.LinAlgError):
             return np.full_like(w, np.nan)
 
@@ -133,12 +125,12 @@ def signed_labels(loop: Loop, w: Floats) -> Floats:
 
 
 def labels_averaged(loop: Loop, w: Floats) -> Floats:
-    mean_label = loop.mean(w, lambda z, y: y)[-1]
+    mean_label = loop.mean(lambda z, y: y.astype(np.float64), w)[-1]
     return loop.descend_on(w, lambda z, y: sigmoid(z) - mean_label)
 
 
 def probabilities_averaged(loop: Loop, w: Floats) -> Floats:
-    mean_probability = loop.mean(w, lambda z, y: sigmoid(z))[-1]
+    mean_probability = loop.mean(lambda z, y: sigmoid(z), w)[-1]
     return loop.descend_on(w, lambda z, y: mean_probability - y)
 
 

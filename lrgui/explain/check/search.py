@@ -30,7 +30,7 @@ class Search:
         self._rounding, self._jumps_about = printed.rounding(), printed.jumps_about()
         self._closest: tuple[tuple[float, ...], Trial] | None = None
 
-    def run(self, progress: Progress) -> Outcome:
+    def run(self, progress: Progress) -> Trial:
         """The guess that reproduces every row, or else the right one that gets furthest."""
         is_chaotic, stages = False, self._stages()
         for done, (rules, way) in enumerate(stages):
@@ -40,23 +40,23 @@ class Search:
                 for outcome in way(rule):
                     if rule.cause is None and _is_typed(outcome.trial):
                         if outcome.is_sure:
-                            return outcome
+                            return outcome.trial
                         is_chaotic |= outcome.is_complete
                         self._remember(outcome)
                     elif rule.cause and outcome.is_sure and not is_chaotic:
-                        slips.append((outcome.worst_miss(), outcome))
+                        slips.append((outcome.trial.worst_miss(), outcome))
                         if slips[-1][0] <= 1 and not outcome.trial.l2:
-                            return outcome
+                            return outcome.trial
                         break
             if slips:  # with few digits, several may come near
-                return min(slips, key=lambda slip: slip[0])[1]
+                return min(slips, key=lambda slip: slip[0])[1].trial
         assert self._closest is not None
         if is_chaotic or self._jumps_unseen(self._closest[1]):
             raise InputError(
                 "These weights jump about between the printed rows, so they cannot be followed. "
                 "Print every iteration, with more digits, or lower your learning rate."
             )
-        return self._closest[1].followed()
+        return self._closest[1].followed().trial
 
     def _stages(self) -> list[tuple[list[Rule], Callable[[Rule], Iterator[Outcome]]]]:
         right, slips = ([rule for rule in rules if self._may_be(rule)] for rules in (RIGHT, SLIPS))
@@ -154,7 +154,7 @@ class Search:
     def _remember(self, outcome: Outcome) -> None:
         """Keeps the right guess that reproduces the most, and of equals the one nearest to the next row."""
         trial = outcome.trial
-        is_stride_guessed = trial.gaps.max() > 1 and np.isnan(self._printed.iterations).all()
+        is_stride_guessed = trial.gaps.max() > 1 and not self._printed.is_numbered
         is_damped = trial.rule.solver != "gd" and trial.rate != 1
         if outcome.reached < max(not trial.is_start_printed, 2 * is_damped, 3 * is_stride_guessed):
             return  # too little to bear out so unusual a guess

@@ -58,6 +58,11 @@ class Trial:
         share = np.linalg.norm(beyond) / (np.linalg.norm(self.rows[rows] - self.rows[0]) + 1e-300)
         return float(np.nan_to_num(share, nan=np.inf))
 
+    def worst_miss(self) -> float:
+        """Of one replay from the start, in units of the rounding."""
+        misses = abs(self.misses(self.last)) / (self.rounding[1:] + self.rounding[0])
+        return float(np.nan_to_num(misses, nan=np.inf).max())
+
     def followed(self) -> "Outcome":
         """Replays the run until a row is missed by more than rounding can explain.
 
@@ -132,9 +137,3 @@ class Outcome:
     @property
     def is_sure(self) -> bool:
         return self.is_complete and 4 * self.blind <= self.reached
-
-    def worst_miss(self) -> float:
-        """Of one replay from the start, in units of the rounding."""
-        trial = self.trial
-        misses = abs(trial.misses(trial.last)) / (trial.rounding[1:] + trial.rounding[0])
-        return float(np.nan_to_num(misses, nan=np.inf).max())

@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 import lrgui
 from lrgui.cli import main
 from lrgui.common.cancellation import cancellable
+from lrgui.explain.check.means import Means
 from lrgui.explain.check.rules import ADVICE, SLIPS
 from tests.explain.check.homework import SCALINGS, assignment, points, run, sigmoid
 
@@ -57,9 +58,32 @@ def test_every_seventh_row_and_a_last_one_out_of_step(first):
 def test_it_says_when_the_digits_leave_the_rate_open():
     rows = run(X, y, rate=0.001, steps=200, scaling="standardized")[::10]
     vague, numbered = lrgui.check(X, y, rows.round(3)), lrgui.check(X, y, np.c_[:201:10, rows.round(3)])
-    assert vague.verdict == "matches" and "A lower rate" in str(vague)
+    assert vague.verdict == "matches" and "The rate cannot be told" in str(vague)
     for sure in (numbered, lrgui.check(X, y, rows)):
         assert (sure.is_rate_sure, sure.learning_rate) == (True, pytest.approx(0.001))
+
+
+@pytest.mark.parametrize(
+    ("seed", "slip"),
+    [(187, None), (337, None), (354, None), (400, None), (441, None), (1058, "stale-gradient")],
+)
+def test_it_is_never_sure_of_a_wrong_rate(seed, slip):
+    X, y, rows, _, choices = assignment(seed, slip)
+    found = lrgui.check(X, y, rows)
+    assert found.cause == slip
+    assert not found.is_rate_sure or found.learning_rate == pytest.approx(choices["rate"], rel=0.05)
+
+
+@pytest.mark.parametrize(("slip", "every"), [(None, 7), ("not-simultaneous", 1)])
+def test_many_points_are_seldom_all_visited(slip, every, monkeypatch):
+    rng, passes, exact = np.random.default_rng(0), [], Means.of
+    X, y = points(rng, 40_000, 2)
+    X[:3, 0] = 999  # a plain sample would miss these
+    monkeypatch.setattr(Means, "of", lambda *arguments: passes.append(1) or exact(*arguments))
+    history = run(X, y, rate=0.5, steps=8 * every, scaling="standardized", slip=slip)
+    found = lrgui.check(X, y, history[::every])
+    assert (found.verdict, found.cause) == ("differs" if slip else "matches", slip)
+    assert (found.learning_rate, found.every) == (0.5, every) and len(passes) < 150
 
 
 def test_rows_at_rest_in_the_wrong_place_are_no_run_at_a_tiny_rate():
