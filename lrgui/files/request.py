@@ -1,11 +1,11 @@
 """A file with the user's choices for it: what the command line and the window both open."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import NO_CHOICE, Choice
 from lrgui.files.experiment.saved import is_experiment, saved_window, source_tables
 from lrgui.files.tables.table import Table
 
@@ -13,7 +13,7 @@ from lrgui.files.tables.table import Table
 @dataclass(frozen=True)
 class FileRequest:
     path: Path
-    choice: Choice = field(default_factory=Choice)
+    choice: Choice = NO_CHOICE
     sheet: str | None = None
     encoding: str | None = None
     labels: Path | None = None

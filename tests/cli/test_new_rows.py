@@ -74,6 +74,7 @@ def test_an_experiment_predicts_as_its_table_does(folder):
     save(folder / "model.lrgui", Experiment(dataset, Settings()))
     out = predicted(folder, "school,hours\nwest,2\nwest,999\n", "--missing", "999", source="model.lrgui")
     assert float(out.probability[0]) == probability(2, "west") and out.probability[1] == ""
+    assert main(["predict", "model.lrgui", "new.csv", "-o", "out.csv", "--missing", "huors=999"]) == 2
 
 
 def test_each_of_three_classes_gets_a_column(folder):

@@ -10,7 +10,8 @@ import pytest
 from lrgui.common.cancellation import cancellable
 from lrgui.explain.diagnosis import Trials, diagnose
 from lrgui.explain.verdicts import verdict
-from lrgui.files.columns.choice import best_guess, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.roles import best_guess
 from lrgui.files.samples import SAMPLES
 from lrgui.files.tables.reader import read_table
 from lrgui.model.data.dataset import Dataset

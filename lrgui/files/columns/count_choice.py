@@ -1,18 +1,17 @@
-"""Columns that say how many a row stands for: counts, or the trials or failures beside a count of events."""
+"""Which column seems to hold counts, trials or failures, and which the events beside them."""
 
 import math
 import re
-from itertools import combinations, product
+from itertools import chain, combinations, islice, product
 
 import numpy as np
 
-from lrgui.common.arrays import Flags, Floats
-from lrgui.common.messages import InputError, Message
+from lrgui.common.messages import Message
 from lrgui.files.columns.column_names import bare_name, is_identifier, whole_numbers
+from lrgui.files.columns.counts import agree, restates_outcome, unfit_proportions, with_scale
 from lrgui.files.columns.options import Counting, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
 from lrgui.files.tables.table import Column, Table
-from lrgui.files.tables.wording import line_numbers
 from lrgui.model.data.labels import denies
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "fweight", "频数", "频次", "计数", "例数"}
@@ -23,12 +22,12 @@ _EVENT_NAMES = {"events", "successes", "success", "yes", "dead", "died", "deaths
 _EVENT_NAMES |= {"cured", "improved", "pass", "passed", "positive", "成功", "死亡", "病例", "阳性"}
 _FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "fail", "failed"}
 _FAILURE_NAMES |= {"negative", "失败", "存活", "对照", "阴性"}
+_RATIO_NAMES = {"p", "prop", "proportion", "fraction", "share", "rate", "percent", "pct", "比例"}
 _LAST = 20  # pairs are sought among this many columns at the end, since a wide table has too many
 _NUMBER_OF = re.compile("^(numberof|num|n)|人?数$")
 
 
-def is_count_name(table: Table, index: int) -> bool:
-    column = table.columns[index]
+def is_count_name(column: Column) -> bool:
     return bare_name(column) in _COUNT_NAMES | _TRIAL_NAMES and whole_numbers(column)
 
 
@@ -48,14 +47,14 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
     named_events = {
         i for i, each in may_be_events.items() if _is_named(each, _EVENT_NAMES) and _is_tally(each)
     }
-    has_classes = any(_holds_classes(table, index) for index in labels)
+    has_classes = any(_holds_classes(table.columns[index]) for index in labels)
     others = [index for index in free if index != named.label]
     for index in others:
         column = table.columns[index]
         name = bare_name(column)
         if name not in _COUNT_NAMES | _TRIAL_NAMES | _SIZE_NAMES or not whole_numbers(column):
             continue
-        events = set(_possible_events(table, index))
+        events = set(_possible_events(table, Counting("trials", index)))
         bounds_the_label = events & named_events or (not has_classes and events & set(labels or events))
         if name in _TRIAL_NAMES or (name in _SIZE_NAMES - {"weight", "wt"} and bounds_the_label):
             return Counting("trials", index)
@@ -68,58 +67,41 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
     return None
 
 
-def likeliest_events(table: Table, counting: Counting) -> int | None:
-    """The column named like events, the first of two that add up to the trials, or else the last."""
-    found = _possible_events(table, counting.column, are_bounded=counting.kind == "trials")
-    columns, trials = table.columns, table.columns[counting.column].numbers
-    named = [i for i in found if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)]
-    opposites = [i for i in found if _are_opposites(columns[i], columns[counting.column])]
-    pairs = combinations(found[-_LAST:], 2)
-    parts = [a for a, b in pairs if _agree(columns[a].numbers + columns[b].numbers, trials)]
-    return next(iter(opposites + named + parts + found[::-1]), None)
+def likeliest_events(table: Table, counting: Counting) -> list[int]:
+    """The label of grouped rows, by the best reason there is. With none, all that could be it."""
+    found, columns = _possible_events(table, counting), table.columns
+    sizes = columns[counting.column]
+    proportions = [i for i in found if with_scale(counting, columns[i]).scale]
+    tallies = [i for i in found if i not in proportions]
+    pairs, ratios = combinations(tallies[-_LAST:], 2), product(tallies[-_LAST:], proportions[-_LAST:])
+    by_reason = (
+        (i for i in tallies if _are_opposites(columns[i], sizes)),
+        (i for i in tallies if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)),
+        (a for a, b in pairs if agree(columns[a].numbers + columns[b].numbers, sizes.numbers)),
+        (i for i, ratio in ratios if restates_outcome(table, ratio, i, counting)),
+        (i for i in proportions if _is_named(columns[i], _RATIO_NAMES) or is_label_name(columns[i].name)),
+    )
+    return list(islice(chain(*by_reason), 1)) or found
+
+
+def grouped_options(table: Table, counting: Counting, more: str = "") -> str:
+    """The option that names the events, followed by `more`. Several are offered if none stands out."""
+    labels = [option("label", table, index) for index in reversed(likeliest_events(table, counting)[-3:])]
+    return " or ".join(label + more for label in labels or ["--label EVENTS"])
 
 
 def ask_about(table: Table, proposal: Counting, label: int | None) -> Question:
     name, given = table.columns[proposal.column].name, option(proposal.kind, table, proposal.column)
-    if proposal.is_grouped:
-        message = Message("{column} seems to be a number of trials, beside a count of events.", column=name)
-        if proposal.kind == "failures":
-            message = Message("{column} seems to count failures, beside a count of events.", column=name)
-        events = likeliest_events(table, proposal)
-        if label is None:
-            given = ("--label EVENTS" if events is None else option("label", table, events)) + f" {given}"
-    else:
-        message = Message("{column} seems to say how many times each row counts.", column=name)
+    messages = {
+        "counts": Message("{column} seems to say how many times each row counts.", column=name),
+        "trials": Message("{column} seems to be a number of trials, beside a count of events.", column=name),
+        "failures": Message("{column} seems to count failures, beside a count of events.", column=name),
+    }
+    if proposal.is_grouped and label is None:
+        given = grouped_options(table, proposal, f" {given}")
     numeric, unused = (option(role, table, proposal.column) for role in ("numeric", "unused"))
-    return Question.of(message, f"Add {given}; or else {numeric} to keep it as a feature, or {unused}.")
-
-
-def outcome_counts(table: Table, label: int, counting: Counting, rows: Flags) -> Floats:
-    """The counts of these rows. A grouped row gives two: its failures, then its events."""
-    sizes = _checked(table, counting.column, rows, must_be_whole=counting.is_grouped)
-    if not counting.is_grouped:
-        return sizes
-    events = _checked(table, label, rows, must_be_whole=True)
-    failures = sizes - events if counting.kind == "trials" else sizes
-    if (failures < 0).any():
-        raise InputError(
-            "{events} is more than {trials}: {lines}.",
-            events=table.columns[label].name,
-            trials=table.columns[counting.column].name,
-            lines=line_numbers(table.lines[rows][failures < 0]),
-        )
-    return np.column_stack([failures, events]).ravel()
-
-
-def restates_outcome(table: Table, index: int, label: int, counting: Counting | None) -> bool:
-    """True for the failures, the trials or the share of events, which give a grouped outcome away."""
-    if counting is None or not counting.is_grouped:
-        return False
-    values, events, sizes = (table.columns[each].numbers for each in (index, label, counting.column))
-    trials = sizes if counting.kind == "trials" else events + sizes
-    share = events / np.where(trials > 0, trials, np.nan)
-    forms = ((trials, 0), (trials - events, 0), (share, 0.0051), (100 * share, 0.51))
-    return any(_agree(values, form, rounding) for form, rounding in forms)
+    advice = f"Add {given}; or else {numeric} to keep it as a feature, or {unused}."
+    return Question.of(messages[proposal.kind], advice)
 
 
 def _is_named(column: Column, names: set[str]) -> bool:
@@ -138,20 +120,22 @@ def _are_opposites(events: Column, failures: Column) -> bool:
     return are_listed or (events.is_named and denies(bare_name(failures), bare_name(events)))
 
 
-def _holds_classes(table: Table, index: int) -> bool:
+def _holds_classes(column: Column) -> bool:
     """False for a column that may just as well count events."""
-    return len(table.columns[index].classes) <= 2 or not table.columns[index].is_numeric
+    return len(column.classes) in (1, 2) or not column.is_numeric
 
 
-def _possible_events(table: Table, trials: int, *, are_bounded: bool = True) -> list[int]:
-    return [
-        index
-        for index, column in enumerate(table.columns)
-        if index != trials
-        and not (are_bounded and (column.numbers > table.columns[trials].numbers).any())
-        and whole_numbers(column)
-        and not is_identifier(table, index)
-    ]
+def _possible_events(table: Table, counting: Counting) -> list[int]:
+    """The columns of whole numbers, none above any trials, and those of proportions that fit the trials."""
+    most = table.columns[counting.column].numbers if counting.kind == "trials" else np.inf
+
+    def fits(index: int, column: Column) -> bool:
+        if (scaled := with_scale(counting, column)).scale:
+            return column.is_numeric and not unfit_proportions(table, index, scaled).any()
+        return not (column.numbers > most).any() and whole_numbers(column)
+
+    others = ((index, column) for index, column in enumerate(table.columns) if index != counting.column)
+    return [index for index, column in others if fits(index, column) and not is_identifier(table, index)]
 
 
 def _is_frequency_table(table: Table, counts: int) -> bool:
@@ -162,22 +146,3 @@ def _is_frequency_table(table: Table, counts: int) -> bool:
     if len(others) < max(2, len(indices)) or not 0.75 * cells <= table.row_count <= cells:
         return False
     return np.unique([values.codes for values in others], axis=1).shape[1] == table.row_count >= 4
-
-
-def _agree(first: Floats, second: Floats, rounding: float = 0) -> bool:
-    gaps = np.abs(first - second)
-    return bool((gaps <= rounding).any() and not (gaps > rounding).any())
-
-
-def _checked(table: Table, index: int, rows: Flags, *, must_be_whole: bool) -> Floats:
-    column = table.columns[index]
-    numbers = column.numbers[rows]
-    is_bad = (numbers < 0) | (must_be_whole & (numbers != np.floor(numbers)))
-    if is_bad.any():
-        raise InputError(
-            "{column} holds counts, so it cannot be {value:g}: {lines}.",
-            column=column.name,
-            value=float(numbers[is_bad][0]),
-            lines=line_numbers(table.lines[rows][is_bad]),
-        )
-    return numbers

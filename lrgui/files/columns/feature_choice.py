@@ -1,16 +1,14 @@
 """Which columns are the features, which of those are categories, and why the others are left out."""
 
 import re
-from collections.abc import Mapping
 
-from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.column_names import is_identifier
-from lrgui.files.columns.count_choice import restates_outcome
+from lrgui.files.columns.counts import restates_outcome, with_scale
 from lrgui.files.columns.options import NamedColumns
 from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import listing
-from lrgui.model.data.levels import too_many_levels
+from lrgui.model.data.levels import fit_a_category, too_many_levels
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE_OR_TIME = re.compile(
@@ -24,16 +22,15 @@ CONSTANT = Message("constant")
 
 def proposed_features(table: Table, named: NamedColumns, label: int) -> tuple[list[int], dict[int, Message]]:
     """The features, and the reason for each other column that has no role."""
-    counted = named.counting and named.counting.column
     # What follows the label of exported points is lrgui's own.
     count = len(table.columns) if not table.is_exported else (table.label_index or 0) + 1
-    others = [index for index in range(count) if index not in (label, counted)]
+    others = [index for index in range(count) if index not in {label, *named.counted}]
     reasons = {index: _unfit(table, index, named, label) for index in others}
     features = named.features
     if features is None:
         features = [index for index in others if reasons[index] is None]
         # A few rows may all agree, and a table of counts may have one row for each level.
-        last_resort = (CONSTANT, *[_FREE_TEXT] * (counted is not None))
+        last_resort = (CONSTANT, *[_FREE_TEXT] * len(named.counted))
         features = features or [index for index in others if reasons[index] in last_resort]
     return features, {i: reasons[i] or Message("not chosen") for i in others if i not in features}
 
@@ -49,22 +46,12 @@ def is_category(table: Table, index: int, named: NamedColumns) -> bool:
 
 def is_free_text(column: Column) -> bool:
     """True for text that makes no category: too many values, values that hardly repeat, or dates."""
-    if column.values is None or len(column.values.names) > limits.MAX_LEVELS:
+    if not fit_a_category(column.values):
         return True
     names, counts = column.values.names, column.values.counts
     is_varied = len(names) > 2 and 2 * counts.count(1) > sum(counts)
     dates = sum(bool(_DATE_OR_TIME.match(name)) for name in names)
     return not column.declared.is_category and (is_varied or 2 * dates > len(names))
-
-
-def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message]:
-    groups: dict[str, tuple[Message, list[str]]] = {}
-    for index, reason in sorted(reasons.items()):
-        groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
-    return [
-        Message("Columns left out ({reason}): {columns}.", reason=reason, columns=listing(names))
-        for reason, names in groups.values()
-    ]
 
 
 def _unfit(table: Table, index: int, named: NamedColumns, label: int) -> Message | None:
@@ -86,7 +73,8 @@ def _unfit(table: Table, index: int, named: NamedColumns, label: int) -> Message
         return Message("row numbers or IDs, by the header")
     if len(column.classes) == 1:
         return CONSTANT
-    if restates_outcome(table, index, label, named.counting):
+    counting = named.counting and with_scale(named.counting, table.columns[label])
+    if restates_outcome(table, index, label, counting):
         return Message("another form of the outcome")
     if is_category(table, index, named):
         return _FREE_TEXT if is_free_text(column) else None
@@ -112,5 +100,5 @@ def check_features(table: Table, named: NamedColumns, label: int, features: list
         if not is_category(table, index, named):
             if not column.number_count:
                 raise InputError("{column} holds no numbers. It can be a category.", column=column.name)
-        elif column.values is None or len(column.values.names) > limits.MAX_LEVELS:
+        elif not fit_a_category(column.values):
             raise too_many_levels(column.name)

@@ -7,7 +7,7 @@ from lrgui.common import limits
 from lrgui.common.messages import Message
 from lrgui.files.columns.class_choice import is_measurement, measurement_question, regular_values
 from lrgui.files.columns.column_names import bare_name, has_header, is_identifier
-from lrgui.files.columns.count_choice import is_count_name
+from lrgui.files.columns.count_choice import ask_about, grouped_options, is_count_name, proposed_counting
 from lrgui.files.columns.feature_choice import is_free_text
 from lrgui.files.columns.options import GROUPED_ADVICE, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
@@ -20,19 +20,36 @@ _SELDOM_LABELS = {"sex", "gender", "male", "female", "性别"}
 _OFTEN_LABELS = re.compile(r"surviv|admit|accept|died|death|default|pass(ed)?$|case$|disease|是否|患病")
 
 
+def chosen_label(table: Table, named: NamedColumns, values: Sequence[str]) -> int:
+    """Raises a Question if it is in doubt, or if a column that has no role seems to hold counts."""
+    if named.counting and named.is_grouped and named.label is None:
+        message = Message("Choose the column that counts the events as the label.")
+        raise Question.of(message, f"Add {grouped_options(table, named.counting)}.")
+    candidates = label_candidates(table, named, values)
+    proposal = proposed_counting(table, named, candidates)
+    if proposal is None:
+        if len(candidates) != 1:
+            raise _unclear_label(table, candidates)
+        return candidates[0]
+    about_counts = ask_about(table, proposal, named.label)
+    if len(candidates) == 1 or proposal.is_grouped:
+        raise about_counts
+    about_label = _unclear_label(table, candidates)
+    both = Message("{first} {second}", first=about_label.message, second=about_counts.message)
+    raise Question.of(both, about_label.options[0], *about_counts.options)
+
+
 def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -> list[int]:
     """The columns that could be the label, given any class values. Just one means that it is."""
     if named.label is not None:
         return [named.label]
     if table.label_index is not None:
         return [table.label_index]
-    counted = named.counting and named.counting.column
+    taken = {*named.counted, *named.unused}
     free = [
         index
         for index, column in enumerate(table.columns)
-        if not (
-            column.declared.role or index == counted or index in named.unused or is_count_name(table, index)
-        )
+        if not (column.declared.role or index in taken or is_count_name(column))
     ]
     last = max((index for index in free if not table.is_mostly_empty(index)), default=0)
     found = [index for index in free if _is_candidate(table, index, last)]
@@ -72,7 +89,7 @@ def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[in
     return max(candidates, key=rank)
 
 
-def unclear_label(table: Table, candidates: Sequence[int]) -> Question:
+def _unclear_label(table: Table, candidates: Sequence[int]) -> Question:
     def choices(indices: Sequence[int]) -> str:
         return "Add " + " or ".join(option("label", table, index) for index in indices[-10:]) + "."
 

@@ -1,17 +1,15 @@
 """The user's own codes for a missing value, and the codes that a column seems to hold."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from typing import NamedTuple
-
-import numpy as np
 
 from lrgui.common.arrays import Flags
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.column_names import column_index, column_reference
-from lrgui.files.columns.options import missing_option
+from lrgui.files.columns.options import Choice, NamedColumns, missing_option
 from lrgui.files.columns.row_notes import row_count
-from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.table import Table
 from lrgui.files.tables.wording import line_numbers, shortened
 from lrgui.model.data.classes import looks_missing
 from lrgui.model.data.labels import write_number
@@ -32,14 +30,21 @@ class LikelyCode(NamedTuple):
         return f"{self.column}={self.value}"
 
 
+def as_named(table: Table, choice: Choice, named: NamedColumns) -> Table:
+    """The table with the user's missing-value codes blank, and with NA as a level where it was named."""
+    references = {index: [level] for index, level in named.categorical.items()}
+    return with_named_values(without_codes(table, choice.missing), references)
+
+
 def without_codes(table: Table, missing: Iterable[str]) -> Table:
     """The table with these values blank. Each is VALUE, for every column, or COL=VALUE."""
     columns = list(table.columns)
     for code in missing:
-        indices, value = _scope(table, code)
-        for index in indices:
-            columns[index] = _blanked(columns[index], columns[index].holding(value))
-    return _with_columns(table, columns)
+        name, _, value = code.rpartition("=")
+        with suppress(InputError):  # `check_codes` says so, where the user can see and mend it
+            for index in [column_index(table, name)] if name else range(len(columns)):
+                columns[index] = columns[index].without_value(value)
+    return table.with_columns(columns)
 
 
 def with_named_values(table: Table, values: Mapping[int, Sequence[str | None]]) -> Table:
@@ -48,7 +53,7 @@ def with_named_values(table: Table, values: Mapping[int, Sequence[str | None]]) 
     for index, names in values.items():
         for name in filter(None, names):
             columns[index] = columns[index].with_value(name)
-    return _with_columns(table, columns)
+    return table.with_columns(columns)
 
 
 def codes_in(table: Table, index: int, rows: Flags) -> list[LikelyCode]:
@@ -82,23 +87,3 @@ def check_codes(table: Table, missing: Iterable[str]) -> None:
     for code in missing:
         if name := code.rpartition("=")[0]:
             column_index(table, name)
-
-
-def _scope(table: Table, code: str) -> tuple[Sequence[int], str]:
-    """The columns that a code applies to, and its value."""
-    name, _, value = code.rpartition("=")
-    try:
-        return [column_index(table, name)] if name else range(len(table.columns)), value
-    except InputError:  # `check_codes` says so, where the user can see and mend it
-        return [], value
-
-
-def _blanked(column: Column, rows: Flags) -> Column:
-    if not rows.any():
-        return column
-    return replace(column, numbers=np.where(rows, np.nan, column.numbers), codes=column.codes * ~rows)
-
-
-def _with_columns(table: Table, columns: list[Column]) -> Table:
-    """The same table where nothing changed, so that what it has worked out is kept."""
-    return table if tuple(columns) == table.columns else replace(table, columns=tuple(columns))

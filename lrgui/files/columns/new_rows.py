@@ -1,10 +1,8 @@
 """The rows of a second table: to score a model on, or to predict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,27 +24,21 @@ from lrgui.files.columns.usable_rows import (
 )
 from lrgui.files.disk import reading
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import listing
+from lrgui.files.tables.wording import about_file, listing
 from lrgui.model.data.dataset import NO_GROUP, Dataset, RowValues
 from lrgui.model.data.edits import Insert
 from lrgui.model.data.feature import Feature
-from lrgui.model.data.from_arrays import unseen_levels
-from lrgui.model.data.levels import too_many_levels
+from lrgui.model.data.levels import too_many_levels, unseen_levels
 
 
-class NewRows(NamedTuple):
-    x: Floats  # of the rows that can be predicted
-    is_usable: Flags
-    notes: list[Message]  # why the others cannot
-
-
-def rows_for(dataset: Dataset, origin: Origin, new: Table) -> NewRows:
-    """The rows of `new` in the form that a model of `dataset` takes."""
+def rows_for(dataset: Dataset, origin: Origin, new: Table) -> tuple[Floats, Flags, list[Message]]:
+    """The x of the rows of `new` that a model of `dataset` can predict, which they are, and notes."""
     table = origin.aligned(new, dataset, origin.features)
     gaps = unknown_features(table, _kinds(dataset, origin), fill=dataset.fills_missing)
-    keep, reasons = without(table, faulty_rows(table), gaps, _unseen_levels(table, dataset, origin))
-    notes = [*_reading_notes(table, origin), *starmap(no_prediction, reasons)]
-    return NewRows(feature_values(table, origin.features, dataset.features, keep), keep, notes)
+    unseen = _unseen_levels(table, dataset, origin)
+    keep, notes = without(table, no_prediction, faulty_rows(table), gaps, unseen)
+    x = feature_values(table, origin.features, dataset.features, keep)
+    return x, keep, _reading_notes(table, origin) + notes
 
 
 def with_test_file(
@@ -61,11 +53,7 @@ def with_test_file(
     new = read_table(path, encoding=encoding, progress=progress)
     with reading(path):
         dataset, notes = with_test_rows(dataset, origin, new)
-    return dataset, about_file(path, notes)
-
-
-def about_file(path: Path, notes: Iterable[Message]) -> list[Message]:
-    return [Message("{file}: {note}", file=path.name, note=note) for note in notes]
+    return dataset, about_file(path.name, notes)
 
 
 def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Dataset, list[Message]]:
@@ -83,9 +71,8 @@ def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Datase
     classes = () if counting and counting.is_grouped else _classes(dataset, table, origin)
     outcome = Outcome(origin.label, classes, counting)
     keep, skips = usable_rows(table, outcome, _kinds(dataset, origin), fill=dataset.fills_missing)
-    _, unseen = without(
-        table, ((reason, rows & keep) for reason, rows in _unseen_levels(table, dataset, origin))
-    )
+    unseen = ((reason, rows & keep) for reason, rows in _unseen_levels(table, dataset, origin))
+    notes = _reading_notes(table, origin) + skips + without(table, no_prediction, unseen)[1]
     dataset = replace(dataset, features=tuple(_with_new_levels(table, dataset, origin, keep)))
     test = points_of(table, outcome, origin.features, keep, dataset.subset(slice(0)))
     others: RowValues = {"from_test_file": np.ones(len(test), dtype=bool)}
@@ -94,7 +81,6 @@ def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Datase
     if test.groups is not None and dataset.groups is not None:
         others["groups"] = test.groups + dataset.groups.max(initial=NO_GROUP) + 1
     marked = replace(dataset, from_test_file=np.zeros(len(dataset), dtype=bool))
-    notes = [*_reading_notes(table, origin), *skips, *starmap(no_prediction, unseen)]
     return Insert(test.x, test.y, others=others).apply(marked)[0], notes
 
 

@@ -1,6 +1,6 @@
 """What a selection says of the columns that it used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -31,6 +31,8 @@ def choice_notes(
         )
     if outcome.counting:
         column, total = table.columns[outcome.counting.column].name, sum(dataset.class_counts)
+        if outcome.counting.scale:
+            yield Message("{label} was read as a proportion of {column}.", label=label, column=column)
         if outcome.counting.is_grouped:
             yield Message(
                 "{label} and {column} give {total:,.0f} trials.", label=label, column=column, total=total
@@ -43,6 +45,16 @@ def choice_notes(
     ]
     if references:
         yield Message("Categories, with their reference levels: {levels}.", levels=listing(references))
+
+
+def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message]:
+    groups: dict[str, tuple[Message, list[str]]] = {}
+    for index, reason in sorted(reasons.items()):
+        groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
+    return [
+        Message("Columns left out ({reason}): {columns}.", reason=reason, columns=listing(names))
+        for reason, names in groups.values()
+    ]
 
 
 def fill_notes(dataset: Dataset) -> Iterator[Message]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.column_names import column_index, column_reference
@@ -41,6 +41,9 @@ class Choice:
         return replace(self, counts=counts, trials=trials, failures=failures)
 
 
+NO_CHOICE = Choice()
+
+
 def with_reference(text: str) -> tuple[str, str | None]:
     """An entry of `Choice.categorical`, from COL or COL=REF."""
     column, _, level = text.partition("=")
@@ -52,6 +55,7 @@ class Counting(NamedTuple):
 
     kind: CountKind
     column: int
+    scale: int = 0  # 1 if the label is a proportion of the trials, and 100 if it is a percentage
 
     @property
     def is_grouped(self) -> bool:
@@ -81,15 +85,16 @@ class NamedColumns:
         declared = [index for index, each in enumerate(table.columns) if each.declared.role == "count"]
         countings += [Counting("counts", index) for index in declared if index not in taken]
         self.counting = countings[0] if countings else None
+        self.counted = {self.counting.column} if self.counting else set()
+        self.is_grouped = bool(self.counting and self.counting.is_grouped)
         self._refuse_two_roles(table)
 
     def _refuse_two_roles(self, table: Table) -> None:
-        counted = {self.counting.column} if self.counting else set()
         features = {*(self.features or ()), *self.numeric}
         clashes = [
             features & {self.label},
-            counted & {self.label, *self.as_features},
-            set(self.unused) & {self.label, *counted, *self.as_features},
+            self.counted & {self.label, *self.as_features},
+            set(self.unused) & {self.label, *self.counted, *self.as_features},
             set(self.numeric) & set(self.categorical),
         ]
         for index in set().union(*clashes):
@@ -102,18 +107,14 @@ def without_role(table: Table, choice: Choice, index: int) -> Choice:
     def is_other(reference: str | None) -> bool:
         return reference is not None and column_index(table, reference) != index
 
-    counts, trials, failures = (
-        each if is_other(each) else None for each in (choice.counts, choice.trials, choice.failures)
-    )
+    countings: dict[str, Any] = {kind: None for kind in COUNT_KINDS if not is_other(getattr(choice, kind))}
     return replace(
         choice,
         features=choice.features and tuple(filter(is_other, choice.features)),
         categorical=tuple(each for each in choice.categorical if is_other(each[0])),
         numeric=tuple(filter(is_other, choice.numeric)),
         unused=tuple(filter(is_other, choice.unused)),
-        counts=counts,
-        trials=trials,
-        failures=failures,
+        **countings,
     )
 
 

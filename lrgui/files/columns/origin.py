@@ -10,7 +10,7 @@ import numpy as np
 
 from lrgui.common.messages import InputError
 from lrgui.files.columns.column_names import has_header
-from lrgui.files.columns.missing_values import with_named_values, without_codes
+from lrgui.files.columns.missing_values import check_codes, with_named_values, without_codes
 from lrgui.files.columns.options import Counting
 from lrgui.files.tables.table import Column, Table
 from lrgui.files.tables.wording import listing
@@ -44,9 +44,14 @@ class Origin(NamedTuple):
             texts: dict[str, Any] = {name: tuple(map(str, saved[name])) for name in lists}
             counting = Counting(*saved["counting"]) if saved["counting"] else None
             label, features = saved["label"], tuple(saved["features"])
-            columns = (label, *features, *(counting or ())[1:])
+            columns = (label, *features, *(counting or ())[1:2])
             are_columns = all(type(each) is int and 0 <= each < len(texts["headers"]) for each in columns)
-            if are_columns and len(set(features)) == len(features) == dataset.feature_count:
+            is_scale_known = not counting or counting.scale in (0, 1, 100)
+            if (
+                are_columns
+                and is_scale_known
+                and len(set(features)) == len(features) == dataset.feature_count
+            ):
                 is_named = bool(saved["is_named"])
                 return cls(is_named=is_named, label=label, features=features, counting=counting, **texts)
         return None
@@ -63,7 +68,9 @@ class Origin(NamedTuple):
         for index, (header, unit) in enumerate(zip_longest(self.headers, self.units, fillvalue="")):
             column = new.columns[places[index]] if index in places else absent
             columns.append(replace(column, name=header).with_unit(unit).with_levels(levels.get(index, ())))
-        return with_named_values(without_codes(replace(new, columns=tuple(columns)), self.missing), levels)
+        table = new.with_columns(columns)
+        check_codes(table, self.missing)
+        return with_named_values(without_codes(table, self.missing), levels)
 
     def _by_name(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> dict[int, int] | None:
         """None if the first table had no names to go by."""

@@ -1,9 +1,14 @@
 """Terms that add nothing: each is a linear combination of the intercept and of earlier terms."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats, Rows
 from lrgui.common.cancellation import check_cancelled
+from lrgui.common.messages import Message
+from lrgui.files.columns.feature_choice import CONSTANT
+from lrgui.files.tables.wording import listing
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.terms import Factor, Terms
@@ -29,6 +34,33 @@ def redundant_terms(dataset: Dataset) -> dict[Factor, bool]:
         if not is_new.all() and len(sample) < len(dataset):
             is_new = _independent_terms(terms, scaling, dataset.x)
     return {term[0]: not new for term, new in zip(terms.products, is_new, strict=True)}
+
+
+def useless_features(dataset: Dataset, redundant: dict[Factor, bool]) -> dict[int, Message]:
+    """Why each leaves the optimum undecided: it is constant, or all of its terms are redundant."""
+    needed = {factor.feature for factor, is_redundant in redundant.items() if not is_redundant}
+    reasons = {}
+    for place, values in enumerate(dataset.x.T):
+        if (values == values[0]).all():
+            reasons[place] = CONSTANT
+        elif redundant and place not in needed:
+            reasons[place] = Message("a combination of earlier columns")
+    return reasons
+
+
+def with_aliased_levels(dataset: Dataset, redundant: dict[Factor, bool]) -> tuple[Dataset, list[Message]]:
+    """A category that is only partly redundant loses just those terms, as in R."""
+    features, names = list(dataset.features), []
+    for place, feature in enumerate(dataset.features):
+        terms = [level for level in range(len(feature.levels)) if (place, level) in redundant]
+        aliased = tuple(level for level in terms if redundant[Factor(place, level)])
+        if 0 < len(aliased) < len(terms):
+            features[place] = replace(feature, aliased=aliased)
+            names += [f"{feature.name}[{feature.levels[level]}]" for level in aliased]
+    if not names:
+        return dataset, []
+    note = Message("Terms left out (a combination of earlier columns): {terms}.", terms=listing(names))
+    return replace(dataset, features=tuple(features)), [note]
 
 
 def _sample(dataset: Dataset, size: int) -> Rows:

@@ -1,19 +1,22 @@
-"""A choice seen as one role for each column, which is how the import dialog shows and changes it."""
+"""The import dialog's side of a choice: a guess that completes it, seen as one role for each column."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.choice import Selection, best_guess, select
-from lrgui.files.columns.class_choice import is_measurement
+from lrgui.files.columns.choice import Selection, select
+from lrgui.files.columns.class_choice import is_measurement, regular_values
 from lrgui.files.columns.column_names import column_index, column_reference
+from lrgui.files.columns.count_choice import likeliest_events, proposed_counting
 from lrgui.files.columns.feature_choice import is_category, proposed_features
-from lrgui.files.columns.missing_values import LikelyCode, without_codes
-from lrgui.files.columns.options import COUNT_KINDS, Choice, CountKind, NamedColumns, without_role
+from lrgui.files.columns.label_choice import label_candidates, likeliest_label
+from lrgui.files.columns.missing_values import LikelyCode, as_named, without_codes
+from lrgui.files.columns.options import COUNT_KINDS, NO_CHOICE, Choice, CountKind, NamedColumns, without_role
 from lrgui.files.tables.table import Column, Table
+from lrgui.model.data.classes import ordered_classes
+from lrgui.model.data.levels import fit_a_category
 from lrgui.model.data.split import Split
 from lrgui.model.features.terms import Terms
 from lrgui.model.training.settings import Settings
@@ -80,8 +83,41 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
     )
 
 
+def best_guess(table: Table, choice: Choice = NO_CHOICE) -> Choice:
+    """The choice with an answer to each question that `select` would ask, for the user to confirm.
+
+    Raises InputError only if `choice` names a column that is not there, or gives one two roles.
+    """
+    named = NamedColumns(table, choice)
+    table = as_named(table, choice, named)
+    candidates = label_candidates(table, named, choice.class_values)
+    if proposal := proposed_counting(table, named, candidates):
+        choice = choice.with_counting(proposal.kind, column_reference(table, proposal.column))
+    counting, label = proposal or named.counting, named.label
+    is_grouped = bool(counting and counting.is_grouped)
+    if label is None:
+        others = [index for index in range(len(table.columns)) if not counting or index != counting.column]
+        events = likeliest_events(table, counting) if counting and is_grouped else []
+        candidates = [index for index in candidates if index in others]
+        label = events[-1] if events else likeliest_label(table, candidates, others or [0])
+        if label not in named.categorical or label in (named.features or ()):
+            choice = without_role(table, choice, label)
+    choice = replace(choice, label=column_reference(table, label))
+    has_classes = is_grouped or choice.class_values or label in named.categorical
+    return choice if has_classes else _without_strays(choice, table.columns[label])
+
+
+def _without_strays(choice: Choice, label: Column) -> Choice:
+    regular = regular_values(label)
+    if len(regular) == 2 < len(label.classes):
+        negative, positive = ordered_classes(regular)
+        return replace(choice, negative=negative, positive=positive)
+    strays = (f"{choice.label}={value}" for value in label.classes if value not in regular)
+    return replace(choice, missing=(*choice.missing, *strays))
+
+
 def _possible_roles(column: Column) -> list[Role]:
-    has_levels = column.values is not None and 0 < len(column.values.names) <= limits.MAX_LEVELS
+    has_levels = fit_a_category(column.values) and not column.is_empty
     allowed: dict[Role, object] = {"label": True, "number": column.number_count, "category": has_levels}
     allowed |= dict.fromkeys(COUNT_KINDS, column.is_numeric)
     return [*(role for role, is_allowed in allowed.items() if is_allowed), "unused"]
@@ -92,12 +128,9 @@ def with_role(table: Table, choice: Choice, index: int, role: Role, reference: s
     name = column_reference(table, index)
     if role == "label" and choice.label is not None:
         choice = _without_label(table, choice)
-    is_listed = choice.features is not None and index in (
-        column_index(table, each) for each in choice.features
-    )
     features, choice = choice.features, without_role(table, choice, index)
     if role in ("number", "category") and features is not None:
-        choice = replace(choice, features=features if is_listed else (*features, name))
+        choice = replace(choice, features=(*features, name) if features == choice.features else features)
     match role:
         case "label":
             return replace(choice, label=name)

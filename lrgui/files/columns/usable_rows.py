@@ -1,7 +1,8 @@
 """From the rows of a table to points, once each column has its role."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from lrgui.common.arrays import Flags, Floats
 from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.class_choice import Classes
-from lrgui.files.columns.count_choice import outcome_counts
+from lrgui.files.columns.counts import outcome_counts
 from lrgui.files.columns.options import Counting
 from lrgui.files.columns.row_notes import skipped
 from lrgui.files.tables.table import Column, Lines, Table
@@ -34,27 +35,23 @@ def usable_rows(
     table: Table, outcome: Outcome, features: Mapping[int, bool], *, fill: bool
 ) -> tuple[Flags, list[Message]]:
     """The rows to keep, and a note for each reason to skip. `features` says whether each is a category."""
-    reasons = (
-        faulty_rows(table),
-        _unknown_outcomes(table, outcome),
-        unknown_features(table, features, fill=fill),
-    )
-    keep, found = without(table, *reasons)
-    skips = [skipped(reason, lines) for reason, lines in found]
+    gaps = unknown_features(table, features, fill=fill)
+    keep, skips = without(table, skipped, faulty_rows(table), _unknown_outcomes(table, outcome), gaps)
     if not keep.any():
         raise InputError("No row can be used. {reason}", reason=skips[-1])
     return keep, skips
 
 
-def without(table: Table, *reasons: Reasons) -> tuple[Flags, list[tuple[Message, Lines]]]:
-    """The rows that no reason applies to, and the lines of each reason. No row is counted twice."""
-    keep, found = np.ones(table.row_count, dtype=bool), []
-    for each in reasons:
-        for reason, unusable in each:
-            if len(lines := table.lines[keep & unusable]):
-                found.append((reason, lines))
-                keep &= ~unusable
-    return keep, found
+def without(
+    table: Table, note: Callable[[Message, Lines], Message], *reasons: Reasons
+) -> tuple[Flags, list[Message]]:
+    """The rows that no reason applies to, and a note on the lines of each reason. No row is named twice."""
+    keep, notes = np.ones(table.row_count, dtype=bool), []
+    for reason, unusable in chain(*reasons):
+        if len(lines := table.lines[keep & unusable]):
+            notes.append(note(reason, lines))
+            keep &= ~unusable
+    return keep, notes
 
 
 def faulty_rows(table: Table) -> Reasons:

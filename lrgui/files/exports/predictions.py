@@ -9,7 +9,7 @@ import numpy as np
 
 from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.new_rows import about_file, rows_for
+from lrgui.files.columns.new_rows import rows_for
 from lrgui.files.columns.origin import Origin
 from lrgui.files.columns.row_notes import no_prediction
 from lrgui.files.disk import reading
@@ -19,6 +19,7 @@ from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.reader import read_table
 from lrgui.files.tables.spreadsheet_text import escape, may_need_escapes
 from lrgui.files.tables.table import Table
+from lrgui.files.tables.wording import about_file
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.predictor import NO_CLASS, Predictor
 
@@ -69,7 +70,7 @@ def export_predictions(
     if not all(all(map(str.isascii, each)) for each in texts):  # programs other than Excel may trip on a mark
         header[0] = BYTE_ORDER_MARK + header[0]
     write_csv(path, header, new.row_count, columns, lambda share: progress((1 + share) / 2))
-    return about_file(source.path, notes)
+    return about_file(source.path.name, notes)
 
 
 def _with_empty_lines(table: Table) -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import line_numbers, unnamed_column
+from lrgui.files.tables.wording import about_file, line_numbers, unnamed_column
 
 
 def with_labels(table: Table, labels: Table, file_name: str) -> Table:
@@ -18,7 +18,7 @@ def with_labels(table: Table, labels: Table, file_name: str) -> Table:
     remarks = list(labels.notes)
     if len(unused := np.delete(labels.lines, partners)):
         remarks.append(Message("Left out, as the table's row is empty: {lines}.", lines=line_numbers(unused)))
-    notes = table.notes + tuple(Message("{file}: {note}", file=file_name, note=note) for note in remarks)
+    notes = (*table.notes, *about_file(file_name, remarks))
     if len(labels.columns) > 1:
         notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)
     columns = (*table.columns, label)

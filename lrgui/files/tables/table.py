@@ -118,6 +118,12 @@ class Column:
         missing = {word: rows for word, rows in self.missing.items() if word not in found}
         return replace(self, codes=codes, words=(*self.words, found[0]), missing=missing)
 
+    def without_value(self, value: str) -> Self:
+        """The column in which cells that hold this value are missing."""
+        if not (rows := self.holding(value)).any():
+            return self
+        return replace(self, numbers=np.where(rows, np.nan, self.numbers), codes=self.codes * ~rows)
+
     def with_levels(self, levels: Sequence[str]) -> Self:
         """The column in which 10mg is a word again, if it is one of these levels but was read as 10."""
         column, style = self, NumberStyle(unit=self.unit)
@@ -175,6 +181,10 @@ class Table:
     @property
     def is_exported(self) -> bool:
         return self.exported_positive is not None
+
+    def with_columns(self, columns: Sequence[Column]) -> Self:
+        """The same table where nothing changed, so that what it has worked out is kept."""
+        return self if tuple(columns) == self.columns else replace(self, columns=tuple(columns))
 
     def is_mostly_empty(self, index: int) -> bool:
         """True for a column such as notes beside a few rows."""

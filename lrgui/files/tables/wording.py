@@ -43,6 +43,10 @@ def line_numbers(lines: Lines | Sequence[int]) -> Message:
     return Message("lines {lines}", lines=listing(spans, most))
 
 
+def about_file(name: str, notes: Iterable[Message]) -> list[Message]:
+    return [Message("{file}: {note}", file=name, note=note) for note in notes]
+
+
 def _with_comma(first: str, second: str) -> str:
     return Phrase.of(Message("{first}, {second}", first=first, second=second))
 

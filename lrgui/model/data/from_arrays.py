@@ -8,13 +8,13 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats, Labels
-from lrgui.common.messages import InputError, Message
+from lrgui.common.messages import InputError
 from lrgui.model.data import array_columns as arrays
 from lrgui.model.data.classes import ordered_classes, stray_values, too_many_classes
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, default_features, numbers_named
 from lrgui.model.data.labels import label_key
-from lrgui.model.data.levels import MISSING, too_many_levels
+from lrgui.model.data.levels import MISSING, fit_a_category, too_many_levels, unseen_levels
 from lrgui.model.data.names import places_named
 
 # Columns by name or by position from 0, alone or with their reference levels.
@@ -114,7 +114,7 @@ def _with_categories(
         if place in references or arrays.is_category(column):
             name, reference = features[place].name, references.get(place)
             levels = arrays.levels_of(column, [reference] if reference else ())
-            if levels is None or len(levels.names) > limits.MAX_LEVELS:
+            if not fit_a_category(levels):
                 raise too_many_levels(name)
             features[place], x[:, place] = levels.feature(name, reference), levels.column(levels.names)
         else:
@@ -136,10 +136,6 @@ def _new_column(column: Any, feature: Feature) -> Floats:
     if unseen := levels.absent_from(known):
         warnings.warn(str(unseen_levels(feature.name, ", ".join(unseen))), stacklevel=4)
     return levels.column((*known, *unseen))
-
-
-def unseen_levels(feature: str, levels: str) -> Message:
-    return Message("{column} is {levels}, which no training row has", column=feature, levels=levels)
 
 
 def _are_numbers(names: Sequence[str]) -> bool:

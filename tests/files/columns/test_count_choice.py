@@ -5,7 +5,9 @@ import pytest
 import statsmodels.api as sm
 
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import best_guess
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.new_rows import with_test_rows
+from lrgui.files.columns.roles import best_guess
 from lrgui.files.tables.reader import read_pasted
 from lrgui.model.results.result import Result
 from lrgui.model.training.loop import train
@@ -16,6 +18,7 @@ DOSE, DEAD, ALIVE = np.array([[1.5, 2.5, 3.5, 4.5, 5.5], [0, 4, 9, 13, 20], [10,
 GROUPS = columns(
     dose=DOSE, dead=DEAD, alive=ALIVE, trials=DEAD + ALIVE, share=(DEAD / (DEAD + ALIVE)).round(2)
 )
+PERCENTAGES = columns(dose=DOSE, dead=[f"{each:.0%}" for each in DEAD / (DEAD + ALIVE)], n=DEAD + ALIVE)
 COUNTED = columns(dose=[*DOSE, *DOSE], y=[1] * 5 + [0] * 5, Freq=[*DEAD, *ALIVE])
 
 
@@ -24,6 +27,8 @@ COUNTED = columns(dose=[*DOSE, *DOSE], y=[1] * 5 + [0] * 5, Freq=[*DEAD, *ALIVE]
     [
         (GROUPS, {"label": "dead", "trials": "trials"}),
         (GROUPS, {"label": "dead", "failures": "alive"}),
+        (GROUPS, {"label": "share", "trials": "trials"}),
+        (PERCENTAGES, {"label": "dead", "trials": "n"}),
         (COUNTED, {"counts": "freq"}),
     ],
 )
@@ -86,7 +91,13 @@ def test_features_with_such_names_are_left_alone(text):
     [
         (COUNTED + "\n9,1,-2", {"counts": "Freq"}, "cannot be -2: line 12"),
         (GROUPS, {"label": "dead", "trials": "alive"}, "dead is more than alive: lines 5-6"),
-        (GROUPS, {"label": "share", "trials": "trials"}, "share holds counts, so it cannot be 0.2"),
+        (GROUPS, {"label": "share", "failures": "alive"}, "share holds counts, so it cannot be 0.2"),
+        (GROUPS, {"label": "dose", "trials": "trials"}, "dose holds counts, so it cannot be 1.5"),
+        (
+            GROUPS + "\n6,1,2,3,0.5",
+            {"label": "share", "trials": "trials"},
+            "no whole number of events: line 7",
+        ),
         (GROUPS, {"trials": "trials"}, "Add --label dead"),
         (GROUPS, {"label": "dead", "trials": "trials", "failures": "alive"}, "just one"),
         (GROUPS, {"label": "dead", "trials": "trials", "positive": "4"}, "no classes"),
@@ -146,3 +157,29 @@ def test_a_two_by_two_table_as_a_book_prints_it(events, other, kind):
 def test_a_refusal_for_want_of_a_label_has_options_to_paste(cells):
     with pytest.raises(InputError, match=r"--label grade.*--trials"):
         chosen(columns(hours=range(12), **cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "label"),
+    [
+        ({"prop": DEAD / 20, "dose": range(5)}, "Add --label prop --trials n;", "prop"),
+        ({"dose": range(5), "hit (%)": DEAD * 5}, "--trials n or --label dose --trials n;", "hit (%)"),
+        ({"dose": range(5), "q": DEAD / 20}, "Add --label q --trials n or --label dose --trials n;", "q"),
+        ({"hits": DEAD, "prop": DEAD / 20, "dose": range(5)}, "Add --label hits --trials n;", "hits"),
+        ({"hits": DEAD, "dose": DOSE / 7}, "Add --label hits --trials n;", "hits"),
+    ],
+)
+def test_proportions_beside_trials_are_proposed_as_the_label(cells, options, label):
+    text = columns(**cells, n=[20] * 5)
+    with pytest.raises(InputError, match=options):
+        chosen(text)
+    table = read_pasted(text)
+    dataset = select(table, best_guess(table)).dataset
+    assert (dataset.label_name, dataset.feature_names) == (label, ("dose",))
+    assert dataset.counts.tolist() == np.c_[20 - DEAD, DEAD].ravel().tolist()
+
+
+def test_a_test_table_holds_proportions_if_the_first_did():
+    first = chosen(GROUPS, label="share", trials="trials")
+    tested, _ = with_test_rows(first.dataset, first.origin, read_pasted("dose,share,trials\n1,0,5\n6,1,8"))
+    assert tested.counts[tested.from_test_file].tolist() == [5, 0, 0, 8]

@@ -38,7 +38,7 @@ def test_any_role_can_be_given(seed):
         if not isinstance(selection := reviewed.outcome, Message):
             dataset, origin = selection.dataset, selection.origin
             assert select(table, reviewed.choice).dataset.features == dataset.features
-            assert len(rows_for(dataset, origin, table).x) >= selection.rows
+            assert len(rows_for(dataset, origin, table)[0]) >= selection.rows
             assert len(with_test_rows(dataset, origin, table)[0]) == 2 * len(dataset)
         index = chance.randrange(len(table.columns))
         if reviewed.roles[index] != "label":
