@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from lrgui.app.frame import Frame
+from lrgui.app.training.pending_run import PendingRun
 from lrgui.app.workspace import Workspace
 from lrgui.ui.plots.run_names import status_word
 from lrgui.ui.translation import class_text, short_class_text, shortened, tr, words
@@ -37,12 +38,17 @@ class StatusBar(QStatusBar):
         self._show_work()
 
     def show_frame(self, frame: Frame) -> None:
-        # A sweep can take long to begin. The wait after an edit is too short to name.
-        is_awaited = frame.predictor is None or (frame.is_playing and self._workspace.runs.state.has_others)
-        is_preparing = frame.recording is None and is_awaited and frame.dataset.can_train
+        is_preparing = self._is_preparing_runs
+        if is_preparing and not self._ticker.isActive():
+            self._ticker.start()  # the bar comes with the first tick, so that a short wait shows none
         self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
         if self._spot:
             self._point_at(self._spot)
+
+    @property
+    def _is_preparing_runs(self) -> bool:
+        """Whether compared runs have yet to begin. For a sweep on large data, that takes long."""
+        return any(isinstance(run, PendingRun) for run in self._workspace.runs.recorder.runs[1:])
 
     @Slot(object)
     def _point_at(self, spot: tuple[float, float] | None) -> None:
@@ -59,27 +65,34 @@ class StatusBar(QStatusBar):
 
     @Slot()
     def _show_work(self) -> None:
-        tasks = self._workspace.jobs.shown
-        self._work.setVisible(bool(tasks))
-        if not tasks:
+        if tasks := self._workspace.jobs.shown:
+            title, fraction = words(tasks[-1].title or ""), tasks[-1].fraction
+        elif self._is_preparing_runs:
+            title, fraction = tr("Preparing the runs"), self._workspace.runs.recorder.fraction_begun
+        else:
+            self._work.hide()
             self._ticker.stop()
             return
-        task = tasks[-1]
-        self._work_title.setText(words(task.title or ""))
-        self._progress.setMaximum(100 if task.fraction else 0)
-        self._progress.setValue(round(100 * task.fraction))
+        self._work_title.setText(title)
+        self._progress.setMaximum(100 if fraction else 0)
+        self._progress.setValue(round(100 * fraction))
+        self._work.show()
         self._ticker.start()
 
     def _cancel(self) -> None:
-        for task in self._workspace.jobs.shown[-1:]:
-            task.cancel()
+        workspace = self._workspace
+        if tasks := workspace.jobs.shown:
+            tasks[-1].cancel()
+        elif self._is_preparing_runs:
+            with workspace.attempt(), workspace.document.undo_step():
+                workspace.runs.stop_preparing()
         self._show_work()
 
 
 def _state(frame: Frame, is_preparing: bool) -> str:
     if frame.ending_status:
         return status_word(frame.ending_status)
-    if is_preparing:
+    if frame.dataset.can_train and (frame.predictor is None or (is_preparing and frame.is_playing)):
         return tr("Preparing…")
     return tr("Live fit") if frame.is_live else tr("Running") if frame.is_playing else tr("Paused")
 
