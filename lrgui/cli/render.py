@@ -1,5 +1,6 @@
 """`lrgui render`: train on a file and draw, with no display."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from lrgui.cli.arguments import Command
@@ -29,17 +30,17 @@ def run_render(command: Command) -> int:
     start_qt(needs_display=False)
 
     from lrgui.ui.figures import animation, stills
-    from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, completed
+    from lrgui.ui.figures.figure import Figure, completed
 
     frame = _frame(command, is_still=suffix != ".gif")
-    layout = LAYOUTS["run" if (suffix, command.view) == (".gif", "all") else command.view]
+    view = "run" if (suffix, command.view) == (".gif", "all") else command.view
     if suffix == ".gif":
         frame = animation.played_out(frame, no_progress)
-    with Figure(layout, FigureData.of(frame, layout)) as figure:
+    with closing(Figure(view, frame)) as figure:
         if suffix == ".gif":
-            animation.write(path, animation.images(figure, frame), frame, no_progress)
+            animation.write(path, animation.images(figure), frame, no_progress)
         else:
-            stills.write(path, completed(stills.drawn(figure, frame, suffix)))
+            stills.write(path, completed(stills.drawn(figure, suffix)))
     if frame.recording and frame.ending_status is Status.DIVERGED:
         warn(verdict(frame.recording, frame.iteration))
         return 1

@@ -90,6 +90,14 @@ def test_a_gif_plays_the_whole_run_in_about_six_seconds(show, tmp_path):
     assert shaded[0] < 0.02 < 0.08 < shaded[-1] and frames[0][1].getpixel((2, 2)) == (255, 255, 255)
 
 
+def test_a_gif_of_the_confusion_matrix_follows_the_run(qapp, tmp_path):
+    path = tmp_path / "matrix.gif"
+    assert main(["render", TABLE, "-o", str(path), "--view", "matrix", "--solver", "newton"]) == 0
+    with Image.open(path) as animation:
+        under_the_caption = [np.array(frame.convert("L"))[40:] for frame in ImageSequence.Iterator(animation)]
+    assert (under_the_caption[0] != under_the_caption[-1]).mean() > 0.2
+
+
 def test_a_cancelled_gif_leaves_no_file(ui, tmp_path):
     ui.action("export_animation").trigger()
     ui.name_file(tmp_path / "run.gif", settle=False)

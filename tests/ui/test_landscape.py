@@ -1,18 +1,18 @@
 import threading
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QAbstractButton, QTabBar
 
 from lrgui.cli import main
 from lrgui.explain.landscape.surface import LossSlice
-from lrgui.ui.figures.figure import LAYOUTS, FigureData
+from lrgui.ui.figures import stills
+from lrgui.ui.figures.figure import Figure, completed
 from lrgui.ui.panels.landscape.framing import compared_on_surface
-from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import wait_until
@@ -117,28 +117,18 @@ def test_a_run_that_blows_up_stays_in_view(show):
     assert not landscape(ui).grab().isNull()
 
 
-def test_a_figure_is_all_vectors_and_has_the_rivals_of_its_own_model(show, qtbot, monkeypatch):
+def test_a_figure_is_all_vectors_and_has_the_compared_runs_of_its_own_model(show, monkeypatch):
     ui = show(X, y, solver="newton")
     ui.choose("Speed", "Max")
     ui.workspace.runs.race([ui.frame.settings.updated(**each) for each in ({"degree": 2}, {"solver": "gd"})])
     ui.settle()
     assert [index for index, _ in compared_on_surface(ui.frame)] == [1]
-    _, ready, runs, *_ = FigureData.of(ui.frame, LAYOUTS["landscape"])
-    assert [name.split(",")[0] for _, name in runs] == ["Newton", "Gradient descent"]
-    monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
-    figure, drawing, svg = LandscapePlot("figure"), QBuffer(), QSvgGenerator()
-    qtbot.addWidget(figure)
-    figure.resize(640, 480)
-    figure.show_frame(ui.frame, ready)
-    figure.show()
-    qtbot.waitUntil(lambda: figure.area.width > 500)
-    svg.setOutputDevice(drawing)
-    svg.setSize(figure.size())
-    with QPainter(svg) as painter:
-        figure.render(painter)
-    text = bytes(drawing.data()).decode()
-    assert "<image" not in text
-    for words in ("optimum", "standardized"):
+    ui.workspace.runs.seek(0)  # where there is an arrow too
+    with closing(Figure("landscape", ui.frame)) as figure:
+        monkeypatch.delattr(LossSlice, "mesh")  # nothing slow is left to do
+        text = completed(stills.drawn(figure, ".svg")).decode()
+    assert "<image" not in text and "degree 2" not in text
+    for words in ("held at the optimum", "standardized", "Newton, degree 1", "Gradient descent, degree 1"):
         assert words in text
 
 

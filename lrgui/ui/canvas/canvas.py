@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Slot
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QCursor,
@@ -28,9 +28,9 @@ from lrgui.ui.canvas.story import draw_story, story_lines
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.view import Changed
-from lrgui.ui.widgets.focus_policy import focus_canvas
 
 _ZOOM_PER_WHEEL_UNIT = 1.0015
+_NATIVE_ZOOM = Qt.NativeGestureType.ZoomNativeGesture
 _REACH_PIXELS = 9
 _REST_MILLISECONDS = 300
 _PAN_KEYS = {
@@ -53,21 +53,21 @@ class Canvas(CanvasPlot):
         self._dropped: list[Floats] = []  # where a drag left the handles that turn the line
         self._resting_row: int | None = None
         self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._resting.timeout.connect(self._tell_story)
         self._overlay = self.add_layer(self._paint_overlay)
+        self._resting.timeout.connect(self._overlay.update)  # which then has the point's story
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
-    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
+    def show_frame(self, frame: Frame, prepared: PreparedPoints | None = None) -> None:
         self.hint = captions.hint(frame)
         if self._story_changed(frame.dataset, frame.view.extent, frame.view.axes, frame.shows_probabilities):
             self._rest_on(None)
         if (frame.recording or not frame.is_by_hand) and captions.hand_caption(frame) != self.hand_caption:
             self.hand_caption = captions.hand_caption(frame)
             self.legend_layer.update()
-        super().show_frame(frame, points)
+        super().show_frame(frame, prepared)
         if self._tool_changed(frame.view.tool, frame.shows_probabilities):
             self._show_cursor(is_on_something=False)
 
@@ -94,7 +94,7 @@ class Canvas(CanvasPlot):
         if isinstance(self._stroke, tools.HandleDrag):
             return self._stroke.handles
         is_wanted = frame.is_by_hand or (self._is_near_line and not frame.is_playing)
-        return Handles.of(frame, self.area, self._dropped) if is_wanted and self._offers_handles else None
+        return self._offered_handles() if is_wanted else None
 
     @property
     def story_row(self) -> int | None:
@@ -105,15 +105,14 @@ class Canvas(CanvasPlot):
         return int(selection[0]) if len(selection) == 1 and not self._stroke else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        focus_canvas(self)
-        spot, workspace, frame = self.spot(event), self._workspace, self._workspace.frame
+        super().mousePressEvent(event)
+        spot, workspace, frame = self.spot_at(event.position()), self._workspace, self._workspace.frame
         if not self.area.rect.contains(spot):
             return
         self._rest_on(None)
         modifiers, row, handles = event.modifiers(), self._row_at(spot), self.handles
-        is_other = (
-            event.button() == Qt.MouseButton.RightButton or modifiers & Qt.KeyboardModifier.ShiftModifier
-        )
+        is_right = event.button() == Qt.MouseButton.RightButton
+        is_other = is_right or modifiers & Qt.KeyboardModifier.ShiftModifier
         label = frame.other_label if is_other else frame.view.adds_label
         if self.chart or (frame.view.tool == "point" and modifiers & Qt.KeyboardModifier.ControlModifier):
             workspace.update_view(selection=np.array([] if row is None else [row], dtype=np.intp))
@@ -129,7 +128,7 @@ class Canvas(CanvasPlot):
             self._stroke = tools.Pointer(workspace, self.area, spot, row, label)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot(event)
+        spot = self.spot_at(event.position())
         if self._stroke:
             self._stroke.move(spot)
         else:
@@ -149,32 +148,26 @@ class Canvas(CanvasPlot):
         self._workspace.point_at(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(self.spot(event), _ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y())
+        self._zoom(self.spot_at(event.position()), _ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, viewport = Qt.Key(event.key()), self.area
         if key in _ZOOM_KEYS:
             self._zoom(viewport.rect.center(), _ZOOM_KEYS[key])
         elif key in _PAN_KEYS and not self.chart and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._workspace.update_view(
-                extent=viewport.showing(viewport.rect.translated(QPointF(*_PAN_KEYS[key]) * 40))
-            )
+            self._workspace.update_view(extent=viewport.panned(QPointF(*_PAN_KEYS[key]) * 40))
         else:
             event.ignore()
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self._zoom(self.spot(event), 1 + event.value())
-            return True
-        if isinstance(event, QGestureEvent) and isinstance(
-            pinch := event.gesture(Qt.GestureType.PinchGesture), QPinchGesture
-        ):
+        """Pinching zooms: a touchpad sends a native gesture, and a touch screen one of Qt's."""
+        pinch = isinstance(event, QGestureEvent) and event.gesture(Qt.GestureType.PinchGesture)
+        if isinstance(pinch, QPinchGesture):
             self._stroke = None
-            center = self.mapToScene(self.viewport().mapFromGlobal(pinch.centerPoint().toPoint()))
-            self._zoom(self.box.mapFromScene(center), pinch.scaleFactor())
+            self._zoom(self.spot_at(self.viewport().mapFromGlobal(pinch.centerPoint())), pinch.scaleFactor())
+            return True
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == _NATIVE_ZOOM:
+            self._zoom(self.spot_at(event.position()), 1 + event.value())
             return True
         return bool(super().viewportEvent(event))
 
@@ -185,18 +178,15 @@ class Canvas(CanvasPlot):
                 extent = self.area.extent._replace(left=extent.left, right=extent.right)
             self._workspace.update_view(extent=extent)
 
-    @property
-    def _offers_handles(self) -> bool:
-        return self._workspace.view.tool == "point" and not self.chart
+    def _offered_handles(self) -> Handles | None:
+        frame = self._workspace.frame
+        is_offered = frame.view.tool == "point" and not self.chart
+        return Handles.of(frame, self.area, self._dropped) if is_offered else None
 
     def _hover(self, spot: QPointF) -> None:
         frame, is_inside = self._workspace.frame, self.area.rect.contains(spot)
         has_line = frame.is_by_hand or (frame.predictor and not frame.predictor.is_undecided)
-        handles = (
-            Handles.of(frame, self.area, self._dropped)
-            if is_inside and has_line and self._offers_handles
-            else None
-        )
+        handles = self._offered_handles() if is_inside and has_line else None
         is_near = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
         if is_near != self._is_near_line:
             self._is_near_line = is_near
@@ -212,10 +202,6 @@ class Canvas(CanvasPlot):
                 self._overlay.update()
             self._resting_row = row
             (self._resting.stop if row is None else self._resting.start)()
-
-    @Slot()
-    def _tell_story(self) -> None:
-        self._overlay.update()
 
     def _paint_overlay(self, painter: QPainter, viewport: Viewport) -> None:
         if handles := self.handles:
@@ -240,9 +226,8 @@ class Canvas(CanvasPlot):
             return None
         row = int(self.points.grid.marked[near[distances[near].argmin()]])
         shown, actual = self.points.grid.plane.dataset, self._workspace.frame.dataset
-        return (
-            row if row < len(actual) and np.array_equal(shown.x[row], actual.x[row], equal_nan=True) else None
-        )
+        is_same = row < len(actual) and np.array_equal(shown.x[row], actual.x[row], equal_nan=True)
+        return row if is_same else None
 
     def _show_cursor(self, *, is_on_something: bool) -> None:
         radius = {"brush": tools.BRUSH_PIXELS, "erase": tools.ERASER_PIXELS}.get(self._workspace.view.tool)
@@ -254,5 +239,5 @@ class Canvas(CanvasPlot):
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            Marker(radius, None, self.theme.muted, 1.5).draw(painter, radius + 2, radius + 2)
+            Marker(radius, None, self.theme.muted, 1.5).draw(painter, QPointF(radius + 2, radius + 2))
         self.viewport().setCursor(QCursor(pixmap))

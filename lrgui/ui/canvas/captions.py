@@ -7,7 +7,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.ui.canvas.model_painting import SURE, boundary_pen, dashed_pen, has_dashed_lines
 from lrgui.ui.plots.legend import Entry
-from lrgui.ui.plots.markers import Marker, point_marker
+from lrgui.ui.plots.markers import Marker, point_marker, solid_marker
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import class_text, short_class_text, shortened, tr
 
@@ -51,7 +51,7 @@ def legend_entries(frame: Frame, theme: Theme, *, always: bool, bare: bool) -> l
         entries.append((point_marker(theme, 0, radius, pale=True), tr("filled in")))
     if view.loss_sizes or dataset.counts is not None:
         meaning = tr("size: share of the loss") if view.loss_sizes else tr("size: count")
-        entries.append((Marker(1.3 * radius, theme.faint, theme.faint, 0.1), meaning))
+        entries.append((solid_marker(1.3 * radius, theme.faint), meaning))
     if view.rings and dataset.can_train:
         entries.append((Marker(1.3 * radius, None, theme.ink, radius / 4.2), tr("predicted wrong")))
     if has_dashed_lines(frame) and dataset.can_train:

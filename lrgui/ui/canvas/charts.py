@@ -14,6 +14,7 @@ from lrgui.model.loss import softmax
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.ui.canvas.fields import SHADE, FlatField
 from lrgui.ui.canvas.model_painting import boundary_pen
+from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thinned
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
@@ -23,9 +24,10 @@ from lrgui.ui.translation import short_class_text, tr
 Ticks = Sequence[tuple[float, str]] | None  # None: round numbers
 
 
-def chart_of(frame: Frame, z: Floats | None, theme: Theme) -> "Chart":
-    """`z` has the scores of the points that are shown."""
-    return {2: Sigmoid, 3: Triangle}.get(len(frame.classes), Strips)(frame, z, theme)
+def chart_of(frame: Frame, points: PreparedPoints, theme: Theme) -> "Chart":
+    if len(frame.classes) > 2:
+        return Triangle(frame, theme) if len(frame.classes) == 3 else Strips(frame, theme)
+    return Sigmoid(frame, theme, points.scores(frame.predictor) if frame.predictor else np.zeros(1))
 
 
 class Chart:
@@ -35,7 +37,7 @@ class Chart:
     ticks: tuple[Ticks, Ticks] = (None, None)
     caption = ""
 
-    def __init__(self, frame: Frame, z: Floats | None, theme: Theme) -> None:
+    def __init__(self, frame: Frame, theme: Theme) -> None:
         self.frame, self.theme, self.classes = frame, theme, frame.classes
         self.names = [short_class_text(frame.dataset, label) for label in self.classes]
 
@@ -59,11 +61,14 @@ class Chart:
 
 
 class Sigmoid(Chart):
-    """Its range changes seldom, so that the points are seen to move. Farther ones stand at its ends."""
+    """Each point stands at its score z, with a stem to the S-curve.
 
-    def __init__(self, frame: Frame, z: Floats | None, theme: Theme) -> None:
-        super().__init__(frame, z, theme)
-        sizes = np.abs(np.zeros(1) if z is None else z)
+    The range of z changes seldom, so that the points are seen to move. Farther ones stand at its ends.
+    """
+
+    def __init__(self, frame: Frame, theme: Theme, z: Floats) -> None:
+        super().__init__(frame, theme)
+        sizes = np.abs(z)
         self._reach = reach = 16 if (sizes > 8).sum() > len(sizes) / 4 else 8
         self.extent = Extent(-1.08 * reach, 1.08 * reach, -0.08, 1.08)
         names = {value: str(value).replace("-", "−") for value in range(-reach, reach + 1, reach // 4)}
@@ -82,9 +87,8 @@ class Sigmoid(Chart):
         theme, view, (left, right, _, _) = self.theme, self.frame.view, self.extent
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if view.shading:
-            FlatField(np.array([[[0, 0]] * 2, [[left, right]] * 2]), self.classes, viewport).shade(
-                painter, theme
-            )
+            corner_scores = np.array([[[0, 0]] * 2, [[left, right]] * 2])
+            FlatField(corner_scores, self.classes, viewport).shade(painter, theme)
         ends = self._on_curve(viewport, spots)
         is_long = np.abs(ends[:, 1] - spots[:, 1]) > 10
         for label in self.classes:
@@ -119,8 +123,8 @@ class Triangle(Chart):
 
     has_axes = False
 
-    def __init__(self, frame: Frame, z: Floats | None, theme: Theme) -> None:
-        super().__init__(frame, z, theme)
+    def __init__(self, frame: Frame, theme: Theme) -> None:
+        super().__init__(frame, theme)
         self.caption = tr("Each point stands at its three probabilities. A corner is certainty.")
 
     def corners(self, viewport: Viewport) -> Floats:
@@ -142,11 +146,9 @@ class Triangle(Chart):
             painter.setPen(Qt.PenStyle.NoPen if self.frame.view.shading else theme.pen(theme.border, 1))
             painter.setBrush(theme.tint(color, 0.8 * SHADE * self.frame.view.shading))
             painter.drawPolygon(polygon(np.array([corner, middles[place], center, middles[place - 1]])))
-            box = QRectF(
-                0, 0, painter.fontMetrics().horizontalAdvance(self.names[place]) + 8, 24 * theme.scale
-            )
-            x = min(max(corner[0], box.width() / 2), viewport.width - box.width() / 2)
-            box.moveCenter(QPointF(x, corner[1] + (-19 if place == 2 else 19) * theme.scale))
+            width, height = painter.fontMetrics().horizontalAdvance(self.names[place]) + 8, 24 * theme.scale
+            left = min(max(corner[0] - width / 2, 0), viewport.width - width)
+            box = QRectF(left, corner[1] + (-31 if place == 2 else 7) * theme.scale, width, height)
             painter.setPen(QColor(color))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.names[place])
         for middle in middles:
@@ -156,8 +158,8 @@ class Triangle(Chart):
 class Strips(Chart):
     """A strip for each true class, along which its points stand at the probability that they give it."""
 
-    def __init__(self, frame: Frame, z: Floats | None, theme: Theme) -> None:
-        super().__init__(frame, z, theme)
+    def __init__(self, frame: Frame, theme: Theme) -> None:
+        super().__init__(frame, theme)
         self.extent = Extent(-0.03, 1.03, 0.5 - len(self.classes), 0.5)
         self.ticks = None, [(-place, name) for place, name in enumerate(self.names)]
         self.titles = tr("probability of the point's own class"), tr("true class")

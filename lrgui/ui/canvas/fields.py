@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath
 
 from lrgui.common.arrays import Flags, Floats, Rows
@@ -112,10 +112,8 @@ def _gradient(lead: _Linear, corners: Corners, shades: NDArray[np.uint32]) -> QL
     if high - low < 1e-3:
         return QColor(colors[0])
     start = QPointF(*corners[leads.index(min(leads))])
-    length = max((high - low) / steepness, 1.0)
-    gradient = QLinearGradient(
-        start, start + QPointF(lead.per_x / steepness, lead.per_y / steepness) * length
-    )
+    uphill = QPointF(lead.per_x / steepness, lead.per_y / steepness)
+    gradient = QLinearGradient(start, start + uphill * max((high - low) / steepness, 1.0))
     for place, color in zip(_STOPS.tolist(), colors, strict=True):
         gradient.setColorAt(place, QColor(color))
     return gradient
@@ -125,11 +123,8 @@ class GridField:
     """The scores on a grid that follows the view, so that curves are smooth at any zoom."""
 
     def __init__(self, predictor: Predictor, plane: Plane, viewport: Viewport) -> None:
-        self._classes, self._viewport, self._has_levels = (
-            predictor.layout.classes,
-            viewport,
-            any(plane.levels),
-        )
+        self._classes, self._viewport = predictor.layout.classes, viewport
+        self._has_levels = any(plane.levels)
         (self._x, self._columns), (self._y, self._rows) = (_grid(plane, viewport, side) for side in (0, 1))
         self._z = predictor.layout.by_class(plane.scores(predictor, *viewport.values(self._x, self._y)))
         best, second = self._z[0], np.full_like(self._z[0], -np.inf)
@@ -153,19 +148,14 @@ class GridField:
     def shade(self, painter: QPainter, theme: Theme) -> None:
         shades = _shades(theme)[list(self._classes)]
         if is_raster(painter):
-            colors = shades.take(self._winner * _SHADES + _shade_index(self._lead))[self._rows][
-                :, self._columns
-            ]
+            colors = shades.take(self._winner * _SHADES + _shade_index(self._lead))
+            image = image_of(colors[self._rows][:, self._columns])
             # Smoothing would blur the edges between levels, and it takes longer.
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self._has_levels)
-            # Each sample lies at the center of its pixel.
-            x, y = (
-                self._viewport.width / (len(self._columns) - 1),
-                self._viewport.height / (len(self._rows) - 1),
-            )
-            painter.drawImage(
-                QRectF(-x / 2, -y / 2, x * len(self._columns), y * len(self._rows)), image_of(colors)
-            )
+            # Each sample lies at the center of its pixel, so the image overhangs by half of one.
+            rect = self._viewport.rect
+            x, y = rect.width() / (image.width() - 1) / 2, rect.height() / (image.height() - 1) / 2
+            painter.drawImage(rect.adjusted(-x, -y, x, y), image)
             return
         # A vector file gets nested regions, each a shade further than the one beneath it.
         for place, colors in enumerate(shades):
@@ -233,12 +223,9 @@ def _nonnegative_parts(line: Floats, values: Floats) -> Iterator[Floats]:
         yield np.vstack([*crossing(start), line[start:end], *crossing(end)])
 
 
-def stretches(flags: Flags) -> list[list[int]]:
+def stretches(flags: Flags) -> Rows:
     """The start and the end of each stretch of true values."""
-    ends: list[list[int]] = (
-        np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
-    )
-    return ends
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _shade_index(lead: Floats) -> NDArray[np.intp]:

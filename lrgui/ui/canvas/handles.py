@@ -17,7 +17,7 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.ui.canvas.fields import FlatField, field_of
 from lrgui.ui.canvas.model_painting import SURE
 from lrgui.ui.plots.drawing import draw_caption, draw_line
-from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.markers import DIAMOND, Marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme, current
 from lrgui.ui.translation import tr
@@ -25,7 +25,6 @@ from lrgui.ui.translation import tr
 _NEAR_PIXELS, _GRIP_PIXELS = 26, 10
 _LEAST_REACH = 2.0
 _INSET = 0.14  # of the boundary's length, between a turning handle and the edge
-_DIAMOND = 3  # a marker's shape
 
 
 class Handles(NamedTuple):
@@ -101,11 +100,8 @@ class Handles(NamedTuple):
         """Clockwise. A curve can only be mirrored."""
         if self.frame.plane.is_curve:
             return self._replace(reach=-self.reach)
-        middle, half, angle = (
-            (self.first + self.second) / 2,
-            (self.second - self.first) / 2,
-            math.radians(degrees),
-        )
+        middle, half = (self.first + self.second) / 2, (self.second - self.first) / 2
+        angle = math.radians(degrees)
         half = half * math.cos(angle) + self.normal * math.hypot(*half) * math.sin(angle)
         return self._replace(first=middle - half, second=middle + half)
 
@@ -113,24 +109,19 @@ class Handles(NamedTuple):
         return self._replace(rise=self.rise * factor)
 
     def model(self) -> Predictor:
-        """The weights of features that are not on screen only follow the steepness."""
+        """The model with this boundary. Weights of features that are not on screen follow the steepness."""
         predictor, axes = self.frame.predictor, self.frame.plane.axes
         assert predictor is not None
         corners, x = self._corners()
         slope, before = self.rise / self.reach, math.hypot(*self._slope())
         weights = predictor.weights * (min(abs(slope) / before, 1e3) if before else 1.0)
         columns = predictor.transform.columns(x)
-        lacking = (
-            logit(self.frame.view.threshold)
-            + slope * (corners - self.first) @ self.normal
-            - weights @ columns
-        )
-        change = np.zeros_like(weights)
+        wanted = logit(self.frame.view.threshold) + slope * (corners - self.first) @ self.normal
+        lacking, change = wanted - weights @ columns, np.zeros_like(weights)
         for corner, axis in enumerate(axes, 1):
             term = predictor.transform.terms.products.index((Factor(axis),))
-            change[term] = (lacking[corner] - lacking[0]) / (
-                columns[term, corner] - columns[term, 0] or math.inf
-            )
+            distance = columns[term, corner] - columns[term, 0]
+            change[term] = (lacking[corner] - lacking[0]) / (distance or math.inf)
         change[-1] = lacking[0] - change @ columns[:, 0]
         return replace(predictor, weights=weights + change)
 
@@ -142,14 +133,13 @@ class Handles(NamedTuple):
         painter.setFont(theme.font(12))
         for name, (x, y) in self.spots.items():
             fill, rim = (theme.accent, theme.surface) if name == "move" else (theme.surface, theme.accent)
-            shape = _DIAMOND * (name == "steepness")
-            Marker((6 if shape else 7.5) * theme.scale, fill, rim, 2 * theme.scale, shape).draw(painter, x, y)
+            shape = DIAMOND * (name == "steepness")
+            marker = Marker((6 if shape else 7.5) * theme.scale, fill, rim, 2 * theme.scale, shape)
+            marker.draw(painter, QPointF(x, y))
             if named in (None, name) and name != "second":
                 half = painter.fontMetrics().horizontalAdvance(names[name]) / 2 + 10
-                above = y - 24 * theme.scale
-                center = QPointF(
-                    min(max(x, half), self.viewport.width - half), above if above > 12 else 2 * y - above
-                )
+                across, above = min(max(x, half), self.viewport.width - half), y - 24 * theme.scale
+                center = QPointF(across, above if above > 12 else 2 * y - above)
                 draw_caption(painter, names[name], center, theme.accent_ink, theme.surface, 200, padding=2)
 
     def _corners(self) -> tuple[Floats, Floats]:

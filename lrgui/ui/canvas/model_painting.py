@@ -12,6 +12,7 @@ from lrgui.model.loss.binary import logit
 from lrgui.model.results.predictor import Predictor
 from lrgui.ui.canvas.fields import FlatField, GridField, field_of, stretches
 from lrgui.ui.plots.drawing import draw_line, thinned
+from lrgui.ui.plots.run_names import compared_pens
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 from lrgui.ui.view import Changed
@@ -25,9 +26,8 @@ def dashed_pen(theme: Theme) -> QPen:
 
 
 def boundary_pen(theme: Theme, frame: Frame, *, thin: bool = False) -> QPen:
-    return theme.pen(
-        theme.accent if frame.compared_runs or frame.checked else theme.ink, 1.2 if thin else 2.8
-    )
+    color = theme.accent if frame.compared_runs or frame.checked else theme.ink
+    return theme.pen(color, 1.2 if thin else 2.8)
 
 
 def has_dashed_lines(frame: Frame) -> bool:
@@ -36,6 +36,8 @@ def has_dashed_lines(frame: Frame) -> bool:
 
 
 class ModelPainter:
+    """Keeps the boundaries of earlier and compared models, which seldom change from frame to frame."""
+
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._scene_changed = Changed()
@@ -44,9 +46,9 @@ class ModelPainter:
 
     def shade(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         predictor = frame.predictor
-        self._field = (
-            field_of(predictor, frame.plane, viewport) if predictor and not predictor.is_undecided else None
-        )
+        self._field = None
+        if predictor and not predictor.is_undecided:
+            self._field = field_of(predictor, frame.plane, viewport)
         if self._field and frame.view.shading:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._field.shade(painter, self._theme)
@@ -59,11 +61,8 @@ class ModelPainter:
         if frame.view.lesson_line:
             slope, intercept = frame.view.lesson_line
             across = np.linspace(*viewport.extent[:2], 200)
-            draw_line(
-                painter,
-                viewport.pixels(across, slope * across + intercept),
-                theme.pen(theme.accent, 2, (4, 2)),
-            )
+            line = viewport.pixels(across, slope * across + intercept)
+            draw_line(painter, line, theme.pen(theme.accent, 2, (4, 2)))
         if field and predictor:
             if has_dashed_lines(frame):
                 _draw_all(painter, field.lines(logit(SURE)) + field.lines(-logit(SURE)), dashed_pen(theme))
@@ -78,11 +77,8 @@ class ModelPainter:
     def _paint_others(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
         theme, recording = self._theme, frame.recording
         others = [
-            (
-                Predictor.at(compared, min(frame.cursor, compared.last)),
-                theme.compared_pen(frame.compared_styles[index]),
-            )
-            for index, compared in enumerate(frame.compared_runs)
+            (Predictor.at(run, min(frame.cursor, run.last)), pen)
+            for run, pen in zip(frame.compared_runs, compared_pens(frame, theme), strict=True)
         ]
         if frame.checked:
             others.append((frame.checked.predictor_at(frame.cursor), theme.checked_pen()))

@@ -1,7 +1,6 @@
 """The canvas as a plot of one frame. It takes no input, so exports and previews use it too."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats, Rows
-from lrgui.explain.density import MAX_MARKERS, sample
+from lrgui.explain.density import MAX_MARKERS
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
@@ -18,7 +17,7 @@ from lrgui.ui.canvas.equation import draw_equation, equation_height, equation_li
 from lrgui.ui.canvas.model_painting import ModelPainter
 from lrgui.ui.canvas.points_painting import PreparedPoints, is_visible
 from lrgui.ui.plots.drawing import draw_caption
-from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.markers import Marker, solid_marker
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
@@ -48,7 +47,7 @@ class CanvasPlot(Plot):
         self._model_changed, self._equation_changed, self._subject_changed = Changed(), Changed(), Changed()
         self._captions_throttle = Throttle(self, self._show_captions)
 
-    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
+    def show_frame(self, frame: Frame, prepared: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
         self.frame, plane, view, is_chart = frame, frame.plane, frame.view, frame.shows_probabilities
         is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes, is_chart)
@@ -56,22 +55,16 @@ class CanvasPlot(Plot):
             self._preparing.cancel()  # after an edit the old points stay a moment, but other data clears them
             self._show_points(None)
         is_other_plane = self._plane_changed(plane) or is_other_data
-        if is_chart:
-            if is_other_plane or not self.points:
-                self.points = PreparedPoints(sample(plane), self.theme)
-            z = self.points.scores(frame.predictor) if frame.predictor else None
-            self.chart = chart_of(frame, z, self.theme)
-        else:
-            self.points, self.chart = points or self.points, None
+        if prepared or (is_other_plane and is_chart):  # a chart's axes follow its points, so they come first
+            self._show_points(prepared or PreparedPoints.of(frame, self.area, self.theme))
+        self.chart = chart_of(frame, self.points, self.theme) if is_chart and self.points else None
         is_other_subject = self._subject_changed(plane, frame.classes, frame.settings, view)
         if is_other_subject or is_chart:
             self._show_axes(frame)
-        if is_other_plane and not is_chart and points is None:
+        if is_other_plane and not (is_chart or prepared):
             self._prepare_points()
         moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
-        if self._markers_changed(
-            frame.recording and frame.recording.is_test, moving, is_chart and self.points
-        ):
+        if self._markers_changed(frame.recording and frame.recording.is_test, moving):
             self._points.update()
         # A compared run that only grows past the cursor changes nothing here.
         compared = [(run.dataset, run.changes, min(frame.cursor, run.last)) for run in frame.compared_runs]
@@ -83,18 +76,16 @@ class CanvasPlot(Plot):
     def area_changed(self) -> None:
         if self.frame:
             self._show_captions()
-            if not self.frame.shows_probabilities and (
-                self.points is None or (self.points.grid.extent and not self.is_figure)
-            ):
+            follows_the_view = self.points is None or (self.points.grid.extent and not self.is_figure)
+            if follows_the_view and not self.frame.shows_probabilities:
                 self._prepare_points()
 
     def marker_spots(self, viewport: Viewport) -> Floats:
         """The pixels of the points that have markers."""
         assert self.frame and self.points
         if self.chart and self.frame.predictor:
-            return self.chart.spots(
-                viewport, self.points.grid.marked, self.points.scores(self.frame.predictor)
-            )
+            z = self.points.scores(self.frame.predictor)
+            return self.chart.spots(viewport, self.points.grid.marked, z)
         return self.points.spots(viewport) * (np.nan if self.chart else 1)
 
     def spots_of(self, viewport: Viewport, rows: Rows) -> Floats:
@@ -121,14 +112,12 @@ class CanvasPlot(Plot):
 
     def _prepare_points(self) -> None:
         assert self.frame is not None
-        plane, viewport, theme = self.frame.plane, self.area, self.theme
+        frame, viewport, theme = self.frame, self.area, self.theme
         if self._preparing:
-            self._preparing.request(
-                lambda task: PreparedPoints.prepare(plane, viewport, theme),
-                inline=len(plane.dataset) <= _INLINE_ROWS,
-            )
+            is_quick = len(frame.dataset) <= _INLINE_ROWS
+            self._preparing.request(lambda task: PreparedPoints.of(frame, viewport, theme), inline=is_quick)
         else:
-            self._show_points(PreparedPoints.prepare(plane, viewport, theme))
+            self._show_points(PreparedPoints.of(frame, viewport, theme))
 
     def _show_points(self, points: PreparedPoints | None) -> None:
         self.points = points
@@ -172,23 +161,16 @@ class CanvasPlot(Plot):
         if frame and points:
             if points.density:  # lines go beneath markers, but a density image would hide them
                 self._model_painter.draw_lines(painter, viewport, frame)
-            run, glow = frame.recording, "#70" + theme.warning[1:]
-            if (
-                run
-                and SOLVERS[run.settings.solver].uses_batches
-                and not (frame.is_live or frame.ending_status)
-            ):
-                self._mark(
-                    painter, run.batch_at(frame.iteration), Marker(2.2 * points.radius, glow, glow, 0.1)
-                )
+            run, is_stepping = frame.recording, not (frame.is_live or frame.ending_status)
+            if run and is_stepping and SOLVERS[run.settings.solver].uses_batches:
+                glow = solid_marker(2.2 * points.radius, "#70" + theme.warning[1:])
+                self._mark(painter, run.batch_at(frame.iteration), glow)
             self._mark(painter, frame.view.selection, Marker(2.7 * points.radius, None, theme.accent, 2.5))
         if frame and self.hint:
             painter.setFont(theme.font(13))
-            center = QPointF(
-                viewport.width / 2, 32 * theme.scale if len(frame.dataset) else viewport.height / 2
-            )
+            y = 32 * theme.scale if len(frame.dataset) else viewport.height / 2
             width = min(viewport.width - 50, 400 * theme.scale)
-            draw_caption(painter, self.hint, center, theme.ink, theme.surface, width)
+            draw_caption(painter, self.hint, QPointF(viewport.width / 2, y), theme.ink, theme.surface, width)
         if not self.chart or self.chart.has_axes:
             painter.setPen(QColor(theme.border))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -201,10 +183,3 @@ class CanvasPlot(Plot):
 
     def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:
         draw_equation(painter, self._footer.rect(), self._equation, self.theme)
-
-
-class ProbabilityPlot(CanvasPlot):
-    """A figure of the Sigmoid or Probabilities view, whichever view the canvas is in."""
-
-    def show_frame(self, frame: Frame, points: PreparedPoints | None = None) -> None:
-        super().show_frame(replace(frame, view=replace(frame.view, probability_view=True)))

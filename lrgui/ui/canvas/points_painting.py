@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Flags, Floats
-from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, everyone
-from lrgui.explain.plane import Plane
+from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, everyone, sample
 from lrgui.model.results.predictor import NO_CLASS, Predictor
 from lrgui.ui.plots.drawing import image_of
 from lrgui.ui.plots.markers import Marker, point_marker, point_radius
@@ -35,7 +34,10 @@ class PreparedPoints:
         self._scored: tuple[Predictor, Floats] | None = None
 
     @classmethod
-    def prepare(cls, plane: Plane, viewport: Viewport, theme: Theme) -> "PreparedPoints":
+    def of(cls, frame: Frame, viewport: Viewport, theme: Theme) -> "PreparedPoints":
+        plane = frame.plane
+        if frame.shows_probabilities:
+            return cls(sample(plane), theme)
         if len(plane.dataset) <= MAX_MARKERS:
             return cls(everyone(plane), theme)
         across, up = (int(pixels / _CELL_PIXELS) + 1 for pixels in viewport[1:])
@@ -57,9 +59,8 @@ class PreparedPoints:
             sizes = losses * ~self._is_test(frame) * (1 if sizes is None else sizes)
         if sizes is None or not sizes.any():
             return np.full(len(self.marked), self.radius)
-        areas = (
-            sizes / max(sizes.mean(), sizes.max() / _LARGEST_AREA) * (3 if len(sizes) <= _FEW_POINTS else 1)
-        )
+        areas = sizes / max(sizes.mean(), sizes.max() / _LARGEST_AREA)
+        areas *= 3 if len(sizes) <= _FEW_POINTS else 1
         radii: Floats = (2 * self.radius * np.sqrt(areas).clip(_SMALLEST_RADIUS)).round() / 2
         return radii
 
@@ -67,17 +68,11 @@ class PreparedPoints:
         if self.density and self.grid.extent:
             left, right, bottom, top = self.grid.extent
             painter.drawImage(QRectF(viewport.pixel(left, top), viewport.pixel(right, bottom)), self.density)
-        has_gap = np.isnan(self.marked.x).any(axis=1)
-        styles = 4 * self.marked.y + 2 * self._is_test(frame) + has_gap
-
-        def marker(style: int, radius: float) -> Marker:
-            return point_marker(self._theme, style // 4, radius, hollow=bool(style & 2), pale=bool(style & 1))
-
-        radii = self.radii(frame)
+        is_test, has_gap = self._is_test(frame), np.isnan(self.marked.x).any(axis=1)
+        styles, radii = 4 * self.marked.y + 2 * is_test + has_gap, self.radii(frame)
         for style in sorted(set(styles.tolist())):
-            _draw_sized(
-                painter, viewport, spots[styles == style], radii[styles == style], partial(marker, style)
-            )
+            marker = partial(point_marker, self._theme, style // 4, hollow=style & 2 > 0, pale=style & 1 > 0)
+            _draw_sized(painter, viewport, spots[styles == style], radii[styles == style], marker)
 
     def paint_rings(self, painter: QPainter, viewport: Viewport, frame: Frame, spots: Floats) -> None:
         """Around the points that are predicted wrong."""

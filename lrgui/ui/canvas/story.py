@@ -22,9 +22,8 @@ _SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1),
 def story_lines(frame: Frame, row: int) -> list[str]:
     dataset, axes = frame.dataset, frame.view.axes
     name = short_class_text(dataset, int(dataset.y[row]))
-    features = sorted(
-        [*axes, *(each for each in range(dataset.feature_count) if each not in axes)][:_MOST_VALUES]
-    )
+    others = [each for each in range(dataset.feature_count) if each not in axes]
+    features = sorted([*axes, *others][:_MOST_VALUES])
     lines = [tr("Point {number:,}: {name}", number=row + 1, name=name)]
     lines += [f"{shortened(dataset.feature_names[each])} = {_value(frame, row, each)}" for each in features]
     if dataset.feature_count > _MOST_VALUES:
@@ -76,10 +75,8 @@ def draw_story(
     centers = np.vstack([spot + _SIDES * (size / 2 + gap * theme.scale) for gap in _GAPS])
     centers = centers.clip(size / 2 + 2, np.array(viewport[1:]) - size / 2 - 2)
     hidden = (np.abs(np.vstack([others, spot]) - centers[:, None]) < size / 2 + 6).all(axis=2)
-    costs = _PIXELS_FOR_A_POINT * (hidden.sum(axis=1) + len(others) * hidden[:, -1]) + np.hypot(
-        *(centers - spot).T
-    )
-    center = centers[costs.argmin()]
+    hidden_count = hidden.sum(axis=1) + len(others) * hidden[:, -1]  # hiding the point itself is worst
+    center = centers[(_PIXELS_FOR_A_POINT * hidden_count + np.hypot(*(centers - spot).T)).argmin()]
     card = QRectF(QPointF(*(center - size / 2).round()), QSizeF(*size))
     painter.setPen(theme.pen(theme.muted, 1))
     painter.drawLine(QPointF(*spot), QPointF(*spot.clip(center - size / 2, center + size / 2)))

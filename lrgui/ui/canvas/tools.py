@@ -46,12 +46,7 @@ class Pointer(Stroke):
     """A click adds a point. A drag moves the point that it began on, or else the view."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        viewport: Viewport,
-        start: QPointF,
-        row: int | None,
-        label: int | None,
+        self, workspace: Workspace, viewport: Viewport, start: QPointF, row: int | None, label: int | None
     ) -> None:
         super().__init__(workspace, viewport, start)
         self._row, self._label = row, label
@@ -65,7 +60,7 @@ class Pointer(Stroke):
 
     def drag(self, shift: QPointF) -> None:
         if self._row is None:
-            self.workspace.update_view(extent=self.area.showing(self.area.rect.translated(-shift)))
+            self.workspace.update_view(extent=self.area.panned(-shift))
             return
         rows, dataset = np.array([self._row]), self.plane.dataset
         moved = self.area.pixels(*self.plane.coordinates(rows)) + np.array([shift.x(), shift.y()])
@@ -73,10 +68,8 @@ class Pointer(Stroke):
         x = self.plane.lift(*self.area.values(*moved.T), rest=dataset.x[self._row])
         with self.workspace.attempt():
             self.become(Update(rows, x, dataset.y[rows]))
-            if (
-                self.workspace.view.tab in ("points", "step")
-                and self.workspace.document.dataset.y.shape == dataset.y.shape
-            ):
+            has_same_rows = len(self.workspace.document.dataset) == len(dataset)
+            if has_same_rows and self.workspace.view.tab in ("points", "step"):
                 self.workspace.update_view(selection=rows)
 
     def finish(self) -> None:
@@ -102,16 +95,16 @@ class HandleDrag(Pointer):
 class Brush(Stroke):
     def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, label: int) -> None:
         super().__init__(workspace, viewport, start)
-        self._label, self._last = label, start
+        self._label, self._last = label, np.array([start.x(), start.y()])
         self._random = np.random.default_rng([len(self.plane.dataset)])
         self._spots = np.empty((0, 2))
-        self._spray(np.tile([start.x(), start.y()], (_FIRST_SPRAY, 1)))
+        self._spray(np.tile(self._last, (_FIRST_SPRAY, 1)))
 
     def move(self, spot: QPointF) -> None:
-        centers = _along(self._last, spot, _SPRAY_EVERY_PIXELS)[1:]
-        if len(centers):
-            self._last = spot
-            self._spray(centers)
+        last, now = self._last, np.array([spot.x(), spot.y()])
+        if count := int(math.dist(last, now) / _SPRAY_EVERY_PIXELS):
+            self._last = now
+            self._spray(np.linspace(last, now, count + 1)[1:])
 
     def _spray(self, centers: Floats) -> None:
         radius = BRUSH_PIXELS * np.sqrt(self._random.random(len(centers)))
@@ -145,8 +138,3 @@ class Eraser(Stroke):
             self._erased[block][near[np.vecdot(offsets, offsets) <= ERASER_PIXELS**2]] = True
         if np.count_nonzero(self._erased) > before:
             self.become(Remove(np.flatnonzero(self._erased)))
-
-
-def _along(start: QPointF, end: QPointF, spacing: float) -> Floats:
-    count = int(math.hypot(end.x() - start.x(), end.y() - start.y()) / spacing)
-    return np.linspace([start.x(), start.y()], [end.x(), end.y()], count + 1)

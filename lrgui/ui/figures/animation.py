@@ -51,14 +51,14 @@ def schedule(frame: Frame) -> dict[int, int]:
     return shown
 
 
-def images(figure: Figure, frame: Frame) -> Iterator[QImage]:
+def images(figure: Figure) -> Iterator[QImage]:
     """Call it on the GUI thread."""
-    run = frame.recording
+    frame, run = figure.frame, figure.frame.recording
     assert run is not None
     for cursor in schedule(frame):
         iteration = min(cursor, run.last)
         moment = replace(frame, cursor=cursor, iteration=iteration, predictor=Predictor.at(run, iteration))
-        yield completed(figure.image(moment, 1))
+        yield completed(figure.image(1, moment))
 
 
 def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:
@@ -93,16 +93,9 @@ def _palette(paper: theme.Theme, class_count: int) -> Image.Image:
     colors += [paper.tint(paper.ink, share) for share in (0.04, 0.07, 0.15)]
     for color, following in zip(classes, classes[1:] + classes[:1], strict=True):
         colors += ramps(paper.tint(color, SHADE).name(), [paper.ink], min(10, 40 // class_count), high=0.9)
-        colors += ramps(
-            color, [following], min(6, 30 // class_count), high=0.85
-        )  # where a density mixes them
+        colors += ramps(color, [following], min(6, 30 // class_count), high=0.85)  # as a density mixes them
     # Pillow looks colors up with six bits a channel, so a very faint tint would take the place of white.
-    colors = [
-        QColor(paper.surface),
-        *(color for color in colors if min(color.red(), color.green(), color.blue()) < 247),
-    ]
+    rgb = np.array([color.getRgb() for color in (QColor(paper.surface), *colors)], np.uint8)[:, :3]
     palette = Image.new("P", (1, 1))
-    palette.putpalette(
-        [channel for color in colors for channel in (color.red(), color.green(), color.blue())]
-    )
+    palette.putpalette(rgb[0].tobytes() + rgb[rgb.min(axis=1) < 247].tobytes())
     return palette

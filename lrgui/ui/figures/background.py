@@ -1,7 +1,7 @@
 """Making figures beside a live window: painting on the GUI thread in short pieces, all else in the pool."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, Queue
 from typing import Any
@@ -15,7 +15,7 @@ from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.ui.figures import animation, stills
-from lrgui.ui.figures.figure import LAYOUTS, Figure, FigureData, Resumable
+from lrgui.ui.figures.figure import Figure, Resumable
 
 _AHEAD = 4  # pictures that wait for the encoder
 
@@ -24,26 +24,28 @@ def draw(
     workspace: Workspace, view: str, suffix: str, use: Callable[[Any], object], output: Path | None = None
 ) -> None:
     """Draws the present frame and hands it to `use`. `output` is the file that it is for, if any."""
-    frame, layout, title = workspace.frame, LAYOUTS[view], Message("Drawing")
+    frame = workspace.frame
 
-    def painting(prepared: FigureData) -> Resumable[None]:
-        with Figure(layout, prepared) as figure:
-            use((yield from stills.drawn(figure, frame, suffix)))
+    def painting(figure: Figure) -> Resumable[None]:
+        with closing(figure):
+            use((yield from stills.drawn(figure, suffix)))
 
     def resume(work: Resumable[None]) -> None:
         with suppress(StopIteration):
             next(work)
             workspace.jobs.start(lambda task: work, resume, output=output)  # back through the event loop
 
-    def begin(prepared: FigureData) -> None:
-        work = painting(prepared)
+    def begin(figure: Figure) -> None:
+        work = painting(figure)
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
         resume(work)
 
-    workspace.jobs.start(lambda task: FigureData.of(frame, layout), begin, title, output=output)
+    workspace.jobs.start(lambda task: Figure(view, frame), begin, Message("Drawing"), output=output)
 
 
 class AnimationExport(QObject):
+    """Paints a GIF's pictures on the GUI thread, and queues them for a job that encodes them."""
+
     def __init__(self, workspace: Workspace, saving: Saving, frame: Frame, path: Path) -> None:
         super().__init__(workspace)
         self._jobs, self._saving, self._path = workspace.jobs, saving, path
@@ -51,24 +53,21 @@ class AnimationExport(QObject):
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._paint_next)
 
-        def prepare(task: Task) -> tuple[Frame, FigureData]:
-            return animation.played_out(frame, task.progress), FigureData.of(frame, LAYOUTS["run"])
+        def prepare(task: Task) -> Figure:
+            return Figure("run", animation.played_out(frame, task.progress))
 
-        workspace.jobs.start(
-            prepare, lambda ready: self._begin(*ready), Message("Finishing the run"), output=path
-        )
+        workspace.jobs.start(prepare, self._begin, Message("Finishing the run"), output=path)
 
-    def _begin(self, frame: Frame, prepared: FigureData) -> None:
-        self._figure = Figure(LAYOUTS["run"], prepared)
-        self._images = animation.images(self._figure, frame)
+    def _begin(self, figure: Figure) -> None:
+        self._figure, self._images = figure, animation.images(figure)
         self._timer.start()
         self._jobs.closed.connect(self._end)
-        path = self._path
-        self._saving.write(
-            path,
-            lambda task: animation.write(path, self._received(task), frame, task.progress),
-            afterward=self._end,
-        )
+        path, frame = self._path, figure.frame
+
+        def write(task: Task) -> None:
+            animation.write(path, self._received(task), frame, task.progress)
+
+        self._saving.write(path, write, afterward=self._end)
 
     @Slot()
     def _paint_next(self) -> None:

@@ -1,9 +1,9 @@
 """Plots laid out for export. They are the window's own, built again off screen."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from dataclasses import replace
-from functools import reduce
-from typing import NamedTuple, TypeVar, cast
+from functools import cached_property, reduce
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -14,17 +14,17 @@ from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.ui import theme
-from lrgui.ui.canvas.plot import CanvasPlot, ProbabilityPlot
+from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
-from lrgui.ui.panels.landscape.sampling import LandscapeSample, figure_sample
+from lrgui.ui.panels.landscape.sampling import LandscapeSample
 from lrgui.ui.panels.landscape.step_plot import StepPicture, StepPlot
 from lrgui.ui.panels.scores.matrix_plot import MatrixPlot
 from lrgui.ui.panels.scores.roc import RocPlot
 from lrgui.ui.panels.scores.tables import Scored
-from lrgui.ui.plots.legend import Entry, FigureLegend
+from lrgui.ui.plots.legend import Legend
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
@@ -32,23 +32,20 @@ from lrgui.ui.translation import tr
 
 T = TypeVar("T")
 Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the window stays responsive
-Layout = dict[str, QRectF]
 
-# Each plot's class, and the field of FigureData that it is shown with.
-_PLOTS: dict[str, tuple[Callable[[str], Plot], str | None]] = {
-    "canvas": (CanvasPlot, "points"),
-    "sigmoid": (ProbabilityPlot, None),
-    "loss": (LossPlot, None),
-    "landscape": (LandscapePlot, "landscape"),
-    "step": (StepPlot, "step"),
-    "roc": (RocPlot, "scores"),
-    "matrix": (MatrixPlot, "scores"),
+# Each plot's class, and what makes the slow part that its `show_frame` takes.
+_PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame, QRectF], Any]]] = {
+    "canvas": (CanvasPlot, lambda frame, rect: _points(frame, rect)),
+    "loss": (LossPlot, lambda frame, rect: None),
+    "landscape": (LandscapePlot, lambda frame, rect: frame.recording and LandscapeSample.of(frame)),
+    "step": (StepPlot, lambda frame, rect: StepPicture.of(frame)),
+    "roc": (RocPlot, lambda frame, rect: Scored.of(frame)),
+    "matrix": (MatrixPlot, lambda frame, rect: Scored.of(frame)),
 }
 _TOP, _MARGIN = 28, 8
-LAYOUTS: dict[str, Layout] = {
-    "canvas": {"canvas": QRectF(8, _TOP, 660, 560)},
-    "sigmoid": {"sigmoid": QRectF(8, _TOP, 660, 560)},
-    "probabilities": {"sigmoid": QRectF(8, _TOP, 660, 560)},
+_CHARTS = ("sigmoid", "probabilities")  # two names of the canvas's other view
+_LAYOUTS = {
+    **{view: {"canvas": QRectF(8, _TOP, 660, 560)} for view in ("canvas", *_CHARTS)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
     "step": {"step": QRectF(8, _TOP, 600, 420)},
@@ -63,77 +60,74 @@ LAYOUTS: dict[str, Layout] = {
 }
 
 
-class FigureData(NamedTuple):
-    """The slow part of a figure, which any thread can do."""
-
-    points: PreparedPoints | None
-    landscape: LandscapeSample | None
-    runs: Sequence[Entry]
-    scores: Scored | None = None
-    step: StepPicture | None = None
-
-    @classmethod
-    def of(cls, frame: Frame, layout: Layout) -> "FigureData":
-        points = None
-        if "canvas" in layout:
-            viewport = Viewport(frame.view.extent, layout["canvas"].width(), layout["canvas"].height())
-            points = PreparedPoints.prepare(frame.plane, viewport, theme.for_paper())
-        if "step" in layout:
-            return cls(None, None, [], step=StepPicture.of(frame))
-        if "roc" in layout or "matrix" in layout:
-            return cls(None, None, [], Scored.of(frame))
-        runs = run_entries(frame, theme.for_paper()) if frame.compared_runs else []
-        if runs and set(layout) == {"landscape"}:
-            runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
-        return cls(points, figure_sample(frame) if "landscape" in layout else None, runs)
-
-
 class Figure:
-    """Use it as a context manager, so that its plots are freed on the GUI thread."""
+    """One view of a frame. Making it does the slow part, on any thread; the rest is for the GUI thread.
 
-    def __init__(self, layout: Layout, prepared: FigureData) -> None:
-        self._layout, self._prepared = layout, prepared
+    Close it after painting, so that its plots are freed on the GUI thread too.
+    """
+
+    def __init__(self, view: str, frame: Frame) -> None:
+        is_chart = view in _CHARTS or frame.view.probability_view
+        self.frame = replace(frame, view=replace(frame.view, selection=NO_ROWS, probability_view=is_chart))
+        self._view, self._layout = view, _LAYOUTS[view]
+        self._prepared = {name: _PLOTS[name][1](self.frame, rect) for name, rect in self._layout.items()}
         self._plots: dict[str, Plot] = {}
-        whole = reduce(QRectF.united, layout.values())
-        width = round(whole.right()) + _MARGIN
-        self._legend = FigureLegend(prepared.runs, theme.for_paper(), width)
-        self.size = QSize(width, round(whole.bottom()) + self._legend.height + _MARGIN)
+        self._corner = reduce(QRectF.united, self._layout.values()).bottomRight().toPoint()
 
-    def __enter__(self) -> "Figure":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    @property
+    def size(self) -> QSize:
+        return QSize(self._corner.x() + _MARGIN, self._corner.y() + self._legend.height + _MARGIN)
 
     def close(self) -> None:
         while self._plots:
             self._plots.popitem()[1].deleteLater()
 
-    def paint(self, painter: QPainter, frame: Frame) -> Resumable[None]:
-        frame, paper = replace(frame, view=replace(frame.view, selection=NO_ROWS)), theme.for_paper()
-        painter.fillRect(QRectF(0, 0, self.size.width(), self.size.height()), QColor(paper.surface))
+    def paint(self, painter: QPainter, moment: Frame | None = None) -> Resumable[None]:
+        """Paints its frame, or another `moment` of the same runs."""
+        frame, paper, size = moment or self.frame, theme.for_paper(), self.size
+        painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(paper.surface))
         painter.setFont(paper.font(13))
         painter.setPen(QColor(paper.ink))
-        painter.drawText(QRectF(0, 4, self.size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
-        self._legend.draw(painter, self.size.height() - self._legend.height - _MARGIN / 2)
+        painter.drawText(QRectF(0, 4, size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
+        self._legend.draw(painter, self._corner.y() + _MARGIN / 2)
         for name, rect in self._layout.items():
-            is_new, (_, field) = name not in self._plots, _PLOTS[name]
-            with theme.on_paper():
-                plot = self._plots[name] = _off_screen(name, rect) if is_new else self._plots[name]
-                plot.show_frame(frame, *[getattr(self._prepared, field)] if field else [])
-            if is_new:
-                plot.settle_layout()
+            if name not in self._plots:
+                self._add_plot(name, rect)
                 yield
             with theme.on_paper():
-                plot.scene().render(painter, rect, QRectF(0, 0, rect.width(), rect.height()))
+                if moment:
+                    self._plots[name].show_frame(moment)
+                self._plots[name].scene().render(painter, rect, QRectF(0, 0, rect.width(), rect.height()))
             yield
 
-    def image(self, frame: Frame, density: float) -> Resumable[QImage]:
+    def image(self, density: float, moment: Frame | None = None) -> Resumable[QImage]:
         image = QImage(self.size * density, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             painter.scale(density, density)
-            yield from self.paint(painter, frame)
+            yield from self.paint(painter, moment)
         return image
+
+    @cached_property
+    def _legend(self) -> Legend:
+        """It names the compared runs that the plots show."""
+        frame, paper = self.frame, theme.for_paper()
+        has_runs = frame.compared_runs and self._view not in ("step", "roc", "matrix")
+        runs = run_entries(frame, paper) if has_runs else []
+        if runs and self._view == "landscape":
+            runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
+        return Legend(runs, paper, self._corner.x() + _MARGIN)
+
+    def _add_plot(self, name: str, rect: QRectF) -> None:
+        with theme.on_paper():
+            plot = self._plots[name] = _PLOTS[name][0](f"{name}_figure")
+            plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+            plot.setUpdatesEnabled(False)
+            plot.resize(rect.size().toSize())
+            plot.show()
+            plot.show_frame(self.frame, *filter(None, [self._prepared.pop(name)]))
+        for _ in range(2):  # no event loop lays it out, and the axis's width follows from the first pass
+            plot.plotItem.layout.activate()
 
 
 def completed(painting: Resumable[T]) -> T:
@@ -144,14 +138,9 @@ def completed(painting: Resumable[T]) -> T:
             return cast(T, end.value)
 
 
-def _off_screen(name: str, rect: QRectF) -> Plot:
-    plot = _PLOTS[name][0](f"{name}_figure")
-    plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    plot.setUpdatesEnabled(False)
-    plot.resize(rect.size().toSize())
-    plot.show()
-    return plot
+def _points(frame: Frame, rect: QRectF) -> PreparedPoints:
+    viewport = Viewport(frame.view.extent, rect.width(), rect.height())
+    return PreparedPoints.of(frame, viewport, theme.for_paper())
 
 
 def _caption(frame: Frame) -> str:

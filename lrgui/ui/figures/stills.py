@@ -1,7 +1,6 @@
 """One frame as PNG, SVG or PDF."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
@@ -9,18 +8,20 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from lrgui.app.frame import Frame
 from lrgui.files.atomic import replacing
 from lrgui.ui.figures.figure import Figure, Resumable
 
+SUFFIXES = (".png", ".svg", ".pdf")
 PNG_DENSITY = 2.5
 _NOT_ALLOWED_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FONT_FAMILY = re.compile(r'font-family="([^"]*)"')
 
 
-def drawn(figure: Figure, frame: Frame, suffix: str) -> Resumable[QImage | bytes]:
+def drawn(figure: Figure, suffix: str) -> Resumable[QImage | bytes]:
     """Call it on the GUI thread, and `write` on any."""
-    return _KINDS[suffix](figure, frame)
+    if suffix == ".png":
+        return figure.image(PNG_DENSITY)
+    return _svg(figure) if suffix == ".svg" else _pdf(figure)
 
 
 def write(path: Path, picture: QImage | bytes) -> None:
@@ -35,7 +36,7 @@ def as_pillow(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
-def _svg(figure: Figure, frame: Frame) -> Resumable[bytes]:
+def _svg(figure: Figure) -> Resumable[bytes]:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     generator.setOutputDevice(buffer)
@@ -45,7 +46,7 @@ def _svg(figure: Figure, frame: Frame) -> Resumable[bytes]:
     generator.setTitle("lrgui")
     generator.setDescription("")
     with QPainter(generator) as painter:
-        yield from figure.paint(painter, frame)
+        yield from figure.paint(painter)
     return _portable(bytes(buffer.data().data()).decode()).encode()
 
 
@@ -55,30 +56,21 @@ def _portable(svg: str) -> str:
     return _NOT_ALLOWED_IN_XML.sub(" ", svg)
 
 
-def _pdf(figure: Figure, frame: Frame) -> Resumable[bytes]:
+def _pdf(figure: Figure) -> Resumable[bytes]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("lrgui")
     writer.setResolution(_dots_per_inch())
     inches = QSizeF(figure.size) / _dots_per_inch()
-    writer.setPageSize(
-        QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
-    )
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=exact))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        yield from figure.paint(painter, frame)
+        yield from figure.paint(painter)
     return bytes(buffer.data().data())
 
 
 def _dots_per_inch() -> int:
     """The axes replay recorded pictures, which Qt rescales on a device of any other resolution."""
     return round(QGuiApplication.primaryScreen().logicalDotsPerInch())
-
-
-_KINDS: dict[str, Callable[[Figure, Frame], Resumable[QImage | bytes]]] = {
-    ".png": lambda figure, frame: figure.image(frame, PNG_DENSITY),
-    ".svg": _svg,
-    ".pdf": _pdf,
-}
-SUFFIXES = tuple(_KINDS)

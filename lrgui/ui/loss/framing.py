@@ -1,54 +1,51 @@
 """Where the loss curves lie on their plot, and what part of them is in view."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QPen
 
-from lrgui.app.document.view_state import ViewState
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.plane import Extent
+from lrgui.model.training.recording import Recording
 from lrgui.ui.plots.curves import Curve
 
 _ROUND_ENDS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 _LABEL_PIXELS, _DOT_PIXELS = 17, 6  # room for "best possible" below, and for the cursor above
 _TINY = 1e-300
+_NO_RUN_LOSSES = np.array([0.7, 0.1])  # what an empty plot has room for
 
 
-def placed(iterations: Rows, loss: Floats, seconds: Floats | None, view: ViewState) -> tuple[Floats, Floats]:
-    """(across, up)."""
-    return across_of(iterations, seconds, view), height_of(loss[iterations], view)
+class Scales(NamedTuple):
+    """What the two axes measure. A log axis counts powers of ten."""
 
+    log_across: bool
+    log_loss: bool
+    by_time: bool  # across are milliseconds of computing, and not iterations
 
-def across_of(iterations: Rows, seconds: Floats | None, view: ViewState) -> Floats:
-    """A log axis has no place for iteration 0, so it stands just left of the first step."""
-    across = iterations.astype(np.float64) if seconds is None else 1000 * seconds[iterations]
-    if view.log_iterations:
-        first = 1.0 if seconds is None else 1000 * seconds[min(1, len(seconds) - 1)] or 1.0
-        across = np.log10(np.maximum(across, first / 2))
-    return across
+    def across(self, iterations: Rows, run: Recording | None = None) -> Floats:
+        """A log axis has no place for iteration 0, so it stands just left of the first step."""
+        across, first = iterations.astype(np.float64), 1.0
+        if run and self.by_time:
+            across, first = 1000 * run.seconds[iterations], 1000 * run.seconds[min(1, run.last)] or 1.0
+        return np.log10(np.maximum(across, first / 2)) if self.log_across else across
 
-
-def height_of(loss: Floats, view: ViewState) -> Floats:
-    return np.log10(np.maximum(loss, _TINY)) if view.log_loss else loss
+    def up(self, loss: Floats) -> Floats:
+        return np.log10(np.maximum(loss, _TINY)) if self.log_loss else loss
 
 
 def extent_of(
-    own: list[Curve],
-    compared_runs: list[Curve],
-    best: float | None,
-    view: ViewState,
-    by_time: bool,
-    pixels: float,
+    own: list[Curve], compared_runs: list[Curve], best: float | None, scales: Scales, pixels: float
 ) -> Extent:
     """The part in view. It ends on round numbers, so that the axes seldom move as a run grows."""
-    curves = own + compared_runs or [Curve(*placed(np.arange(2), np.array([0.7, 0.1]), None, view), QPen())]
+    curves = own + compared_runs or [Curve(scales.across(np.arange(2)), scales.up(_NO_RUN_LOSSES), QPen())]
     left = min(float(curve.across[0]) for curve in curves)
     right = max(float(curve.across[-1]) for curve in curves)
-    if view.log_iterations:
+    if scales.log_across:
         right = max(math.ceil(4 * right) / 4, left + 1)
     else:
-        right = max(right, 1e-3 if by_time else 5)
+        right = max(right, 1e-3 if scales.by_time else 5)
         unit = 10.0 ** math.floor(math.log10(right))
         right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
     low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
@@ -56,8 +53,8 @@ def extent_of(
     if compared_runs:  # one that blows up may leave the plot, rather than flatten the others
         start = max(float(curve.up[0]) for curve in curves)
         high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
-    low = math.floor(10 * low) / 10 if view.log_loss else 0.0 if best is None else low
-    span = max(high - low, 0.35 if view.log_loss else 0.05 * high, 1e-12)
+    low = math.floor(10 * low) / 10 if scales.log_loss else 0.0 if best is None else low
+    span = max(high - low, 0.35 if scales.log_loss else 0.05 * high, 1e-12)
     margin = 0.025 * (right - left)
     inner = max(pixels - _LABEL_PIXELS - _DOT_PIXELS, _LABEL_PIXELS)
     below = 0.04 if best is None else max(0.13, _LABEL_PIXELS / inner)

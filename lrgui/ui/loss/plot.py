@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from lrgui.app.frame import Frame
 from lrgui.app.training.checked_run import CheckedRun
 from lrgui.common.arrays import Floats
 from lrgui.model.training.recording import Recording
-from lrgui.ui.loss.framing import across_of, extent_of, height_of, placed
+from lrgui.ui.loss.framing import Scales, extent_of
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.downsampling import Downsampler
 from lrgui.ui.plots.drawing import draw_dot
@@ -30,11 +30,11 @@ class LossPlot(CurvePlot):
     """Without `seek` it is a figure."""
 
     _frame: Frame
+    _scales: Scales
 
     def __init__(self, name: str, seek: Callable[[int], object] | None = None) -> None:
-        super().__init__(
-            name, tr("Loss curve"), tr("Click or drag to go to an iteration"), figure=seek is None
-        )
+        tip = tr("Click or drag to go to an iteration")
+        super().__init__(name, tr("Loss curve"), tip, figure=seek is None)
         self._entries: list[tuple[QPen, str]] = []  # a pen and a name for each run
         self._seek = seek
         self._ring = Marker(6 * self.theme.scale, None, self.theme.ink, 1.2)  # at the first difference
@@ -48,15 +48,15 @@ class LossPlot(CurvePlot):
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._runs:
             return  # the next recording is a moment away, and an empty plot would flicker
-        self._frame, runs = frame, frame.runs
-        axes = frame.view.log_loss, frame.view.log_iterations, self._is_by_time
-        has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], axes)
+        self._frame, runs, view = frame, frame.runs, frame.view
+        self._scales = Scales(view.log_iterations, view.log_loss, view.by_time and bool(frame.compared_runs))
+        has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], self._scales)
         if not has_only_grown:
             self._entries = run_entries(frame, self.theme)
         can_wait = frame.is_playing and has_only_grown and not self.is_figure
         is_ahead = all(2 * frame.cursor < run.last or run.is_finished for run in self._runs)
         wait = can_wait * (_AHEAD_MILLISECONDS if is_ahead else _GROWTH_MILLISECONDS * min(len(runs), 2))
-        if self._curves_changed(runs, frame.checked, frame.previous_loss, axes, wait):
+        if self._curves_changed(runs, frame.checked, frame.previous_loss, self._scales, wait):
             self._throttle.request(wait)
         if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
             self._cursor.update()
@@ -72,16 +72,17 @@ class LossPlot(CurvePlot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._seek and self._runs and event.buttons() & Qt.MouseButton.LeftButton:
-            across = min(self.area.value(self.spot(event))[0], self.area.extent.right)
-            if self._frame.view.log_iterations:
-                across = 10**across - (0 if self._is_by_time else 0.1)
-            if self._is_by_time:
+            across = min(self.area.value(self.spot_at(event.position()))[0], self.area.extent.right)
+            if self._scales.log_across:
+                across = 10**across - (0 if self._scales.by_time else 0.1)
+            if self._scales.by_time:
                 across = self._iteration_at(across / 1000)
             self._seek(min(round(across), max(run.last for run in self._runs)))
 
     @property
-    def _is_by_time(self) -> bool:
-        return bool(self._frame.view.by_time and self._frame.compared_runs)
+    def _checked(self) -> CheckedRun | None:
+        """A run of the user's own code has no times, so it is drawn only against iterations."""
+        return None if self._scales.by_time else self._frame.checked
 
     def _iteration_at(self, seconds: float) -> int:
         """That of the user's own run or, after its end, of the slowest."""
@@ -90,20 +91,19 @@ class LossPlot(CurvePlot):
         return bisect_left(run.seconds, seconds)
 
     def _show_runs(self) -> None:
-        frame, view, by_time = self._frame, self._frame.view, self._is_by_time
-        self._runs = frame.runs
-        self.set_log(across=view.log_iterations, up=view.log_loss)
-        self.getAxis("bottom").least_spacing = 0 if by_time else 1
-        self.set_titles(
-            tr("compute time (ms)") if by_time else tr("iteration"), tr("loss") if self.is_figure else ""
-        )
-        step = frame.checked.report.first_difference if frame.checked and not by_time else None
+        frame, scales, self._runs = self._frame, self._scales, self._frame.runs
+        for side, is_log in (("bottom", scales.log_across), ("left", scales.log_loss)):
+            if self.getAxis(side).logMode != is_log:
+                self.getAxis(side).setLogMode(is_log)
+        self.getAxis("bottom").least_spacing = 0 if scales.by_time else 1
+        across = tr("compute time (ms)") if scales.by_time else tr("iteration")
+        self.set_titles(across, tr("loss") if self.is_figure else "")
+        step = self._checked and self._checked.report.first_difference
         self.show_legend([(self._ring, tr("first difference: step {step:,}", step=step))] if step else [])
         own, compared, previous = self._curves_of(frame)
-        if frame.checked and own and not by_time:
-            own = self._beside_checked(own[-1], frame.checked)
-        height = self.area.height / self.theme.scale
-        extent = extent_of(own, compared, self._best_height(), view, by_time, height)
+        if self._checked and own:
+            own = self._beside_checked(own[-1], self._checked)
+        extent = extent_of(own, compared, self._best_height(), scales, self.area.height / self.theme.scale)
         self.show_curves([*previous, *compared[::-1], *own], extent)
         self._cursor.update()
 
@@ -112,9 +112,7 @@ class LossPlot(CurvePlot):
         theme, main = self.theme, frame.recording
         if main and frame.compared_runs:
             own, *compared = (
-                self._curve(
-                    place, run.loss, run, pen, "" if self.is_figure else name
-                )  # a figure has a legend
+                self._curve(place, run.loss, run, pen, "" if self.is_figure else name)  # which has a legend
                 for place, (run, (pen, name)) in enumerate(zip(self._runs, self._entries, strict=True))
             )
             return [own], compared, []
@@ -125,15 +123,14 @@ class LossPlot(CurvePlot):
             name = tr("training") if curves else ""
             curves.append(self._curve(0, main.loss, main, theme.side_pen(is_test=False), name))
         if frame.previous_loss is not None:
-            previous.append(
-                self._curve("previous", frame.previous_loss, None, theme.pen(theme.faint, 1.5, alpha=0.8))
-            )
+            faint = theme.pen(theme.faint, 1.5, alpha=0.8)
+            previous.append(self._curve("previous", frame.previous_loss, None, faint))
         return curves, [], previous
 
     def _beside_checked(self, right: Curve, checked: CheckedRun) -> list[Curve]:
-        """One row alone is drawn as a level line."""
-        settings, view = self._frame.settings, self._frame.view
-        across, up = across_of(checked.iterations, None, view), height_of(checked.loss, view)
+        """The right run and the user's, of which a single row is drawn as a level line."""
+        settings = self._frame.settings
+        across, up = self._scales.across(checked.iterations), self._scales.up(checked.loss)
         if len(across) == 1:
             across, up = right.across[[0, -1]], up.repeat(2)
         theirs = Curve(across, up, self.theme.checked_pen(), tr("my run"))
@@ -142,51 +139,33 @@ class LossPlot(CurvePlot):
 
     def _curve(self, key: object, loss: Floats, run: Recording | None, pen: QPen, name: str = "") -> Curve:
         iterations = self._downsamplers[key].of(loss, run.changes if run else loss)
-        seconds = run.seconds if run and self._is_by_time else None
-        return Curve(*placed(iterations, loss, seconds, self._frame.view), pen, name)
+        return Curve(self._scales.across(iterations, run), self._scales.up(loss[iterations]), pen, name)
 
-    def _spots(self, places: list[tuple[Recording, int]]) -> list[QPointF]:
-        view, by_time = self._frame.view, self._is_by_time
-        points = [
-            placed(np.array([min(iteration, run.last)]), run.loss, run.seconds if by_time else None, view)
-            for run, iteration in places
-        ]
-        return [QPointF(x, y) for x, y in self.area.pixels(*np.concatenate(points, axis=1)).tolist()]
+    def _spot(self, run: Recording, iteration: int) -> QPointF:
+        rows = np.array([min(iteration, run.last)])
+        return self.area.pixel(self._scales.across(rows, run)[0], self._scales.up(run.loss[rows])[0])
 
     def _best_height(self) -> float | None:
         optimum = self._runs[0].optimum if self._runs else None
-        if not (optimum and optimum.is_found):
-            return None
-        return float(height_of(np.array(optimum.loss), self._frame.view))
+        return float(self._scales.up(np.array(optimum.loss))) if optimum and optimum.is_found else None
 
     def _paint_cursor(self, painter: QPainter, viewport: Viewport) -> None:
         if not (runs := self._runs):
             return
         theme, cursor = self.theme, self._frame.cursor
-        spots = self._spots([(run, cursor) for run in runs])
-        if cursor < max(run.last for run in runs) and not (self._is_by_time or self._frame.checked):
+        spots = [self._spot(run, cursor) for run in runs]
+        if cursor < max(run.last for run in runs) and not (self._scales.by_time or self._checked):
             veil = QColor(theme.surface)  # over what is still to come
             veil.setAlphaF(0.7)
-            painter.fillRect(
-                QRectF(max(spot.x() for spot in spots), 0, viewport.width, viewport.height), veil
-            )
+            painter.fillRect(viewport.rect.translated(max(spot.x() for spot in spots), 0), veil)
         self._paint_rules(painter, viewport, runs[0])
-        for index, spot in enumerate(spots[1:]):
-            draw_dot(
-                painter, theme, spot, 3.5, theme.compared_pen(self._frame.compared_styles[index]).color()
-            )
+        for spot, (pen, _) in zip(spots[1:], self._entries[1:], strict=True):
+            draw_dot(painter, theme, spot, 3.5, pen.color())
         draw_dot(painter, theme, spots[0], 5, theme.accent)
-        if (checked := self._frame.checked) and not self._is_by_time:
-            self._paint_difference(painter, viewport, checked)
-
-    def _paint_difference(self, painter: QPainter, viewport: Viewport, checked: CheckedRun) -> None:
-        if not (step := checked.report.first_difference):
-            return
-        view, row = self._frame.view, [checked.row_at(step)]
-        spot = viewport.pixel(
-            across_of(checked.iterations[row], None, view)[0], height_of(checked.loss[row], view)[0]
-        )
-        self._ring.draw(painter, spot.x(), spot.y())
+        if (checked := self._checked) and (step := checked.report.first_difference):
+            row = checked.row_at(step)
+            across, up = self._scales.across(checked.iterations[[row]]), self._scales.up(checked.loss[[row]])
+            self._ring.draw(painter, viewport.pixel(across[0], up[0]))
 
     def _paint_rules(self, painter: QPainter, viewport: Viewport, run: Recording) -> None:
         """Dashed lines at the best possible loss, and wherever the learning rate was changed."""
@@ -198,8 +177,9 @@ class LossPlot(CurvePlot):
             painter.drawLine(QPointF(0, y), QPointF(viewport.width, y))
             painter.drawText(QPointF(14, y + 13 * scale), tr("best possible"))
         if changes := run.rate_changes()[-20:]:
-            for spot in self._spots([(run, iteration) for iteration in changes]):
-                painter.drawLine(QPointF(spot.x(), 0), QPointF(spot.x(), viewport.height))
+            for iteration in changes:
+                x = self._spot(run, iteration).x()
+                painter.drawLine(QPointF(x, 0), QPointF(x, viewport.height))
             text = tr("rate {rate:g}", rate=run.settings_at(changes[-1]).learning_rate)
-            left = min(spot.x() + 4, viewport.width - painter.fontMetrics().horizontalAdvance(text))
+            left = min(x + 4, viewport.width - painter.fontMetrics().horizontalAdvance(text))
             painter.drawText(QPointF(left, 12 * scale), text)

@@ -59,7 +59,7 @@ class CurvePlot(Plot):
     def _place_curves(self) -> None:
         """The items get pixels, like all else on a Plot, and only as many as can be seen."""
         while len(self._items) < len(self._curves):
-            self._items[item := pg.PlotCurveItem()] = Changed()
+            self._items[item := pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)] = Changed()
             item.setParentItem(self.box)
             item.setZValue(-1)
             self.cache(item)
@@ -75,21 +75,14 @@ class CurvePlot(Plot):
             if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
                 hides_others = climbs > 4 * _NOISY_HEIGHTS and not is_on_top
                 pen = self.theme.pen(pen.color(), 1, alpha=0.3 if hides_others else 1)
-            item.setData(
-                *spots.T,
-                pen=pen if self.is_figure else quick_pen(spots, pen),
-                antialias=True,
-                skipFiniteCheck=True,
-            )
+            pen = pen if self.is_figure else quick_pen(spots, pen)
+            item.setData(*spots.T, pen=pen)
 
     def _place_names(self) -> None:
         named = [curve for curve in reversed(self._curves) if curve.name]
         ends = [round(self.area.pixel(0, curve.up[-1]).y()) for curve in named]
-        labels, whole, scale = (
-            [(curve.pen, curve.name) for curve in named],
-            self.plotItem.rect(),
-            self.theme.scale,
-        )
+        labels = [(curve.pen, curve.name) for curve in named]
+        whole, scale = self.plotItem.rect(), self.theme.scale
         if not self._names_changed(labels, ends, whole, self.area.height):
             return
         self._labels, self._ends = labels, np.array(ends)

@@ -22,31 +22,23 @@ class Downsampler:
         kept = self._kept if is_grown else np.zeros(1, dtype=np.intp)
         if kept[-1] < len(loss) - 1:
             kept = np.concatenate([kept, np.arange(kept[-1] + 1, len(loss))])
-            kept = kept[_extremes(loss[kept], kept.searchsorted(_STRETCHES))]
+            kept = kept[_extremes(loss[kept], _STRETCHES.searchsorted(kept, "right"))]
         self._of, self._kept = identity, kept
         return kept
 
 
 def by_column(spots: Floats) -> Floats:
     """Of the pixels of a curve, those that can be seen."""
-    columns = spots[:, 0] // _COLUMN_PIXELS
-    return spots[_extremes(spots[:, 1], np.flatnonzero(np.diff(columns)) + 1)]
+    return spots[_extremes(spots[:, 1], spots[:, 0] // _COLUMN_PIXELS)]
 
 
-def _extremes(values: Floats, starts: Rows) -> Rows:
-    """Both ends, and the lowest and highest of each stretch, so that one spike in a million survives."""
-    starts = _distinct(np.append(0, starts[starts < len(values)]))
+def _extremes(values: Floats, stretches: Floats | Rows) -> Rows:
+    """The places of both ends, and of each stretch's lowest and highest value, so that no spike is lost."""
+    starts = np.flatnonzero(np.append(True, np.diff(stretches)))
     sizes = np.diff(starts, append=len(values))
-    if sizes.max() <= 2:
-        return np.arange(len(values))
-    chosen = [np.array([0, len(values) - 1])]
+    is_kept = (sizes <= 2).repeat(sizes)
+    is_kept[[0, -1]] = True
     for extreme in (np.minimum, np.maximum):
         hits = np.flatnonzero(values == extreme.reduceat(values, starts).repeat(sizes))
-        chosen.append(hits[hits.searchsorted(starts)])
-    return _distinct(np.concatenate(chosen))
-
-
-def _distinct(values: Rows) -> Rows:
-    """As np.unique, whose first call imports for longer than a frame."""
-    ordered = np.sort(values)
-    return ordered.compress(np.append(True, ordered[1:] > ordered[:-1]))
+        is_kept[hits[hits.searchsorted(starts)]] = True
+    return np.flatnonzero(is_kept)

@@ -68,25 +68,20 @@ def draw_dot(painter: QPainter, theme: Theme, spot: QPointF, radius: float, colo
 def image_of(pixels: NDArray[np.uint32]) -> QImage:
     """From premultiplied ARGB, with the top row first."""
     height, width = pixels.shape
-    return QImage(
-        np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_ARGB32_Premultiplied
-    ).copy()
-
-
-def draw_patch(painter: QPainter, rect: QRectF, color: str) -> None:
-    """A rounded, slightly transparent ground for text."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(f"#d8{color[1:]}"))
-    painter.drawRoundedRect(rect, 6, 6)
+    data = np.ascontiguousarray(pixels).data
+    return QImage(data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 def draw_caption(
     painter: QPainter, text: str, center: QPointF, ink: str, paper: str, most_width: float, padding: float = 5
 ) -> None:
-    """Text on a rounded patch."""
+    """Text on a rounded, slightly transparent patch."""
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.setPen(QColor(ink))  # with no pen, Qt measures text as empty
     rect = painter.boundingRect(QRectF(0, 0, most_width, 1000), flags, text)
     rect.moveCenter(center)
-    draw_patch(painter, rect.adjusted(-2 * padding, -padding, 2 * padding, padding), paper)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(f"#d8{paper[1:]}"))
+    painter.drawRoundedRect(rect.adjusted(-2 * padding, -padding, 2 * padding, padding), 6, 6)
     painter.setPen(QColor(ink))
     painter.drawText(rect, flags, text)

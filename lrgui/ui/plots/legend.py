@@ -11,11 +11,11 @@ from lrgui.ui.theme import Theme
 Entry = tuple[Marker | QPen, str]
 
 _FONT_PIXELS = 11.5
-_LINE_SWATCH, _MARKER_SWATCH = 36, 24
+_LINE_SWATCH, _MARKER_SWATCH = 36, 19.2  # the width of an entry's sample
 
 
-class FigureLegend:
-    """Entries in rows, outside a plot."""
+class Legend:
+    """Entries in as many rows as the width calls for."""
 
     def __init__(self, entries: Sequence[Entry], theme: Theme, width: float) -> None:
         self._theme, self._width = theme, width
@@ -44,7 +44,7 @@ class FigureLegend:
                 x += length
 
     def _swatch(self, sample: Marker | QPen) -> float:
-        return self._theme.scale * (_LINE_SWATCH if isinstance(sample, QPen) else 0.8 * _MARKER_SWATCH)
+        return self._theme.scale * (_LINE_SWATCH if isinstance(sample, QPen) else _MARKER_SWATCH)
 
 
 def draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swatch: float) -> None:
@@ -53,6 +53,6 @@ def draw_entry(painter: QPainter, theme: Theme, entry: Entry, place: QRectF, swa
         painter.setPen(sample)
         painter.drawLine(QPointF(left + 5, middle), QPointF(left + swatch - 5, middle))
     else:
-        sample.draw(painter, left + swatch / 2, middle)
+        sample.draw(painter, QPointF(left + swatch / 2, middle))
     painter.setPen(QColor(theme.ink))
     painter.drawText(place.translated(swatch, 0), Qt.AlignmentFlag.AlignVCenter, text)

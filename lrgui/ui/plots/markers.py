@@ -40,6 +40,7 @@ _SHAPES = (  # by class; None is a circle
     -_TRIANGLE[:, ::-1],
     _TRIANGLE[:, ::-1],
 )
+DIAMOND, STAR = 3, 6
 
 
 class Marker(NamedTuple):
@@ -49,25 +50,26 @@ class Marker(NamedTuple):
     rim_width: float
     shape: int = 0  # the class whose shape it has
 
-    def draw(self, painter: QPainter, x: float, y: float) -> None:
+    def draw(self, painter: QPainter, spot: QPointF) -> None:
         painter.setPen(QPen(QColor(self.rim), self.rim_width, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
         if (corners := _SHAPES[self.shape]) is None:
-            painter.drawEllipse(QPointF(x, y), self.radius, self.radius)
+            painter.drawEllipse(spot, self.radius, self.radius)
         else:
-            painter.drawPolygon(polygon(self.radius * corners + (x, y)))
+            painter.drawPolygon(polygon(self.radius * corners).translated(spot))
 
     def draw_all(self, painter: QPainter, spots: Floats) -> None:
         if not is_raster(painter):
             for x, y in spots.tolist():
-                self.draw(painter, x, y)
+                self.draw(painter, QPointF(x, y))
             return
-        sprite = self.pixmap(round(painter.deviceTransform().m11(), 2))
+        sprite = _sprite(self, round(painter.deviceTransform().m11(), 2))
         for x, y in (spots - sprite.deviceIndependentSize().width() / 2).tolist():
             painter.drawPixmap(QPointF(x, y), sprite)
 
-    def pixmap(self, density: float) -> QPixmap:
-        return _sprite(self, density)
+
+def solid_marker(radius: float, color: str, shape: int = 0) -> Marker:
+    return Marker(radius, color, color, 0.1, shape)
 
 
 def point_marker(
@@ -86,16 +88,17 @@ def point_radius(theme: Theme, count: int) -> float:
 
 def class_icon(label: int) -> QIcon:
     color = current().class_color(label)
-    return QIcon(Marker(20, color, color, 0.1, label).pixmap(1))
+    return QIcon(_sprite(solid_marker(20, color, label), 1))
 
 
 @lru_cache(maxsize=1024)
 def _sprite(marker: Marker, density: float) -> QPixmap:
+    """The marker as a picture, which is quicker to draw than its shape."""
     side = 2 * math.ceil((marker.radius * _REACH + marker.rim_width) * density)
     pixmap = QPixmap(side, side)
     pixmap.setDevicePixelRatio(density)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        marker.draw(painter, side / density / 2, side / density / 2)
+        marker.draw(painter, QPointF(side, side) / density / 2)
     return pixmap

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QSinglePointEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from lrgui.explain.equation import RICH
 from lrgui.explain.plane import Extent
 from lrgui.ui import theme
 from lrgui.ui.plots.axis import RIGHT_MARGIN, Axis
-from lrgui.ui.plots.legend import Entry, FigureLegend
+from lrgui.ui.plots.legend import Entry, Legend
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import shortened
 from lrgui.ui.view import Changed
@@ -44,7 +44,7 @@ class Layer(QGraphicsRectItem):
 
 
 class Plot(pg.PlotWidget):
-    """`figure` is true for a plot that is made to be exported, and is never on screen."""
+    """Axes around an `area` in which layers paint. A `figure` is made for export, and is never on screen."""
 
     def __init__(self, name: str, title: str, tip: str, *, figure: bool = False) -> None:
         look = theme.current()
@@ -54,8 +54,10 @@ class Plot(pg.PlotWidget):
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self._layers: list[Layer] = []
-        self._titles_changed, self._entries_changed = Changed(), Changed()
+        self._titles_changed, self._legend_changed = Changed(), Changed()
+        self._margins = dict.fromkeys(("left", "top", "right", "bottom"), 0.0)
         self._legend_entries: Sequence[Entry] = ()
+        self._legend = Legend((), look, 0)
         self.switch_size = QSize(0, 0)  # of any buttons that lie at the top left, beside the legend
         self.setObjectName(name)
         control(self, title, tip)
@@ -106,36 +108,21 @@ class Plot(pg.PlotWidget):
 
     def set_margins(self, **pixels: float) -> None:
         """Any of left, top, right and bottom, around the axes."""
-        now = dict(
-            zip(("left", "top", "right", "bottom"), self.plotItem.layout.getContentsMargins(), strict=True)
-        )
-        if now | pixels != now:
-            self.plotItem.layout.setContentsMargins(*(now | pixels).values())
+        if self._margins | pixels != self._margins:
+            self._margins |= pixels
+            self.plotItem.layout.setContentsMargins(*self._margins.values())
 
-    def set_log(self, *, across: bool, up: bool) -> None:
-        """On a log axis the extent is in powers of ten."""
-        for side, is_log in (("bottom", across), ("left", up)):
-            if self.getAxis(side).logMode != is_log:
-                self.getAxis(side).setLogMode(is_log)
-
-    def spot(self, event: QSinglePointEvent) -> QPointF:
-        """Where a mouse event is, in the viewport's pixels."""
-        spot: QPointF = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(event.position()))
+    def spot_at(self, position: QPoint | QPointF) -> QPointF:
+        """A position in the widget, such as the mouse's, in the pixels of `area`."""
+        spot: QPointF = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(QPointF(position)))
         return spot
 
-    def settle_layout(self) -> None:
-        """For a figure, which no event loop lays out. The axis's width follows from the first pass."""
-        for _ in range(2):
-            self.plotItem.layout.activate()
-
     def area_changed(self) -> None:
-        """For plots that prepare something for each view."""
+        """Called when the extent or the size has changed."""
 
     def viewportEvent(self, event: QEvent) -> bool:
         """The tooltip shows over the axes only, never over the data."""
-        if isinstance(event, QHelpEvent) and self.box.sceneBoundingRect().contains(
-            self.mapToScene(event.pos())
-        ):
+        if isinstance(event, QHelpEvent) and self.area.rect.contains(self.spot_at(event.pos())):
             return True
         return bool(super().viewportEvent(event))
 
@@ -153,20 +140,17 @@ class Plot(pg.PlotWidget):
 
     def _place_legend(self) -> None:
         width, taken = self.plotItem.rect().width(), self.switch_size
-        is_in_use = self._legend_entries or taken.width() or self.legend_layer.rect().height()
-        if is_in_use and self._entries_changed(self._legend_entries, width, taken):
-            self._legend_rows = FigureLegend(
-                self._legend_entries, self.theme, max(width - taken.width(), 100)
-            )
-            height = max(self._legend_rows.height, taken.height())
+        if self._legend_changed(self._legend_entries, width, taken):
+            self._legend = Legend(self._legend_entries, self.theme, max(width - taken.width(), 100))
+            height = max(self._legend.height, taken.height())
             self.set_margins(top=max(height + 4, _TOP_MARGIN * self.theme.scale))
             self.legend_layer.setRect(QRectF(taken.width(), 0, width - taken.width(), height))
             self.legend_layer.update()
 
     def paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        if self._legend_entries:
-            rect, rows = self.legend_layer.rect(), self._legend_rows
-            rows.draw(painter, rect.center().y() - rows.height / 2, rect.left(), flush_right=rect.left() > 0)
+        rect = self.legend_layer.rect()
+        top = rect.center().y() - self._legend.height / 2
+        self._legend.draw(painter, top, rect.left(), flush_right=rect.left() > 0)
 
     def _follow_size(self) -> None:
         size: QRectF = self.box.rect()
@@ -182,4 +166,5 @@ class Plot(pg.PlotWidget):
 
 
 def name_title(name: str) -> str:
+    """One of the user's names as an axis's title, in rich text."""
     return RICH.name(shortened(name, 48))

@@ -42,16 +42,18 @@ class Viewport(NamedTuple):
         across, up = self.values(np.array(spot.x()), np.array(spot.y()))
         return float(across), float(up)
 
-    def showing(self, rect: QRectF) -> Extent:
+    def panned(self, shift: QPointF) -> Extent:
+        return self._showing(self.rect.translated(shift))
+
+    def zoomed(self, about: QPointF, factor: float) -> Extent:
+        return self._showing(QRectF(about * (1 - 1 / factor), self.rect.size() / factor))
+
+    def _showing(self, rect: QRectF) -> Extent:
         """The extent of a rectangle of pixels, or the present one if that is past what numbers can show."""
         (left, top), (right, bottom) = self.value(rect.topLeft()), self.value(rect.bottomRight())
         for low, high in ((left, right), (bottom, top)):
             size = max(abs(low), abs(high))
-            if not (
-                high - low > max(_DEEPEST_ZOOM * size, limits.MIN_SPREAD**2) and size < 10 * limits.MAX_VALUE
-            ):
+            least = max(_DEEPEST_ZOOM * size, limits.MIN_SPREAD**2)
+            if not (high - low > least and size < 10 * limits.MAX_VALUE):
                 return self.extent
         return Extent(left, right, bottom, top)
-
-    def zoomed(self, about: QPointF, factor: float) -> Extent:
-        return self.showing(QRectF(about * (1 - 1 / factor), self.rect.size() / factor))

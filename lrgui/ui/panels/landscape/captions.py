@@ -20,10 +20,8 @@ _NEAR_LOWEST = (0.75, 1.5)  # in steps
 
 def weight_names(run: Recording) -> list[tuple[str, str]]:
     """Each weight's symbol, and what it multiplies. Of three or more classes, that begins with its class."""
-    terms = [
-        *((f"w{number}", term) for number, term in enumerate(run.transform.terms.names(), 1)),
-        ("b", tr("intercept")),
-    ]
+    terms = [(f"w{number}", term) for number, term in enumerate(run.transform.terms.names(), 1)]
+    terms.append(("b", tr("intercept")))
     if run.layout.is_binary:
         return terms
     places = map(run.layout.place_of, range(run.layout.size))
@@ -35,10 +33,9 @@ def weight_names(run: Recording) -> list[tuple[str, str]]:
 
 def axis_titles(run: Recording, axes: Axes) -> list[str]:
     """In rich text."""
-    return [_weight_title(run, index) for index in axes] or [
-        tr("from the start to the best fit"),
-        tr("the path's bend"),
-    ]
+    if not axes:
+        return [tr("from the start to the best fit"), tr("the path's bend")]
+    return [_weight_title(run, index) for index in axes]
 
 
 def _weight_title(run: Recording, index: int) -> str:
@@ -105,7 +102,7 @@ def _step_verdict(profile: StepProfile, solver: str) -> str:
     return tr("The step lands near the lowest point on its line.")
 
 
-def paint_note(painter: QPainter, viewport: Viewport, theme: Theme, text: str, depth: float) -> None:
+def paint_note(painter: QPainter, viewport: Viewport, theme: Theme, text: str, depth: float = 0.5) -> None:
     """`depth` is the share of the plot's height above it."""
     if text:
         painter.setFont(theme.font(11.5))

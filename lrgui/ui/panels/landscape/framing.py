@@ -79,13 +79,7 @@ def compared_on_surface(frame: Frame) -> list[tuple[int, Recording]]:
 def iterations_to(last: int) -> Rows:
     """The iterations to draw: few enough for any frame, and the same ones as a run grows."""
     recent = max(last - _RECENT, 0)
-    return np.append(
-        _SPARSE_ITERATIONS[: _SPARSE_ITERATIONS.searchsorted(recent)], np.arange(recent, last + 1)
-    )
-
-
-def path(run: Recording, iterations: Rows, plane: WeightPlane) -> Floats:
-    return plane.spots_of(run.weights[iterations])
+    return np.append(_SPARSE_ITERATIONS[recent > _SPARSE_ITERATIONS], np.arange(recent, last + 1))
 
 
 def square_for(frame: Frame, plane: WeightPlane, present: Square | None) -> Square:
@@ -98,8 +92,8 @@ def square_for(frame: Frame, plane: WeightPlane, present: Square | None) -> Squa
     for run in (main, *(compared for _, compared in compared_on_surface(frame))):
         # A run that blows up is followed only as it happens, and a compared one not at all.
         iterations = iterations_to(run.last)
-        spots.append(path(run, iterations[run.loss[iterations] <= run.blown_up_loss], plane))
-    spots.append(path(main, iterations_to(frame.iteration), plane))
+        spots.append(plane.spots_of(run.weights[iterations[run.loss[iterations] <= run.blown_up_loss]]))
+    spots.append(plane.spots_of(main.weights[iterations_to(frame.iteration)]))
     everything = np.concatenate(spots)
     low, high = everything.min(axis=0), everything.max(axis=0)
     reach = float((high - low).max()) / 2

@@ -8,28 +8,20 @@ from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats
 from lrgui.explain.landscape.weight_plane import WeightPlane
 from lrgui.model.training.recording import Recording
-from lrgui.ui.panels.landscape.framing import compared_on_surface, iterations_to, path
+from lrgui.ui.panels.landscape.framing import compared_on_surface, iterations_to
 from lrgui.ui.panels.landscape.sampling import LEVELS, ContourMap
 from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thinned
-from lrgui.ui.plots.markers import Marker
+from lrgui.ui.plots.markers import STAR, Marker, solid_marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
-_STAR = np.array([np.exp(1j * np.pi * (tip / 5 - 0.5)) * (0.42 if tip % 2 else 1) for tip in range(10)])
 _BEADED_STEPS = 50
 _MOST_SMOOTH_PIXELS = 12_000  # a longer zigzag takes too long to antialias
 _FARTHEST = 100  # widths of the plot
 
 
-class Star(Marker):
-    def draw(self, painter: QPainter, x: float, y: float) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self.rim))
-        painter.drawPolygon(polygon(np.column_stack([_STAR.real, _STAR.imag]) * self.radius + (x, y)))
-
-
-def star(theme: Theme) -> Star:
-    return Star(8 * theme.scale, theme.ink, theme.ink, 0)
+def star(theme: Theme) -> Marker:
+    return solid_marker(5.5 * theme.scale, theme.ink, STAR)
 
 
 def path_pen(theme: Theme) -> QPen:
@@ -72,7 +64,7 @@ def paint_paths(
     assert main is not None
 
     def trail(run: Recording, last: int, pen: QPen) -> Floats:
-        spots = pixels(viewport, path(run, iterations_to(min(last, run.last)), plane))
+        spots = pixels(viewport, plane.spots_of(run.weights[iterations_to(min(last, run.last))]))
         line = thinned(spots, 3)
         is_smooth = bool(np.abs(np.diff(line, axis=0)).clip(0, viewport.width).sum() < _MOST_SMOOTH_PIXELS)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth or not is_raster(painter))
@@ -87,8 +79,7 @@ def paint_paths(
         end = trail(compared, frame.cursor, pen)[-1]
         draw_dot(painter, theme, QPointF(*end), 3.5, pen.color())
     spots = trail(main, frame.iteration, path_pen(theme))
-    bead = Marker(2.1 * theme.scale, theme.accent, theme.accent, 0.1)
-    bead.draw_all(painter, thinned(spots[:_BEADED_STEPS], 5))
+    solid_marker(2.1 * theme.scale, theme.accent).draw_all(painter, thinned(spots[:_BEADED_STEPS], 5))
     draw_dot(painter, theme, QPointF(*spots[-1]), 5, theme.accent)
 
 

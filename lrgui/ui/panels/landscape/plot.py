@@ -12,19 +12,13 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import axes_of, plane_key, square_for, step_key, surface_key
-from lrgui.ui.panels.landscape.sampling import (
-    LandscapeSample,
-    LandscapeSampler,
-    has_ellipse,
-    needs_solver,
-)
+from lrgui.ui.panels.landscape.sampling import LandscapeSample, has_ellipse, needs_solver
 from lrgui.ui.plots.drawing import draw_line
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed
-from lrgui.ui.widgets.focus_policy import focus_canvas
 
 
 class LandscapePlot(Plot):
@@ -41,7 +35,7 @@ class LandscapePlot(Plot):
         super().__init__(name, tr("Loss landscape"), tip, figure=workspace is None)
         self.sample: LandscapeSample | None = None
         self._drawn: Frame | None = None  # the latest that lies on the sample's surface
-        self._workspace, self._sampler = workspace, LandscapeSampler()
+        self._workspace = workspace
         self._sampling = workspace and Latest(workspace.jobs, self, self._show_sample)
         self._contours = self.add_layer(self._paint_contours, cached=True)
         self._marks = self.add_layer(self._paint_marks)
@@ -51,20 +45,16 @@ class LandscapePlot(Plot):
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
-        run = frame.recording
-        self._sampler.forget_all_but(frame.dataset)
         if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
             self._forget()  # after an edit the old contours stay a moment, but other data clears them
-        if run is None:
-            return
-        if prepared and not self.sample and plane_key(prepared.frame) == plane_key(frame):
-            self._frame = frame
-            self._sampler.resume(prepared)
-            self._show_sample(prepared)
-        if self._run_changed(
-            run, frame.compared_runs, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
+        if self.sample and self.sample.frame.dataset is not frame.dataset:
+            self.sample = self.sample._replace(problem=None)  # frees its memory before the next one is built
+        if frame.recording and self._run_changed(
+            frame.runs, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
         ):
             self._frame = frame
+            if prepared:
+                self._show_sample(prepared)
             self._request()
             self._update_marks()
 
@@ -75,25 +65,21 @@ class LandscapePlot(Plot):
 
     def next_spot(self) -> Floats | None:
         """Where the arrow points."""
-        frame, sample = self._drawn, self._present_sample()
-        if not (frame and frame.recording and self.sample) or frame.is_live:
+        frame, present = self._drawn, self._present_sample()
+        if not (frame and (run := frame.recording) and self.sample) or frame.is_live:
             return None
-        if frame.iteration < frame.recording.last:
-            return self.sample.plane.spots_of(frame.recording.weights[frame.iteration + 1])
-        return (
-            None if not sample or sample.next_weights is None else sample.plane.spots_of(sample.next_weights)
-        )
+        ahead = run.weights[frame.iteration + 1] if frame.iteration < run.last else present and present.ahead
+        return None if ahead is None else self.sample.plane.spots_of(ahead)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        focus_canvas(self)
-        spot, workspace, sample = self.spot(event), self._workspace, self.sample
+        super().mousePressEvent(event)
+        spot, workspace, sample = self.spot_at(event.position()), self._workspace, self.sample
         if not (workspace and sample and self._drawn is self._frame):
             return
         if event.button() == Qt.MouseButton.LeftButton and self.area.rect.contains(spot):
             pixel = (self.area.extent.right - self.area.extent.left) / self.area.width
-            place = np.array(
-                [round(value, -math.floor(math.log10(pixel))) for value in self.area.value(spot)]
-            )
+            decimals = -math.floor(math.log10(pixel))
+            place = np.array([round(value, decimals) for value in self.area.value(spot)])
             with workspace.attempt():
                 workspace.update_settings(start=sample.plane.weights_at(place).tolist())
                 if workspace.runs.is_live:
@@ -103,27 +89,25 @@ class LandscapePlot(Plot):
         if self._sampling:
             self._sampling.cancel()
         self._frame = self._drawn = self.sample = None
-        self._sampler = LandscapeSampler()
         self._run_changed, self._request_changed = Changed(), Changed()
         self.described.emit("")
         self._contours.update()
         self._marks.update()
 
     def _request(self) -> None:
-        frame, sample, shape, sampler = self._frame, self.sample, self.area[1:], self._sampler
+        frame, last, shape = self._frame, self.sample, self.area[1:]
         if frame is None:
             return
         square = None  # until the plane is known
-        if sample and plane_key(sample.frame) == plane_key(frame):
-            square = square_for(frame, sample.plane, sample.contour_map.square)
-        if not self._request_changed(
-            plane_key(frame), square, shape, needs_solver(frame) and step_key(frame)
-        ):
+        if last and plane_key(last.frame) == plane_key(frame):
+            square = square_for(frame, last.plane, last.contour_map.square)
+        step = needs_solver(frame) and step_key(frame)
+        if not self._request_changed(plane_key(frame), square, shape, step, last and last.contour_map.extent):
             return
         if self._sampling:
-            self._sampling.request(lambda task: sampler.sample(frame, shape))
+            self._sampling.request(lambda task: LandscapeSample.of(frame, shape, last))
         else:
-            self._show_sample(sampler.sample(frame, shape))
+            self._show_sample(LandscapeSample.of(frame, shape, last))
 
     def _show_sample(self, sample: LandscapeSample) -> None:
         before, self.sample, self._drawn = self.sample, sample, sample.frame
@@ -147,7 +131,7 @@ class LandscapePlot(Plot):
         frame, theme, entries = self._drawn, self.theme, list[Entry]()
         if not (frame and frame.recording and self.sample):
             return entries
-        if has_ellipse(frame.recording) and not frame.is_live:
+        if has_ellipse(frame):
             entries.append((painting.ellipse_pen(theme), tr("Newton's model")))
         if self.is_figure and not frame.compared_runs:
             entries.append((painting.path_pen(theme), tr("path")))
@@ -170,9 +154,8 @@ class LandscapePlot(Plot):
         frame, theme, present = self._drawn, self.theme, self._present_sample()
         if not (frame and frame.recording and self.sample):
             if self._workspace and not self._workspace.frame.dataset.can_train:
-                captions.paint_note(
-                    painter, viewport, theme, tr("Add points of both colors to see the landscape."), 0.5
-                )
+                note = tr("Add points of both colors to see the landscape.")
+                captions.paint_note(painter, viewport, theme, note)
             return
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         surface, plane = self.sample.contour_map.surface, self.sample.plane
@@ -180,7 +163,7 @@ class LandscapePlot(Plot):
             draw_line(painter, painting.pixels(viewport, present.ellipse), painting.ellipse_pen(theme))
         painting.paint_paths(painter, viewport, theme, frame, plane)
         if surface.is_optimum:
-            painting.star(theme).draw(painter, *viewport.pixels(*plane.center[:, None])[0])
+            painting.star(theme).draw(painter, viewport.pixel(*plane.center))
         if (ahead := self.next_spot()) is not None:
             current = plane.spots_of(frame.recording.weights[frame.iteration])
             painting.paint_arrow(painter, theme, *painting.pixels(viewport, np.array([current, ahead])))

@@ -10,16 +10,14 @@ from lrgui.explain.landscape.along_step import next_step
 from lrgui.explain.landscape.surface import LossSlice, newton_ellipse
 from lrgui.explain.landscape.weight_plane import WeightPlane, plane_for
 from lrgui.explain.plane import Extent
-from lrgui.model.data.dataset import Dataset
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.problem import Problem
-from lrgui.model.training.recording import Recording
 from lrgui.ui.panels.landscape.framing import Square, axes_of, plane_key, square_for, start_of
 from lrgui.ui.plots.drawing import outlines
 
 LEVELS = 14
 _OVERHANG = 1.15  # so that a small change of the plot's shape needs no new contours
-_FIGURE_SHAPE = (1.8, 1.0)
+_FIGURE_SHAPE = (1.8, 1.0)  # wide enough for any figure
 
 
 class Contour(NamedTuple):
@@ -34,16 +32,41 @@ class ContourMap(NamedTuple):
     extent: Extent
     contours: list[Contour]  # the highest first
 
-    def covers(self, extent: Extent) -> bool:
-        own = self.extent
-        return own.left <= extent.left and own.bottom <= extent.bottom  # both have the same center
+    def serves(self, surface: LossSlice, square: Square, shape: tuple[float, float]) -> bool:
+        needed, own = square.extent(*shape), self.extent
+        is_same = surface is self.surface and square == self.square
+        return is_same and own.left <= needed.left and own.bottom <= needed.bottom  # their centers agree
 
 
 class LandscapeSample(NamedTuple):
     frame: Frame
     contour_map: ContourMap
-    next_weights: Floats | None
+    ahead: Floats | None  # the weights after a step that has yet to be recorded
     ellipse: Floats | None
+    problem: Problem | None  # held so that the next sample can share it
+
+    @classmethod
+    def of(
+        cls, frame: Frame, shape: tuple[float, float] = _FIGURE_SHAPE, last: "LandscapeSample | None" = None
+    ) -> "LandscapeSample":
+        """For a plot of this width and height. Whatever still holds of the `last` sample is used again."""
+        run, contour_map = frame.recording, last and last.contour_map
+        assert run is not None
+        problem = Problem.shared(run.dataset, run.settings)
+        if last and plane_key(last.frame) == plane_key(frame):
+            surface = last.contour_map.surface
+        else:
+            plane = plane_for(problem, axes_of(frame), run.settings_at(0), start_of(frame))
+            surface = LossSlice(problem, plane)
+        square = square_for(frame, surface.plane, contour_map and contour_map.square)
+        if not (contour_map and contour_map.serves(surface, square, shape)):
+            contour_map = _trace(surface, square, shape)
+        if last and last.frame is frame:
+            return last._replace(contour_map=contour_map)
+        step = next_step(problem, run, run.last) if _is_at_open_end(frame) and needs_solver(frame) else None
+        weights = run.weights[frame.iteration]
+        ellipse = newton_ellipse(problem, weights, surface.plane) if has_ellipse(frame) else None
+        return cls(frame, contour_map, step and step.weights, ellipse, problem)
 
     @property
     def plane(self) -> WeightPlane:
@@ -52,67 +75,18 @@ class LandscapeSample(NamedTuple):
 
 def needs_solver(frame: Frame) -> bool:
     """Whether the recording alone cannot tell the arrow and the ellipse."""
-    run = frame.recording
-    if run is None or frame.is_live:
-        return False
-    return has_ellipse(run) or (frame.iteration == run.last and not frame.is_playing and run.ending is None)
+    return has_ellipse(frame) or (_is_at_open_end(frame) and not frame.is_playing)
 
 
-def has_ellipse(run: Recording) -> bool:
+def has_ellipse(frame: Frame) -> bool:
     """With L1, Newton's model has corners and its contours are no ellipses."""
-    return SOLVERS[run.settings.solver].uses_hessian and not run.settings.l1
+    return SOLVERS[frame.settings.solver].uses_hessian and not (frame.settings.l1 or frame.is_live)
 
 
-class LandscapeSampler:
-    """Keeps what the next sample can reuse, so it serves one thread at a time."""
-
-    def __init__(self) -> None:
-        self._last: LandscapeSample | None = None
-        self._problem: Problem | None = None  # held, so that the next sample finds it
-
-    def forget_all_but(self, dataset: Dataset) -> None:
-        """Frees the problem of other points before a new one is built. Any thread may call it."""
-        if (problem := self._problem) and problem.dataset is not dataset:
-            self._problem = None
-
-    def resume(self, sample: LandscapeSample) -> None:
-        self._last = sample
-
-    def sample(self, frame: Frame, shape: tuple[float, float]) -> LandscapeSample:
-        run, last = frame.recording, self._last
-        assert run is not None
-        problem = self._problem = Problem.shared(run.dataset, run.settings)
-        contour_map = last and last.contour_map
-        if last and plane_key(last.frame) == plane_key(frame):
-            surface = last.contour_map.surface
-        else:
-            surface = LossSlice(
-                problem, plane_for(problem, axes_of(frame), run.settings_at(0), start_of(frame))
-            )
-        square = square_for(frame, surface.plane, contour_map and contour_map.square)
-        is_same = contour_map and contour_map.surface is surface and contour_map.square == square
-        if not (contour_map and is_same and contour_map.covers(square.extent(*shape))):
-            contour_map = _trace(surface, square, shape)
-        if last and last.frame is frame:
-            step = last.next_weights, last.ellipse
-        else:
-            step = _next_step(frame, problem, surface.plane) if needs_solver(frame) else (None, None)
-        self._last = LandscapeSample(frame, contour_map, *step)
-        return self._last
-
-
-def _next_step(frame: Frame, problem: Problem, plane: WeightPlane) -> tuple[Floats | None, Floats | None]:
-    """The weights after a step that has yet to be recorded, and Newton's ellipse."""
+def _is_at_open_end(frame: Frame) -> bool:
+    """Whether the next step has yet to be recorded."""
     run = frame.recording
-    assert run is not None
-    step = next_step(problem, run, run.last) if frame.iteration == run.last and run.ending is None else None
-    ellipse = newton_ellipse(problem, run.weights[frame.iteration], plane) if has_ellipse(run) else None
-    return step and step.weights, ellipse
-
-
-def figure_sample(frame: Frame) -> LandscapeSample | None:
-    """The slow part of a figure, to hand to `LandscapePlot.show_frame`."""
-    return LandscapeSampler().sample(frame, _FIGURE_SHAPE) if frame.recording else None
+    return run is not None and frame.iteration == run.last and run.ending is None and not frame.is_live
 
 
 def _trace(surface: LossSlice, square: Square, shape: tuple[float, float]) -> ContourMap:

@@ -29,7 +29,6 @@ _HIGHEST = 4  # times the fall to the lowest point; a trial above that would fla
 class StepPicture(NamedTuple):
     """The slow part, which any thread can do."""
 
-    key: tuple[object, ...]
     profile: StepProfile | None
     caption: str
     problem: Problem | None = None  # held so that the next picture can share it
@@ -38,9 +37,9 @@ class StepPicture(NamedTuple):
     def of(cls, frame: Frame) -> "StepPicture":
         run = frame.recording
         if run is None:
-            return cls((), None, "")
+            return cls(None, "")
         if frame.is_live:
-            return cls(step_key(frame), None, tr("Live fit takes no steps. Turn it off to see one."))
+            return cls(None, tr("Live fit takes no steps. Turn it off to see one."))
         problem = Problem.shared(run.dataset, run.settings)
         step = next_step(problem, run, frame.iteration)
         profile = step and profile_of(problem, run.weights[frame.iteration], step)
@@ -50,7 +49,7 @@ class StepPicture(NamedTuple):
             caption = tr("The next step is too small to change the loss. Go back to see a larger one.")
         else:
             caption = tr("The next step cannot be taken.")
-        return cls(step_key(frame), profile, caption, problem)
+        return cls(profile, caption, problem)
 
 
 class StepPlot(CurvePlot):
@@ -64,7 +63,7 @@ class StepPlot(CurvePlot):
             "Crosses are what the line search tried."
         )
         super().__init__(name, tr("Along the step"), tip, figure=workspace is None)
-        self.picture = StepPicture((), None, "")
+        self.picture = StepPicture(None, "")
         self._base = 0.0  # the height at which the loss now is drawn
         self._sampling = workspace and Latest(workspace.jobs, self, self._show)
         self._marks = self.add_layer(self._paint_marks)
@@ -73,12 +72,12 @@ class StepPlot(CurvePlot):
     def show_frame(self, frame: Frame, prepared: StepPicture | None = None) -> None:
         if frame.recording is None and frame.dataset.can_train:
             return  # a new run is on its way
-        if not self._step_changed(key := step_key(frame) if frame.recording else ()):
+        if not self._step_changed(frame.recording and step_key(frame)):
             return
         if self._sampling:
             self._sampling.request(lambda task: StepPicture.of(frame))
         else:
-            self._show(prepared if prepared and prepared.key == key else StepPicture.of(frame))
+            self._show(prepared or StepPicture.of(frame))
 
     def _show(self, picture: StepPicture) -> None:
         self.picture, profile, theme = picture, picture.profile, self.theme
@@ -94,9 +93,8 @@ class StepPlot(CurvePlot):
         self._base = base = 0.0 if is_small else profile.loss_now
         # A width that followed the numbers would reshape the plot at each step.
         self.getAxis("left").fix_width(86 if is_small else 68, most_letters=5)
-        self.set_titles(
-            picture.caption if self.is_figure else "", tr("change in loss") if is_small else tr("loss")
-        )
+        up = tr("change in loss") if is_small else tr("loss")
+        self.set_titles(picture.caption if self.is_figure else "", up)
         self._show_ticks(profile)
         curves = []
         for heights, pen, name in (
@@ -111,15 +109,13 @@ class StepPlot(CurvePlot):
     def _show_ticks(self, profile: StepProfile) -> None:
         farthest = float(profile.trials[:, 0].max(initial=0))
         last = (farthest, tr("first try")) if farthest > 1 else (2.0, "2×")
-        ticks = (
-            [(1.0, tr("next")), last] if profile.t[-1] > 8 else [(0.0, tr("now")), (1.0, tr("next")), last]
-        )
-        self.getAxis("bottom").name_ticks(ticks)
+        now = [(0.0, tr("now"))] if profile.t[-1] <= 8 else []  # else it would touch the next
+        self.getAxis("bottom").name_ticks([*now, (1.0, tr("next")), last])
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         profile, theme = self.picture.profile, self.theme
         if profile is None:
-            captions.paint_note(painter, viewport, theme, self.picture.caption, 0.5)
+            captions.paint_note(painter, viewport, theme, self.picture.caption)
             return
         arm = 4 * theme.scale
         painter.setPen(theme.pen(theme.ink, 1.6))
@@ -130,7 +126,7 @@ class StepPlot(CurvePlot):
                 painter.drawLine(spot - diagonal, spot + diagonal)
         draw_dot(painter, theme, viewport.pixel(0, self._base), 5.5, theme.accent)
         landing = viewport.pixel(1, self._base + profile.change)
-        Marker(4.5 * theme.scale, theme.surface, theme.accent, 2).draw(painter, landing.x(), landing.y())
+        Marker(4.5 * theme.scale, theme.surface, theme.accent, 2).draw(painter, landing)
 
 
 def _in_view(t: Floats, heights: Floats, bottom: float, top: float) -> tuple[Floats, Floats]:

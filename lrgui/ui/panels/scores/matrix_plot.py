@@ -22,8 +22,8 @@ class MatrixPlot(Plot):
         super().__init__(name, tr("Confusion matrix"), "", figure=True)
         self.add_layer(self._paint_cells)
 
-    def show_frame(self, frame: Frame, scored: Scored) -> None:
-        self._scored = scored
+    def show_frame(self, frame: Frame, prepared: Scored | None = None) -> None:
+        self._scored = scored = prepared or Scored.of(frame)
         names = [class_text(scored.dataset, label) for label in scored.labels]
         self.getAxis("bottom").name_ticks(list(enumerate(names)))
         self.getAxis("left").name_ticks([(-row, name) for row, name in enumerate(names)])

@@ -36,12 +36,12 @@ class RocPlot(CurvePlot):
             self.getAxis(side).setLabel(title, color=self.theme.muted)
             self.getAxis(side).setTicks([[(0, "0"), (1, "1")]])
 
-    def show_frame(self, frame: Frame, scored: Scored) -> None:
+    def show_frame(self, frame: Frame, prepared: Scored | None = None) -> None:
         """For a figure, which shows more than two classes on their test rows if they have any."""
+        scored = prepared or Scored.of(frame)
         if scored.sides[1:] and not scored.is_binary:
-            self.getAxis("bottom").setLabel(
-                tr("false positive rate, on the test rows"), color=self.theme.muted
-            )
+            title = tr("false positive rate, on the test rows")
+            self.getAxis("bottom").setLabel(title, color=self.theme.muted)
         self.show_scores(scored, len(scored.sides) - 1)
 
     def show_scores(self, scored: Scored, side: int) -> None:
