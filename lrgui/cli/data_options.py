@@ -4,7 +4,8 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from lrgui.files.columns.options import Choice, with_reference
+from lrgui.files.columns.options import Choice
+from lrgui.model.data.names import with_reference
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:

@@ -55,18 +55,9 @@ def finished_run(
     dataset, remarks = _with_test(selection.dataset, selection.origin, source)
     if options := " ".join(code.option for code in selection.likely_codes):
         remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
-    refuse_empty_test_split(dataset, settings)
-    refuse_unused_reference(dataset, settings)
-    remarks += unused
-    notes, warnings = (*selection.notes, *remarks), (*selection.warnings, *remarks)
-    return Run(
-        train(dataset, settings, progress),
-        selection.origin,
-        notes,
-        warnings,
-        selection.rows,
-        selection.skipped_rows,
-    )
+    recording = _trained(dataset, settings, given, progress)
+    notes, warnings = (*selection.notes, *remarks, *unused), (*selection.warnings, *remarks, *unused)
+    return Run(recording, selection.origin, notes, warnings, selection.rows, selection.skipped_rows)
 
 
 def points_of(
@@ -85,9 +76,7 @@ def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> N
     """For an experiment, whose columns and classes were chosen before it was saved."""
     unset = asdict(Choice())
     options = asdict(source.choice) | {
-        "labels": source.labels,
-        "sheet": source.sheet,
-        "encoding": source.encoding,
+        name: getattr(source, name) for name in ("labels", "sheet", "encoding")
     }
     if has_new_rows or source.test:  # these then tell how to read the second table
         del options["missing"], options["encoding"]
@@ -104,24 +93,25 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
     dataset, settings, saved = experiment.dataset, experiment.settings, experiment.recording
     origin = Origin.from_saved(experiment.window.get("origin"), dataset) or Origin.of(dataset)
     origin = origin._replace(missing=(*origin.missing, *source.choice.missing))
+    rows = without_test_rows(dataset).row_count
     if saved and not given and not source.test:
         recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
-        return Run(recording, origin, (note,), (), _row_count(dataset))
-    rows = _row_count(dataset)
+        return Run(recording, origin, (note,), (), rows)
     dataset, remarks = _with_test(dataset, origin, source)
-    updated = settings.updated_for(dataset, **given)
-    remarks += unused_option_notes(updated, given, COMMAND_LINE, is_solver_chosen=True)
-    if "test_fraction" in given:
-        refuse_empty_test_split(dataset, updated)
-    if "reference" in given:
-        refuse_unused_reference(dataset, updated)
+    settings = settings.updated_for(dataset, **given)
+    remarks += unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen=True)
     note = Message("A new run on the saved points.")
-    return Run(train(dataset, updated, progress), origin, (note, *remarks), tuple(remarks), rows)
+    return Run(_trained(dataset, settings, given, progress), origin, (note, *remarks), tuple(remarks), rows)
 
 
-def _row_count(dataset: Dataset) -> int:
-    return without_test_rows(dataset).row_count
+def _trained(dataset: Dataset, settings: Settings, given: Mapping[str, Any], progress: Watcher) -> Recording:
+    """An option that would have no effect is refused, unless it only came with an experiment."""
+    if "test_fraction" in given:
+        refuse_empty_test_split(dataset, settings)
+    if "reference" in given:
+        refuse_unused_reference(dataset, settings)
+    return train(dataset, settings, progress)
 
 
 def _with_test(dataset: Dataset, origin: Origin, source: FileRequest) -> tuple[Dataset, list[Message]]:

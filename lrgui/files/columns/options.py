@@ -44,12 +44,6 @@ class Choice:
 NO_CHOICE = Choice()
 
 
-def with_reference(text: str) -> tuple[str, str | None]:
-    """An entry of `Choice.categorical`, from COL or COL=REF."""
-    column, _, level = text.partition("=")
-    return column.strip(), level.strip() or None
-
-
 class Counting(NamedTuple):
     """The column that says how many a row stands for."""
 

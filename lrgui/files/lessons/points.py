@@ -11,13 +11,14 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import Choice, select
-from lrgui.files.columns.options import Question, with_reference
+from lrgui.files.columns.options import Question
 from lrgui.files.lessons.keys import Keys
 from lrgui.files.lessons.lesson import Points
 from lrgui.files.request import FileRequest
 from lrgui.files.resources import DATA
 from lrgui.model.data.dataset import Dataset, empty_canvas
 from lrgui.model.data.generators import GENERATORS
+from lrgui.model.data.names import with_reference
 
 MOST_POINTS = 10_000  # few enough to be made without a wait
 _COLUMN_KEYS = [each.name for each in fields(Choice)]

@@ -36,24 +36,25 @@ _LONGEST_TITLE, _LONGEST_CHOICE = 60, 24  # so that they fit the strip
 
 
 def read_lesson(path: Path) -> Lesson:
-    place: int | None = None
     try:
         top = Keys(_parsed(path), ("title", "step", "version"))
         title, tables = top.text("title", _LONGEST_TITLE), top.values.get("step")
         is_list = isinstance(tables, list) and all(isinstance(table, dict) for table in tables)
         if not (tables and is_list and len(tables) <= _MOST_STEPS):
             raise InputError("A lesson needs 1 to {most} steps, each under [[step]].", most=_MOST_STEPS)
-        steps: list[Step] = []
         defaults = _DEFAULTS[top.choice("version", _DEFAULTS, 1)]
-        points_reader = PointsReader(path.parent)
+    except InputError as error:
+        raise InputError("Lesson {file}: {problem}", file=path.name, problem=error.message) from None
+    steps, points_reader = list[Step](), PointsReader(path.parent)
+    try:
         for table in tables:
-            place = len(steps) + 1
             steps.append(_step(Keys(table, STEP_KEYS), steps[-1] if steps else None, defaults, points_reader))
     except InputError as error:
-        if place is None:
-            raise InputError("Lesson {file}: {problem}", file=path.name, problem=error.message) from None
         raise InputError(
-            "Lesson {file}, step {step}: {problem}", file=path.name, step=place, problem=error.message
+            "Lesson {file}, step {step}: {problem}",
+            file=path.name,
+            step=len(steps) + 1,
+            problem=error.message,
         ) from None
     return Lesson(title, tuple(steps))
 

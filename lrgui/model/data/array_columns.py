@@ -10,7 +10,15 @@ from lrgui.common import limits
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
 from lrgui.model.data.labels import write_number
-from lrgui.model.data.levels import MISSING, MOST_SPELLINGS, Codes, Levels, distinct_numbers, place_of
+from lrgui.model.data.levels import (
+    MISSING,
+    MOST_SPELLINGS,
+    Codes,
+    Levels,
+    distinct_numbers,
+    distinct_values,
+    place_of,
+)
 from lrgui.model.data.missing import is_missing, is_placeholder
 
 
@@ -98,9 +106,7 @@ def _distinct_values(column: Any) -> tuple[list[str], Codes] | None:
         elif column.dtype.kind == "b":
             codes, values = column.view(np.int8), [False, True]
         else:
-            cells = column.tolist()
-            values = {value: place for place, value in enumerate(dict.fromkeys(cells))}
-            codes = np.fromiter(map(values.__getitem__, cells), np.intp, len(cells))
+            values, codes = distinct_values(column.tolist())
     except TypeError:
         row = next(row for row, cell in enumerate(column) if cell.__hash__ is None)
         raise InputError("The cell in row {row:,} is not a single value.", row=row + 1) from None

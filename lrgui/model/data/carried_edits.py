@@ -22,48 +22,43 @@ def carry_edits(before: Dataset, edited: Dataset, after: Dataset) -> Carried:
     """`after` with the changes that turned `before` into `edited`. All three have `table_rows`."""
     assert before.table_rows is not None and edited.table_rows is not None and after.table_rows is not None
     after = after.subset(~np.isin(after.table_rows, np.setdiff1d(before.table_rows, edited.table_rows)))
-    is_added = edited.table_rows == ADDED
-    old, new = np.searchsorted(before.table_rows, edited.table_rows), np.arange(len(edited))
+    assert after.table_rows is not None
+    old, is_added = np.searchsorted(before.table_rows, edited.table_rows), edited.table_rows == ADDED
     is_moved = (before.x[old] != edited.x) & ~(np.isnan(before.x[old]) & np.isnan(edited.x))
     is_flipped = before.y[old] != edited.y
-    changed = new[is_added | is_flipped | is_moved.any(axis=1)]
-    x, y = _in_terms_of(after, edited.subset(changed))
+
+    # From here on, only the points that were changed.
+    changed = is_added | is_flipped | is_moved.any(axis=1)
+    rows, x = edited.table_rows[changed], edited.x[changed]
+    is_added, is_moved, is_flipped = is_added[changed], is_moved[changed], is_flipped[changed]
+    y = _recoded(
+        edited.y[changed].astype(float), Feature("", edited.class_names), Feature("", after.class_names)
+    )
+    has_class = ~np.isnan(y) & (edited.label_name == after.label_name)
 
     # An added point becomes a new row of typical values, with all of its own values as changes.
-    fits = is_added[changed] & ~np.isnan(y)
-    typical = np.tile(after.means, (int(fits.sum()), 1))
-    grown, _ = Insert(typical, y[fits].astype(np.int8)).apply(after)
-    assert after.table_rows is not None
-    places = np.searchsorted(after.table_rows, edited.table_rows[changed])
-    is_there = fits | np.isin(edited.table_rows[changed], after.table_rows)
-    places[fits] = np.arange(len(after), len(grown))
-    lost = ~is_there | (is_flipped[changed] & np.isnan(y))
-    for place, feature in enumerate(edited.features):
-        moved = is_there & (is_added[changed] | is_moved[changed, place])
+    is_new = is_added & has_class
+    grown, _ = Insert(np.tile(after.means, (is_new.sum(), 1)), y[is_new].astype(np.int8)).apply(after)
+    places, is_there = np.searchsorted(after.table_rows, rows), is_new | np.isin(rows, after.table_rows)
+    places[is_new] = np.arange(len(after), len(grown))
+    lost = ~is_there | (is_flipped & ~has_class)
+    for feature, values, has_moved in zip(edited.features, x.T, is_moved.T, strict=True):
+        moved = is_there & (is_added | has_moved)
         if feature.name in after.feature_names:
             column = after.feature_names.index(feature.name)
-            known = moved & ~np.isnan(x[:, column])
-            grown.x[places[known], column] = x[known, column]
+            values = _recoded(values, feature, after.features[column])
+            known = moved & ~np.isnan(values)
+            grown.x[places[known], column] = values[known]
             lost |= moved & ~known
         else:
-            lost |= moved & ~is_added[changed]
-    flipped = is_there & is_flipped[changed] & ~np.isnan(y)
+            lost |= moved & ~is_added
+    flipped = is_there & is_flipped & has_class
     grown.y[places[flipped]] = y[flipped]
-    return Carried(replace(grown), int(lost.sum()))
-
-
-def _in_terms_of(target: Dataset, points: Dataset) -> tuple[Floats, Floats]:
-    """The points' values and classes as `target` codes them; NaN for what it does not have."""
-    x = np.full((len(points), target.feature_count), np.nan)
-    for feature, values in zip(points.features, points.x.T, strict=True):
-        if feature.name in target.feature_names:
-            place = target.feature_names.index(feature.name)
-            x[:, place] = _recoded(values, feature, target.features[place])
-    y = _recoded(points.y.astype(float), Feature("", points.class_names), Feature("", target.class_names))
-    return x, y if points.label_name == target.label_name else np.full(len(y), np.nan)
+    return Carried(replace(grown), int(lost.sum()))  # a copy is checked again, and has nothing cached
 
 
 def _recoded(values: Floats, old: Feature, new: Feature) -> Floats:
+    """Values of `old` as `new` codes them; NaN for those that it does not have."""
     if not (old.is_category or new.is_category):
         return values
 

@@ -29,12 +29,12 @@ class Insert:
         rows = np.arange(len(dataset), total) if self.rows is None else self.rows
         old_rows = slice(len(dataset)) if self.rows is None else _all_but(rows, total)
         added: dict[str, Any] = ROW_DEFAULTS | self.others | {"x": self.x, "y": self.y}
-        values = {}
+        values: dict[str, Any] = {}
         for name, old in dataset.row_values.items():
             values[name] = new = np.empty((total, *old.shape[1:]), old.dtype)
             new[rows], _whole_rows(new)[old_rows] = added[name], _whole_rows(old)
         names = self.class_names or _names_up_to(dataset, int(self.y.max(initial=0)))
-        return _changed(dataset, values, names), Remove(rows, dataset.class_names)
+        return replace(dataset, class_names=names, **values), Remove(rows, dataset.class_names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +44,11 @@ class Remove:
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         kept, values = _all_but(self.rows, len(dataset)), dataset.row_values
-        left = {name: old.compress(kept, axis=0) for name, old in values.items()}
+        left: dict[str, Any] = {name: old.compress(kept, axis=0) for name, old in values.items()}
         gone = {name: old.take(self.rows, axis=0) for name, old in values.items()}
         needed = None if has_class_names(dataset) else max(int(left["y"].max(initial=0)) + 1, 2)
         inverse = Insert(gone.pop("x"), gone.pop("y"), self.rows, gone, dataset.class_names)
-        return _changed(dataset, left, self.class_names or dataset.class_names[:needed]), inverse
+        return replace(dataset, class_names=self.class_names or dataset.class_names[:needed], **left), inverse
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +73,6 @@ class Replace:
 
     def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
         return self.dataset, Replace(dataset)
-
-
-def _changed(dataset: Dataset, values: dict[str, Any], class_names: tuple[str, ...]) -> Dataset:
-    return replace(dataset, class_names=class_names, **values)
 
 
 def _names_up_to(dataset: Dataset, label: int) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, default_features, numbers_named
 from lrgui.model.data.labels import label_key
 from lrgui.model.data.levels import MISSING, fit_a_category, too_many_levels, unseen_levels
-from lrgui.model.data.names import places_named
+from lrgui.model.data.names import places_named, with_reference
 
 # Columns by name or by position from 0, alone or with their reference levels.
 Categorical = str | Iterable[str | int] | Mapping[Any, Any]
@@ -85,17 +85,11 @@ def array_of(dataset: Dataset) -> Floats:
 def _references(categorical: Categorical, names: Sequence[str]) -> dict[int, str | None]:
     """The reference level, if one was given, by the column's place."""
     if isinstance(categorical, Mapping):
-        return {
-            _place(names, column): None if level is None else str(level)
-            for column, level in categorical.items()
-        }
-    references: dict[int, str | None] = {}
-    for each in [categorical] if isinstance(categorical, str | int) else categorical:
-        column, _, level = (
-            each.partition("=") if isinstance(each, str) and each not in names else (each, "", "")
-        )
-        references[_place(names, column)] = level or None
-    return references
+        pairs = list(categorical.items())
+    else:
+        given = [categorical] if isinstance(categorical, str | int) else categorical
+        pairs = [with_reference(c) if isinstance(c, str) and c not in names else (c, None) for c in given]
+    return {_place(names, column): None if level is None else str(level) for column, level in pairs}
 
 
 def _place(names: Sequence[str], column: Any) -> int:
@@ -123,13 +117,12 @@ def _with_categories(
 
 
 def _new_column(column: Any, feature: Feature) -> Floats:
-    # An array of numbers cannot hold words, so it gives their places, as `array_of` does.
-    is_coded = (
-        isinstance(column, np.ndarray) and column.dtype.kind in "iuf" and not _are_numbers(feature.levels)
-    )
     if not feature.is_category:
         return arrays.numbers_of(column)
-    known = tuple(map(str, range(len(feature.levels)))) if is_coded else feature.levels
+    known = feature.levels
+    # An array of numbers cannot hold words, so it gives their places, as `array_of` does.
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iuf" and not _are_numbers(known):
+        known = tuple(map(str, range(len(known))))
     levels = arrays.levels_of(column, known)
     if levels is None:
         raise too_many_levels(feature.name)
