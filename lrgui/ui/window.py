@@ -131,6 +131,7 @@ class MainWindow(Window):
         QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         for action in self.actions():
             self.removeAction(action)
+        self._views = ()
         for part in (self.menuBar(), self.screen_area, self.statusBar()):
             shiboken6.delete(part)  # now, or the new style sheet would restyle all of it
         self._build()

@@ -38,7 +38,7 @@ class Transport(QWidget):
         self.setLayout(
             row(reset, back, self._run, step, 10, self._timeline, self._place, 10, speed, grow=self._timeline)
         )
-        self._state_changed, self._place_changed = Changed(), Changed()
+        self._state_changed = Changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_roomy = self.width() > 860 * self._scale
@@ -52,12 +52,11 @@ class Transport(QWidget):
             self._run.setIcon(theme.icon("pause" if frame.is_playing else "play", "#ffffff"))
             self._speed.show_value(frame.speed)
         horizon = max(frame.horizon if frame.recording else frame.settings.iterations, frame.cursor)
-        if self._place_changed(frame.cursor, horizon, frame.is_live, self._place.width()):
-            self._timeline.show_value(frame.cursor, horizon)
-            place = tr("Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=horizon)
-            if self._place.fontMetrics().horizontalAdvance(place) > self._place.width():
-                place = f"{frame.cursor:,} / {horizon:,}"
-            self._place.setText(tr("Live fit") if frame.is_live else place)
+        self._timeline.show_value(frame.cursor, horizon)
+        place = tr("Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=horizon)
+        if self._place.fontMetrics().horizontalAdvance(place) > self._place.width():
+            place = f"{frame.cursor:,} / {horizon:,}"
+        self._place.setText(tr("Live fit") if frame.is_live else place)
         self._timeline.setEnabled(frame.dataset.can_train and not frame.is_live)
 
 

@@ -104,9 +104,8 @@ class _Row(QWidget):
             # Choosing a spelling such as NA makes it a level.
             levels = [*(source.values.names if source.values else ()), *source.missing]
             self.reference.set_entries((tr("vs. {level}", level=level), level) for level in levels)
-            self.reference.show_value(
-                levels[place_of(self._reference(review), levels) or 0] if levels else ""
-            )
+            place = place_of(self._reference(review), levels) or 0
+            self.reference.show_value(levels[place] if levels else "")
 
     def _reference(self, review: Review) -> str:
         if isinstance(selection := review.outcome, Selection):

@@ -108,15 +108,11 @@ class ScoresPanel(QWidget):
 
     def _show_scores(self, scored: Scored) -> None:
         self._scored, side = scored, int(bool(self._side.value and scored.sides[1:]))
-        if self._classes_changed(
-            scored.dataset.class_names, scored.classes, scored.labels, len(scored.sides)
-        ):
-            name = class_word(scored.dataset, scored.classes[1])
-            set_tip(
-                self._slider, tr("A point is called {name} when its probability is above this", name=name)
-            )
-            self._head.setVisible(scored.is_binary)  # of more classes, the likeliest is called
-            self._side.setVisible(len(scored.sides) > 1)
+        name = class_word(scored.dataset, scored.classes[1])
+        set_tip(self._slider, tr("A point is called {name} when its probability is above this", name=name))
+        self._head.setVisible(scored.is_binary)  # of more classes, the likeliest is called
+        self._side.setVisible(len(scored.sides) > 1)
+        if self._classes_changed(scored.dataset.class_names, scored.labels, len(scored.sides)):
             self._arrange_charts()
         self._unpredicted.setText("\n".join(map(words, scored.notes)))
         self._unpredicted.setVisible(bool(scored.notes))

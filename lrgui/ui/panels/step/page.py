@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, QUrl, Slot
+from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextCursor, QTextTable
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
@@ -21,8 +21,8 @@ _WIDTH_STEP = 4  # pixels, so that a resize does not write the page anew at each
 
 
 class Page(QTextBrowser):
-    def __init__(self, choose: Callable[[int, bool], object]) -> None:
-        """`choose` gets a point's row, and whether Ctrl was held."""
+    def __init__(self, choose: Callable[[int, Qt.KeyboardModifier], object]) -> None:
+        """`choose` gets a point's row, and the keys that are held."""
         super().__init__(openLinks=False)
         control(self, tr("This step"), tr("Click a point's row to find it on the canvas"))
         self.setObjectName("step_page")
@@ -40,7 +40,7 @@ class Page(QTextBrowser):
         self._place = 0  # the reader's scroll position, kept even while the page is shorter
         self._is_writing = False
         self.verticalScrollBar().valueChanged.connect(self._keep_place)
-        self.anchorClicked.connect(self._follow_link)
+        self.anchorClicked.connect(lambda url: choose(int(url.path()), QApplication.keyboardModifiers()))
 
     def show_blocks(self, blocks: Sequence[Block], selection: Rows = NO_ROWS, digits: int = 6) -> None:
         self._blocks, self._selection, self._digits = blocks, selection, digits
@@ -48,9 +48,7 @@ class Page(QTextBrowser):
         points = {line.point for block in blocks if isinstance(block, Table) for line in block.lines}
         shown = np.array([point for point in points if point is not None], dtype=np.intp)
         is_selected = np.searchsorted(selection, shown, "right") > np.searchsorted(selection, shown)
-        writer = RichWriter(
-            theme.current(), digits, self.font(), self._width, set(shown[is_selected].tolist())
-        )
+        writer = RichWriter(digits, self.font(), self._width, set(shown[is_selected].tolist()))
         self._is_writing = True
         self.setHtml(writer.page(blocks))
         self.document().size()  # lays it all out, so that the scroll bar has its range
@@ -74,7 +72,7 @@ class Page(QTextBrowser):
         cursor = self.cursorForPosition(event.position().toPoint())
         table = cursor.currentTable()
         if table and (point := _point_of(table, table.cellAt(cursor).row())) is not None:
-            self._choose(point, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+            self._choose(point, event.modifiers())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -88,12 +86,6 @@ class Page(QTextBrowser):
     def _keep_place(self, place: int) -> None:
         if not self._is_writing:
             self._place = place
-
-    @Slot(QUrl)
-    def _follow_link(self, url: QUrl) -> None:
-        self._choose(
-            int(url.path()), bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)
-        )
 
 
 def _point_of(table: QTextTable, row: int) -> int | None:

@@ -6,7 +6,7 @@ from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QTimer, Slot
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -29,6 +29,7 @@ from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 _STALE_MILLISECONDS = 400  # the old numbers stay this long after an edit, so that nothing flickers
 _DRAG_MILLISECONDS = 120  # between worksheets while a point is dragged, so that the drag stays smooth
 _PLAYING_SHARE = 0.04  # of the GUI thread's time, so a long one is renewed less often during a run
+_WORKING = Message("Working it out…")
 
 
 class _Worksheet(NamedTuple):
@@ -40,9 +41,8 @@ class _Worksheet(NamedTuple):
 def _worked_out(frame: Frame, task: Task) -> _Worksheet:
     assert frame.recording is not None
     problem = Problem.shared(frame.recording.dataset, frame.recording.settings)
-    return _Worksheet(
-        frame, problem, worksheet(problem, frame.recording, frame.iteration, frame.view.selection)
-    )
+    blocks = worksheet(problem, frame.recording, frame.iteration, frame.view.selection)
+    return _Worksheet(frame, problem, blocks)
 
 
 class StepPanel(QWidget):
@@ -66,11 +66,11 @@ class StepPanel(QWidget):
         foot = row(self._more, STRETCH, *self._copies, spacing=0)
         self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
         self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
-        self._stale_timer.timeout.connect(self._say_working)
+        self._stale_timer.timeout.connect(lambda: self._say(_WORKING))
         self._throttle = Throttle(self, self._request)
         self._layout_milliseconds = 0.0  # that the last worksheet took to show
         self._step_changed, self._subject_changed, self._selection_changed = Changed(), Changed(), Changed()
-        self._say_working()
+        self._say(_WORKING)
 
     def show_frame(self, frame: Frame) -> None:
         if self._subject_changed(frame.dataset, frame.settings, frame.is_live):
@@ -120,10 +120,6 @@ class StepPanel(QWidget):
     def _digits(self) -> int:
         return 12 if self._more.isChecked() else 6
 
-    @Slot()
-    def _say_working(self) -> None:
-        self._say(Message("Working it out…"))
-
     def _say(self, message: Message) -> None:
         self._stale_timer.stop()
         self._worksheet = None
@@ -131,9 +127,9 @@ class StepPanel(QWidget):
         self._page.show_blocks([message])
         self._show()
 
-    def _select(self, point: int, toggles: bool) -> None:
+    def _select(self, point: int, keys: Qt.KeyboardModifier) -> None:
         if self._worksheet and self._worksheet.frame.dataset is self._workspace.frame.dataset:
-            rows = np.array([point], dtype=np.intp)
+            rows, toggles = np.array([point], dtype=np.intp), keys & Qt.KeyboardModifier.ControlModifier
             selection = np.setxor1d(self._workspace.view.selection, rows) if toggles else rows
             self._selection_changed(selection)  # it is under the pointer, so nothing should scroll
             self._workspace.update_view(selection=selection)
@@ -145,12 +141,10 @@ class StepPanel(QWidget):
 
 
 def _title(frame: Frame) -> Message:
-    solver = SOLVERS[frame.settings.solver].title
+    solver, now = SOLVERS[frame.settings.solver].title, frame.iteration
     if frame.is_live:
         return Message("From the live fit: {solver}", solver=solver)
-    return Message(
-        "{now:,} → {next:,}: {solver}", now=frame.iteration, next=frame.iteration + 1, solver=solver
-    )
+    return Message("{now:,} → {next:,}: {solver}", now=now, next=now + 1, solver=solver)
 
 
 def _with_remarks(shown: _Worksheet) -> list[Block]:

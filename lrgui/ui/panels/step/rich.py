@@ -10,7 +10,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.equation import RICH
 from lrgui.explain.worksheet.writing import FRACTION, Writer
 from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Line, Rule, Table
-from lrgui.ui.theme import Theme
+from lrgui.ui import theme
 from lrgui.ui.translation import shortened, words
 
 _SERIF = ["Times New Roman", "Nimbus Roman", "Liberation Serif", "serif"]
@@ -23,11 +23,11 @@ _TAG = re.compile("<.*?>")
 class RichWriter:
     """Fits the page to its width: a table is split, and a long rule broken or set smaller."""
 
-    def __init__(self, theme: Theme, digits: int, font: QFont, width: int, selected: Set[int]) -> None:
-        self._theme, self._width, self._selected = theme, width, selected
+    def __init__(self, digits: int, font: QFont, width: int, selected: Set[int]) -> None:
+        self._theme, self._width, self._selected = theme.current(), width, selected
         self._cell, self._metrics = Writer(RICH, words, digits).cell, QFontMetrics(font)
         self._rule_font = QFont(_SERIF)
-        self._rule_font.setPixelSize(round(18 * theme.scale))
+        self._rule_font.setPixelSize(round(18 * self._theme.scale))
         # Columns are at least this wide, so that tables keep their shape while the numbers change.
         self._number_width = _width_of("−0.000" + "0" * digits, self._metrics)
 
@@ -85,10 +85,10 @@ class RichWriter:
 
     def _table(self, table: Table, widths: list[int]) -> str:
         """The HTML of a table whose cells are rich text already."""
-        theme = self._theme
+        look = self._theme
         head = "".join(
             f'<td align="{"right" if index else "left"}" width="{width}" '
-            f'style="color: {theme.muted}; border-bottom: 1px solid {theme.border}">{cell}</td>'
+            f'style="color: {look.muted}; border-bottom: 1px solid {look.border}">{cell}</td>'
             for index, (cell, width) in enumerate(zip(table.head, widths, strict=False))
         )
         return (
@@ -98,16 +98,16 @@ class RichWriter:
         )
 
     def _line(self, line: Line) -> str:
-        theme = self._theme
+        look = self._theme
         name, *values = line.cells
         if line.point is not None:
             name = (
-                f'<a href="{line.point}" style="color: {theme.accent_ink}; text-decoration: none">{name}</a>'
+                f'<a href="{line.point}" style="color: {look.accent_ink}; text-decoration: none">{name}</a>'
             )
         if line.point in self._selected:
-            shade = f' bgcolor="{theme.tint(theme.accent, 0.2).name()}"'
+            shade = f' bgcolor="{look.tint(look.accent, 0.2).name()}"'
         else:
-            shade = f' bgcolor="{theme.backdrop}"' if line.is_result else ""
+            shade = f' bgcolor="{look.backdrop}"' if line.is_result else ""
         cells = "".join(f'<td align="right" valign="middle">{value}</td>' for value in values)
         return f"<tr{shade}><td>{name}</td>{cells}</tr>"
 
