@@ -25,9 +25,8 @@ def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
         compared=tuple(_run(run, old, new) for run in work.runs.compared),
         checked=checked and replace(checked, settings=_settings(checked.settings, old, new)),
     )
-    return replace(
-        work, dataset=new, settings=_settings(work.settings, old, new), runs=runs, revision=object()
-    )
+    settings = _settings(work.settings, old, new)
+    return replace(work, dataset=new, settings=settings, runs=runs, is_edited=True, revision=object())
 
 
 def with_names(dataset: Dataset, columns: Sequence[str], classes: Sequence[str]) -> Dataset:

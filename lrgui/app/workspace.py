@@ -1,10 +1,10 @@
 """One window's state. Views send it commands, and it sends them frames."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
@@ -26,6 +26,8 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.recipes import Recipe
 from lrgui.model.training.settings import Settings
 
+T = TypeVar("T")
+
 _RECIPE_CHANGED = (Message("You have changed the recipe's settings."),)
 
 
@@ -40,14 +42,14 @@ class Workspace(QObject):
         self.document = Document(Work(dataset, source, settings, ViewState(**first_view(dataset))))
         self.runs = self.document.runs
         self.frame = Frame(dataset, source, settings, self.view, is_untouched=source.generated is not None)
-        self.loading: Task | None = None  # the job that is fetching other points
+        self._loading = Task()  # the job that is fetching other points
         self._notices: dict[str, Notice] = {}
         self._open_attempts = 0
         self.document.changed.connect(self.publish)
         self.document.points_edited.connect(self._paint_first)
         self.document.work_replaced.connect(self._drop_outdated_notices)
         self.document.settings_changed.connect(self._follow_settings)
-        self.runs.recorder.failed.connect(self.report)
+        self.runs.recorder.jobs.failed.connect(self.report)
         self.jobs.failed.connect(self.report)
         self.publish()
 
@@ -57,11 +59,11 @@ class Workspace(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return self.jobs.is_idle and self.runs.recorder.is_idle and not self.runs.playback.is_playing
+        return self.jobs.is_idle and self.runs.recorder.jobs.is_idle and not self.runs.playback.is_playing
 
     def close(self) -> None:
         self.runs.playback.pause()
-        self.runs.recorder.close()
+        self.runs.recorder.jobs.close()
         self.jobs.close()
         collector.unguard(self)
 
@@ -124,12 +126,15 @@ class Workspace(QObject):
             if generated.count <= INLINE_ROWS:
                 take(generated.make())
             else:
-                self.loading = self.jobs.start(lambda task: generated.make(), take, Message("Making points"))
+                self.load(lambda task: generated.make(), take, Message("Making points"))
+
+    def load(self, read: Callable[[Task], T], take: Callable[[T], object], title: Message | None) -> None:
+        """Fetches other points in a job, in place of any such job so far."""
+        self.stop_loading()
+        self._loading = self.jobs.start(read, take, title, self.publish)
 
     def stop_loading(self) -> None:
-        if self.loading:
-            self.loading.cancel()
-        self.loading = None
+        self._loading.cancel()
 
     def apply_recipe(self, recipe: Recipe) -> None:
         restore = Message("Restore my settings"), partial(self._restore_settings, self.document.settings)

@@ -46,7 +46,7 @@ def test_a_live_fit_with_many_weights_is_left_to_the_worker(qapp, classes, level
     X = np.column_stack([random.integers(levels, size=2000), random.normal(size=2000)])
     runs = Runs(dataset_from_arrays(X, random.integers(classes, size=2000), [0], None), Settings())
     runs.set_live(True)
-    runs.recorder.close()
+    runs.recorder.jobs.close()
     assert (runs.recording is not None) == is_at_once
 
 

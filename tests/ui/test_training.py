@@ -1,6 +1,8 @@
+import threading
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt, QThread
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider
 
@@ -56,10 +58,10 @@ def test_training_runs_on_a_thread_of_its_own(show, monkeypatch):
     monkeypatch.setattr(
         Trainer,
         "advance",
-        lambda *given: threads.add(QThread.currentThread().objectName()) or advance(*given),
+        lambda *given: threads.add(threading.current_thread().name) or advance(*given),
     )
     show(X, y).run_to_end()
-    assert threads == {"training"}
+    assert threads == {"lrgui training_0"}
 
 
 def test_step_back_and_reset(show):

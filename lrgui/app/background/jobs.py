@@ -1,4 +1,4 @@
-"""Slow jobs other than training, done in a pool. Results come back on the GUI thread, unless cancelled."""
+"""Slow jobs, done in a pool of threads. Results come back on the GUI thread, unless cancelled."""
 
 import traceback
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Cancelled(Exception):
     """Raised inside a job that is no longer wanted."""
 
 
-def without_locals(error: Exception) -> Exception:
+def _without_locals(error: Exception) -> Exception:
     """The error, with the local variables of its traceback dropped.
 
     They hold the points. An error that one of them also holds is a cycle, which only the collector frees, and
@@ -62,9 +62,9 @@ class Jobs(QObject):
     closed = Signal()  # no result will come any more
     _ended = Signal(object, object)
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "jobs", threads: int = 4) -> None:
         super().__init__()
-        self._pool = ThreadPoolExecutor(4, "lrgui")
+        self._pool = ThreadPoolExecutor(threads, f"lrgui {name}")
         self._callbacks: dict[Task, tuple[Callable[[Any], object], Callable[[], object] | None]] = {}
         self._is_closed = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -113,7 +113,7 @@ class Jobs(QObject):
             with cancellable(task.poll), one_blas_thread:
                 self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
         except Exception as error:
-            self._ended.emit(task, [without_locals(error)])
+            self._ended.emit(task, [_without_locals(error)])
 
     @Slot(object, object)
     def _deliver(self, task: Task, outcome: list[object]) -> None:

@@ -56,7 +56,14 @@ class Document(QObject):
     @property
     def work(self) -> Work:
         return Work(
-            self.dataset, self.source, self.settings, self.view, self.runs.state, self._revision, self.work_id
+            self.dataset,
+            self.source,
+            self.settings,
+            self.view,
+            self.runs.state,
+            self._is_edited,
+            self._revision,
+            self.work_id,
         )
 
     # Is it saved?
@@ -101,7 +108,7 @@ class Document(QObject):
         if len(dataset.class_names) > len(self.dataset.class_names):
             settings.check_fits(dataset)
         self._drop_selection_unless_it_fits(dataset)
-        self.dataset, self.settings, self._revision = dataset, settings, object()
+        self.dataset, self.settings, self._is_edited, self._revision = dataset, settings, True, object()
         self.runs.follow_edit(dataset, settings)
         self.points_edited.emit()
 
@@ -198,13 +205,9 @@ class Document(QObject):
         self.work_replaced.emit()
 
     def _load(self, work: Work) -> None:
-        self.dataset, self.source, self.settings, self.view = (
-            work.dataset,
-            work.source,
-            work.settings,
-            work.view,
-        )
-        self.work_id, self._revision = work.id, work.revision
+        self.dataset, self.source, self.settings = work.dataset, work.source, work.settings
+        self.view, self.work_id = work.view, work.id
+        self._is_edited, self._revision = work.is_edited, work.revision
         self.runs.restore(work.dataset, work.settings, work.runs)
 
     def _drop_selection_unless_it_fits(self, dataset: Dataset) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Choice, Selection
@@ -38,6 +39,7 @@ class Source:
     earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
     earlier_origin: Origin | None = None  # and how their columns were read
     is_lesson: bool = False
+    options: dict[str, Any] = field(default_factory=dict)  # settings to apply once its points are taken
 
     @property
     def tables(self) -> tuple[Path, ...]:

@@ -17,22 +17,19 @@ class Work:
     settings: Settings
     view: ViewState
     runs: RunState = field(default_factory=RunState)
-    revision: object | None = None  # a new object for each edit; None while the source can give these points
+    is_edited: bool = False  # the source can no longer give these points
+    revision: object = field(default_factory=object)  # a new object whenever the points change
     id: str = field(default_factory=lambda: uuid4().hex)  # stays through edits, but not with other data
-
-    @property
-    def points_version(self) -> object:
-        return self.revision, self.source.test
 
     @property
     def version(self) -> object:
         """Equal for two states of one work if they differ only in how they are viewed."""
-        return self.points_version, self.settings, self.runs.version
+        return self.revision, self.settings, self.runs.version
 
     @property
     def is_handmade(self) -> bool:
         """Whether it would take more to make again than choosing the data and pressing Run."""
-        has_own_points = self.revision is not None and len(self.dataset) > 0
+        has_own_points = self.is_edited and len(self.dataset) > 0
         has_compared = bool(self.runs.compared) and not self.source.is_lesson
         return has_own_points or has_compared or self.runs.checked is not None
 

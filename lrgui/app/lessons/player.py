@@ -59,11 +59,8 @@ class LessonPlayer(QObject):
     def open(self, path: Path) -> None:
         from lrgui.files.lessons.reader import read_lesson
 
-        workspace, title = self._workspace, Message("Reading {file}", file=path.name)
-        workspace.stop_loading()
-        workspace.loading = workspace.jobs.start(
-            lambda task: read_lesson(path), partial(self._begin, path), title
-        )
+        title = Message("Reading {file}", file=path.name)
+        self._workspace.load(lambda task: read_lesson(path), partial(self._begin, path), title)
 
     def go_to(self, place: int) -> None:
         """Past the last step comes the next lesson, or the end."""

@@ -56,7 +56,7 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
     origin = Origin.from_saved(window.get("origin"), dataset)
     source = Source(title, earlier_tables=source_tables(window, folder), earlier_origin=origin)
     view = ViewState(**fitted_view(dataset) | saved_view(window.get("view"), dataset))
-    return Work(dataset, source, saved.settings, view, runs, revision=object())
+    return Work(dataset, source, saved.settings, view, runs, is_edited=True)
 
 
 def file_stamp(path: Path) -> object:

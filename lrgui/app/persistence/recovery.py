@@ -92,7 +92,7 @@ class Recovery(QObject):
         """A run that is under way grows with each frame, so its steps are copied only once it has stopped."""
         playback = self._workspace.runs.playback
         is_growing = work.id == self._document.work_id and (playback.is_playing or playback.is_seeking)
-        return (work.points_version, work.settings) if is_growing else work.version
+        return (work.revision, work.settings) if is_growing else work.version
 
     def _write(self, works: list[Work], task: Task) -> None:
         try:

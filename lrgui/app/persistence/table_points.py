@@ -26,11 +26,7 @@ class TablePoints(NamedTuple):
 
 def has_edits_for(source: Source, work: Work) -> bool:
     """Whether `work` holds edited points of the same table, from another choice of its columns."""
-    return (
-        source.is_variation_of(work.source)
-        and work.revision is not None
-        and work.dataset.table_rows is not None
-    )
+    return source.is_variation_of(work.source) and work.is_edited and work.dataset.table_rows is not None
 
 
 def table_points(source: Source, work: Work, progress: Progress = no_progress) -> TablePoints:

@@ -43,7 +43,7 @@ class Runs(QObject):
         self._stand_in_compared: tuple[Recording, ...] = ()
         self._waiting_compared: tuple[AnyRun, ...] = ()  # during Live fit, and while a color is missing
         self.playback.changed.connect(self.changed)
-        self.recorder.failed.connect(self._drop_pending)
+        self.recorder.jobs.failed.connect(self._drop_pending)
 
     @property
     def state(self) -> RunState:

@@ -1,14 +1,10 @@
-"""The training thread's side: it answers each request with longer recordings."""
+"""The training thread's side: it makes recordings longer."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
-from PySide6.QtCore import QObject, Signal, Slot
-
-from lrgui.app.background.jobs import Task, without_locals
+from lrgui.app.background.jobs import Task
 from lrgui.app.training.pending_run import AnyRun, PendingRun
-from lrgui.common.cancellation import cancellable
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending, Recording
@@ -32,31 +28,31 @@ class Target:
         return max(min(limit, limit if self.iteration is None else self.iteration) - recording.last, 0)
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
-    task: Task
-    runs: tuple[AnyRun, ...]
-    target: Target
-
-
-class Worker(QObject):
-    answered = Signal(object, object)  # the request, and a recording for each run or else an exception
+class Worker:
+    """Keeps each run's trainer from one job to the next. For one thread at a time."""
 
     def __init__(self) -> None:
-        super().__init__()
         self._problems: list[Problem] = []
         self._trainers: list[Trainer] = []
 
-    @Slot(object)
-    def answer(self, request: Request) -> None:
-        try:
-            request.task.poll()
-            with cancellable(request.task.poll):
-                self.answered.emit(request, self._advance(request))
-        except Exception as error:
-            self.answered.emit(request, without_locals(error))
+    def advance(self, runs: tuple[AnyRun, ...], target: Target, task: Task) -> list[Recording]:
+        """Begins the pending runs or, if there are none, takes a few milliseconds' worth of steps."""
+        self.forget_all_but(runs)
+        recordings: list[Recording] = []
+        for run in runs:
+            task.progress(len(recordings) / len(runs))
+            recordings.append(self._trainer(run).recording if isinstance(run, PendingRun) else run)
+        if any(isinstance(run, PendingRun) for run in runs):
+            return recordings
+        # The cursor waits for the run that is furthest behind, so that one goes first.
+        deadline = perf_counter() + _BATCH_SECONDS
+        for place, run in sorted(enumerate(recordings), key=lambda pair: pair[1].last):
+            if steps := target.steps_left(run):
+                recordings[place] = self._trainer(run).advance(steps, deadline - perf_counter())
+                if perf_counter() > deadline:
+                    break
+        return recordings
 
-    @Slot(object)
     def forget_all_but(self, runs: tuple[AnyRun, ...]) -> None:
         """A problem is kept for as long as any run needs it, so that a new run need not build it again."""
         models = [(run.dataset, run.settings.model) for run in runs]
@@ -64,32 +60,10 @@ class Worker(QObject):
         self._problems = [each for each in problems if (each.dataset, each.settings.model) in models]
         self._trainers = [trainer for trainer in self._trainers if trainer.recording in runs]
 
-    def _advance(self, request: Request) -> list[Recording]:
-        if any(isinstance(run, PendingRun) for run in request.runs):
-            return list(self._begun(request))
-        recordings = [run for run in request.runs if isinstance(run, Recording)]
-        # The cursor waits for the run that is furthest behind, so that one goes first.
-        deadline = perf_counter() + _BATCH_SECONDS
-        for place, run in sorted(enumerate(recordings), key=lambda pair: pair[1].last):
-            if steps := request.target.steps_left(run):
-                recordings[place] = self._trainer(run).advance(steps, deadline - perf_counter())
-                if perf_counter() > deadline:
-                    break
-        return recordings
-
-    def _begun(self, request: Request) -> Iterator[Recording]:
-        for place, run in enumerate(request.runs):
-            request.task.progress(place / len(request.runs))
-            if isinstance(run, PendingRun):
-                self._trainers.append(run.trainer(Problem.shared(run.dataset, run.settings)))
-                run = self._trainers[-1].recording
-            yield run
-
-    def _trainer(self, recording: Recording) -> Trainer:
+    def _trainer(self, run: AnyRun) -> Trainer:
         for trainer in self._trainers:
-            if trainer.recording is recording:
+            if trainer.recording is run:
                 return trainer
-        self._trainers.append(
-            Trainer.resuming(Problem.shared(recording.dataset, recording.settings), recording)
-        )
+        problem = Problem.shared(run.dataset, run.settings)
+        self._trainers.append(run.trainer(problem) if isinstance(run, PendingRun) else Trainer(problem, run))
         return self._trainers[-1]
