@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 
 from lrgui.cli.arguments import parse
 from lrgui.cli.streams import prepare_streams, warn
@@ -12,27 +13,13 @@ from lrgui.common.messages import InputError
 def main(argv: Sequence[str] | None = None, complain: Callable[[str], None] = warn) -> int:
     prepare_streams()
     try:
-        command = parse(sys.argv[1:] if argv is None else list(argv))
-        if command.name == "fit":
-            from lrgui.cli.fit import run_fit
-
-            return run_fit(command)
-        if command.name == "predict":
-            from lrgui.cli.predict import run_predict
-
-            return run_predict(command)
-        if command.name == "check":
-            from lrgui.cli.check import run_check
-
-            return run_check(command)
-        if command.name == "render":
-            from lrgui.cli.render import run_render
-
-            return run_render(command)
+        name, source, training, own_options = parse(sys.argv[1:] if argv is None else list(argv))
+        if name:  # each command is a module, so that none waits for the imports of another
+            return int(import_module(f"lrgui.cli.{name}").main(source, training, **own_options))
 
         from lrgui.ui.launch import launch
 
-        launch(command.source, command.training, block=True)
+        launch(source, training, block=True)
     except InputError as error:
         complain(f"lrgui: {error}")
         return 2

@@ -1,10 +1,11 @@
-"""The options, which are the same for every command."""
+"""The commands and their options, most of which they share."""
 
 import argparse
 import textwrap
-from dataclasses import dataclass, fields
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from lrgui import __version__
 from lrgui.cli.data_options import add_data_options, choice_of
@@ -29,6 +30,7 @@ _EXAMPLES = """examples:
   lrgui scores.csv                                  open a table in the window
   lrgui fit scores.csv --label passed               print the coefficients
   lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
+_OWN_OPTIONS = ("as_json", "new", "weights", "output", "view")
 _MAY_START_WITH_MINUS = (
     "--start",
     "--negative",
@@ -40,16 +42,11 @@ _MAY_START_WITH_MINUS = (
 )
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     name: str  # empty for the window
     source: FileRequest | None
     training: dict[str, Any]  # only the Settings fields that were given
-    json: bool = False
-    new: Path | None = None
-    weights: Path | None = None
-    output: Path | None = None
-    view: str = "all"
+    own_options: dict[str, Any]  # those that only some commands have, such as the output
 
 
 class _Parser(argparse.ArgumentParser):
@@ -65,24 +62,12 @@ def command_name(words: list[str]) -> str:
 def parse(words: list[str]) -> Command:
     name = command_name(words)
     given = _parser(name).parse_args(_joined(words[1:] if name else words))
-    training = {
-        field.name: value
-        for field in fields(Settings)
-        if (value := getattr(given, field.name, None)) is not None
-    }
+    values = {key: value for key, value in vars(given).items() if value is not None}
+    training = {field.name: values[field.name] for field in fields(Settings) if field.name in values}
     source = given.file and FileRequest(
         given.file, choice_of(given), given.sheet, given.encoding, given.labels, given.test
     )
-    return Command(
-        name,
-        source,
-        training,
-        **{
-            key: value
-            for key, value in vars(given).items()
-            if key in ("json", "new", "weights", "output", "view")
-        },
-    )
+    return Command(name, source, training, {key: values[key] for key in _OWN_OPTIONS if key in values})
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -104,32 +89,31 @@ def _parser(name: str) -> _Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,  # which leaves the examples on their lines
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"lrgui {__version__}")
-    parser.add_argument(
-        "file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points"
-    )
+    add = parser.add_argument
+    add("--version", action="version", version=f"lrgui {__version__}")
+    add("file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points")
     if name == "check":
-        parser.add_argument(
-            "weights", metavar="WEIGHTS", type=Path, help="a row for each iteration: text, CSV or .npy"
-        )
+        add("weights", metavar="WEIGHTS", type=Path, help="a row for each iteration: text, CSV or .npy")
     if name in ("fit", "check"):
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        add("--json", dest="as_json", action="store_true", help="print one JSON object")
     if name == "predict":
-        parser.add_argument("new", metavar="NEW", type=Path, help="a table with the same features")
-        parser.add_argument("-o", "--output", metavar="OUT", type=Path, required=True, help="a CSV file")
+        add("new", metavar="NEW", type=Path, help="a table with the same features")
+        add("-o", "--output", metavar="OUT", type=Path, required=True, help="a CSV file")
     if name == "render":
-        parser.add_argument(
-            "-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif"
-        )
+        add("-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif")
         views = [*VIEWS, "probabilities"]  # the name of "sigmoid" for more than two classes
-        parser.add_argument("--view", choices=views, default="all", help="what to draw; default: all")
-
+        add("--view", choices=views, default="all", help="what to draw; default: all")
     add_data_options(parser)
+    _add_settings(parser, name)
+    return parser
 
+
+def _add_settings(parser: _Parser, name: str) -> None:
     rates = ", ".join(
         f"{key} {solver.default_rate}" for key, solver in SOLVERS.items() if solver.default_rate
     )
     training = parser.add_argument_group("training").add_argument
+    switch_off = partial(training, action="store_false", default=None)
 
     def default(value: object) -> str:
         return f"default: {'worked out' if name == 'check' else value}"
@@ -137,22 +121,14 @@ def _parser(name: str) -> _Parser:
     training("--solver", choices=SOLVERS, help=default(Settings.solver if name else "gd"))
     training("--learning-rate", metavar="RATE", help=default(rates))
     training("--start", metavar="zeros|ones|random|W1,W2,B", help=default(Settings.start))
-    training(
-        "--no-standardize", dest="standardize", action="store_false", default=None, help="use raw features"
-    )
+    switch_off("--no-standardize", dest="standardize", help="use raw features")
     training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
     if name != "check":
         training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
         training(
             "--tolerance", metavar="GAP", help="converge by the loss, not by the weights; 0: never stop early"
         )
-        training(
-            "--no-early-stop",
-            dest="early_stop",
-            action="store_false",
-            default=None,
-            help="take all iterations",
-        )
+        switch_off("--no-early-stop", dest="early_stop", help="take all iterations")
         training("--batch-size", metavar="N", help=f"for sgd; default: {Settings.batch_size}")
 
     model = parser.add_argument_group("model").add_argument
@@ -172,4 +148,3 @@ def _parser(name: str) -> _Parser:
     model("--l2", metavar="STRENGTH", help=f"scikit-learn's 1/C; {default(0)}")
     model("--l1", metavar="STRENGTH", help="for gd, sgd and newton; default: 0")
     model("--test-fraction", metavar="SHARE", help="of the rows, to hold out; default: 0")
-    return parser

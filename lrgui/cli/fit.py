@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from lrgui.cli.advice import advice
-from lrgui.cli.arguments import Command
-from lrgui.cli.progress import progress_line
-from lrgui.cli.streams import warn
+from lrgui.cli.streams import progress_line, warn
 from lrgui.explain.verdicts import verdict
+from lrgui.files.request import FileRequest
 from lrgui.files.runs import Run, finished_run
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
@@ -17,27 +16,27 @@ from lrgui.model.results.scores import scores_of, unpredicted_notes
 from lrgui.model.training.recording import Status
 
 
-def run_fit(command: Command) -> int:
-    assert command.source is not None
-    run = finished_run(command.source, command.training, progress_line())
+def main(source: FileRequest, training: dict[str, Any], *, as_json: bool) -> int:
+    run = finished_run(source, training, progress_line())
     recording = run.recording
-    result = Result(recording, recording.last)
-    report = _report(run, result) | {"diagnosis": advice(run, command.source)}
-    if command.json:
+    result = Result(recording, recording.last, run.problem)
+    predictor = Predictor.at(recording, recording.last)
+    report = _report(run, result, predictor) | {"diagnosis": advice(run, source)}
+    if as_json:
         print(json.dumps(report, allow_nan=False))
         warn(*run.warnings)
     else:
         findings = filter(None, [verdict(recording, recording.last), report["diagnosis"]])
         print(*run.notes, "", *findings, "", *_figures(report), "", result.summary(), sep="\n", flush=True)
-    if not (command.json and command.source.test):  # a test file's own warnings have named them
-        warn(*unpredicted_notes(Predictor.at(recording, recording.last), recording.split))
+    if not (as_json and source.test):  # a test file's own warnings have named them
+        warn(*unpredicted_notes(predictor, recording.split))
     return int(report["status"] == Status.DIVERGED)
 
 
-def _report(run: Run, result: Result) -> dict[str, Any]:
+def _report(run: Run, result: Result, predictor: Predictor) -> dict[str, Any]:
     recording = run.recording
     dataset, errors = recording.dataset, result.standard_errors
-    sides = scores_of(Predictor.at(recording, recording.last), recording.split)
+    sides = scores_of(predictor, recording.split)
     report = {
         "rows": run.rows,
         "skipped_rows": run.skipped_rows,

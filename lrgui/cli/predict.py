@@ -1,9 +1,10 @@
 """`lrgui predict`: apply a file's model to the rows of another."""
 
+from pathlib import Path
+from typing import Any
+
 from lrgui.cli.advice import advice
-from lrgui.cli.arguments import Command
-from lrgui.cli.progress import progress_line
-from lrgui.cli.streams import warn
+from lrgui.cli.streams import progress_line, warn
 from lrgui.explain.verdicts import verdict
 from lrgui.files.exports.predictions import Model, export_predictions
 from lrgui.files.request import FileRequest
@@ -12,18 +13,16 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.recording import Status
 
 
-def run_predict(command: Command) -> int:
-    assert command.source is not None and command.new is not None and command.output is not None
-    command.source.refuse_overwriting(command.output)
-    run = finished_run(command.source, command.training, progress_line(), has_new_rows=True)
+def main(source: FileRequest, training: dict[str, Any], *, new: Path, output: Path) -> int:
+    source.refuse_overwriting(output)
+    run = finished_run(source, training, progress_line(), has_new_rows=True)
     recording = run.recording
     warn(*run.warnings)
     status = recording.status_at(recording.last)
     if status is not Status.CONVERGED:
-        warn(verdict(recording, recording.last), advice(run, command.source))
+        warn(verdict(recording, recording.last), advice(run, source))
     if status is Status.DIVERGED:
         return 1
     model = Model(recording.dataset, run.origin, Predictor.at(recording, recording.last))
-    new = FileRequest(command.new, encoding=command.source.encoding)
-    warn(*export_predictions(command.output, new, model))
+    warn(*export_predictions(output, FileRequest(new, encoding=source.encoding), model))
     return 0

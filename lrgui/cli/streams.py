@@ -1,8 +1,11 @@
-"""Standard output and error, made safe to print any name to."""
+"""Standard output and error: safe to print any name to, with warnings and a line of progress."""
 
 import io
 import os
 import sys
+from collections.abc import Callable
+
+from lrgui.model.training.recording import Recording
 
 
 def prepare_streams() -> None:
@@ -21,3 +24,14 @@ def warn(*lines: object) -> None:
     for line in lines:
         if line is not None:
             print(line, file=sys.stderr)
+
+
+def progress_line() -> Callable[[Recording], None] | None:
+    """Only for a person at a terminal."""
+    return _show if sys.stderr.isatty() else None
+
+
+def _show(recording: Recording) -> None:
+    """The last line is wiped with spaces, because Windows' console prints escape codes as they are."""
+    line = f"iteration {recording.last:,} of {recording.settings.iterations:,} (Ctrl+C stops)"
+    print(" " * len(line) if recording.is_finished else line, end="\r", file=sys.stderr, flush=True)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from lrgui.common.messages import InputError, Message
+from lrgui.common.parallel import CORES
 from lrgui.files.columns.choice import Choice, select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
 from lrgui.files.columns.origin import Origin
@@ -18,7 +19,7 @@ from lrgui.model.training.given import (
     terms_and_split,
     unused_option_notes,
 )
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
@@ -28,6 +29,7 @@ Watcher = Callable[[Recording], object] | None
 
 class Run(NamedTuple):
     recording: Recording
+    problem: Problem  # with it, standard errors need not lay the points out again
     origin: Origin
     notes: tuple[Message, ...]  # all that was used, left out or guessed
     warnings: tuple[Message, ...]  # those of the notes that must not go unseen
@@ -55,9 +57,9 @@ def finished_run(
     dataset, remarks = _with_test(selection.dataset, selection.origin, source)
     if options := " ".join(code.option for code in selection.likely_codes):
         remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
-    recording = _trained(dataset, settings, given, progress)
+    trained = _trained(dataset, settings, given, progress)
     notes, warnings = (*selection.notes, *remarks, *unused), (*selection.warnings, *remarks, *unused)
-    return Run(recording, selection.origin, notes, warnings, selection.rows, selection.skipped_rows)
+    return Run(*trained, selection.origin, notes, warnings, selection.rows, selection.skipped_rows)
 
 
 def points_of(
@@ -95,23 +97,26 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
     origin = origin._replace(missing=(*origin.missing, *source.choice.missing))
     rows = without_test_rows(dataset).row_count
     if saved and not given and not source.test:
-        recording = Trainer.resuming(Problem(dataset, saved.settings), saved).finish(progress)
+        problem = Problem(dataset, saved.settings)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
-        return Run(recording, origin, (note,), (), rows)
+        return Run(Trainer.resuming(problem, saved).finish(progress), problem, origin, (note,), (), rows)
     dataset, remarks = _with_test(dataset, origin, source)
     settings = settings.updated_for(dataset, **given)
     remarks += unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen=True)
     note = Message("A new run on the saved points.")
-    return Run(_trained(dataset, settings, given, progress), origin, (note, *remarks), tuple(remarks), rows)
+    return Run(*_trained(dataset, settings, given, progress), origin, (note, *remarks), tuple(remarks), rows)
 
 
-def _trained(dataset: Dataset, settings: Settings, given: Mapping[str, Any], progress: Watcher) -> Recording:
+def _trained(
+    dataset: Dataset, settings: Settings, given: Mapping[str, Any], progress: Watcher
+) -> tuple[Recording, Problem]:
     """An option that would have no effect is refused, unless it only came with an experiment."""
     if "test_fraction" in given:
         refuse_empty_test_split(dataset, settings)
     if "reference" in given:
         refuse_unused_reference(dataset, settings)
-    return train(dataset, settings, progress)
+    problem = Problem(dataset, settings, CORES)
+    return Trainer.starting(problem, settings).finish(progress), problem
 
 
 def _with_test(dataset: Dataset, origin: Origin, source: FileRequest) -> tuple[Dataset, list[Message]]:

@@ -109,7 +109,7 @@ def test_options_override_the_saved_settings_and_train_afresh(report):
 
 
 def test_running_out_of_memory_is_said_plainly(fit, monkeypatch):
-    monkeypatch.setattr("lrgui.files.runs.train", lambda *_: np.empty(2**58))
+    monkeypatch.setattr("lrgui.files.runs.Problem", lambda *_: np.empty(2**58))
     assert "not enough memory" in fit("a.csv", 2).err
 
 

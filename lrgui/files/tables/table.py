@@ -155,8 +155,8 @@ class Column:
 
     @cached_property
     def _word_counts(self) -> dict[str, int]:
-        counts = np.bincount(self.codes[self.codes > 0])
-        return {self.words[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+        counts = np.bincount(self.codes) if self.words[1:] else ()
+        return {word: int(count) for word, count in zip(self.words[1:], counts[1:], strict=False) if count}
 
 
 @dataclass(frozen=True, eq=False)
