@@ -9,9 +9,9 @@ from lrgui.common.cancellation import blocks
 from lrgui.explain.plane import Extent, Plane
 
 MAX_MARKERS = 2000
-_MAX_LONERS = 500
+_MAX_ISOLATED = 500
 _NEIGHBORHOOD = 4  # cells on a side
-_LONELY = 2  # points in a neighborhood
+_ISOLATED = 2  # the most points in a neighborhood that still get markers
 _SAMPLE, _SAMPLE_OF_A_RARE_CLASS = 400, 15
 
 
@@ -49,9 +49,8 @@ def density_within(plane: Plane, extent: Extent, cells: tuple[int, int]) -> Dens
         with np.errstate(over="ignore", invalid="ignore"):
             column = (across - extent.left) * (width / (extent.right - extent.left))
             row = (up - extent.bottom) * (height / (extent.top - extent.bottom))
-            index = (row.astype(np.int32) + dataset.y[block] * np.int32(height)) * width + column.astype(
-                np.int32
-            )
+            line = row.astype(np.int32) + dataset.y[block] * np.int32(height)
+            index = line * width + column.astype(np.int32)
         cell[block] = np.where((column >= 0) & (column < width) & (row >= 0) & (row < height), index, outside)
     rows = _tally(cell, outside)
     if rows.sum() <= MAX_MARKERS:
@@ -59,11 +58,13 @@ def density_within(plane: Plane, extent: Extent, cells: tuple[int, int]) -> Dens
 
     strips = rows.reshape(classes, -1, _NEIGHBORHOOD, width).sum(axis=(0, 2))
     neighbors = strips.reshape(len(strips), -1, _NEIGHBORHOOD).sum(axis=2)
-    allowed = [most for most in range(1, _LONELY + 1) if neighbors[neighbors <= most].sum() <= _MAX_LONERS]
-    is_lonely = (neighbors <= max(allowed, default=0)).repeat(_NEIGHBORHOOD, 0).repeat(_NEIGHBORHOOD, 1)
-    marked = np.flatnonzero(np.append(np.tile(is_lonely.ravel(), classes), False)[cell])
+    allowed = [
+        most for most in range(1, _ISOLATED + 1) if neighbors[neighbors <= most].sum() <= _MAX_ISOLATED
+    ]
+    is_isolated = (neighbors <= max(allowed, default=0)).repeat(_NEIGHBORHOOD, 0).repeat(_NEIGHBORHOOD, 1)
+    marked = np.flatnonzero(np.append(np.tile(is_isolated.ravel(), classes), False)[cell])
     counts = rows if dataset.counts is None else _tally(cell, outside, dataset.counts)
-    return DensityGrid(plane, marked, extent, counts.reshape(classes, height, width) * ~is_lonely)
+    return DensityGrid(plane, marked, extent, counts.reshape(classes, height, width) * ~is_isolated)
 
 
 def _tally(cell: np.typing.NDArray[np.int32], cells: int, counts: Floats | None = None) -> Floats:

@@ -18,10 +18,8 @@ _MOST_CONDITIONS = 4
 def meaning(recording: Recording, inference: Inference, label: int, place: int) -> Message:
     """Of the term at `place`, the intercept being last, in the contrast of `label` with the reference."""
     transform, terms = recording.transform, recording.transform.terms
-    estimate, outcome = (
-        inference.contrasts[label][place],
-        outcome_words(recording, label, inference.reference),
-    )
+    estimate = inference.contrasts[label][place]
+    outcome = outcome_words(recording, label, inference.reference)
     words = {"outcome": outcome, "ratio": odds_number(estimate.odds_ratio, abs(estimate.estimate), 3)}
     if place == len(terms):
         baseline = _baseline(transform, range(len(terms.features)))

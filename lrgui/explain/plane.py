@@ -102,21 +102,18 @@ class Plane(NamedTuple):
     def disagreement(self, predictor: Predictor, threshold: float) -> float:
         """The share of the points that the picture puts in another class than the whole model does."""
         rows = _some_rows(self.dataset, _CHECKED_ROWS)
-        shown, actual = (
-            predictor.predicted(predictor.scores(x), threshold)
-            for x in (self.lift(*self.coordinates(rows)), self.dataset.x[rows])
-        )
+        shown = predictor.predicted(predictor.scores(self.lift(*self.coordinates(rows))), threshold)
+        actual = predictor.predicted(predictor.scores(self.dataset.x[rows]), threshold)
         counts = (actual >= 0) * (1.0 if self.dataset.counts is None else self.dataset.counts[rows])
         return float(counts @ (shown != actual) / (counts.sum() or 1))
 
     def fitted_extent(self) -> Extent:
-        across, *up = (
-            (-0.5, len(levels) - 0.5)
-            if levels
-            else _padded(self._places(slice(None), side), self.dataset.placed)
-            for side, levels in enumerate(self.levels[: len(self.axes)])
-        )
-        return Extent(*across, *(up[0] if up else _PROBABILITY_RANGE))
+        return Extent(*self._range(0), *(_PROBABILITY_RANGE if self.is_curve else self._range(1)))
+
+    def _range(self, side: int) -> tuple[float, float]:
+        if levels := self.levels[side]:
+            return -0.5, len(levels) - 0.5
+        return _padded(self._places(slice(None), side), self.dataset.placed)
 
     def _places(self, rows: Rows | slice, side: int) -> Floats:
         dataset, axis = self.dataset, self.axes[side]

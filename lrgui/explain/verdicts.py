@@ -60,9 +60,8 @@ def verdict(recording: Recording, iteration: int) -> Message:
 def is_hovering(recording: Recording, iteration: int) -> bool:
     """Whether the noise of the batches outweighs a run's progress, so that more iterations would not help."""
     optimum, settings, loss = recording.optimum, recording.settings, recording.loss[: iteration + 1]
-    has_batches = SOLVERS[settings.solver].uses_batches and settings.batch_size < len(
-        recording.split.training
-    )
+    rows = len(recording.split.training)
+    has_batches = SOLVERS[settings.solver].uses_batches and settings.batch_size < rows
     if not (optimum and has_batches and iteration >= _FEWEST_STEPS):
         return False
     earlier, latest = loss[iteration // 2 : iteration * 3 // 4], loss[iteration * 7 // 8 :]
@@ -70,7 +69,6 @@ def is_hovering(recording: Recording, iteration: int) -> bool:
 
 
 def _weight_error(recording: Recording, iteration: int) -> float:
-    assert recording.optimum is not None
-    return recording.optimum.relative_error(
-        recording.weights[iteration], recording.transform, recording.layout
-    )
+    optimum = recording.optimum
+    assert optimum is not None
+    return optimum.relative_error(recording.weights[iteration], recording.transform, recording.layout)

@@ -1,7 +1,7 @@
 """Checks the weights that a user's own program printed.
 
-A guess at that program is a rule (rules.py) under a convention (conventions.py). search.py lists the guesses,
-fitting.py and strides.py find each one's numbers, and trial.py replays it, with the sums of means.py.
+A guess at that program (guess.py) is a rule for one step (rules.py) under a convention (conventions.py).
+search.py lists the guesses, fitting.py and strides.py find each one's numbers, and each is then replayed.
 Only a guess that reproduces every row is named.
 """
 
@@ -16,9 +16,9 @@ from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.check.conventions import SCALINGS, Convention, conventions
 from lrgui.explain.check.optimum import compared_with_optimum
+from lrgui.explain.check.other_rates import fits_another_rate
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.report import Check
-from lrgui.explain.check.rivals import fits_another_rate
 from lrgui.explain.check.rules import RIGHT
 from lrgui.explain.check.search import Search
 from lrgui.model.data.dataset import Dataset
@@ -90,33 +90,33 @@ def _of_run(
     names: tuple[str, ...],
     progress: Progress,
 ) -> Checked:
-    trial = Search(printed, candidates, known).run(progress)
-    rule, convention = trial.rule, trial.convention
-    right = replace(trial, rule=next(each for each in RIGHT if each.solver == rule.solver)).followed()
-    iterations = np.append(0, np.cumsum(right.trial.gaps if right.is_complete else trial.gaps))
-    row = min(right.reached + 1, trial.last)
-    start = convention.theirs(trial.rows[0])
+    guess = Search(printed, candidates, known).run(progress)
+    rule, convention = guess.rule, guess.convention
+    right = replace(guess, rule=next(each for each in RIGHT if each.solver == rule.solver)).outcome()
+    iterations = np.append(0, np.cumsum(right.guess.gaps if right.is_complete else guess.gaps))
+    row = min(right.reached + 1, guess.last)
+    start = convention.theirs(guess.rows[0])
     starts = {"zeros": 0, "ones": 1, "given": known.get("start", np.nan)}
-    unusual = "first-row" if trial.is_start_printed else "inferred"
-    has_rate = (rule.solver == "gd" or trial.rate != 1) and np.ptp(trial.rows, axis=0).any()
+    unusual = "first-row" if guess.is_start_printed else "inferred"
+    has_rate = (rule.solver == "gd" or guess.rate != 1) and np.ptp(guess.rows, axis=0).any()
     is_rate_fitted = has_rate and rule.solver == "gd" and "learning_rate" not in known
-    is_rate_open = is_rate_fitted and fits_another_rate(trial, candidates, is_numbered=printed.is_numbered)
+    is_rate_open = is_rate_fitted and fits_another_rate(guess, candidates, is_numbered=printed.is_numbered)
     report = Check(
         verdict="matches" if right.is_complete else "differs",
         cause=None if right.is_complete else rule.cause,
         first_difference=None if right.is_complete else int(iterations[row]),
         solver=rule.solver,
-        learning_rate=float(trial.rate) if has_rate else None,
+        learning_rate=float(guess.rate) if has_rate else None,
         is_rate_sure=not (is_rate_open and (right.is_complete or rule.cause)),
-        l2=trial.l2,
+        l2=guess.l2,
         start=next((name for name, value in starts.items() if (start == value).all()), unusual),
-        is_start_printed=trial.is_start_printed,
-        every=int(np.median(trial.gaps[-3:])),
-        yours=convention.theirs(trial.rows[row]).tolist(),
-        right=convention.theirs(trial.rows[row] if right.expected is None else right.expected).tolist(),
+        is_start_printed=guess.is_start_printed,
+        every=int(np.median(guess.gaps[-3:])),
+        yours=convention.theirs(guess.rows[row]).tolist(),
+        right=convention.theirs(guess.rows[row] if right.expected is None else right.expected).tolist(),
         **_described(printed, convention, names),
     )
-    return Checked(report, convention.surface.transform, iterations, trial.rows)
+    return Checked(report, convention.surface.transform, iterations, guess.rows)
 
 
 def _of_one_row(
@@ -131,19 +131,17 @@ def _of_one_row(
         right=convention.theirs(best.weights).tolist() if best.is_found else [],
         **_described(printed, convention, names),
     )
-    return Checked(
-        report, convention.surface.transform, np.zeros(1, np.intp), convention.ours(printed.weights)
-    )
+    weights = convention.ours(printed.weights)
+    return Checked(report, convention.surface.transform, np.zeros(1, np.intp), weights)
 
 
 def _described(printed: Printed, convention: Convention, names: tuple[str, ...]) -> dict[str, Any]:
     surface = convention.surface
+    first_class = surface.raw.dataset.class_names[surface.layout.classes[0]]
     return {
         "scaling": surface.name,
         "intercept": "last" if surface.is_term[convention.order[0]] else "first",
-        "positive": surface.raw.dataset.class_names[surface.layout.classes[0]]
-        if convention.sign < 0
-        else None,
+        "positive": first_class if convention.sign < 0 else None,
         "rows": len(printed.weights),
         "points": surface.objective.n,
         "names": [names[place] for place in convention.order],

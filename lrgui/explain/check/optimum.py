@@ -1,5 +1,6 @@
 """One row of weights alone, compared with the best fit and with scikit-learn's default one."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,7 @@ def compared_with_optimum(printed: Printed, conventions: list[Convention], l2: f
     def loss(convention: Convention) -> float:
         return convention.surface.objective.evaluate(convention.ours(row)).loss
 
-    convention, penalty = min(
-        ((each, l2) for l2 in penalties for each in conventions), key=lambda fit: miss(*fit)
-    )
+    penalty, convention = min(product(penalties, conventions), key=lambda fit: miss(fit[1], fit[0]))
     is_found = miss(convention, penalty) <= 1
     convention = convention if is_found else min(conventions, key=loss)
     is_best = is_found and (penalty == penalties[0] or miss(convention, penalties[0]) < 0.3)

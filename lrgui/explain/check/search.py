@@ -14,10 +14,10 @@ from lrgui.common.messages import InputError
 from lrgui.explain.check import fitting
 from lrgui.explain.check.conventions import Convention
 from lrgui.explain.check.fitting import Free
+from lrgui.explain.check.guess import NEAR, Guess, Outcome
 from lrgui.explain.check.printed import Printed
 from lrgui.explain.check.rules import RIGHT, SLIPS, Rule, descent, integer_weights, intercept_penalized
 from lrgui.explain.check.strides import after_rough_start, overshoots_unseen, with_any_stride
-from lrgui.explain.check.trial import NEAR, Outcome, Trial
 
 _PRECISE = 1e5
 _MOST_NEWTON_STEPS = 20  # between two printed rows
@@ -28,9 +28,9 @@ class Search:
         """`known` holds what the user has stated of solver, learning_rate, l2 and start (as weights)."""
         self._printed, self._conventions, self._known = printed, conventions, known
         self._rounding, self._jumps_about = printed.rounding(), printed.jumps_about()
-        self._closest: tuple[tuple[float, ...], Trial] | None = None
+        self._closest: tuple[tuple[float, ...], Guess] | None = None
 
-    def run(self, progress: Progress) -> Trial:
+    def run(self, progress: Progress) -> Guess:
         """The guess that reproduces every row, or else the right one that gets furthest."""
         is_chaotic, stages = False, self._stages()
         for done, (rules, way) in enumerate(stages):
@@ -38,25 +38,25 @@ class Search:
             for place, rule in enumerate(rules):
                 progress((done + place / len(rules)) / len(stages))
                 for outcome in way(rule):
-                    if rule.cause is None and _is_typed(outcome.trial):
+                    if rule.cause is None and _is_typed(outcome.guess):
                         if outcome.is_sure:
-                            return outcome.trial
+                            return outcome.guess
                         is_chaotic |= outcome.is_complete
                         self._remember(outcome)
                     elif rule.cause and outcome.is_sure and not is_chaotic:
-                        slips.append((outcome.trial.worst_miss(), outcome))
-                        if slips[-1][0] <= 1 and not outcome.trial.l2:
-                            return outcome.trial
+                        slips.append((outcome.guess.worst_miss(), outcome))
+                        if slips[-1][0] <= 1 and not outcome.guess.l2:
+                            return outcome.guess
                         break
             if slips:  # with few digits, several may come near
-                return min(slips, key=lambda slip: slip[0])[1].trial
+                return min(slips, key=lambda slip: slip[0])[1].guess
         assert self._closest is not None
         if is_chaotic or self._jumps_unseen(self._closest[1]):
             raise InputError(
                 "These weights jump about between the printed rows, so they cannot be followed. "
                 "Print every iteration, with more digits, or lower your learning rate."
             )
-        return self._closest[1].followed().trial
+        return self._closest[1].outcome().guess
 
     def _stages(self) -> list[tuple[list[Rule], Callable[[Rule], Iterator[Outcome]]]]:
         right, slips = ([rule for rule in rules if self._may_be(rule)] for rules in (RIGHT, SLIPS))
@@ -81,31 +81,31 @@ class Search:
     def _as_numbered(self, rule: Rule) -> Iterator[Outcome]:
         """A step from each row to the next, or as many as their numbers say."""
         for free in self._unknowns(rule):
-            for trial in self._trials(rule):
-                if rule.solver == "gd" or trial.gaps.max() <= _MOST_NEWTON_STEPS:
-                    row = fitting.first_clear_row(trial)
-                    guess = fitting.with_first_rate(trial, row, free)
-                    yield fitting.settled(guess, free, row) if guess else Outcome(trial, 0)
+            for guess in self._guesses(rule):
+                if rule.solver == "gd" or guess.gaps.max() <= _MOST_NEWTON_STEPS:
+                    row = fitting.first_clear_row(guess)
+                    rated = fitting.with_first_rate(guess, row, free)
+                    yield fitting.fitted_outcome(rated, free, row) if rated else Outcome(guess, 0)
 
     def _with_stride(
-        self, rule: Rule, search: Callable[[Trial, Free], Iterator[Outcome]] = with_any_stride
+        self, rule: Rule, search: Callable[[Guess, Free], Iterator[Outcome]] = with_any_stride
     ) -> Iterator[Outcome]:
         """Every k-th iteration, with nothing to say so."""
         if rule.solver != "gd" or self._jumps_about:
             return
         for free in self._unknowns(rule):
-            for trial in self._trials(rule):
-                if trial.gaps.max() == 1:
-                    yield from search(trial, free)
+            for guess in self._guesses(rule):
+                if guess.gaps.max() == 1:
+                    yield from search(guess, free)
 
     def _at_usual_rates(self, rule: Rule) -> Iterator[Outcome]:
         """For where no rate can be fitted: whole weights, and rows far apart at a rate that overshoots."""
-        for trial in self._trials(rule):
-            if rule.step is integer_weights or (rule.step is descent and 1 < trial.gaps[0] <= 200):
-                usual = fitting.usual_rates(trial)
-                for rate in usual if "rate" in self._free(rule) else [trial.rate]:
-                    if (guess := replace(trial, rate=rate)).share_missed(guess.misses(1)) < NEAR / 10:
-                        yield guess.followed()
+        for guess in self._guesses(rule):
+            if rule.step is integer_weights or (rule.step is descent and 1 < guess.gaps[0] <= 200):
+                usual = fitting.usual_rates(guess)
+                for rate in usual if "rate" in self._free(rule) else [guess.rate]:
+                    if (rated := replace(guess, rate=rate)).share_missed(rated.misses(1)) < NEAR / 10:
+                        yield rated.outcome()
 
     def _free(self, rule: Rule) -> Free:
         return ("rate",) if rule.rates[0] < rule.rates[1] and "learning_rate" not in self._known else ()
@@ -119,12 +119,12 @@ class Search:
             return [free]
         return [(*free, "l2")] if rule.step is intercept_penalized else [free, (*free, "l2")]
 
-    def _trials(self, rule: Rule) -> Iterator[Trial]:
+    def _guesses(self, rule: Rule) -> Iterator[Guess]:
         rate = self._known.get("learning_rate", 1.0) if rule.rates[0] < rule.rates[1] else 1.0
         for rows, rounding, gaps, is_printed in self._starts(rule):
             for convention in self._conventions:
                 own = convention.ours(rows), abs(convention.ours(rounding))
-                yield Trial(rule, convention, *own, gaps, is_printed, rate, self._known.get("l2", 0.0))
+                yield Guess(rule, convention, *own, gaps, is_printed, rate, self._known.get("l2", 0.0))
 
     def _starts(self, rule: Rule) -> Iterator[tuple[Floats, Floats, Rows, bool]]:
         """The rows, their rounding and their gaps, for each start that the run may have had."""
@@ -153,17 +153,17 @@ class Search:
 
     def _remember(self, outcome: Outcome) -> None:
         """Keeps the right guess that reproduces the most, and of equals the one nearest to the next row."""
-        trial = outcome.trial
-        is_stride_guessed = trial.gaps.max() > 1 and not self._printed.is_numbered
-        is_damped = trial.rule.solver != "gd" and trial.rate != 1
-        if outcome.reached < max(not trial.is_start_printed, 2 * is_damped, 3 * is_stride_guessed):
+        guess = outcome.guess
+        is_stride_guessed = guess.gaps.max() > 1 and not self._printed.is_numbered
+        is_damped = guess.rule.solver != "gd" and guess.rate != 1
+        if outcome.reached < max(not guess.is_start_printed, 2 * is_damped, 3 * is_stride_guessed):
             return  # too little to bear out so unusual a guess
-        missed = trial.share_missed(trial.misses(min(outcome.reached + 1, trial.last, 3)))
-        score = outcome.reached, -(missed + 0.1 * (trial.l2 > 0))
+        missed = guess.share_missed(guess.misses(min(outcome.reached + 1, guess.last, 3)))
+        score = outcome.reached, -(missed + 0.1 * (guess.l2 > 0))
         if self._closest is None or score > self._closest[0]:
-            self._closest = score, trial
+            self._closest = score, guess
 
-    def _jumps_unseen(self, closest: Trial) -> bool:
+    def _jumps_unseen(self, closest: Guess) -> bool:
         """Whether iterations seem to be left out of a run whose weights jump back and forth."""
         gaps = np.diff(self._printed.iterations)
         if np.isnan(gaps).all():
@@ -172,10 +172,10 @@ class Search:
             is_stepwise = np.nanmax(gaps) <= 1
         if is_stepwise or len(gaps) < 2:
             return False
-        trials = (trial for trial in self._trials(Rule(descent)) if trial.is_start_printed)
-        return self._jumps_about or any(map(overshoots_unseen, trials))
+        guesses = (guess for guess in self._guesses(Rule(descent)) if guess.is_start_printed)
+        return self._jumps_about or any(map(overshoots_unseen, guesses))
 
 
-def _is_typed(trial: Trial) -> bool:
+def _is_typed(guess: Guess) -> bool:
     """A damped Newton step is a share that someone typed, such as 0.5."""
-    return trial.rule.solver == "gd" or trial.rate == round(trial.rate, 1)
+    return guess.rule.solver == "gd" or guess.rate == round(guess.rate, 1)

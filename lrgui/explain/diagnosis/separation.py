@@ -66,17 +66,14 @@ def separable(run: Recording, iteration: int, trials: Trials) -> Diagnosis | Non
 def separating_column(trials: Trials) -> Diagnosis | None:
     """In real data, a column that separates the classes usually restates the label, or has too few rows."""
     dataset = trials.dataset
-    found = (
-        None if _is_made_up(dataset) else max(_separators(trials), key=lambda each: each[:2], default=None)
-    )
-    if found is None or not (
-        found.is_complete or trials.layout.is_binary or not trials.cached(_classes_split_off)
+    if _is_made_up(dataset) or not (
+        found := max(_separators(trials), key=lambda each: each[:2], default=None)
     ):
         return None
-    column, names = (
-        dataset.feature_names[found.feature],
-        np.array(dataset.class_names)[list(trials.layout.classes)],
-    )
+    if not (found.is_complete or trials.layout.is_binary) and trials.cached(_classes_split_off):
+        return None  # to name that class says more
+    column = dataset.feature_names[found.feature]
+    names = np.array(dataset.class_names)[list(trials.layout.classes)]
     if found.is_complete:
         message = Message(
             "{column} gives away {label}: it alone tells the classes apart, so the weights grow forever.",
@@ -116,10 +113,8 @@ def _is_made_up(dataset: Dataset) -> bool:
 
 def _separators(trials: Trials) -> Iterator[_Separator]:
     training = trials.split.training
-    x, members = (
-        trials.transform.terms.filled(training.x),
-        [training.y == each for each in trials.layout.classes],
-    )
+    x = trials.transform.terms.filled(training.x)
+    members = [training.y == each for each in trials.layout.classes]
     for index, feature in enumerate(training.features):
         check_cancelled()
         find = _separating_levels if feature.is_category else _separating_cuts
@@ -145,9 +140,8 @@ def _separating_cuts(index: int, feature: Feature, by_class: list[Floats]) -> It
             for sign, is_beyond in ((">", np.greater), ("<", np.less)):
                 rows = np.array([np.count_nonzero(is_beyond(values, cut)) for values in by_class])
                 if rows.any() and not rows.all():
-                    yield _Separator(
-                        is_complete, int(rows.sum()), index, f"{feature.name} {sign} {cut:.12g}", rows > 0
-                    )
+                    condition = f"{feature.name} {sign} {cut:.12g}"
+                    yield _Separator(is_complete, int(rows.sum()), index, condition, rows > 0)
 
 
 def _classes_split_off(trials: Trials) -> list[int]:
@@ -159,9 +153,7 @@ def _classes_split_off(trials: Trials) -> list[int]:
     predictor = Predictor(trials.transform, trials.layout, trials.optimum.weights)
     doubt = np.zeros(len(classes))
     for block in blocks(len(training)):
-        errors = abs(
-            predictor.class_probabilities(training.x[block]) - (training.y[block] == classes[:, None])
-        )
-        doubt = np.maximum(doubt, errors.max(axis=1))
+        p, is_own = predictor.class_probabilities(training.x[block]), training.y[block] == classes[:, None]
+        doubt = np.maximum(doubt, abs(p - is_own).max(axis=1))
     labels: list[int] = classes[doubt < _CERTAIN].tolist()
     return labels

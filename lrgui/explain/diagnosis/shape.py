@@ -33,17 +33,13 @@ class _Score(NamedTuple):
 
 
 def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None:
-    if (
-        not trend_of(run, iteration).is_near_best
-        or _explains_most(run)
-        or (fix := trials.cached(_higher_degree)) is None
-    ):
+    is_poor = trend_of(run, iteration).is_near_best and not _explains_most(run)
+    if not (is_poor and (fix := trials.cached(_higher_degree))):
         return None
     if run.settings.degree == 1:
-        return Diagnosis(
-            "underfit", Message("A straight boundary cannot fit this shape. A curved one can."), fix
-        )
-    message = Message("Degree {degree} cannot bend enough to fit this shape.", degree=run.settings.degree)
+        message = Message("A straight boundary cannot fit this shape. A curved one can.")
+    else:
+        message = Message("Degree {degree} cannot bend enough to fit this shape.", degree=run.settings.degree)
     return Diagnosis("underfit", message, fix)
 
 
@@ -64,10 +60,8 @@ def _higher_degree(trials: Trials) -> Fix | None:
 
 
 def _better_degree(trials: Trials) -> int | None:
-    sample, own = (
-        trials.sample,
-        Settings(degree=trials.settings.degree, interactions=trials.settings.interactions, l2=_LIGHT_L2),
-    )
+    sample = trials.sample
+    own = Settings(degree=trials.settings.degree, interactions=trials.settings.interactions, l2=_LIGHT_L2)
     if not (_has_enough(sample, trials) and (added := _degrees_within_reach(trials))):
         return None
     losses, _ = _losses_and_mistakes(sample, sample, own)
@@ -124,37 +118,26 @@ def _working_fix(trials: Trials, degree: int) -> Fix | None:
     changes: dict[str, Any] = {"degree": degree}
     if not isinstance(trials.settings.start, str):
         changes["start"] = trials.settings.updated_for(trials.dataset, degree=degree).start
-    before = trials.run(solver="newton")
+    if not (before := trials.run(solver="newton")):
+        return None
     for fix in (
         Fix(Message("Use degree {degree}", degree=degree), changes),
         Fix(Message("Use degree {degree} and Newton", degree=degree), {**changes, "solver": "newton"}),
     ):
         after = trials.run(**fix.changes)
-        if (
-            before
-            and after
-            and not trend_of(after).is_unstable
-            and after.loss[-1] < _LOSS_LEFT * before.loss[-1]
-        ):
+        if after and not trend_of(after).is_unstable and after.loss[-1] < _LOSS_LEFT * before.loss[-1]:
             return fix
     return None
 
 
 def _cross_validated(dataset: Dataset, settings: Settings) -> _Score:
-    folds, losses, is_wrong = (
-        np.empty(len(dataset), dtype=np.intp),
-        np.empty(len(dataset)),
-        np.empty(len(dataset)),
-    )
+    folds, each_point = np.empty(len(dataset), dtype=np.intp), np.empty((2, len(dataset)))
     folds[dataset.y.argsort(kind="stable")] = np.arange(len(dataset)) % _FOLDS
     for is_held in (folds == fold for fold in range(_FOLDS)):
-        losses[is_held], is_wrong[is_held] = _losses_and_mistakes(
-            dataset.subset(~is_held), dataset.subset(is_held), settings
-        )
-    # Capped, because a polynomial can be wildly sure of one point beyond those it has seen.
-    return _Score(
-        *(float(np.average(each, weights=dataset.counts)) for each in (np.fmin(losses, 4), is_wrong))
-    )
+        losses, is_wrong = _losses_and_mistakes(dataset.subset(~is_held), dataset.subset(is_held), settings)
+        # Capped, because a polynomial can be wildly sure of one point beyond those it has seen.
+        each_point[:, is_held] = np.fmin(losses, 4), is_wrong
+    return _Score(*np.average(each_point, axis=1, weights=dataset.counts))
 
 
 def _losses_and_mistakes(training: Dataset, scored: Dataset, settings: Settings) -> tuple[Floats, Flags]:

@@ -148,12 +148,8 @@ def _best_rate(trials: Trials, expected: Trend, rates: list[float]) -> float | N
 
 
 def _is_better(trend: Trend, expected: Trend) -> bool:
-    if trend.is_unstable:
-        return False
-    return (
-        trend.gap < (max(expected.gap, NEAR) if expected.is_unstable else expected.gap / 3)
-        or expected.is_diverged
-    )
+    goal = max(expected.gap, NEAR) if expected.is_unstable else expected.gap / 3
+    return not trend.is_unstable and (trend.gap < goal or expected.is_diverged)
 
 
 def _has_uneven_sizes(trials: Trials) -> bool:

@@ -92,12 +92,10 @@ class Trials:
 
     def _train(self, whole: bool, changes: dict[str, Any]) -> Recording:
         dataset = self.dataset if whole else self.sample
-        share = (
-            1.0 if whole else sum(dataset.class_counts) / self.training_count
-        )  # penalties are divided by n
-        settings = self.settings.updated(
-            **{"iterations": min(self.settings.iterations, _MOST_ITERATIONS), **changes}
-        )
+        # Penalties are divided by n, so a sample gets its share of them.
+        share = 1.0 if whole else sum(dataset.class_counts) / self.training_count
+        iterations = min(self.settings.iterations, _MOST_ITERATIONS)
+        settings = self.settings.updated(**{"iterations": iterations} | changes)
         settings = replace(
             settings,
             tolerance=settings.tolerance or _CLOSE_ENOUGH,

@@ -84,12 +84,8 @@ def profile_of(problem: Problem, weights: Floats, step: Step) -> StepProfile | N
         tangent = slope * t + corners
         # How far the loss bends away from the tangent. A sample's is scaled to be exact where the step lands.
         own = sample.evaluate(weights)
-        bend = (
-            np.array([sample.evaluate(each).loss for each in line])
-            - own.loss
-            - own.gradient @ s * t
-            - corners
-        )
+        losses = np.array([sample.evaluate(each).loss for each in line])
+        bend = losses - own.loss - own.gradient @ s * t - corners
         if sample is not whole and (sampled := bend[t == 1]) > _ROUNDING * now.loss:
             bend *= (change - tangent[t == 1]) / sampled
         parabola = tangent + _curvature(whole, weights, s) * t**2 / 2

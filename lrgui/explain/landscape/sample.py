@@ -27,9 +27,8 @@ def _sample_of(whole: Objective) -> Objective:
     """
     if whole.rows <= MOST_ROWS:
         return whole
-    classes = sorted(
-        (np.flatnonzero(whole.y == label) for label in range(len(whole.layout.classes))), key=len
-    )
+    by_class = (np.flatnonzero(whole.y == label) for label in range(len(whole.layout.classes)))
+    classes = sorted(by_class, key=len)
     random, room, drawn = np.random.default_rng(0), MOST_ROWS, []
     for place, members in enumerate(classes):
         draws = min(len(members), room // (len(classes) - place))
@@ -49,7 +48,6 @@ def _drawn(
         return members, counts[members]
     reached = counts[shuffled := random.permutation(members)].cumsum()
     each = reached[-1] / draws
-    rows, times = np.unique(
-        shuffled[reached.searchsorted((np.arange(draws) + 0.5) * each)], return_counts=True
-    )
+    picks = shuffled[reached.searchsorted((np.arange(draws) + 0.5) * each)]
+    rows, times = np.unique(picks, return_counts=True)
     return rows, times * each

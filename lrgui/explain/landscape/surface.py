@@ -98,9 +98,6 @@ def newton_ellipse(problem: Problem, weights: Floats, plane: WeightPlane) -> Flo
         hessian = hessian / hessian.trace()
         conjugate = (hessian @ radius)[::-1] * [-1, 1] / np.sqrt(np.linalg.det(hessian))
         angles = np.pi * np.sin(np.linspace(-np.pi / 2, np.pi / 2, 161)) ** 3  # dense near the weights
-        ellipse: Floats = (
-            plane.spots_of(weights)
-            + np.outer(np.cos(angles) - 1, radius)
-            + np.outer(np.sin(angles), conjugate)
-        )
+        offsets = np.outer(np.cos(angles) - 1, radius) + np.outer(np.sin(angles), conjugate)
+        ellipse: Floats = plane.spots_of(weights) + offsets
     return ellipse if np.isfinite(ellipse).all() else None

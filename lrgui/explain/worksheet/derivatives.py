@@ -21,10 +21,8 @@ def gradient(numbers: Numbers) -> Iterator[Block]:
     yield Heading(Message("The gradient"))
     yield Rule(f"g = [1;{count}] Σ {counted(numbers)}(p − y) {letter}" + " + [λ_2;n] w" * (l2 is not None))
     yield Message("There is a column for each weight. The last is for b, whose input is always 1.")
-    names = [
-        *(f"(p − y) {indexed(letter, term)}" for term in numbers.terms),
-        "(p − y)" if counted(numbers) else "p − y",
-    ]
+    names = [f"(p − y) {indexed(letter, term)}" for term in numbers.terms]
+    names.append("(p − y)" if counted(numbers) else "p − y")
     shown, residuals = [*numbers.terms, -1], numbers.predictions_of(numbers.rows).residuals
     inputs = numbers.inputs_of(numbers.rows).T[shown]
     for name, own_residuals, means in zip(

@@ -64,7 +64,6 @@ def summed(
     The columns `given` come first, and are not summed.
     """
     shares, gap = columns * numbers.counts, [""] * len(given)
-    means = np.where(abs(means) * points.n < _ROUNDING * abs(shares).sum(axis=1), 0.0, means)
     sums = means * points.n
     head = map(Formula, [*given, *(counted(numbers) + name for name in names)])
     table = by_point(numbers.rows, head, [*given.values(), *shares])

@@ -32,7 +32,7 @@ FIRST_DIFFERENCES = {
 }
 
 
-@pytest.mark.parametrize("seed", [*range(6), 49, 135, 189, 291, 5418, 5432])
+@pytest.mark.parametrize("seed", [*range(6), 49, 135, 189, 291, 585, 5418, 5432])
 def test_a_right_run_raises_no_alarm(seed):
     X, y, rows, *_ = assignment(seed)
     found = lrgui.check(X, y, rows)

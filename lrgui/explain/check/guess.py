@@ -16,7 +16,7 @@ NEAR = 0.25  # of the way that the weights have moved
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Guess:
     rule: Rule
     convention: Convention
     rows: Floats  # in lrgui's order, beginning at the start
@@ -63,28 +63,28 @@ class Trial:
         misses = abs(self.misses(self.last)) / (self.rounding[1:] + self.rounding[0])
         return float(np.nan_to_num(misses, nan=np.inf).max())
 
-    def followed(self) -> "Outcome":
+    def outcome(self) -> "Outcome":
         """Replays the run until a row is missed by more than rounding can explain.
 
         At a high learning rate rounding errors grow, so a miss is excused if nudging the row that the replay
         began at moves it as far. The replay then begins again at the row that was missed.
         """
-        anchor, blind, weights = 0, 0, self.rows[0]
+        anchor, unconfirmed, weights = 0, 0, self.rows[0]
         replay = self.replay(weights, 0, self.last)
         for row in range(1, self.last + 1):
             before, weights = weights, next(replay)
             if self._is_at(weights, row):
                 continue
             if row == self.last and (gap := self._shorter_gap(before)) is not None:
-                return Outcome(replace(self, gaps=np.append(self.gaps[:-1], gap)), row, blind)
+                return Outcome(replace(self, gaps=np.append(self.gaps[:-1], gap)), row, unconfirmed)
             if not (self.is_excused(row - 1, row) and self._has_drifted(anchor, row)):
-                return Outcome(self, row - 1, blind, weights)
+                return Outcome(self, row - 1, unconfirmed, weights)
             *_, nearest = self.replay(self.rows[row - 1], row - 1, row)
             moved = np.linalg.norm(self.rows[row] - self.rows[row - 1])
-            blind += not self._is_at(nearest, row, NEAR * moved)
+            unconfirmed += not self._is_at(nearest, row, NEAR * moved)
             anchor, weights = row, self.rows[row]
             replay = self.replay(weights, row, self.last)
-        return Outcome(self, self.last, blind)
+        return Outcome(self, self.last, unconfirmed)
 
     def is_excused(self, first: int, row: int) -> bool:
         """Whether the rounding of row `first` can account for how the replay from there misses `row`."""
@@ -125,15 +125,15 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    trial: Trial
+    guess: Guess
     reached: int  # the last row that is reproduced
-    blind: int = 0  # how many rows were excused though the replay came nowhere near them
+    unconfirmed: int = 0  # how many rows were excused though the replay came nowhere near them
     expected: Floats | None = None  # at the row after `reached`
 
     @property
     def is_complete(self) -> bool:
-        return self.reached == self.trial.last
+        return self.reached == self.guess.last
 
     @property
     def is_sure(self) -> bool:
-        return self.is_complete and 4 * self.blind <= self.reached
+        return self.is_complete and 4 * self.unconfirmed <= self.reached
