@@ -2,43 +2,49 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from contextvars import copy_context
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lrgui.common.cancellation import check_cancelled
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit
-_FEWEST_EACH = 8  # items, or starting a thread costs more than it saves
+_FEWEST_EACH = 2  # items, or waking a thread costs more than it saves
 
 
 def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """The results in the items' order, so that their sum does not depend on the number of threads."""
+    results: dict[int, R] = {}
+    waiting = iter(range(len(items)))  # shared, so that a thread which starts late takes fewer
 
-    def work_through(share: Sequence[T]) -> list[R]:
-        results = []
-        for item in share:
+    def work_through() -> None:
+        for index in waiting:
             check_cancelled()
-            results.append(work(item))
-        return results
+            results[index] = work(items[index])
 
-    threads = min(threads, len(items) // _FEWEST_EACH)
-    if threads < 2:
-        return work_through(items)
+    # The context carries NumPy's error state, and the way to cancel.
+    others = range(min(threads, len(items) // _FEWEST_EACH) - 1)
+    futures = [_pool(os.getpid()).submit(copy_context().run, work_through) for _ in others]
+    work_through()
+    for future in futures:
+        if not future.cancel():
+            future.result()
+    return [results[index] for index in range(len(items))]
 
+
+@cache
+def _pool(process: int) -> "Executor":
+    """One for each process, since threads do not survive a fork."""
     from concurrent.futures import ThreadPoolExecutor
 
-    each = -(-len(items) // threads)
-    first, *others = (items[start : start + each] for start in range(0, len(items), each))
-    # A lasting pool would not survive a fork. The context carries NumPy's error state.
-    with ThreadPoolExecutor(len(others)) as pool:
-        futures = [pool.submit(copy_context().run, work_through, share) for share in others]
-        return work_through(first) + [result for future in futures for result in future.result()]
+    return ThreadPoolExecutor(CORES - 1)
 
 
 class _OneBlasThread:
@@ -49,26 +55,30 @@ class _OneBlasThread:
     """
 
     def __init__(self) -> None:
-        self._lock, self._users, self._limit = Lock(), 0, ExitStack()
+        self._lock, self._users = Lock(), 0
+        self._threads_before: list[int] = []
 
     def __enter__(self) -> None:
         with self._lock:
             self._users += 1
             if self._users == 1:
-                self._limit.enter_context(_blas().limit(limits=1))
+                self._threads_before = [library.get_num_threads() for library in _blas_libraries()]
+                for library in _blas_libraries():
+                    library.set_num_threads(1)
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limit.close()
+                for library, threads in zip(_blas_libraries(), self._threads_before, strict=True):
+                    library.set_num_threads(threads)
 
 
 @cache
-def _blas() -> Any:
+def _blas_libraries() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 one_blas_thread = _OneBlasThread()

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats, Labels, Rows
 from lrgui.common.messages import InputError
+from lrgui.common.parallel import CORES, map_in_parallel
 from lrgui.model.data.feature import Feature, default_features
 
 CANVAS_RANGE = (0.0, 10.0)
 NO_GROUP = ADDED = -1
 # The optional arrays with a value for each row, and that value for a point that is added by hand.
 ROW_DEFAULTS = {"counts": 1.0, "groups": NO_GROUP, "from_test_file": False, "table_rows": ADDED}
+
+_CACHED_CELLS = 400_000
 
 RowValues = dict[str, NDArray[Any]]
 
@@ -38,8 +41,9 @@ class Dataset:
     def __post_init__(self) -> None:
         limits.check_table_size(*self.x.shape)
         vars(self)["y"] = self.y.astype(np.int8, copy=False)
-        # Written so that NaN fails too.
-        if self.x.size and not (self.x.min() >= -limits.MAX_VALUE and self.x.max() <= limits.MAX_VALUE):
+        step = _CACHED_CELLS // max(self.x.shape[1], 1)
+        parts = [self.x[start : start + step] for start in range(0, len(self.x), step)]
+        if not all(map_in_parallel(_is_in_range, parts, CORES)):
             self._refuse_bad_values()
         if self.counts is not None and not ((self.counts >= 0) & (self.counts <= limits.MAX_COUNT)).all():
             raise InputError("Each count must be from 0 to {limit:,.0f}.", limit=limits.MAX_COUNT)
@@ -115,6 +119,11 @@ class Dataset:
                 value=float(self.x[row, column]),
                 limit=limits.MAX_VALUE,
             )
+
+
+def _is_in_range(x: Floats) -> bool:
+    """False for NaN too."""
+    return bool(x.min(initial=0) >= -limits.MAX_VALUE and x.max(initial=0) <= limits.MAX_VALUE)
 
 
 def empty_canvas() -> Dataset:
