@@ -22,6 +22,10 @@ R = TypeVar("R")
 _BLOCK_CELLS = 100_000
 _FEWEST_BLOCK_ROWS = 500
 
+# Once glibc has freed an array this large, it keeps smaller ones for reuse. Until then it hands a block's
+# temporary arrays back to the system, and fetching them again takes longer than the arithmetic.
+np.empty(2_000_000)
+
 
 class Block(NamedTuple):
     rows: slice  # which points it holds
@@ -31,11 +35,12 @@ class Block(NamedTuple):
 class Design:
     def __init__(self, width: int, rows: int, threads: int = 1) -> None:
         self.width, self.rows, self._threads = width, rows, threads
+        self.largest = np.inf  # no number in it is larger in size
         count = -(-rows // max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS))
         self._length = length = -(-rows // count)
-        self._cells = np.empty((count, width, length))
+        self._cells = cells = np.empty(rows * width)  # block after block, each in one piece for BLAS
         self.blocks = [
-            Block(slice(start, start + length), self._cells[start // length, :, : rows - start])
+            Block(slice(start, start + length), cells[start * width :][: length * width].reshape(width, -1))
             for start in range(0, rows, length)
         ]
 
@@ -45,6 +50,19 @@ class Design:
             return [work(self.blocks[0])]
         return map_in_parallel(work, self.blocks, self._threads)
 
+    def map_sample(self, work: Callable[[Block], R], stride: int) -> list[R]:
+        """Like `map`, on one point in `stride`. What is left of neighboring blocks is joined."""
+        if stride == 1:
+            return self.map(work)
+
+        def work_on_joined(blocks: list[Block]) -> R:
+            first = blocks[0].rows.start
+            parts = [columns[:, (first - rows.start) % stride :: stride] for rows, columns in blocks]
+            return work(Block(slice(first, blocks[-1].rows.stop, stride), np.concatenate(parts, axis=1)))
+
+        groups = [self.blocks[start : start + stride] for start in range(0, len(self.blocks), stride)]
+        return map_in_parallel(work_on_joined, groups, self._threads)
+
     def sizes(self) -> Floats:
         """Each row's root mean square."""
         return np.asarray(
@@ -53,10 +71,16 @@ class Design:
 
     def take(self, rows: Rows) -> "Design":
         """The design of these points alone."""
+        places = rows % self._length  # in their blocks
+        starts = rows - places
+        first_cells, lengths = starts * self.width + places, np.minimum(self.rows - starts, self._length)
+
+        def fill(block: Block) -> None:
+            cells = np.outer(np.arange(self.width), lengths[block.rows]) + first_cells[block.rows]
+            block.columns[:] = self._cells.take(cells)
+
         design = Design(self.width, len(rows), self._threads)
-        for part, columns in design.blocks:
-            block, place = np.divmod(rows[part], self._length)
-            columns[:] = self._cells[block, :, place].T
+        design.map(fill)
         return design
 
 
@@ -95,6 +119,7 @@ def standardized_design(
         _scale_constants(design, scale)
     from_origin = Scaling(mean, scale)
     design.map(lambda block: from_origin.apply_in_place(block.columns[:-1]))
+    design.largest = float(sums[0, -1] / (1 if counts is None else counts.min())) ** 0.5  # squares sum to n
     return design, Transform(terms, inputs, Scaling(origin[:-1, 0] + mean, scale))
 
 

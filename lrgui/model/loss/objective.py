@@ -69,15 +69,17 @@ class Objective:
         shaped = weights.reshape(self._shape).astype(dtype, copy=False)
 
         def block_hessian(block: Block) -> Floats:
-            X = block.columns[:, ::stride].astype(dtype, order="C", copy=False)
+            X = block.columns.astype(dtype, copy=False)
             z = shaped.dot(X)
             if self.counts is not None:
-                X = X * np.sqrt(self.counts[block.rows][::stride], dtype=dtype)
+                X = X * np.sqrt(self.counts[block.rows], dtype=dtype)
             return self._loss.hessian(X, z)
 
-        first, *others = self.design.map(block_hessian)
+        first, *others = self.design.map_sample(block_hessian, stride)
         hessian = sum(others, first.astype(np.float64, copy=False)) * (stride / self.n)
-        return hessian if self.penalty.l2 is None else hessian + np.diag(self.penalty.l2)
+        if self.penalty.l2 is not None:
+            hessian.flat[:: len(hessian) + 1] += self.penalty.l2  # the diagonal
+        return hessian
 
     def hessian_roots(self, weights: Floats) -> Iterator[Floats]:
         """For each block B, such that the sum of B B' is the Hessian without the penalty."""

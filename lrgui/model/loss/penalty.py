@@ -22,8 +22,11 @@ class Penalty(NamedTuple):
 
     def value(self, weights: Floats) -> float:
         ridge = 0.0 if self.l2 is None else (self.l2 * weights).dot(weights) / 2
-        lasso = 0.0 if self.l1 is None else self.l1.dot(np.abs(weights))
-        return float(ridge + lasso)
+        return float(ridge) + self.l1_value(weights)
+
+    def l1_value(self, weights: Floats) -> float:
+        """The part of the value that the gradient leaves out."""
+        return 0.0 if self.l1 is None else float(self.l1.dot(np.abs(weights)))
 
     def soft_threshold(self, weights: Floats, rate: float) -> Floats:
         """L1's share of a descent step: each weight moves toward 0 by rate * l1/n, and stops there."""

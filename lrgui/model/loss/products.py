@@ -4,7 +4,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 
-_FEW_ROWS, _MANY_COLUMNS = 8, 1_000
+_FEW_ROWS, _MANY_COLUMNS = 12, 1_000
 
 
 def gram(B: Floats) -> Floats:

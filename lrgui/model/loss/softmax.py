@@ -27,11 +27,11 @@ def targets(y: Labels, classes: int) -> Floats:
 
 def losses_and_residuals(z: Floats, Y: Floats) -> tuple[Floats, Floats]:
     """Both come from the sum over the wrong classes, which keeps their digits where p is nearly Y."""
-    top = z.max(axis=0)
-    behind = top - (z * Y).sum(axis=0)  # how far the own class's score is from the highest
-    wrong = np.exp(z - top) * (1.0 - Y)
-    all_wrong, own = wrong.sum(axis=0), np.exp(-behind)
-    return behind + np.log1p(all_wrong + (own - 1.0)), (wrong - Y * all_wrong) / (all_wrong + own)
+    z = z - z.max(axis=0)  # so that exp never overflows
+    own_z = (z * Y).sum(axis=0)
+    wrong = np.exp(z) * (1.0 - Y)
+    all_wrong, own = wrong.sum(axis=0), np.exp(own_z)
+    return np.log1p(all_wrong + (own - 1.0)) - own_z, (wrong - Y * all_wrong) / (all_wrong + own)
 
 
 def hessian_root(X: Floats, z: Floats) -> Floats:

@@ -13,6 +13,7 @@ from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.step import Searchable
 
+LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
 _MOST_INFLATION = 1e8  # of the inverse's diagonal by nearly repeated terms; it then keeps some seven digits
 
 
@@ -56,15 +57,19 @@ class NewtonEquations:
             self._last = Solved(current, self._centering(current, self._solve(current)))
         return self._last.direction
 
+    def confirmed_direction(self, current: Evaluation) -> Direction:
+        """The direction by which to judge that the optimum is reached."""
+        return self.direction(current)
+
     def _centering(self, current: Evaluation, direction: Direction) -> Direction:
         """An L2 penalty is lowest where the classes' weights sum to zero, so the step goes there."""
         layout, penalty, d = self.objective.layout, self.objective.penalty, direction.d
         if layout.is_binary or penalty.l2 is None or penalty.l1 is not None or d is None:
             return direction
         penalized = current.weights * (penalty.l2 > 0)
-        excess = layout.shaped(d - penalized).sum(axis=0) / layout.row_count
-        d = (layout.shaped(d) - excess).ravel()
-        return direction._replace(d=d, slope=abs(float(current.gradient.dot(d))))
+        centering = penalized + layout.centered(d - penalized)
+        slope = direction.slope + float(current.gradient.dot(centering - d))
+        return direction._replace(d=centering, slope=abs(slope))
 
     def _solve(self, current: Evaluation) -> Direction:
         weights, g = current.weights, current.gradient

@@ -13,14 +13,17 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.equations import Direction, NewtonEquations, Solved, definite_hessian
+from lrgui.model.loss.penalty import Penalty
+from lrgui.model.solvers.equations import NO_DIRECTION, Direction, NewtonEquations, Solved, definite_hessian
 from lrgui.model.solvers.lasso import lasso_direction
 
 MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exact H
 _LARGE = 1_000_000  # points times weights squared
 _POINTS_A_WEIGHT = (20, 600)  # in the first sum and in the second; later sums take all points
-_LEAST_AGE = 4  # steps, before H is summed anew
+_LEAST_AGE = 3  # steps, before H is summed anew
 _STEEP_SLOPE = 1e-3
+_LONG_STEP = 1e-6  # as s'Hs; over a shorter one the curvature hardly changes
+_FAR_SCORE = 3.0  # a change this large can shrink a point's share of H by e^3
 _GOOD_SHRINKING = 0.2  # of one step's length to the next
 
 
@@ -36,45 +39,53 @@ class EstimatedEquations(NewtonEquations):
     ) -> None:
         super().__init__(objective, fallback, is_raw=is_raw)
         self._steps = self._sums = self._age = 0
+        self._is_sample_fair = True
+        self._summed_at = np.zeros(objective.layout.size)  # the weights at the last sum
         if objective.penalty.l1 is not None and not objective.layout.is_binary:
             self._steps = MOST_STEPS  # L1 moves the weights along H's flat directions, so it needs them exact
 
-    def fresh_direction(self, current: Evaluation) -> Direction:
-        """From a new sum over as few points as will do, so that nothing rests on an earlier H."""
-        self._sums = 0
-        self._last = Solved(current, self._centering(current, self._summed_anew(current)))
-        return self._last.direction
+    def confirmed_direction(self, current: Evaluation) -> Direction:
+        """An old H would hide a weight that runs off, so it is summed anew if any score has moved far."""
+        moved = self.objective.layout.shaped(current.weights - self._summed_at)
+        if max(self.objective.design.map(lambda block: abs(moved.dot(block.columns)).max())) > _FAR_SCORE:
+            self._sums = 0
+            self._last = Solved(current, self._centering(current, self._summed_anew(current)))
+        return self.direction(current)
 
     def _solve(self, current: Evaluation) -> Direction:
-        self._steps, self._age = self._steps + 1, self._age + 1
-        if self._steps > MOST_STEPS:
-            return super()._solve(current)
-        if self._last and self._last.direction.slope > _STEEP_SLOPE and _is_sample_cheap(self.objective):
+        self._steps += 1
+        return super()._solve(current) if self._steps > MOST_STEPS else self._estimate(current)
+
+    def _estimate(self, current: Evaluation) -> Direction:
+        """By the last H, corrected, for as long as that does well."""
+        self._age += 1
+        before, last = self._last or (current, NO_DIRECTION)
+        if last.d is None or last.hessian is None:
+            return self._summed_anew(current)
+        s = current.weights - before.weights
+        if s @ s < (last.d @ last.d) / 2:  # the step overshot, so a sample may have missed a far point
+            self._is_sample_fair = False
+        if last.slope > _STEEP_SLOPE and self._is_sample_fair and _is_sample_cheap(self.objective):
             self._sums = 1  # long steps change H faster than a correction can follow
-        elif self._last and (H := self._last.direction.hessian) is not None:
-            s, y = current.weights - self._last.at.weights, current.gradient - self._last.at.gradient
-            shortcut = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
-            direction = self._direction_by(_corrected(H, s, y), current, shortcut)
-            assert direction.d is not None
-            if self._age < _LEAST_AGE or direction.d @ direction.d < _GOOD_SHRINKING**2 * (s @ s):
-                return direction
-        return self._summed_anew(current)
+            return self._summed_anew(current)
+        H = _corrected(last.hessian, before, current, self.objective.penalty)
+        shortcut = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
+        direction = self._direction_by(H, current, shortcut)
+        assert direction.d is not None
+        is_first_sum = self._steps == self._age + 1  # which was made far from here
+        does_well = not is_first_sum and direction.d @ direction.d < _GOOD_SHRINKING**2 * (s @ s)
+        return direction if does_well or self._age < _LEAST_AGE else self._summed_anew(current)
 
     def _summed_anew(self, current: Evaluation) -> Direction:
-        """A sample that lacks some rare level gives no usable H, and then a larger one is taken."""
-        objective, self._age = self.objective, 0
+        """A sample that misses a rare level or a term's few large values gives way to a larger one."""
+        objective, self._age, self._summed_at = self.objective, 0, current.weights
         strides = [max(objective.rows // (each * objective.layout.size), 1) for each in _POINTS_A_WEIGHT]
-        for stride in dict.fromkeys([*strides[self._sums :], 1]):
+        for stride in dict.fromkeys([*strides[self._sums :], 1] if self._is_sample_fair else [1]):
             self._sums += 1
             H = definite_hessian(objective, objective.hessian(current.weights, np.float32, stride))
-            if _is_well_conditioned(H):
-                shortcut = Message(
-                    "To save time, H is summed in single precision, over 1 point in {stride:,}.",
-                    stride=stride,
-                )
-                if stride == 1:
-                    shortcut = Message("To save time, H is summed in single precision.")
-                return self._direction_by(H, current, shortcut)
+            is_small_sample = stride > strides[-1]
+            if is_well_conditioned(H) and not (is_small_sample and _is_uneven(H)):
+                return self._direction_by(H, current, _sum_shortcut(stride))
         self._steps = MOST_STEPS
         return super()._solve(current)
 
@@ -88,23 +99,43 @@ class EstimatedEquations(NewtonEquations):
         return Direction(d, slope, hessian=H, shortcut=shortcut)
 
 
+def _sum_shortcut(stride: int) -> Message:
+    if stride == 1:
+        return Message("To save time, H is summed in single precision.")
+    return Message(
+        "To save time, H is summed in single precision, over 1 point in {stride:,}.", stride=stride
+    )
+
+
 def _is_sample_cheap(objective: Objective) -> bool:
     """Whether the second sum costs less than one gradient."""
     size = objective.layout.size
     return _POINTS_A_WEIGHT[1] * size * max(size, 4) <= objective.rows
 
 
-def _corrected(H: Floats, s: Floats, y: Floats) -> Floats:
-    """The nearest matrix that turns the step s into its change of the gradient, y."""
-    Hs = H @ s
-    if not s @ y > 1e-6 * (s @ Hs) > 0:  # no step, or no curvature along it
+def _is_uneven(H: Floats) -> bool:
+    """Standardized terms have about the same curvature each, if the sample is a fair one."""
+    return bool(H.diagonal().max() > 3 * H.diagonal().min())
+
+
+def _corrected(H: Floats, before: Evaluation, after: Evaluation, penalty: Penalty) -> Floats:
+    """The nearest matrix that has the right curvature along the step s between these two."""
+    s, y = after.weights - before.weights, after.gradient - before.gradient
+    Hs, curvature = H @ s, float(s @ y)
+    if not curvature > 1e-6 * (s @ Hs) > 0:  # no step, or no curvature along it
         return H
+    # y tells the mean curvature over the step. A cubic through both losses tells that at its end.
+    fall = before.loss - after.loss + penalty.l1_value(after.weights) - penalty.l1_value(before.weights)
+    bend = 6 * fall + 3 * float((before.gradient + after.gradient) @ s)
+    at_end = min(max(1 + bend / curvature, 0.3), 2) if curvature > _LONG_STEP else 1.0
+    # In all other directions it falls about as the loss does, since both vanish where p is 0 or 1.
+    falls = min(after.loss / before.loss, 1.0)
     vectors = np.array([y, Hs])
-    corrected: Floats = H + (vectors.T / [s @ y, -(s @ Hs)]) @ vectors
+    corrected: Floats = falls * H + (vectors.T * [at_end / curvature, -falls / (s @ Hs)]) @ vectors
     return corrected
 
 
-def _is_well_conditioned(H: Floats) -> bool:
+def is_well_conditioned(H: Floats) -> bool:
     """Whether each weight has a curvature of its own that single precision can tell."""
     try:
         own = np.linalg.cholesky(H).diagonal() ** 2

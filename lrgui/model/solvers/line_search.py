@@ -10,6 +10,7 @@ from lrgui.model.solvers.notation import Formula, Heading
 from lrgui.model.solvers.step import Searchable, Step, Working
 
 _ENOUGH = 1e-4  # of the fall in the loss that the slope promises
+_LAST_DIGITS = 1e-15  # of a loss, which rounding alone can change
 _SOFT_MARGIN = 0.7 - math.log(2)  # so that two classes are softened to a loss of 0.7
 
 
@@ -25,8 +26,10 @@ def line_search(
     for _ in range(70):
         candidate = objective.evaluate(current.weights - t * d)
         shortfall = candidate.loss - (current.loss - _ENOUGH * t * slope)
-        # Rounding may explain a small shortfall. It is estimated only then, which takes a pass over the data.
-        if shortfall <= 0 or (shortfall < 1e-5 and shortfall <= objective.rounding(current)):
+        if shortfall <= _LAST_DIGITS * current.loss:
+            break
+        # Rounding in the scores may explain a little more. To estimate it takes a pass over the data.
+        if shortfall < 1e-5 and shortfall <= objective.rounding(current):
             break
         rejected = t
         # Far out the loss grows in proportion to t, so a wild overshoot is undone in one go.

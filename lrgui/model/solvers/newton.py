@@ -128,5 +128,9 @@ def _direction_working(step: Step[NewtonState]) -> Working:
         checks = ("w − d", step.weights - d), ("H d", product), ("g", g), ("H d − g", excess)
         yield Vectors(("d", d), *checks, has_result=False)
     else:
-        yield Message("d solves Hd = g. To check it, multiply each row of H by d.")
+        direction = step.new_state.direction
+        if direction.shortcut and direction.hessian is None:
+            yield Message("d nearly solves Hd = g. To check it, multiply each row of H by d.")
+        else:
+            yield Message("d solves Hd = g. To check it, multiply each row of H by d.")
         yield Vectors(("d", d), ("H d", step.H @ d), ("g", g), has_result=False)

@@ -48,7 +48,8 @@ class Trainer:
         if start:
             self.current, self.state = start, self._solver.state()
         else:
-            self.current, self.state = state_at(self._objective, recording, recording.last)
+            with problem.computing():
+                self.current, self.state = state_at(self._objective, recording, recording.last)
 
     @classmethod
     def starting(cls, problem: Problem, settings: Settings, weights: Floats | None = None) -> "Trainer":
@@ -140,7 +141,8 @@ def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Reco
 def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
     """The evaluation and the solver's state at an iteration, replayed from the checkpoint before it.
 
-    `objective` is a new one from `Problem.objective_for`, and is then ready for the next step.
+    `objective` is a new one from `Problem.objective_for`, and is then ready for the next step. The digits
+    are the run's own only inside `Problem.computing`, since BLAS threads sum in another order.
     """
     solver = SOLVERS[recording.settings.solver]
     since, memory = recording.checkpoint_before(iteration) if solver.remembers else (iteration, {})

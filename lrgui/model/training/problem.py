@@ -17,6 +17,7 @@ from lrgui.model.features.training_design import training_design
 from lrgui.model.loss.objective import Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
+from lrgui.model.solvers.conjugate import ConjugateEquations, is_wide_ridge
 from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian, root_of_inverse
 from lrgui.model.solvers.estimated import EstimatedEquations, is_large
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
@@ -62,6 +63,7 @@ class Problem:
             return np.errstate(all="ignore")
         stack = ExitStack()
         stack.enter_context(np.errstate(all="ignore"))
+        np.setbufsize(256)  # or NumPy copies short rows to a buffer to broadcast; errstate sets it back
         stack.enter_context(one_blas_thread)
         return stack
 
@@ -72,10 +74,11 @@ class Problem:
         return self.equations(shortcuts=SOLVERS[solver].takes_shortcuts)
 
     def equations(self, *, shortcuts: bool = False) -> NewtonEquations:
-        """Newton's equations. With `shortcuts`, large data gets an estimate of H."""
-        is_estimated = shortcuts and is_large(len(self.training), self.layout)
-        kind = EstimatedEquations if is_estimated else NewtonEquations
-        return kind(self.objective, self._fallback, is_raw=not self.settings.standardize)
+        """Newton's equations. With `shortcuts`, on large data they are solved only nearly."""
+        kind, is_raw = NewtonEquations, not self.settings.standardize
+        if shortcuts and is_large(len(self.training), self.layout):
+            kind = ConjugateEquations if is_wide_ridge(self.objective) and not is_raw else EstimatedEquations
+        return kind(self.objective, self._fallback, is_raw=is_raw)
 
     @cached_property
     def test_objective(self) -> Objective | None:

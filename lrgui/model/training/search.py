@@ -14,16 +14,14 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.model.features.design import Block
 from lrgui.model.loss.objective import EPSILON, Evaluation, Objective
-from lrgui.model.solvers.equations import Direction, NewtonEquations
-from lrgui.model.solvers.estimated import EstimatedEquations
+from lrgui.model.solvers.equations import LEVEL_SLOPE, Direction, NewtonEquations
 from lrgui.model.solvers.newton import NewtonState, newton
 from lrgui.model.solvers.step import LN2
 from lrgui.model.training.conditioning import RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome
 from lrgui.model.training.separation import has_witness
 
-_LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
-_SMALL_SLOPE = 2e-11  # and after an exact step this small, so would the one that follows it
+_SMALL_SLOPE = 2e-11  # after an exact step this small, the next one is level
 _STILL_SCORE = 1e-3
 _CERTAIN_SCORE = 750.0  # beyond it a probability is 0 or 1 in float64
 _GRADIENT_ROUNDINGS = 1e4  # large scores round more than the gradient's own sum does
@@ -45,7 +43,7 @@ def vanishing_direction(equations: NewtonEquations, current: Evaluation, last: D
     if last.slope <= _SMALL_SLOPE and not last.shortcut:
         return last
     coming = equations.direction(current)
-    return coming if coming.slope <= _LEVEL_SLOPE else None
+    return coming if coming.slope <= LEVEL_SLOPE else None
 
 
 def find_optimum(run: NewtonRun, robust: Callable[[], RobustEquations]) -> Optimum:
@@ -55,9 +53,8 @@ def find_optimum(run: NewtonRun, robust: Callable[[], RobustEquations]) -> Optim
     for _ in range(_MOST_STEPS):
         vanishing = vanishing_direction(equations, current, state.direction)
         direction = vanishing or equations.direction(current)
-        is_in_doubt = vanishing and vanishing.shortcut and _has_certain_points(objective, current)
-        if is_in_doubt and isinstance(equations, EstimatedEquations):
-            direction = equations.fresh_direction(current)
+        if vanishing and vanishing.shortcut:
+            direction = equations.confirmed_direction(current)
         if direction.is_ill_conditioned or _gets_all_right(objective, current):
             break
         if vanishing:
@@ -112,19 +109,8 @@ def _robust_search(
 
 def _gets_all_right(objective: Objective, current: Evaluation) -> bool:
     """Whether a loss with no penalty is below ln 2, which one point on its wrong side would cost alone."""
-    return objective.penalty.is_none and current.loss * objective.n < LN2 * _least_count(objective)
-
-
-def _has_certain_points(objective: Objective, current: Evaluation) -> bool:
-    """Whether some point pulls too weakly to show in the slope. Only an up-to-date H tells if it runs off."""
-    weights = objective.layout.shaped(current.weights)
-    largest = max(objective.design.map(lambda block: abs(weights.dot(block.columns)).max()))
-    lead = largest if objective.layout.is_binary else 2 * largest  # of one class's score over another's
-    return bool(np.exp(-2 * lead) * _least_count(objective) / objective.n < _LEVEL_SLOPE)
-
-
-def _least_count(objective: Objective) -> float:
-    return 1.0 if objective.counts is None else float(objective.counts.min())
+    least_count = 1.0 if objective.counts is None else float(objective.counts.min())
+    return objective.penalty.is_none and current.loss * objective.n < LN2 * least_count
 
 
 def _is_lasso_optimum(objective: Objective, current: Evaluation) -> bool:
@@ -153,7 +139,8 @@ def _has_arrived(objective: Objective, current: Evaluation, direction: Direction
         room = (first - second - _CERTAIN_SCORE) / 2  # by which both may move and leave the class certain
         return bool((changes <= np.maximum(room, _STILL_SCORE)).all())
 
-    return all(objective.design.map(is_still))
+    design = objective.design
+    return bool(abs(d).sum() * design.largest <= _STILL_SCORE) or all(design.map(is_still))
 
 
 def _is_blurred(original: Objective, weights: Floats, robust: Objective, best: Evaluation) -> bool:

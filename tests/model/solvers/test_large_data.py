@@ -1,5 +1,8 @@
 """Newton's shortcuts on large data cost no digit, and are the same wherever the run is made."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -19,8 +22,10 @@ X, y = oracles.clouds(6000, 24)
 
 
 def shortcut_at(run, iteration):
-    objective = Problem(run.dataset, run.settings).objective_for(run.settings.solver)
-    candidate, state = take_step(objective, *state_at(objective, run, iteration), run.settings)
+    problem = Problem(run.dataset, run.settings)
+    objective = problem.objective_for(run.settings.solver)
+    with problem.computing():
+        candidate, state = take_step(objective, *state_at(objective, run, iteration), run.settings)
     np.testing.assert_array_equal(candidate.weights, run.weights[iteration + 1])
     return str(state.direction.shortcut)
 
@@ -47,8 +52,43 @@ def test_a_long_narrow_table_is_sampled_anew_while_the_steps_are_long():
     np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, rtol=1e-7, atol=1e-8)
 
 
-def test_one_thread_step_by_step_takes_the_same_steps_as_many_at_once():
-    data, settings = oracles.dataset(*oracles.clouds(200_000, 9)), Settings()
+def test_a_far_point_that_the_sample_misses_ends_the_sampling():
+    X, y = oracles.clouds(60_000, 6)
+    X[1, 0] = -1e4
+    result = lrgui.fit(X, y)
+    assert result.iterations < 20
+    np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, atol=1e-8)
+
+
+def test_powers_get_no_small_sample():
+    X, y = oracles.clouds(5000)
+    assert "1 point in" not in shortcut_at(lrgui.fit(np.exp(X), y, degree=5, l2=1).recording, 0)
+
+
+@pytest.mark.parametrize(("features", "classes"), [(90, 2), (20, 6)])
+@pytest.mark.parametrize("is_correlated", [False, True])
+def test_many_weights_with_l2_keep_their_digits_under_conjugate_gradients(features, classes, is_correlated):
+    X, y = oracles.classes(600, features, classes)
+    Z, counts = oracles.standardized(X.cumsum(axis=1) if is_correlated else X), 1 + np.arange(600) % 3
+    Z /= np.sqrt(np.cov(Z.T, fweights=counts, ddof=0).diagonal())
+    peer = LogisticRegression(C=2, solver="newton-cholesky", tol=1e-13).fit(Z, y, counts)
+    result = lrgui.fit(Z, y, counts=counts, l2=0.5, start="random")
+    np.testing.assert_allclose(np.atleast_2d(result.coefficients), peer.coef_, atol=1e-7)
+    assert "conjugate gradients" in shortcut_at(result.recording, result.iterations - 1)
+
+
+def test_terms_too_alike_for_conjugate_gradients_get_the_exact_h():
+    X, y = oracles.clouds(300, 6)
+    Z = oracles.standardized(np.hstack([X**power for power in range(1, 13)]))
+    peer = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-13).fit(Z, y)
+    result = lrgui.fit(Z, y, l2=1e-3)
+    np.testing.assert_allclose(result.coefficients, peer.coef_[0], atol=1e-6)
+    assert shortcut_at(result.recording, result.iterations - 1) == "None"
+
+
+@pytest.mark.parametrize(("rows", "features", "l2"), [(200_000, 9, 0), (4000, 130, 1)])
+def test_one_thread_step_by_step_takes_the_same_steps_as_many_at_once(rows, features, l2):
+    data, settings = oracles.dataset(*oracles.clouds(rows, features)), Settings(l2=l2)
     problem = Problem(data, settings)
     run = replace(Trainer.starting(problem, settings).recording, optimum=problem.optimum())
     while not run.is_finished:
@@ -91,6 +131,17 @@ def test_a_level_that_one_long_step_makes_certain_is_still_separable(count):
     assert lrgui.fit(np.column_stack([X, level]), y, counts=counts).status == "separable"
 
 
+def test_an_old_h_does_not_vouch_for_a_weight_that_has_run_off():
+    level = np.isin(np.arange(len(y)), range(1, 400, 2))
+    problem = Problem(oracles.dataset(np.column_stack([X, level]), y), Settings(standardize=False))
+    rest = oracles.statsmodels_fit(X[~level], y[~level]).params
+    equations = problem.equations(shortcuts=True)
+    equations.direction(equations.evaluate(np.insert(rest, -1, 0)))
+    far = equations.evaluate(np.insert(rest, -1, 50))
+    assert abs(equations.direction(far).d).max() < 1e-9
+    assert equations.confirmed_direction(far).d[-2] == pytest.approx(-1, abs=0.01)
+
+
 def test_few_rows_with_many_weights_start_no_blas_threads():
     """On a busy computer they would make this fit twenty times slower."""
     problem = Problem(oracles.dataset(*oracles.classes(300, 10, 4)), Settings())
@@ -102,3 +153,19 @@ def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
     before = [each["num_threads"] for each in threadpool_info()]
     lrgui.fit(X, y)
     assert [each["num_threads"] for each in threadpool_info()] == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows starts each process afresh")
+def test_a_forked_process_fits_with_threads_of_its_own():
+    script = """
+import os, threading, lrgui, numpy as np
+X = np.random.default_rng(0).normal(size=(40_000, 10))
+loss = lrgui.fit(X[:, 1:], X[:, 0] > 0).loss
+threads = threading.active_count()
+if os.fork() == 0:
+    print(lrgui.fit(X[:, 1:], X[:, 0] > 0).loss == loss, (threading.active_count() > 1) == (threads > 1))
+else:
+    os.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["True", "True"]
