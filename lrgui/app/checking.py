@@ -56,9 +56,8 @@ def _answer(dataset: Dataset, own: Settings, weights: Path | str, task: Task) ->
     settings = model.updated(solver="newton")
     if report.solver:
         start = tuple(ours[0].tolist()) if ours[0].any() else "zeros"
-        length = min(
-            int(iterations[-1]), limits.MAX_ITERATIONS, limits.MAX_ITERATIONS_TIMES_WEIGHTS // layout.size
-        )
+        most = min(limits.MAX_ITERATIONS, limits.MAX_ITERATIONS_TIMES_WEIGHTS // layout.size)
+        length = min(int(iterations[-1]), most)
         settings = replace(model, solver=report.solver, start=start, iterations=length, early_stop=False)
     if report.solver == "gd" and report.learning_rate:
         settings = replace(settings, learning_rate=report.learning_rate)
@@ -77,9 +76,8 @@ def _shown_rows(checked: Checked) -> list[int]:
     """The first rows, the first difference, and an even choice of the rest."""
     count = len(checked.iterations)
     different = np.flatnonzero(checked.iterations == checked.report.first_difference).tolist()
-    return sorted(
-        {*range(min(count, 100)), *different, *range(0, count, 1 + count // _SHOWN_ROWS), count - 1}
-    )
+    spread = range(0, count, 1 + count // _SHOWN_ROWS)
+    return sorted({*range(min(count, 100)), *different, *spread, count - 1})
 
 
 def _is_same_scaling(theirs: Transform, ours: Transform) -> bool:
@@ -99,9 +97,9 @@ def _show(workspace: Workspace, answer: _Answer) -> None:
         if right.dataset is not document.dataset:
             raise InputError("The points have changed. Check your run again.")
         cursor = min(step - 1, right.last) if step else right.last
-        with document.undo_step():
-            runs = replace(document.runs.state, main=right, cursor=cursor, is_live=False, previous_loss=None)
-            document.set_runs(right.settings, replace(runs, checked=checked))
+        document.runs.pause()
+        runs = replace(document.runs.state, main=right, cursor=cursor, is_live=False, previous_loss=None)
+        document.revise(replace(document.work, settings=right.settings, runs=replace(runs, checked=checked)))
         workspace.update_view(tab="step" if step else "compare", by_time=False, by_hand=False)
         if step:
             offers.append((Message("Show the numbers"), partial(workspace.update_view, tab="compare")))

@@ -142,9 +142,8 @@ class Workspace(QObject):
         with self.attempt():
             self.document.set_settings(recipe.settings)
             self.runs.reset()
-            self.tell(
-                Notice((recipe.description,), earlier.offers if earlier else (restore,), topic="recipe")
-            )
+            offers = earlier.offers if earlier else (restore,)
+            self.tell(Notice((recipe.description,), offers, topic="recipe"))
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

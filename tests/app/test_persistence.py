@@ -11,7 +11,7 @@ from lrgui.app import editing
 from lrgui.app.checking import check
 from lrgui.app.document.source import Generated
 from lrgui.app.renaming import renamed
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.choice import Choice, select
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import finished_run
@@ -114,6 +114,28 @@ def test_a_test_file_leaves_the_compared_runs_and_the_threshold(start, table):
     assert (app.frame.view.threshold, app.frame.view.axes) == (0.3, (1, 0))
     shown = [(run.settings.learning_rate, len(run.split.training)) for run in app.frame.compared_runs]
     assert shown == [(0.1, 6), (2, 6)]
+
+
+def test_a_saved_work_is_unsaved_once_its_test_file_is_read_again(app, table, tmp_path):
+    app.open(table)
+    app.do(app.opening.test_on, table)
+    assert not app.frame.is_modified  # both files could give these points again
+    app.save(tmp_path / "work.lrgui")
+    app.do(app.opening.test_on, table)
+    assert app.frame.is_modified
+
+
+def test_options_wait_for_the_choice_of_columns_and_apply_once(app, tmp_path):
+    path, asked = tmp_path / "unclear.csv", []
+    path.write_text("a,b,c\n1.5,0,2.5\n3.5,1,4.5\n2.5,0,5.5\n4.5,1,1.5\n")
+    app.opening.needs_choice.connect(lambda source, why: asked.append(source))
+    app.do(app.opening.open, FileRequest(path, Choice(label="none")), {"l2": 3})
+    [source] = asked
+    app.do(app.opening.take, source, select(source.table, Choice(label="b")))
+    assert (app.frame.settings.l2, len(app.frame.dataset)) == (3, 4)
+    app.workspace.update_settings(l2=1)
+    app.do(app.opening.take, app.frame.source, select(source.table, Choice(label="b")))
+    assert app.frame.settings.l2 == 1
 
 
 def test_the_spare_copy_of_unedited_points_follows_their_test_file(app, table, copies):

@@ -112,13 +112,6 @@ class Document(QObject):
         self.runs.follow_edit(dataset, settings)
         self.points_edited.emit()
 
-    def set_runs(self, settings: Settings, runs: RunState) -> None:
-        """Other settings, with runs that were made under them. Call it inside `undo_step`."""
-        self.runs.playback.pause()
-        self.settings = settings
-        self.runs.restore(self.dataset, settings, runs)
-        self.settings_changed.emit()
-
     # Undo steps
 
     @contextmanager
@@ -140,8 +133,11 @@ class Document(QObject):
 
     def revise(self, work: Work) -> None:
         """Takes another state of the work on screen, with the same points, as one undo step."""
+        has_other_settings = work.settings != self.settings
         with self.undo_step():
             self._load(work)
+            if has_other_settings:
+                self.settings_changed.emit()
 
     def replace_work(self, work: Work, *, group: object = None, discard: bool = False) -> None:
         """With `discard`, the work on screen is given up on purpose: only Undo remembers it."""

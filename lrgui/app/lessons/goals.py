@@ -14,12 +14,9 @@ from lrgui.model.training.settings import Settings
 
 def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
     goal = step.goal
-    if (
-        goal is None
-        or settings_to_make(goal, frame)
-        or view_to_make(goal, frame)
-        or has_other_changes(step, frame)
-    ):
+    if goal is None or has_other_changes(step, frame):
+        return False
+    if settings_to_make(goal, frame) or view_to_make(goal, frame):
         return False
     red, green, *_ = frame.dataset.class_counts
     return (

@@ -59,8 +59,8 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
     return Work(dataset, source, saved.settings, view, runs, is_edited=True)
 
 
-def file_stamp(path: Path) -> object:
-    """A value that changes whenever the file is written, or None if there is no such file."""
+def file_stamp(path: Path) -> tuple[int, ...] | None:
+    """It changes whenever the file is written, and begins with that time. None if there is no such file."""
     try:
         status = path.stat()
     except OSError:

@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Slot
 from lrgui.app.background.jobs import INLINE_ROWS, Task
 from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
-from lrgui.app.persistence.experiments import experiment_of, work_from
+from lrgui.app.persistence.experiments import experiment_of, file_stamp, work_from
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.files.experiment import saved as experiment
@@ -38,7 +38,8 @@ class Recovery(QObject):
     def offer_abandoned(self) -> None:
         """Offers one copy, the newest, so that a second window can offer the next."""
         is_first = not self._locks
-        for path in sorted(self._folder.glob(f"*{experiment.SUFFIX}"), key=_time_written, reverse=True):
+        paths = self._folder.glob(f"*{experiment.SUFFIX}")
+        for path in sorted(paths, key=lambda path: file_stamp(path) or (), reverse=True):
             if path.stem not in self._locks and self._lock(path.stem):
                 offers = (
                     (Message("Restore it"), partial(self._restore, path)),
@@ -142,10 +143,3 @@ class Recovery(QObject):
         with suppress(OSError):  # at worst, the next launch offers it
             self._path(work_id).unlink()
         self._locks.pop(work_id).unlock()
-
-
-def _time_written(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:  # its window has just deleted it
-        return 0.0

@@ -77,9 +77,8 @@ def without_feature(work: Work, feature: int, settings: Settings) -> tuple[Sourc
         if origin := source.earlier_origin:
             columns = origin.features[:feature] + origin.features[feature + 1 :]
             source = replace(source, earlier_origin=origin._replace(features=columns))
-        return source, TablePoints(
-            replace(dataset, x=np.delete(dataset.x, feature, axis=1), features=features)
-        )
+        x = np.delete(dataset.x, feature, axis=1)
+        return source, TablePoints(replace(dataset, x=x, features=features))
     choice = with_role(source.table, source.choice, source.selection.origin.features[feature], "unused")
     source = replace(source, choice=choice, selection=select(source.table, choice, settings))
     return source, table_points(source, work)

@@ -61,31 +61,27 @@ AnyRun = PendingRun | Recording
 
 def settings_after_edit(settings: Settings, before: Dataset, after: Dataset) -> Settings:
     """A typed start stays the same boundary when an edit brings or takes a class or a level."""
-    if not isinstance(settings.start, str):
-        (terms, layout), (new_terms, new_layout) = settings.model_of(before), settings.model_of(after)
-        if (terms.products, layout) != (new_terms.products, new_layout) and len(
-            settings.start
-        ) == layout.size:
-            old, new = (Transform(each, None, Scaling.uniform(len(each))) for each in (terms, new_terms))
-            start = Predictor(old, layout, np.array(settings.start)).weights_under(new, new_layout)
-            settings = replace(settings, start=tuple(start))
-    return settings
+    if isinstance(settings.start, str):
+        return settings
+    (terms, layout), (new_terms, new_layout) = settings.model_of(before), settings.model_of(after)
+    if (terms.products, layout) == (new_terms.products, new_layout) or len(settings.start) != layout.size:
+        return settings
+    old, new = (Transform(each, None, Scaling.uniform(len(each))) for each in (terms, new_terms))
+    start = Predictor(old, layout, np.array(settings.start)).weights_under(new, new_layout)
+    return replace(settings, start=tuple(start))
 
 
 def with_stopping_rule(compared: AnyRun, settings: Settings, changed: Collection[str]) -> AnyRun:
     """A compared run after the user's settings changed. It follows only those that say when to stop."""
     own = compared.settings
     if "iterations" in changed:
-        weights = own.model_of(compared.dataset)[1].size
-        own = replace(
-            own, iterations=min(settings.iterations, limits.MAX_ITERATIONS_TIMES_WEIGHTS // weights)
-        )
+        most = limits.MAX_ITERATIONS_TIMES_WEIGHTS // own.model_of(compared.dataset)[1].size
+        own = replace(own, iterations=min(settings.iterations, most))
     if "tolerance" in changed or "early_stop" in changed:
-        return PendingRun(
-            compared.dataset, replace(own, tolerance=settings.tolerance, early_stop=settings.early_stop)
-        )
+        own = replace(own, tolerance=settings.tolerance, early_stop=settings.early_stop)
+        return PendingRun(compared.dataset, own)
+    if own is compared.settings:
+        return compared
     if isinstance(compared, PendingRun):
         return replace(compared, settings=own)
-    return (
-        compared if own is compared.settings else compared.branched(min(compared.last, own.iterations), own)
-    )
+    return compared.branched(min(compared.last, own.iterations), own)

@@ -70,9 +70,7 @@ class Playback(QObject):
             self.pause()
 
     def step(self, steps: int) -> None:
-        start = (
-            self.cursor if self._target is None or self._target.iteration is None else self._target.iteration
-        )
+        start = self._target.iteration if self._target else self.cursor
         alone = len(self._recorder.runs) == 1
         self._seek_to(Target(min(max(start + steps, 0), limits.MAX_ITERATIONS), past_the_end=alone))
 
@@ -92,13 +90,12 @@ class Playback(QObject):
     def _reachable(self, target: Target) -> int:
         """The furthest iteration at which every run can be shown."""
         runs = self._recorder.recordings
-        return min(
-            (run.last for run in runs if target.steps_left(run)), default=max(run.last for run in runs)
-        )
+        longest = max(run.last for run in runs)
+        return min((run.last for run in runs if target.steps_left(run)), default=longest)
 
     def _approach(self) -> None:
         target = self._target
-        if target and target.iteration is not None and self._is_ready:
+        if target and self._is_ready:
             self.cursor = min(target.iteration, self._reachable(target))
             if not any(target.steps_left(run) for run in self._recorder.recordings):
                 self.pause()
@@ -120,11 +117,10 @@ class Playback(QObject):
         before, reachable = self.cursor, max(self._reachable(Target()), self.cursor)
         self._position = min(pacing.moved(self._position, seconds, self.speed, self.horizon), reachable + 1)
         self.cursor = min(int(self._position), reachable)
+        is_growth_due = self._has_grown and self._since_shown.hasExpired(_GROWTH_MILLISECONDS)
         if self.is_at_the_end:
             self.pause()
-        elif self.cursor == before and not (
-            self._has_grown and self._since_shown.hasExpired(_GROWTH_MILLISECONDS)
-        ):
+        elif self.cursor == before and not is_growth_due:
             return
         self._has_grown = False
         self._since_shown.restart()

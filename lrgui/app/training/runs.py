@@ -131,8 +131,8 @@ class Runs(QObject):
         """Like `reset`, for a start that is known as a model: it shows without waiting for the worker."""
         self.reset()
         self._stand_in = model
-        is_alone_pending = len(self.recorder.recordings) == len(self._compared)
-        if isinstance(run := self._main, PendingRun) and run.is_small and is_alone_pending:
+        have_others_begun = len(self.recorder.recordings) == len(self._compared)
+        if isinstance(run := self._main, PendingRun) and run.is_small and have_others_begun:
             self._set_runs(run.begin(), self._compared)
 
     def set_speed(self, speed: float) -> None:
@@ -147,11 +147,8 @@ class Runs(QObject):
 
     def pin(self) -> None:
         """Keep the present run beside those that follow."""
-        if (
-            self.recording
-            and not (self.is_live or self.is_pinned)
-            and len(self.compared_runs) < MAX_COMPARED_RUNS
-        ):
+        has_room = len(self.compared_runs) < MAX_COMPARED_RUNS
+        if self.recording and has_room and not (self.is_live or self.is_pinned):
             self.recorder.set_runs(*self.recorder.runs, self.recording.detached())
             self.changed.emit()
 

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from lrgui.app.background.jobs import Task
 from lrgui.app.training.pending_run import AnyRun, PendingRun
+from lrgui.common import limits
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending, Recording
@@ -14,18 +15,17 @@ _BATCH_SECONDS = 0.004  # a small part of a frame, so that the worker soon stand
 
 @dataclass(frozen=True)
 class Target:
-    """How far to record: to an iteration, or else to the end."""
+    """How far to record. By default, to the run's end."""
 
-    iteration: int | None = None
+    iteration: int = limits.MAX_ITERATIONS
     past_the_end: bool = False
 
     def steps_left(self, recording: Recording) -> int:
-        if self.past_the_end and self.iteration is not None and recording.ending is not Ending.STUCK:
+        if self.past_the_end and recording.ending is not Ending.STUCK:
             return max(self.iteration - recording.last, 0)
         if recording.is_finished:
             return 0
-        limit = recording.settings.iterations
-        return max(min(limit, limit if self.iteration is None else self.iteration) - recording.last, 0)
+        return max(min(self.iteration, recording.settings.iterations) - recording.last, 0)
 
 
 class Worker:

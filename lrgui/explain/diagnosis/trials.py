@@ -1,6 +1,7 @@
 """Quick experiments on a run's data, each made once."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -10,6 +11,7 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.cancellation import blocks
 from lrgui.common.messages import InputError
+from lrgui.common.parallel import one_blas_thread
 from lrgui.explain.diagnosis.trend import Trend, trend_of
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.loop import Trainer
@@ -83,11 +85,12 @@ class Trials:
         count, total = len(self.transform.terms), sum(points.class_counts)
         origin = self.transform.columns(points.x[:1])[:-1]  # so that an offset costs no digits
         means, products = np.zeros(count), np.zeros((count, count))
-        for block in blocks(len(points)):
-            terms = self.transform.columns(points.x[block])[:-1] - origin
-            shares = terms * (1.0 if points.counts is None else points.counts[block]) / total
-            means += shares.sum(axis=1)
-            products += shares @ terms.T
+        with one_blas_thread if len(self.dataset) > _SAMPLE_ROWS else nullcontext():
+            for block in blocks(len(points)):
+                terms = self.transform.columns(points.x[block])[:-1] - origin
+                shares = terms * (1.0 if points.counts is None else points.counts[block]) / total
+                means += shares.sum(axis=1)
+                products += shares @ terms.T
         return means + origin[:, 0], products - np.outer(means, means)
 
     def _train(self, whole: bool, changes: dict[str, Any]) -> Recording:
