@@ -91,6 +91,10 @@ def test_the_pointer_the_equation_and_the_triangle_give_the_fitted_model(show):
     ui.run_to_end()
     shot, spots = Shot(ui, ui.canvas), peer.predict_proba(data.x) @ corners
     assert all(shot.count(LIGHT.class_color(2), near(spot)) > 10 for spot in spots[data.y == 2])
+    for label, middle in enumerate((corners + np.roll(corners, -1, axis=0)) / 2):
+        assert shot.count(LIGHT.ink, near(0.9 * middle + 0.1 * corners.mean(axis=0))) >= 5  # a boundary
+        name = near(corners[label] + [0, -19 if label == 2 else 19]).adjusted(-9, -4, 9, 4)
+        assert shot.count(LIGHT.class_color(label), name) >= 10
     ui.press("Points")
     ui.settle()
     QTest.mouseMove(ui.canvas.viewport(), ui.pixel((5, 5)))
@@ -112,6 +116,7 @@ def test_strips_show_the_probability_of_each_points_own_class(show):
     for label, probability in enumerate(own):
         heights = np.linspace(-0.3, 0.3, 15) - label
         assert max(shot.count(LIGHT.class_color(label), (probability, up)) for up in heights) > 15
+    assert shot.hue((0.95, 0)) < -20 and shot.hue((0.95, -1)) > 10 > shot.hue((0.02, -1))
 
 
 def test_a_density_has_the_color_of_each_class(show):

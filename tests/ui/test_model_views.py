@@ -11,7 +11,7 @@ from lrgui.ui.canvas.story import story_lines
 from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import LEFT, wait_until
-from tests.ui.test_views import RAW, SIX, Shot
+from tests.ui.test_views import RAW, SIX, Shot, plot_area
 
 X, y = oracles.clouds()
 
@@ -47,6 +47,9 @@ def test_in_sigmoid_each_point_stands_at_its_score_with_a_stem_to_the_curve(show
     assert Shot(ui, ui.canvas).has_ink((logit(0.8), 0.4))
     ui.click((points[2] @ weights(ui)[:-1] + weights(ui)[-1], 1))
     assert ui.frame.view.selection.tolist() == [2] and len(ui.frame.dataset) == 6
+    ui.workspace.update_view(selection=np.array([5]))
+    score = points[5] @ weights(ui)[:-1] + weights(ui)[-1]
+    assert Shot(ui, ui.canvas).count(LIGHT.class_color(0), (score, 0.25)) >= 10  # its stem stands out
 
 
 def test_in_sigmoid_a_crowd_of_wrong_points_keeps_its_color_inside_its_rings(show):
@@ -130,6 +133,8 @@ def test_handles_move_turn_and_steepen_the_line_and_run_starts_from_it(show):
     assert (
         ui.canvas.hand_caption == f"Your line: loss {oracles.loss(X, y, w):.4f}. Best possible: {best:.4f}."
     )
+    above = QRect(0, 0, ui.canvas.width(), plot_area(ui.canvas).top())
+    assert Shot(ui, ui.canvas).count(LIGHT.accent_ink, above) > 100
     ui.press("Undo")
     assert weights(ui) @ [4, 4, 1] != pytest.approx(w @ [4, 4, 1], abs=0.2)
     ui.press("Redo")

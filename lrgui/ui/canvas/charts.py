@@ -87,8 +87,9 @@ class Sigmoid(Chart):
         theme, view, (left, right, _, _) = self.theme, self.frame.view, self.extent
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if view.shading:
-            corner_scores = np.array([[[0, 0]] * 2, [[left, right]] * 2])
-            FlatField(corner_scores, self.classes, viewport).shade(painter, theme)
+            FlatField(np.array([[0, 0, 0], [left, right, left]]), self.classes, viewport).shade(
+                painter, theme
+            )
         ends = self._on_curve(viewport, spots)
         is_long = np.abs(ends[:, 1] - spots[:, 1]) > 10
         for label in self.classes:

@@ -35,9 +35,14 @@ Corners = list[tuple[float, float]]
 def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | GridField":
     if predictor.transform.terms.order > 1 or any(plane.levels) or plane.has_jumps:
         return GridField(predictor, plane, viewport)
-    left, right, bottom, top = viewport.extent
-    z = plane.scores(predictor, np.array([left, right]), np.array([top, bottom]))
+    z = predictor.scores(corner_rows(plane, viewport))
     return FlatField(predictor.layout.by_class(z), predictor.layout.classes, viewport)
+
+
+def corner_rows(plane: Plane, viewport: Viewport) -> Floats:
+    """The top left, top right and bottom left corners as rows of data. Their scores fix a linear model's."""
+    left, right, bottom, top = viewport.extent
+    return plane.lift(np.array([left, right, left]), np.array([top, top, bottom]))
 
 
 class _Linear(NamedTuple):
@@ -70,12 +75,12 @@ class FlatField:
     """The scores are linear, so each region is a polygon, and exact at any zoom."""
 
     def __init__(self, corner_scores: Floats, classes: tuple[int, ...], viewport: Viewport) -> None:
-        """`corner_scores` is shaped (class, top and bottom, left and right)."""
+        """`corner_scores` has a row for each class, with its scores at the `corner_rows`."""
         _, width, height = viewport
         self._whole = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
         self._scores = {
             label: _Linear((right - left) / width, (below - left) / height, left)
-            for label, ((left, right), (below, _)) in zip(classes, corner_scores.tolist(), strict=True)
+            for label, (left, right, below) in zip(classes, corner_scores.tolist(), strict=True)
         }
 
     def lines(self, level: float) -> list[Floats]:

@@ -14,7 +14,7 @@ from lrgui.common.arrays import Floats
 from lrgui.model.features.terms import Factor
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.results.predictor import Predictor
-from lrgui.ui.canvas.fields import FlatField, field_of
+from lrgui.ui.canvas.fields import corner_rows, field_of
 from lrgui.ui.canvas.model_painting import SURE
 from lrgui.ui.plots.drawing import draw_caption, draw_line
 from lrgui.ui.plots.markers import DIAMOND, Marker
@@ -46,7 +46,6 @@ class Handles(NamedTuple):
         if not (frame.predictor and frame.can_fit_by_hand):
             return None
         field, farthest = field_of(frame.predictor, frame.plane, viewport), min(viewport[1:]) / 4
-        assert isinstance(field, FlatField)
         lines = field.lines(logit(frame.view.threshold))
         if is_new := not lines or math.dist(*lines[0]) < 1:
             lines = [np.array([[viewport.width / 2, viewport.height], [viewport.width / 2, 0]])]
@@ -112,10 +111,10 @@ class Handles(NamedTuple):
         """The model with this boundary. Weights of features that are not on screen follow the steepness."""
         predictor, axes = self.frame.predictor, self.frame.plane.axes
         assert predictor is not None
-        corners, x = self._corners()
+        corners = np.array([[0, 0], [self.viewport.width, 0], [0, self.viewport.height]])
         slope, before = self.rise / self.reach, math.hypot(*self._slope())
         weights = predictor.weights * (min(abs(slope) / before, 1e3) if before else 1.0)
-        columns = predictor.transform.columns(x)
+        columns = predictor.transform.columns(corner_rows(self.frame.plane, self.viewport))
         wanted = logit(self.frame.view.threshold) + slope * (corners - self.first) @ self.normal
         lacking, change = wanted - weights @ columns, np.zeros_like(weights)
         for corner, axis in enumerate(axes, 1):
@@ -142,14 +141,9 @@ class Handles(NamedTuple):
                 center = QPointF(across, above if above > 12 else 2 * y - above)
                 draw_caption(painter, names[name], center, theme.accent_ink, theme.surface, 200, padding=2)
 
-    def _corners(self) -> tuple[Floats, Floats]:
-        """Three corners of the view, in pixels and as rows of data."""
-        corners = np.array([[0, 0], [self.viewport.width, 0], [0, self.viewport.height]])
-        return corners, self.frame.plane.lift(*self.viewport.values(*corners.T))
-
     def _slope(self) -> Floats:
         """Of the frame's own z, for each pixel to the right and down."""
         assert self.frame.predictor is not None
-        z = self.frame.predictor.scores(self._corners()[1])
+        z = self.frame.predictor.scores(corner_rows(self.frame.plane, self.viewport))
         slope: Floats = (z[1:] - z[0]) / self.viewport[1:]
         return slope

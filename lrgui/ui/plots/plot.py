@@ -39,7 +39,6 @@ class Layer(QGraphicsRectItem):
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setFont(self._plot.theme.font())
         self._painting(painter, self._plot.area)
 
 
