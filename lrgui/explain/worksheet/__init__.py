@@ -5,8 +5,6 @@ All that the solvers share is here. What follows the gradient and the Hessian is
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
 from lrgui.explain.worksheet.derivatives import gradient, hessian
@@ -23,7 +21,7 @@ from lrgui.model.training.recording import Recording
 def worksheet(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> list[Block]:
     """The step that leaves this iteration, whether or not it has been recorded yet."""
     blocks: list[Block] = []
-    with np.errstate(all="ignore"):  # a diverged run is shown as it is
+    with problem.computing():  # which also lets a diverged run be shown as it is
         numbers = Numbers(problem, recording, iteration, selection)
         for part in _parts(numbers, len(selection)):
             blocks += by_weight(numbers, part) if isinstance(part, Vectors) else [part]
