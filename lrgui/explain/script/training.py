@@ -91,9 +91,10 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
     if not settings.l1:
         steps = [_SOFT_THRESHOLD.sub("", text) for text in steps]
     step_text = "\n".join(steps)
-    if solver.uses_hessian:
-        solving = (loss.hessian, lasso_direction) if settings.l1 else (loss.hessian_root,)
-        losses += [*[_GRAM] * bool(settings.l1), *source.of(*solving), _DIRECTION_CLASS]
+    if solver.uses_hessian and settings.l1:
+        losses += [_GRAM, *source.of(loss.hessian, lasso_direction), _DIRECTION_CLASS]
+    elif solver.uses_hessian:
+        losses += [*source.of(loss.hessian_root), _DIRECTION_CLASS]
     if settings.is_penalized or ".penalty" in step_text:
         losses += source.of(Penalty)
     formulas = "\n".join(f"# {line}".strip() for line in (inspect.getdoc(loss) or "").splitlines())
@@ -153,10 +154,9 @@ def _objective(recording: Recording, step_text: str) -> str:
     if SOLVERS[settings.solver].uses_hessian and settings.l1:
         methods.append(_LASSO_DIRECTION.format(shaped=shaped, l2=" + np.diag(self.penalty.l2)" * l2))
     elif SOLVERS[settings.solver].uses_hessian:
-        more_curvature = _L2_CURVATURE * l2 + _NO_COMMON_MOVE.format(
-            unless_penalized=" * (self.penalty.l2[: len(self.X)] == 0)" * l2
-        ) * (not is_binary)
-        methods.append(_DIRECTION.format(shaped=shaped, more_curvature=more_curvature))
+        unless_penalized = " * (self.penalty.l2[: len(self.X)] == 0)" * l2
+        no_common_move = "" if is_binary else _NO_COMMON_MOVE.format(unless_penalized=unless_penalized)
+        methods.append(_DIRECTION.format(shaped=shaped, more_curvature=_L2_CURVATURE * l2 + no_common_move))
     about = '"""The mean loss of some points, each as often as its count says."""'
     return "class Objective:\n" + indent("\n\n".join(text.strip() for text in [about, *methods]), "    ")
 
