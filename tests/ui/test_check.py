@@ -10,7 +10,7 @@ from lrgui.ui import theme
 from tests.app.contents import content
 from tests.driver import LEFT
 from tests.explain.check.homework import points, run
-from tests.ui.test_views import Shot
+from tests.ui.test_views import Shot, plot_area
 
 X, y = points(np.random.default_rng(1), 80, 2)
 CHOICES = {"rate": 0.5, "steps": 40, "scaling": "standardized"}
@@ -45,6 +45,8 @@ def test_a_wrong_run_plays_beside_the_right_one_and_this_step_opens_at_the_diffe
     assert "never recomputed" in ui.find("verdict").text() and "first differs at step 2" in ui.texts()
     ui.workspace.runs.seek(40)
     assert my_run_pixels(ui, "loss_plot") > 100 and my_run_pixels(ui, "canvas") > 100
+    plot = ui.find("loss_plot")
+    assert Shot(ui, plot).count(theme.current().ink, plot_area(plot), tolerance=70) > 10  # the step's ring
     click(ui, "Show the numbers")
     ui.settle()
     _, intercept, *_ = ui.control("Your weights").lines

@@ -209,7 +209,7 @@ class Canvas(CanvasPlot):
             handles.paint(painter, self.theme, dragged)
         if (row := self.story_row) is None or not (self.frame and self.points):
             return
-        spot, others = self.spots_of(viewport, np.array([row]))[0], self.marker_spots(viewport)
+        spot, others = self.spots_of(np.array([row]))[0], self.marker_spots()
         if viewport.rect.contains(QPointF(*np.nan_to_num(spot, nan=-1))):
             if self.chart:
                 emphasized = self.chart.paint_emphasis(painter, viewport, spot, self.frame.dataset.y[row])
@@ -220,7 +220,7 @@ class Canvas(CanvasPlot):
         """The row under the pointer, unless an edit has renumbered the rows since its marker was drawn."""
         if self.points is None or self.frame is None:
             return None
-        distances = np.hypot(*(self.marker_spots(self.area) - [spot.x(), spot.y()]).T)
+        distances = np.hypot(*(self.marker_spots() - [spot.x(), spot.y()]).T)
         near = np.flatnonzero(distances <= np.maximum(self.points.radii(self.frame), _REACH_PIXELS))[::-1]
         if not len(near):
             return None

@@ -32,7 +32,7 @@ def _class_count(dataset: Dataset, label: int) -> str:
 
 
 def legend_entries(frame: Frame, theme: Theme, *, always: bool, bare: bool) -> list[Entry]:
-    """`always` names the classes even if their buttons do. A bare legend names nothing else."""
+    """The classes, unless their buttons name them and `always` is off; then all else, unless it is `bare`."""
     dataset, view, radius = frame.dataset, frame.view, 4.5 * theme.scale
     entries: list[Entry] = []
     are_named_in_chart = frame.shows_probabilities and len(frame.classes) > 2

@@ -50,7 +50,7 @@ def equation_lines(
 
 
 def equation_height(frame: Frame, theme: Theme) -> float:
-    """It depends on neither the weights nor the points, so that the plot stands still during a stroke."""
+    """Room for all lines. It ignores the weights and the points, so the plot stands still during a stroke."""
     is_in_u = frame.settings.degree > 1 and frame.settings.standardize
     notes = (frame.offered_classes > 2) + is_in_u + (frame.shows_probabilities or frame.plane.is_slice)
     return (_LINE_PIXELS + _NOTE_PIXELS * notes) * theme.scale
@@ -79,7 +79,7 @@ def _chart_note(frame: Frame, chart: Chart, points: PreparedPoints) -> str:
 
 
 def draw_equation(painter: QPainter, rect: QRectF, lines: list[str], theme: Theme) -> None:
-    """Each line shrinks to fit."""
+    """Centered lines of rich text, each shrunk to fit."""
     top = rect.top()
     for index, line in enumerate(lines):
         pixels, height, color = (11.5, _NOTE_PIXELS, theme.muted) if index else (16, _LINE_PIXELS, theme.ink)

@@ -109,7 +109,7 @@ class FlatField:
 
 
 def _gradient(lead: _Linear, corners: Corners, shades: NDArray[np.uint32]) -> QLinearGradient | QColor:
-    """It spans no more than the polygon, since Qt's gradients fail far from the screen."""
+    """A region's shading. It spans no more than the region: Qt's gradients fail far from the screen."""
     leads = lead.at(corners)
     low, high = (min(max(each, 0), _SURE) for each in (min(leads), max(leads)))
     colors = shades[_shade_index(low + (high - low) * _STOPS)].tolist()
@@ -216,7 +216,7 @@ def _cells(places: Floats, grid: Floats) -> tuple[Rows, Floats]:
 
 
 def _nonnegative_parts(line: Floats, values: Floats) -> Iterator[Floats]:
-    """Each ends just where the values cross zero, so that three boundaries meet in one point."""
+    """The parts of a line, cut just where the values cross zero so that three boundaries meet in a point."""
 
     def crossing(index: int) -> list[Floats]:
         if not 0 < index < len(line):
@@ -239,7 +239,7 @@ def _shade_index(lead: Floats) -> NDArray[np.intp]:
 
 @cache
 def _shades(theme: Theme) -> NDArray[np.uint32]:
-    """For each class and each lead. Of two classes, the strength is |2p - 1|."""
+    """An ARGB color for each class and each lead. Of two classes, its strength is |2p - 1|."""
     sureness = np.tanh(np.linspace(0, _SURE, _SHADES) / 2)[:, None]
     colors = np.array([QColor(theme.class_color(label)).getRgb() for label in range(MAX_CLASSES)])[:, None]
     surface = np.array(QColor(theme.surface).getRgb())

@@ -83,7 +83,7 @@ class Handles(NamedTuple):
         return name if distance <= _GRIP_PIXELS * current().scale else None
 
     def is_near(self, spot: QPointF, *, are_shown: bool) -> bool:
-        """Once they show, they stay for the way to the handle for steepness."""
+        """Whether the spot is near the boundary or, once the handles show, between it and the farthest."""
         offset = float((np.array([spot.x(), spot.y()]) - self.first) @ self.normal)
         reach = self.reach * are_shown
         return min(reach, 0) - _NEAR_PIXELS < offset < max(reach, 0) + _NEAR_PIXELS
@@ -142,7 +142,7 @@ class Handles(NamedTuple):
                 draw_caption(painter, names[name], center, theme.accent_ink, theme.surface, 200, padding=2)
 
     def _slope(self) -> Floats:
-        """Of the frame's own z, for each pixel to the right and down."""
+        """How much the frame's own z rises with each pixel to the right, and with each down."""
         assert self.frame.predictor is not None
         z = self.frame.predictor.scores(corner_rows(self.frame.plane, self.viewport))
         slope: Floats = (z[1:] - z[0]) / self.viewport[1:]

@@ -55,7 +55,7 @@ class ModelPainter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draw_lines(self, painter: QPainter, viewport: Viewport, frame: Frame) -> None:
-        """Call it after `shade`."""
+        """All boundaries and curves. It uses the scores that `shade` took, so call that first."""
         theme, plane, predictor, field = self._theme, frame.plane, frame.predictor, self._field
         self._paint_others(painter, viewport, frame)
         if frame.view.lesson_line:

@@ -27,7 +27,10 @@ _INLINE_ROWS = 20_000
 
 
 class CanvasPlot(Plot):
-    """Without `jobs` it is a figure, and does all of its work at once. A bare one has no equation."""
+    """The points and the model, in layers. Without `jobs` it is a figure, and does all its work at once.
+
+    A `bare` one has no equation, and a legend of the classes alone.
+    """
 
     def __init__(self, name: str, jobs: Jobs | None = None, *, bare: bool = False) -> None:
         self._is_bare = bare
@@ -80,21 +83,21 @@ class CanvasPlot(Plot):
             if follows_the_view and not self.frame.shows_probabilities:
                 self._prepare_points()
 
-    def marker_spots(self, viewport: Viewport) -> Floats:
-        """The pixels of the points that have markers."""
+    def marker_spots(self) -> Floats:
+        """The pixels of the points that have markers. In a chart they are NaN until there is a model."""
         assert self.frame and self.points
-        if self.chart and self.frame.predictor:
-            z = self.points.scores(self.frame.predictor)
-            return self.chart.spots(viewport, self.points.grid.marked, z)
-        return self.points.spots(viewport) * (np.nan if self.chart else 1)
+        points, predictor = self.points, self.frame.predictor
+        if self.chart and predictor:
+            return self.chart.spots(self.area, points.grid.marked, points.scores(predictor))
+        return self.area.pixels(*points.places) * (np.nan if self.chart else 1)
 
-    def spots_of(self, viewport: Viewport, rows: Rows) -> Floats:
-        """The pixels of any rows of the frame's dataset."""
+    def spots_of(self, rows: Rows) -> Floats:
+        """The same for any rows of the frame's dataset."""
         frame = self.frame
         assert frame is not None
         if self.chart and frame.predictor:
-            return self.chart.spots(viewport, rows, frame.predictor.scores(frame.dataset.x[rows]))
-        return viewport.pixels(*frame.plane.coordinates(rows)) * (np.nan if self.chart else 1)
+            return self.chart.spots(self.area, rows, frame.predictor.scores(frame.dataset.x[rows]))
+        return self.area.pixels(*frame.plane.coordinates(rows)) * (np.nan if self.chart else 1)
 
     def _show_axes(self, frame: Frame) -> None:
         plane, chart = frame.plane, self.chart
@@ -130,13 +133,13 @@ class CanvasPlot(Plot):
         self.show_legend(captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare))
         if not self._is_bare:
             if self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
-                self._show_equation(frame)
+                width = self.width() / theme.scale
+                self._show_equation(equation_lines(frame, width, self.chart, self.points))
             height = equation_height(frame, theme)
             self.set_margins(bottom=height + 2)
             self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
 
-    def _show_equation(self, frame: Frame) -> None:
-        lines = equation_lines(frame, self.width() / self.theme.scale, self.chart, self.points)
+    def _show_equation(self, lines: list[str]) -> None:
         if lines != self._equation:
             self._equation = lines
             self._footer.update()
@@ -144,17 +147,17 @@ class CanvasPlot(Plot):
 
     def _paint_model(self, painter: QPainter, viewport: Viewport) -> None:
         if self.chart and self.points:
-            self.chart.paint(painter, viewport, self.marker_spots(viewport), self.points.marked.y)
+            self.chart.paint(painter, viewport, self.marker_spots(), self.points.marked.y)
         elif self.frame:
             self._model_painter.shade(painter, viewport, self.frame)
             if not (self.points and self.points.density):
                 self._model_painter.draw_lines(painter, viewport, self.frame)
         if self.frame and self.points and self.frame.view.rings:  # over the markers, many would be a blot
-            self.points.paint_rings(painter, viewport, self.frame, self.marker_spots(viewport))
+            self.points.paint_rings(painter, viewport, self.frame, self.marker_spots())
 
     def _paint_points(self, painter: QPainter, viewport: Viewport) -> None:
         if self.points and self.frame:
-            self.points.paint(painter, viewport, self.frame, self.marker_spots(viewport))
+            self.points.paint(painter, viewport, self.frame, self.marker_spots())
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         frame, points, theme = self.frame, self.points, self.theme
@@ -178,7 +181,7 @@ class CanvasPlot(Plot):
 
     def _mark(self, painter: QPainter, rows: Rows, marker: Marker) -> None:
         if len(rows):
-            spots = self.spots_of(self.area, rows[:MAX_MARKERS])
+            spots = self.spots_of(rows[:MAX_MARKERS])
             marker.draw_all(painter, spots[is_visible(spots, self.area)])
 
     def _paint_equation(self, painter: QPainter, viewport: Viewport) -> None:

@@ -17,7 +17,7 @@ from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
 _CELL_PIXELS = 3
-_MOST_RINGS = 300  # more in full ink would be a black tangle
+_MOST_RINGS = 300  # more are drawn in a lighter ink
 _FEW_POINTS = 30  # which have room for larger markers
 _LARGEST_AREA, _SMALLEST_RADIUS = 12, 0.4  # of a plain marker's
 
@@ -30,7 +30,7 @@ class PreparedPoints:
         self.density = None if grid.counts is None else _density_image(grid.counts, theme)
         self.marked = grid.plane.dataset.subset(grid.marked)
         self.radius = 2.6 * theme.scale if self.density else point_radius(theme, len(self.marked))
-        self._places = grid.plane.coordinates(grid.marked)
+        self.places = grid.plane.coordinates(grid.marked)
         self._scored: tuple[Predictor, Floats] | None = None
 
     @classmethod
@@ -42,9 +42,6 @@ class PreparedPoints:
             return cls(everyone(plane), theme)
         across, up = (int(pixels / _CELL_PIXELS) + 1 for pixels in viewport[1:])
         return cls(density_within(plane, viewport.extent, (across, 80 if plane.is_curve else up)), theme)
-
-    def spots(self, viewport: Viewport) -> Floats:
-        return viewport.pixels(*self._places)
 
     def scores(self, predictor: Predictor) -> Floats:
         if not self._scored or self._scored[0] is not predictor:

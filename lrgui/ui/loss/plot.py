@@ -27,7 +27,7 @@ _AHEAD_MILLISECONDS = 300  # while they grow only far past the cursor, where the
 
 
 class LossPlot(CurvePlot):
-    """Without `seek` it is a figure."""
+    """The loss curves. A click on them calls `seek`; without that, it is a figure."""
 
     _frame: Frame
     _scales: Scales
@@ -85,7 +85,7 @@ class LossPlot(CurvePlot):
         return None if self._scales.by_time else self._frame.checked
 
     def _iteration_at(self, seconds: float) -> int:
-        """That of the user's own run or, after its end, of the slowest."""
+        """The iteration that the user's own run, or after its end the slowest, had reached by then."""
         slowest = max(self._runs, key=lambda run: run.seconds[-1])
         run = self._runs[0] if seconds <= self._runs[0].seconds[-1] else slowest
         return bisect_left(run.seconds, seconds)
@@ -108,7 +108,7 @@ class LossPlot(CurvePlot):
         self._cursor.update()
 
     def _curves_of(self, frame: Frame) -> tuple[list[Curve], list[Curve], list[Curve]]:
-        """The user's own, the compared runs', and that of the run before the last change."""
+        """Three lists of curves: the user's own, the compared runs', and that of the previous run."""
         theme, main = self.theme, frame.recording
         if main and frame.compared_runs:
             own, *compared = (

@@ -24,7 +24,7 @@ _MOST_MARGIN_SHARE = 0.4
 
 
 class Curve(NamedTuple):
-    """From left to right, in the plot's coordinates, which on a log axis are powers of ten."""
+    """Points from left to right, in the plot's coordinates, which on a log axis are powers of ten."""
 
     across: Floats
     up: Floats
@@ -57,7 +57,7 @@ class CurvePlot(Plot):
         self._place_names()
 
     def _place_curves(self) -> None:
-        """The items get pixels, like all else on a Plot, and only as many as can be seen."""
+        """Gives pyqtgraph's curves their points, in pixels, and only as many as can be told apart."""
         while len(self._items) < len(self._curves):
             self._items[item := pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)] = Changed()
             item.setParentItem(self.box)

@@ -39,7 +39,7 @@ def axes_of(frame: Frame) -> Axes:
 
 
 def start_of(frame: Frame) -> Floats:
-    """Live fit records only its optimum, so there it is where a run would start."""
+    """The first weights. Live fit records only its optimum, so it gets those that a run would have."""
     run = frame.recording
     assert run is not None
     return run.settings.start_weights(run.layout.size) if frame.is_live else run.weights[0]

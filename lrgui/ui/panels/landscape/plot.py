@@ -22,7 +22,7 @@ from lrgui.ui.view import Changed
 
 
 class LandscapePlot(Plot):
-    """Without a workspace it is a figure, and does all of its work at once."""
+    """Contours and paths. Without a workspace it is a figure, and does all of its work at once."""
 
     described = Signal(str)
 
@@ -127,7 +127,7 @@ class LandscapePlot(Plot):
         self._marks.update()
 
     def _named_marks(self) -> list[Entry]:
-        """On screen they depend on the solver alone, so that the plot keeps its size while a run plays."""
+        """The legend. On screen it depends on the solver alone, so the plot keeps its size as a run plays."""
         frame, theme, entries = self._drawn, self.theme, list[Entry]()
         if not (frame and frame.recording and self.sample):
             return entries

@@ -27,7 +27,7 @@ _HIGHEST = 4  # times the fall to the lowest point; a trial above that would fla
 
 
 class StepPicture(NamedTuple):
-    """The slow part, which any thread can do."""
+    """The next step's curves and caption: the slow part, which any thread can do."""
 
     profile: StepProfile | None
     caption: str
@@ -53,7 +53,7 @@ class StepPicture(NamedTuple):
 
 
 class StepPlot(CurvePlot):
-    """Without a workspace it is a figure, and does all of its work at once."""
+    """Draws a StepPicture. Without a workspace it is a figure, and does all of its work at once."""
 
     described = Signal(str)
 
