@@ -1,5 +1,6 @@
 import threading
 from contextlib import closing
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import wait_until
+from tests.ui.test_legibility import ticks
 from tests.ui.test_views import Shot
 
 X, y = oracles.clouds()
@@ -192,6 +194,14 @@ def test_along_the_step_says_what_it_shows(show, options, words):
     for t, height in plot.picture.profile.trials[:1]:
         top = plot.area.extent.top
         assert Shot(ui, plot).count(LIGHT.ink, (t, min(plot.picture.profile.loss_now + height, top)), 5, 70)
+
+
+def test_a_first_try_near_the_step_is_not_named_over_it(ui):
+    ui.workspace.update_settings(solver="newton", start=(5, -5, 0))
+    plot = along_the_step(ui)
+    assert 1 < plot.picture.profile.trials[:, 0].max() < 1.2
+    places = ticks(plot, "bottom")
+    assert "next" in places and not any(a.intersects(b) for a, b in combinations(places.values(), 2))
 
 
 def test_the_numbers_of_a_tiny_step_keep_clear_of_the_axis_title(show):

@@ -23,6 +23,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.view import Changed
 
 _SMALL_CHANGE = 1e-3  # of the loss; below it, the axis would need too many digits for the loss itself
+_TICK_GAP = 1 / 6  # of the axis; a name that is nearer to "next" would run into it
 _HIGHEST = 4  # times the fall to the lowest point; a trial above that would flatten the rest
 
 
@@ -109,8 +110,8 @@ class StepPlot(CurvePlot):
     def _show_ticks(self, profile: StepProfile) -> None:
         farthest = float(profile.trials[:, 0].max(initial=0))
         last = (farthest, tr("first try")) if farthest > 1 else (2.0, "2×")
-        now = [(0.0, tr("now"))] if profile.t[-1] <= 8 else []  # else it would touch the next
-        self.getAxis("bottom").name_ticks([*now, (1.0, tr("next")), last])
+        others = [tick for tick in ((0.0, tr("now")), last) if abs(tick[0] - 1) >= _TICK_GAP * profile.t[-1]]
+        self.getAxis("bottom").name_ticks(sorted([(1.0, tr("next")), *others]))
 
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         profile, theme = self.picture.profile, self.theme
