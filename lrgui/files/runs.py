@@ -40,7 +40,7 @@ class Run(NamedTuple):
 def finished_run(
     source: FileRequest, given: Mapping[str, Any], progress: Watcher = None, *, has_new_rows: bool = False
 ) -> Run:
-    """`given` holds only the Settings fields that the user named."""
+    """Trains on a table or an experiment. `given` holds only the Settings fields that the user named."""
     if source.test and Settings.of(test_fraction=given.get("test_fraction", 0)).test_fraction:
         raise InputError("Give --test or --test-fraction, not both.")
     if is_experiment(source.path):
@@ -75,7 +75,7 @@ def points_of(
 
 
 def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> None:
-    """For an experiment, whose columns and classes were chosen before it was saved."""
+    """Refuses options that choose columns or classes: an experiment's were chosen before it was saved."""
     unset = asdict(Choice())
     options = asdict(source.choice) | {
         name: getattr(source, name) for name in ("labels", "sheet", "encoding")
@@ -110,7 +110,7 @@ def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Wat
 def _trained(
     dataset: Dataset, settings: Settings, given: Mapping[str, Any], progress: Watcher
 ) -> tuple[Recording, Problem]:
-    """An option that would have no effect is refused, unless it only came with an experiment."""
+    """A new run. An option that would have no effect is refused, unless it came with an experiment."""
     if "test_fraction" in given:
         refuse_empty_test_split(dataset, settings)
     if "reference" in given:

@@ -41,7 +41,10 @@ class Selection:
 
 
 def select(table: Table, choice: Choice = NO_CHOICE, settings: Settings | None = None) -> Selection:
-    """Raises a Question where the table can be taken in several ways. `settings` are those to fit with."""
+    """The dataset that a choice gives. `settings` are those to fit with.
+
+    Raises a Question where the table can be taken in several ways.
+    """
     settings = settings or Settings()
     check_codes(table, choice.missing)
     named = NamedColumns(table, choice)
@@ -51,6 +54,7 @@ def select(table: Table, choice: Choice = NO_CHOICE, settings: Settings | None =
     table = with_named_values(table, {label: class_values})
     counting = named.counting and with_scale(named.counting, table.columns[label])
     outcome = Outcome(label, _classes(table, choice, named, label, class_values), counting)
+
     features, left_out = proposed_features(table, named, label)
     check_features(table, named, label, features)
     if table.is_exported and not all(table.columns[index].filled().all() for index in features):
@@ -59,6 +63,7 @@ def select(table: Table, choice: Choice = NO_CHOICE, settings: Settings | None =
     if table.is_exported and label == table.label_index:
         dataset = _with_exported_rows(dataset, table, label, keep)
 
+    # Features that add nothing show only in the usable rows, and leaving them out may bring rows back.
     aliased: list[Message] = []
     if named.features is None and not table.is_exported:
         redundant = {} if settings.is_penalized else redundant_terms(dataset)  # a penalty picks one optimum

@@ -23,7 +23,7 @@ _EVENT_NAMES |= {"cured", "improved", "pass", "passed", "positive", "成功", "�
 _FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "fail", "failed"}
 _FAILURE_NAMES |= {"negative", "失败", "存活", "对照", "阴性"}
 _RATIO_NAMES = {"p", "prop", "proportion", "fraction", "share", "rate", "percent", "pct", "比例"}
-_LAST = 20  # pairs are sought among this many columns at the end, since a wide table has too many
+_MOST_PAIRED = 20  # pairs are sought among the last columns, since a wide table has too many
 _NUMBER_OF = re.compile("^(numberof|num|n)|人?数$")
 
 
@@ -45,7 +45,7 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
     )
     may_be_events = {i: table.columns[i] for i in free if i in labels or not is_settled}
     named_events = {
-        i for i, each in may_be_events.items() if _is_named(each, _EVENT_NAMES) and _is_tally(each)
+        i for i, each in may_be_events.items() if _is_named(each, _EVENT_NAMES) and _may_count_events(each)
     }
     has_classes = any(_holds_classes(table.columns[index]) for index in labels)
     others = [index for index in free if index != named.label]
@@ -60,9 +60,9 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
             return Counting("trials", index)
         if name in _COUNT_NAMES or _is_frequency_table(table, index):
             return Counting("counts", index)
-    for index, events_column in product(others[-_LAST:], list(may_be_events.values())[-_LAST:]):
+    for index, events_column in product(others[-_MOST_PAIRED:], list(may_be_events.values())[-_MOST_PAIRED:]):
         pair = events_column, table.columns[index]
-        if _are_opposites(*pair) and all(map(_is_tally, pair)):
+        if _are_opposites(*pair) and all(map(_may_count_events, pair)):
             return Counting("failures", index)
     return None
 
@@ -72,11 +72,14 @@ def likeliest_events(table: Table, counting: Counting) -> list[int]:
     found, columns = _possible_events(table, counting), table.columns
     sizes = columns[counting.column]
     proportions = [i for i in found if with_scale(counting, columns[i]).scale]
-    tallies = [i for i in found if i not in proportions]
-    pairs, ratios = combinations(tallies[-_LAST:], 2), product(tallies[-_LAST:], proportions[-_LAST:])
+    whole = [i for i in found if i not in proportions]
+    pairs, ratios = (
+        combinations(whole[-_MOST_PAIRED:], 2),
+        product(whole[-_MOST_PAIRED:], proportions[-_MOST_PAIRED:]),
+    )
     by_reason = (
-        (i for i in tallies if _are_opposites(columns[i], sizes)),
-        (i for i in tallies if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)),
+        (i for i in whole if _are_opposites(columns[i], sizes)),
+        (i for i in whole if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)),
         (a for a, b in pairs if agree(columns[a].numbers + columns[b].numbers, sizes.numbers)),
         (i for i, ratio in ratios if restates_outcome(table, ratio, i, counting)),
         (i for i in proportions if _is_named(columns[i], _RATIO_NAMES) or is_label_name(columns[i].name)),
@@ -109,7 +112,7 @@ def _is_named(column: Column, names: set[str]) -> bool:
     return bare_name(column) in names or _NUMBER_OF.sub("", bare_name(column)) in names
 
 
-def _is_tally(column: Column) -> bool:
+def _may_count_events(column: Column) -> bool:
     """True for numbers that may count events. A column `died` of 0 and 1, or 1 and 2, holds classes."""
     return bool((column.numbers > 2).any()) and whole_numbers(column)
 

@@ -25,7 +25,7 @@ def proposed_features(table: Table, named: NamedColumns, label: int) -> tuple[li
     # What follows the label of exported points is lrgui's own.
     count = len(table.columns) if not table.is_exported else (table.label_index or 0) + 1
     others = [index for index in range(count) if index not in {label, *named.counted}]
-    reasons = {index: _unfit(table, index, named, label) for index in others}
+    reasons = {index: _why_left_out(table, index, named, label) for index in others}
     features = named.features
     if features is None:
         features = [index for index in others if reasons[index] is None]
@@ -54,7 +54,7 @@ def is_free_text(column: Column) -> bool:
     return not column.declared.is_category and (is_varied or 2 * dates > len(names))
 
 
-def _unfit(table: Table, index: int, named: NamedColumns, label: int) -> Message | None:
+def _why_left_out(table: Table, index: int, named: NamedColumns, label: int) -> Message | None:
     """Why the column is no feature by default."""
     column = table.columns[index]
     if index in named.as_features:

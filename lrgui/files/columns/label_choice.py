@@ -21,7 +21,7 @@ _OFTEN_LABELS = re.compile(r"surviv|admit|accept|died|death|default|pass(ed)?$|c
 
 
 def chosen_label(table: Table, named: NamedColumns, values: Sequence[str]) -> int:
-    """Raises a Question if it is in doubt, or if a column that has no role seems to hold counts."""
+    """The label. Raises a Question if it is in doubt, or if a column with no role seems to hold counts."""
     if named.counting and named.is_grouped and named.label is None:
         message = Message("Choose the column that counts the events as the label.")
         raise Question.of(message, f"Add {grouped_options(table, named.counting)}.")

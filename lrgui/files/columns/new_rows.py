@@ -18,9 +18,9 @@ from lrgui.files.columns.usable_rows import (
     faulty_rows,
     feature_values,
     points_of,
+    rows_without,
     unknown_features,
     usable_rows,
-    without,
 )
 from lrgui.files.disk import reading
 from lrgui.files.tables.table import Table
@@ -36,7 +36,7 @@ def rows_for(dataset: Dataset, origin: Origin, new: Table) -> tuple[Floats, Flag
     table = origin.aligned(new, dataset, origin.features)
     gaps = unknown_features(table, _kinds(dataset, origin), fill=dataset.fills_missing)
     unseen = _unseen_levels(table, dataset, origin)
-    keep, notes = without(table, no_prediction, faulty_rows(table), gaps, unseen)
+    keep, notes = rows_without(table, no_prediction, faulty_rows(table), gaps, unseen)
     x = feature_values(table, origin.features, dataset.features, keep)
     return x, keep, _reading_notes(table, origin) + notes
 
@@ -72,7 +72,7 @@ def with_test_rows(dataset: Dataset, origin: Origin, new: Table) -> tuple[Datase
     outcome = Outcome(origin.label, classes, counting)
     keep, skips = usable_rows(table, outcome, _kinds(dataset, origin), fill=dataset.fills_missing)
     unseen = ((reason, rows & keep) for reason, rows in _unseen_levels(table, dataset, origin))
-    notes = _reading_notes(table, origin) + skips + without(table, no_prediction, unseen)[1]
+    notes = _reading_notes(table, origin) + skips + rows_without(table, no_prediction, unseen)[1]
     dataset = replace(dataset, features=tuple(_with_new_levels(table, dataset, origin, keep)))
     test = points_of(table, outcome, origin.features, keep, dataset.subset(slice(0)))
     others: RowValues = {"from_test_file": np.ones(len(test), dtype=bool)}
@@ -95,7 +95,7 @@ def _kinds(dataset: Dataset, origin: Origin) -> dict[int, bool]:
 
 
 def _classes(dataset: Dataset, table: Table, origin: Origin) -> Classes:
-    """A class that was made of all the other values takes in those of this table too."""
+    """The classes to read this table with. One that stood for "all the others" does so here too."""
     column, names = table.columns[origin.label], dataset.class_names
     if any(column.holding(name).any() for name in origin.classes):
         names = (*origin.classes, *names[len(origin.classes) :])

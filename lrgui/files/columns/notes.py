@@ -84,7 +84,7 @@ def reading_doubts(table: Table, features: Sequence[int], dataset: Dataset) -> I
 
 
 def _spelling_notes(table: Table, index: int) -> Iterator[Message]:
-    """A slip in a category makes a level of its own, which only the user can tell from a real one."""
+    """A note on each level that may be a slip, which only the user can tell from a real level."""
     column = table.columns[index]
     for rare, common in (
         misspellings(column.values).items() if column.values and not column.declared.levels else ()

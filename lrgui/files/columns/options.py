@@ -142,7 +142,7 @@ def missing_option(table: Table, index: int, value: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Double quotes work in the shells of every system, unless the text has a character that they expand."""
+    """Text for a shell. Double quotes work in every system's, unless they would expand something in it."""
     if re.fullmatch(r"[\w.=+-]+", text):
         return text
     return "'" + text.replace("'", "'\\''") + "'" if re.search(r'["$`!\\]', text) else f'"{text}"'

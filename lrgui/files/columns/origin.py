@@ -73,7 +73,7 @@ class Origin(NamedTuple):
         return with_named_values(without_codes(table, self.missing), levels)
 
     def _by_name(self, new: Table, dataset: Dataset, needed: Sequence[int]) -> dict[int, int] | None:
-        """None if the first table had no names to go by."""
+        """Where each needed column is in `new`, by its name. None if the first table had no names."""
         theirs = [column.name for column in new.columns]
         if tuple(theirs) == self.headers:
             return {index: index for index in needed}
@@ -97,7 +97,7 @@ class Origin(NamedTuple):
         return {index: places[0] for index, places in found.items()}
 
     def _by_position(self, new: Table, needed: Sequence[int]) -> dict[int, int]:
-        """It may have all of the first table's columns, all but the label, or just those that are needed."""
+        """Where each needed column is in `new`, which has all columns, all but the label, or just those."""
         every = range(len(self.headers))
         for layout in (every, [index for index in every if index != self.label], sorted(needed)):
             if len(layout) == len(new.columns) and set(needed) <= set(layout):

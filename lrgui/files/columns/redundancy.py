@@ -49,7 +49,7 @@ def useless_features(dataset: Dataset, redundant: dict[Factor, bool]) -> dict[in
 
 
 def with_aliased_levels(dataset: Dataset, redundant: dict[Factor, bool]) -> tuple[Dataset, list[Message]]:
-    """A category that is only partly redundant loses just those terms, as in R."""
+    """The dataset less the redundant terms of categories that have others too, as in R, and a note."""
     features, names = list(dataset.features), []
     for place, feature in enumerate(dataset.features):
         terms = [level for level in range(len(feature.levels)) if (place, level) in redundant]
@@ -86,7 +86,7 @@ def _typical_sizes(terms: Terms, x: Floats) -> Scaling:
 
 
 def _independent_terms(terms: Terms, scaling: Scaling, x: Floats) -> Flags:
-    """By R of the QR decomposition, whose columns depend on each other just as the terms do."""
+    """Which terms are new. The columns of the QR decomposition's R depend on each other as they do."""
     triangle = np.empty((0, len(terms) + 1))
     for block in np.split(x, range(_BLOCK_ROWS, len(x), _BLOCK_ROWS)):
         check_cancelled()

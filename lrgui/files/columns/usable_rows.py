@@ -36,13 +36,13 @@ def usable_rows(
 ) -> tuple[Flags, list[Message]]:
     """The rows to keep, and a note for each reason to skip. `features` says whether each is a category."""
     gaps = unknown_features(table, features, fill=fill)
-    keep, skips = without(table, skipped, faulty_rows(table), _unknown_outcomes(table, outcome), gaps)
+    keep, skips = rows_without(table, skipped, faulty_rows(table), _unknown_outcomes(table, outcome), gaps)
     if not keep.any():
         raise InputError("No row can be used. {reason}", reason=skips[-1])
     return keep, skips
 
 
-def without(
+def rows_without(
     table: Table, note: Callable[[Message, Lines], Message], *reasons: Reasons
 ) -> tuple[Flags, list[Message]]:
     """The rows that no reason applies to, and a note on the lines of each reason. No row is named twice."""
@@ -116,7 +116,7 @@ def _unknown_outcomes(table: Table, outcome: Outcome) -> Reasons:
 
 
 def _no_numbers(column: Column, *, fill: bool = False) -> Reasons:
-    """A word such as "unknown" among numbers is a missing value. Any other is a slip, and is never filled."""
+    """The rows without a number. A word such as "unknown" is missing; a slip is never filled in."""
     if column.number_count == len(column.numbers):
         return
     is_slip = column.real_words()

@@ -43,7 +43,7 @@ def write_arrays(archive: ZipFile, arrays: list[NDArray[Any]], progress: Progres
 
 
 def check_members(archive: ZipFile, file_size: int) -> None:
-    """Nothing is packed or locked, so reading needs no more memory than the file's size."""
+    """Refuses packed or locked members, so that reading needs no more memory than the file's size."""
     for member in archive.infolist():
         is_encrypted = member.flag_bits & 1
         if member.compress_type != ZIP_STORED or is_encrypted or member.file_size > file_size:

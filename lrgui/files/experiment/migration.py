@@ -30,7 +30,7 @@ def window_from_version_1(window: Any) -> Any:
 
 
 def _settings(old: Form) -> Form:
-    """A tolerance for the loss keeps each run's status what it was."""
+    """Version 1's settings, with the tolerance for the loss that keeps each run's status what it was."""
     return old | {"tolerance": old["tolerance"] or _VERSION_1_TOLERANCE, "early_stop": old["tolerance"] > 0}
 
 

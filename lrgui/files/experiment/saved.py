@@ -48,7 +48,7 @@ class Experiment:
 
 
 def is_experiment(path: Path) -> bool:
-    """By the suffix or, for a renamed file, by the name of the zip's first member."""
+    """Whether its suffix says so or, for a renamed file, the name of the zip's first member."""
     if path.suffix.lower() == SUFFIX:
         return True
     try:

@@ -14,7 +14,7 @@ MAX_INLINE_NUMBERS = 20_000
 
 
 def export_script(path: Path, recording: Recording, iteration: int, progress: Progress = no_progress) -> None:
-    """Many points go into a new file beside the script."""
+    """Writes the script. If it has many points, they go into a new file beside it."""
     is_large = recording.dataset.x.size > MAX_INLINE_NUMBERS
     with ExitStack() as undo:
         with replacing(path) as file:

@@ -26,7 +26,7 @@ _BLOCK_CELLS = 10_000  # a few milliseconds, after which other threads get their
 def export_points(
     path: Path, dataset: Dataset, predictor: Predictor | None, progress: Progress = no_progress
 ) -> None:
-    """A probability is left empty where there is none, as is a missing value."""
+    """Writes the points with their probabilities. A cell is left empty where there is no value."""
 
     def columns(rows: slice) -> list[Cells]:
         points = dataset.subset(rows)
@@ -111,5 +111,5 @@ def _cell(name: str) -> str:
 
 
 def _encoded(rows: Iterable[Cells]) -> bytes:
-    """Joining is several times faster than the csv module, which looks at every character."""
+    """The rows as CSV. Joining is several times faster than the csv module, which scans each cell."""
     return ("\r\n".join(map(",".join, rows)) + "\r\n").encode(errors="replace")

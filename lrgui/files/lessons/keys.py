@@ -62,7 +62,7 @@ class Keys:
         return self.values.get(key, default)
 
     def name(self, key: str) -> str | None:
-        """Of a file, a column or a value, which may be written as a number."""
+        """The name of a file, a column or a value. It may be written as a number."""
         if key in self and type(self.values[key]) not in (str, int, float):
             raise InputError("{key} must be a name in quotes.", key=self._prefix + key)
         return str(self.values[key]) if key in self else None
@@ -80,7 +80,7 @@ class Keys:
         return Keys(table, table, f"{self._prefix}{key}.")
 
     def number(self, key: str, default: float, lowest: float, highest: float) -> Any:
-        """Whole if the default is."""
+        """A number within these bounds, which must be whole if the default is."""
         allowed = Range(Message("The value"), type(default), lowest, highest)
         with self.blaming(key):
             return allowed.parse(self.values[key]) if key in self else default

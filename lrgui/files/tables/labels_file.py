@@ -26,7 +26,10 @@ def with_labels(table: Table, labels: Table, file_name: str) -> Table:
 
 
 def _pairs(table: Table, labels: Table, file_name: str) -> tuple[Rows, Rows]:
-    """An empty line is a missing row or label if the files then end together, and else just spacing."""
+    """The rows that have a label, and those labels' rows.
+
+    An empty line is a missing row or label if the files then end together, and else just spacing.
+    """
     (ours, our_length), (theirs, their_length) = _places(table), _places(labels)
     if ours[-1] == theirs[-1]:
         _, rows, partners = np.intersect1d(ours, theirs, assume_unique=True, return_indices=True)

@@ -80,7 +80,10 @@ def _style(
     *,
     is_lone: bool,
 ) -> NumberStyle:
-    """`in_column` and `in_table` are the decimal marks seen there. `is_lone`: one column is in doubt."""
+    """One column's style, from the decimal marks seen in it and in the whole table.
+
+    `is_lone` says that just one column has cells such as 1,234, which can be read in two ways.
+    """
     if len(in_column) == 1:
         return NumberStyle(min(in_column), unit)
     either = next((cell for cell in cells if _EITHER_WAY.fullmatch(cell)), "")
@@ -125,5 +128,5 @@ def _without(unit: str, cell: str) -> str:
 
 
 def _singular(unit: str) -> str:
-    """1 hour belongs among 2 hours, but 1 m not among 2 ms."""
+    """The unit without its plural s: 1 hour belongs among 2 hours, but 1 m not among 2 ms."""
     return unit.removesuffix("s") if len(unit) > 3 else unit

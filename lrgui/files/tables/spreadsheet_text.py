@@ -14,7 +14,7 @@ def escape(text: str) -> str:
 
 
 def may_need_escapes(texts: Sequence[str]) -> bool:
-    """One search of them all, which is far quicker than `escape` on each."""
+    """False if `escape` would change none of them. One search of them all is far quicker."""
     joined = "\n".join(["", *texts, ""])
     return joined.count("\n") > len(texts) + 1 or bool(_FORMULA_LINE.search(joined))
 

@@ -192,7 +192,7 @@ class Table:
 
     @cached_property
     def _labeled_rows(self) -> int:
-        """As far as can be told with no label chosen. Row numbers may run on far below the data."""
+        """About how many rows have a label, before it is chosen. Row numbers may run on below the data."""
         return max((column.filled_count for column in self.columns if len(column.classes) > 1), default=1)
 
     def preview(self, rows: int) -> list[list[str]]:

@@ -84,7 +84,7 @@ def numbers_of(values: Any) -> Floats:
 
 
 def levels_of(column: Any, named: Sequence[str] = ()) -> Levels | None:
-    """None if there are very many. Text such as NA is missing, unless it is `named` or declared."""
+    """Its levels; None if there are very many. Text such as NA is missing, unless `named` or declared."""
     if column.dtype.kind in "iuf":
         distinct = distinct_numbers(numbers_of(column))
     else:

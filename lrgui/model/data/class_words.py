@@ -45,6 +45,6 @@ def has_class_names(dataset: Dataset) -> bool:
 
 
 def class_word(dataset: Dataset, label: int) -> str | ColorWord:
-    """A class that is still to get its first point has no name yet."""
+    """The class's name, or else its color. One that is still to get its first point has no name yet."""
     is_named = has_class_names(dataset) and label < len(dataset.class_names)
     return dataset.class_names[label] if is_named else ColorWord(label)

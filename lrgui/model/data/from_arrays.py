@@ -24,7 +24,7 @@ Categorical = str | Iterable[str | int] | Mapping[Any, Any]
 def dataset_from_arrays(
     X: Any, y: Any, categorical: Categorical = (), counts: Any = None, *, fill: bool = False
 ) -> Dataset:
-    """The dataset may share X's memory. `counts` is an array, or the name of a DataFrame's column."""
+    """A dataset, which may share X's memory. `counts` is an array, or the name of a DataFrame's column."""
     if isinstance(counts, str):
         names = list(getattr(X, "columns", ()))
         name = names.pop(_place(list(map(str, names)), counts))

@@ -27,7 +27,7 @@ def is_arff(first_statement: str) -> bool:
 
 
 def read_arff(source: LineSource) -> Table:
-    """Rows may end in a weight, such as {5}. These become one more column, of counts."""
+    """The table, with one more column of counts if its rows end in a weight such as {5}."""
     statements = _statements(source)
     attributes, data_line = [], 0
     for line, statement in statements:

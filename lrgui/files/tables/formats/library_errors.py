@@ -8,7 +8,7 @@ from lrgui.common.messages import InputError
 
 @contextmanager
 def library_errors(refusal: Callable[[], InputError]) -> Iterator[None]:
-    """A damaged file can raise nearly anything, even a Rust panic, which is no Exception."""
+    """Raises the refusal for any failure inside, even a Rust panic, which is no Exception."""
     try:
         yield
     except (KeyboardInterrupt, SystemExit, GeneratorExit, MemoryError):

@@ -17,12 +17,12 @@ _ROW = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\
 
 
 def is_libsvm(statements: list[str]) -> bool:
-    """A row of zeros is a bare label, so the first row with more than that decides."""
+    """Whether the first row with more than one cell is in this form. A row of zeros is a bare label."""
     return bool(_ROW.fullmatch(next((line for line in statements if len(line.split()) > 1), "")))
 
 
 def read_libsvm(source: LineSource) -> Table:
-    """The label becomes the last column, so that feature 1 is column 1."""
+    """The table with the label as its last column, so that feature 1 is column 1."""
     label = ColumnBuilder()
     features: list[ColumnBuilder] = []
     lines = array("i")

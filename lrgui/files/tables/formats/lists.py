@@ -35,7 +35,7 @@ def read_list(source: LineSource) -> Table:
 
 
 def _row_texts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """A line may hold many rows, and NumPy wraps a long row over several lines."""
+    """Each row's line and text. A line may hold many rows, and NumPy wraps a long one over several."""
     start, pending = 0, list[str]()
     for number, line in lines:
         start = start if pending else number

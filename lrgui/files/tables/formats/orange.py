@@ -34,7 +34,7 @@ def orange_layout(lines: Sequence[str]) -> Layout | None:
 
 
 def _declaration(kind: str, flags: set[str]) -> Declaration:
-    """A type that is no keyword lists the levels."""
+    """What a column's type and role say. A type that is no keyword lists the levels."""
     levels = () if kind in _TYPES else tuple(_words(kind))
     role = next((_ROLES[flag] for flag in _ROLES if flag in flags), None)
     return Declaration(kind in _CATEGORY or bool(levels), levels, "unused" if kind in _NOT_FEATURE else role)

@@ -28,7 +28,7 @@ def headers_of(dataset: Dataset) -> list[str]:
 
 
 def exported_layout(rows: Sequence[Row]) -> Layout | None:
-    """None unless the labels of these first rows bear it out: any table may have a column P(name)."""
+    """The layout of exported points. None unless the labels fit it: any table may have a column P(a)."""
     names = list(map(unescape, rows[0].cells)) if rows else []
     end = len(names)
     while end and names[end - 1] in EXTRAS:

@@ -74,7 +74,7 @@ def _may_be_split_numbers(data: Sequence[Row]) -> bool:
 
 
 def is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
-    """Names such as 2019,2020,result or 0,1,2 show only by not fitting a column of two classes."""
+    """Whether a row such as 2019,2020,result is a header, which shows by its not fitting two classes."""
     names = [cell.strip() for cell in row.cells if cell.strip()]
     counts_up = names == [str(number) for number in range(len(names))]
     if not all(name.isdigit() or is_word(name) for name in names):
@@ -97,7 +97,7 @@ def column_headers(header: Row, data: Sequence[Row], width: int) -> tuple[str, .
 
 
 def _lacks_row_names(header: Row, data: Sequence[Row]) -> bool:
-    """R and pandas print the rows' names first, with no header above them."""
+    """Whether the header is a cell short, as R and pandas leave it above the rows' names."""
     if not data or len(header.cells) + 1 != mode(filled_length(row.cells) for row in data):
         return False
     names = [row.cells[0].strip() for row in data]

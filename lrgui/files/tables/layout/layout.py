@@ -70,7 +70,7 @@ class _NumericColumns:
 
 
 def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
-    """From the first rows."""
+    """The header and the first line of data, judging by a table's first rows."""
     rows = [row for row in rows if filled_length(row.cells)]
     body = [row for row in rows if not is_comment(row.cells)][:SAMPLE_ROWS]
     if not body:
@@ -94,7 +94,11 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
         above += [row for row in body if row.line < fullest.line and numeric.has_blank_corner(row)]
     header = best_header(above, data, width, delimiter)
     if header is None:
-        starts = (row for row in body if numeric.may_be_data(row) and row not in above and _spans(row, width))
+        starts = (
+            row
+            for row in body
+            if numeric.may_be_data(row) and row not in above and _may_start_data(row, width)
+        )
         header = min(next(starts, fullest), fullest)
         if not is_numbered_header(header, body[body.index(header) + 1 :]):
             return Layout(("",) * width, header.line)
@@ -104,7 +108,7 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
 
 
 def _layout_of_words(body: Sequence[Row], width: int) -> Layout:
-    """With no numbers to go by, the first row below any titles is a header unless its words come again."""
+    """The layout of a table without numbers: its first full row is a header, unless its words recur."""
     first = next((row for row in body if 2 * filled_count(row.cells) > width), body[0])
     below = [row for row in body if row.line > first.line]
     columns = zip(first.cells, columns_of(below), strict=False)
@@ -114,6 +118,6 @@ def _layout_of_words(body: Sequence[Row], width: int) -> Layout:
     return Layout(column_headers(first, below, width), first.line + 1, first.line)
 
 
-def _spans(row: Row, width: int) -> bool:
-    """False for a detail above the table, such as "Rows:,100"."""
+def _may_start_data(row: Row, width: int) -> bool:
+    """Whether a row may be data. False for a detail above the table, such as "Rows:,100"."""
     return filled_length(row.cells) >= width or not is_word(row.cells[0])

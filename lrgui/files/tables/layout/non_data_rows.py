@@ -47,7 +47,7 @@ def remark_rows(columns: Sequence[Column]) -> Rows:
 
 
 def summary_rows(columns: Sequence[Column], faulty: Rows) -> Rows:
-    """They are the last rows, but for `faulty` ones such as a footnote."""
+    """The totals and averages that end the table. `faulty` rows, such as a footnote, may follow them."""
     count = len(columns[0].numbers)
     ending = [row for row in range(max(1, count - _MOST_ROWS), count) if row not in faulty]
     names = [_name(columns, row) for row in ending]
@@ -66,7 +66,7 @@ def _name(columns: Sequence[Column], row: int) -> str:
 
 
 def _is_summary(columns: Sequence[Column], row: int, name: str, end: int) -> bool:
-    """Of the rows before `end`."""
+    """Whether `row`, which goes by this name, sums up the rows before `end`."""
     first = next((column for column in columns if column.text(row)), columns[0])
     if name and not (first.codes[row] and first.holding(first.text(row)).sum() == 1):
         return False

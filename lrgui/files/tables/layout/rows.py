@@ -31,7 +31,7 @@ class Layout(NamedTuple):
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    """A mark alone does not make a comment: #N/A, #12 and #ff0000 can start a row of data."""
+    """Whether a row is a comment. Its mark is not enough: #N/A, #12 and #ff0000 can start data."""
     first = cells[0].strip()
     if not first.startswith(COMMENT_MARKS) or is_missing(first) or _ID_OR_COLOR.fullmatch(first):
         return False

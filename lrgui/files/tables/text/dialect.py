@@ -56,7 +56,7 @@ class Dialect:
                 yield Row(line, cells if self.width in (0, len(cells)) else self._mended(cells))
 
     def split_again(self, cells: list[str]) -> list[str]:
-        """For a whole line in quotes, and for one with the delimiter's other forms in it."""
+        """The cells of a line that is all in quotes, or that mixes the delimiter's narrow and wide forms."""
         if len(cells) == 1:
             cells = self._cells_of(cells[0])
         forms = next((marks for marks in _SAME_KEY if self.delimiter in marks), "").replace(
@@ -73,7 +73,7 @@ class Dialect:
         return [*start, " ".join(end)] if is_phrase else cells
 
     def _cells_of(self, line: str) -> list[str]:
-        """Of one line by itself, where a quote that is left open is ordinary text."""
+        """The cells of one line by itself, where a quote that is left open is ordinary text."""
         try:
             reader = csv.reader(
                 [line], delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True, strict=True
@@ -101,7 +101,7 @@ class Dialect:
         return line.replace("\t", " ")
 
     def _cut_at_column_ends(self, line: str) -> list[str]:
-        """Only their places tell the names that pandas prints, with none above the row numbers."""
+        """The names in a header that pandas printed, which line up with their columns. Empty for others."""
         ends = self.column_ends
         if not ends or not line[: ends[0]].isspace() or len(line.rstrip()) != ends[-1]:
             return []
@@ -111,13 +111,13 @@ class Dialect:
 
 
 def _are_whole_rows(upper: Sequence[str], lower: Sequence[str], width: int) -> bool:
-    """True between stray quotes. The lines of one real cell do not have numbers in the same column."""
+    """Whether two lines inside quotes are rows. Those of one real cell have no column of numbers."""
     is_wide = min(len(upper), len(lower)) >= width
     return is_wide and any(is_number(a) and is_number(b) for a, b in zip(upper, lower, strict=False))
 
 
 def _past_the_end(following: Iterable[str], taken: list[str]) -> Iterator[str]:
-    """Only a quote left open reads all of this. The csv module would take all the rest for one cell."""
+    """The lines that an open quote runs on into. The csv module would not mind if it never closed."""
     for line in following:
         taken.append(line)
         yield line

@@ -49,7 +49,7 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
 
 
 def _spaces_fit_better(spaced: _Fit, best: _Fit, lines: int) -> bool:
-    """Spaces also stand inside dates, names and levels, so finding more numbers is not enough."""
+    """Whether spaces separate the cells. More numbers are no proof: dates and names hold spaces too."""
     if best.width < 2:
         is_table_of_words = spaced.width > 2 and lines > 2 and not spaced.odd_rows
         return spaced.digits > 0 or is_table_of_words
@@ -62,7 +62,7 @@ def _spaces_fit_better(spaced: _Fit, best: _Fit, lines: int) -> bool:
 
 
 def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
-    """Cells are split again only if that brings out more numbers."""
+    """How well a delimiter fits. Its cells are split again if that brings out more numbers."""
     fit = _fit(dialect, lines)
     widths = [len(dialect.split_again(row.cells)) for row in _leading_rows(dialect, lines)]
     if not widths or mode(reversed(widths)) == fit.width:

@@ -27,7 +27,7 @@ class LineSource:
 
     @property
     def line_count(self) -> int:
-        """Of the lines read so far."""
+        """How many lines have been read."""
         return self._next_line - 1
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
@@ -53,7 +53,7 @@ class LineSource:
             yield line
 
     def refuse_if_too_long(self, columns: int) -> None:
-        """Counts the lines ahead, which is far quicker than reading cells until a limit is met."""
+        """Refuses too many rows by counting the lines ahead, which is far quicker than reading cells."""
         try:
             check_size(self._size // (columns + 1), columns)  # the most rows that could fit
         except InputError:
