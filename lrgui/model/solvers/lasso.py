@@ -17,7 +17,7 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     is_zero = w == 0
     pull = np.copysign(l1, w - is_zero * g)  # the penalty's slope, on the side that the weight is or goes
     is_free = ~is_zero | (abs(g) >= l1)
-    for _ in range(20 * len(w)):
+    for _ in range(50 + 2 * len(w)):  # more would be rounding going in circles
         free, lowest = is_free.nonzero()[0], goal.copy()
         lowest[free] -= np.linalg.solve(H.take(free, 0).take(free, 1), (slopes + pull)[free])
         crossing = (lowest * pull < 0).nonzero()[0]
