@@ -79,19 +79,20 @@ class NewtonEquations:
         H = self.objective.hessian(weights)
         if l1 is not None:
             return Direction(*lasso_direction(H, g, weights, l1))
-        inverse = accurate_inverse(definite_hessian(self.objective, H))
-        return self.fallback(weights) if inverse is None else checked(inverse.dot(g), g)
+        d = accurate_solution(definite_hessian(self.objective, H), g)
+        return self.fallback(weights) if d is None else checked(d, g)
 
 
-def accurate_inverse(H: Floats) -> Floats | None:
-    """The inverse of H, or None where rounding would spoil it."""
+def accurate_solution(H: Floats, g: Floats) -> Floats | None:
+    """The d in Hd = g, or None where rounding would spoil it."""
+    sizes = np.sqrt(H.diagonal())  # each equation is divided by its own, or unlike units mislead the pivoting
     try:
-        inverse: Floats = np.linalg.inv(H)  # type: ignore[assignment]
+        inverse = np.linalg.inv(H / sizes[:, None])
     except np.linalg.LinAlgError:
         return None
     # Statistics calls these variance inflation factors. Each is at least 1, unless rounding has won.
-    inflation = (inverse.diagonal() * H.diagonal()).tolist()
-    return inverse if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION else None
+    inflation = (inverse.diagonal() * sizes).tolist()
+    return inverse.dot(g / sizes) if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION else None
 
 
 def root_of_inverse(H: Floats) -> Floats | None:

@@ -94,7 +94,8 @@ class EstimatedEquations(NewtonEquations):
         if (l1 := self.objective.penalty.l1) is not None:
             d, slope = lasso_direction(H, g, weights, l1)
         else:
-            d = np.asarray(np.linalg.solve(H, g), np.float64)
+            sizes = np.sqrt(H.diagonal())  # as in `accurate_solution`
+            d = np.asarray(np.linalg.solve(H / sizes[:, None], g / sizes), np.float64)
             slope = abs(float(g @ d))
         return Direction(d, slope, hessian=H, shortcut=shortcut)
 

@@ -30,6 +30,8 @@ class RobustEquations:
         self._transform, self.is_in_range = robust_transform(transform.terms, x)
         self.objective = Objective(design_under(self._transform, x), original.y, original.counts, self.layout)
         self.into, self.back = _conversions(transform, self._transform, original)
+        # L2 is lowest where the classes' weights sum to zero, so those are the ones that it is taken of.
+        self._to_penalized = self.layout.centered(self.back.T).T
         self.rounding, self.zero_loss = self.objective.rounding, original.zero_loss
 
     def blocks(self) -> Iterator[Rounded]:
@@ -40,8 +42,8 @@ class RobustEquations:
         evaluation = self.objective.evaluate(weights)
         if self._penalty.l2 is None:
             return evaluation
-        penalized = self.back @ weights
-        gradient = evaluation.gradient + (self._penalty.l2 * penalized) @ self.back
+        penalized = self._to_penalized @ weights
+        gradient = evaluation.gradient + (self._penalty.l2 * penalized) @ self._to_penalized
         return Evaluation(weights, evaluation.loss + self._penalty.value(penalized), gradient)
 
     def direction(self, current: Evaluation) -> Direction:
@@ -74,7 +76,9 @@ class RobustEquations:
         """F with F'F = the inverse of H, over the weights that the data determines."""
         free, l2 = self._free, self._penalty.l2
         H = self.objective.hessian(weights)[np.ix_(free, free)]
-        penalty_root = np.empty((0, len(free))) if l2 is None else np.sqrt(l2)[:, None] * self.back[:, free]
+        penalty_root = np.empty((0, len(free)))
+        if l2 is not None:
+            penalty_root = np.sqrt(l2)[:, None] * self._to_penalized[:, free]
         H += penalty_root.T @ penalty_root
         quick = root_of_inverse(H)  # enough where only repeated terms or an offset were the trouble
         root = np.zeros((len(free), len(weights)))
@@ -121,8 +125,7 @@ class RobustEquations:
         """The weights that are solved for. Each of the rest can be made up for by others."""
         is_free = np.tile(self.own_terms, (self.layout.row_count, 1))
         if not self.layout.is_binary:  # only the differences between the classes count
-            is_free[0, -1] = False
-            is_free[0, :-1] = self._penalty.l2 is not None  # but to the penalty, the terms' own weights do
+            is_free[0] = False
         free: list[int] = np.flatnonzero(is_free).tolist()
         return free
 

@@ -82,3 +82,28 @@ def test_a_new_class_keeps_the_boundary_and_so_does_losing_it():
     after = Predictor(three.transform, three.layout, before.weights_under(three.transform, three.layout))
     np.testing.assert_array_equal(after.predicted(after.scores(X)), before.predicted(before.scores(X)))
     np.testing.assert_allclose(after.weights_under(two.transform, two.layout), before.weights)
+
+
+def raw_columns(seed, classes):
+    """An income and a mass in their own units, whose cubes differ from 1 by fourteen orders."""
+    random = np.random.default_rng(seed)
+    X = np.column_stack([random.lognormal(10.5, 0.7, 200), random.normal(4200, 800, 200)]).round()
+    scores = oracles.standardized(X) @ random.normal(size=(2, classes))
+    return X, (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+
+
+def test_raw_powers_reach_the_loss_of_standardized_ones():
+    for seed in range(40, 70):
+        X, y = raw_columns(seed, 4)
+        raw, standard = (
+            fit(X[:, :1], y, degree=3, standardize=each, iterations=60) for each in (False, True)
+        )
+        assert raw.status == "converged" and raw.loss == pytest.approx(standard.loss, abs=1e-10)
+
+
+def test_l2_on_raw_powers_finds_the_optimum():
+    for seed in range(6):
+        X, y = raw_columns(seed, 3)
+        X = np.column_stack([X, 1990 + np.arange(len(y)) % 30])
+        result = fit(X, y, degree=3, standardize=False, l2=0.1, iterations=60)
+        assert result.status == "converged" and result.loss > fit(X, y, degree=3).loss
