@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.app.background.jobs import Task
 from lrgui.app.notice import Notice
 from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.workspace import Workspace
@@ -43,9 +42,9 @@ def remove_checked(workspace: Workspace) -> None:
         workspace.runs.checked = None
 
 
-def _answer(dataset: Dataset, own: Settings, weights: Path | str, task: Task) -> _Answer:
+def _answer(dataset: Dataset, own: Settings, weights: Path | str) -> _Answer:
     read = partial(read_weights, weights) if isinstance(weights, Path) else partial(parse_weights, weights)
-    checked = check_run(dataset, read, terms_and_split(own), task.progress)
+    checked = check_run(dataset, read, terms_and_split(own))
     report, theirs, iterations, rows = checked
     model = replace(own, standardize=report.scaling != "raw", l2=report.l2, l1=0.0, start="zeros")
     problem = Problem.shared(dataset, model)

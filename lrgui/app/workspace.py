@@ -126,9 +126,9 @@ class Workspace(QObject):
             if generated.count <= INLINE_ROWS:
                 take(generated.make())
             else:
-                self.load(lambda task: generated.make(), take, Message("Making points"))
+                self.load(lambda: generated.make(), take, Message("Making points"))
 
-    def load(self, read: Callable[[Task], T], take: Callable[[T], object], title: Message | None) -> None:
+    def load(self, read: Callable[[], T], take: Callable[[T], object], title: Message | None) -> None:
         """Fetches other points in a job, in place of any such job so far."""
         self.stop_loading()
         self._loading = self.jobs.start(read, take, title, self.publish)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lrgui.cli.streams import progress_line, warn
-from lrgui.common.cancellation import no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.verdicts import verdict
 from lrgui.files.experiment.saved import is_experiment, load
@@ -34,10 +33,10 @@ def main(source: FileRequest, training: dict[str, Any], *, output: Path, view: s
     frame = _frame(source, training, is_still=suffix != ".gif")
     view = "run" if (suffix, view) == (".gif", "all") else view
     if suffix == ".gif":
-        frame = animation.played_out(frame, no_progress)
+        frame = animation.played_out(frame)
     with closing(Figure(view, frame)) as figure:
         if suffix == ".gif":
-            animation.write(output, animation.images(figure), frame, no_progress)
+            animation.write(output, animation.images(figure), frame)
         else:
             stills.write(output, completed(stills.drawn(figure, suffix)))
     if frame.recording and frame.ending_status is Status.DIVERGED:

@@ -1,36 +1,54 @@
 """Long work is done in blocks, so that it can show its progress and be cancelled."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
-Progress = Callable[[float], object]  # called often with the fraction that is done; it may raise to cancel
+Progress = Callable[[float], object]  # takes the fraction that is done
 
 BLOCK_ROWS = 10_000  # stays in the cache, and below the size at which BLAS starts threads
 
-_check: ContextVar[Callable[[], object] | None] = ContextVar("check", default=None)
+_check: ContextVar[Callable[[], object]] = ContextVar("check", default=lambda: None)
+_progress: ContextVar[Progress] = ContextVar("progress", default=lambda fraction: None)
 
 
-@contextmanager
-def cancellable(check: Callable[[], object]) -> Iterator[None]:
+def cancellable(check: Callable[[], object]) -> AbstractContextManager[None]:
     """Work done inside calls `check` often, which may raise to cancel it."""
-    token = _check.set(check)
-    try:
-        yield
-    finally:
-        _check.reset(token)
+    return _set(_check, check)
+
+
+def reporting_to(progress: Progress) -> AbstractContextManager[None]:
+    """Work done inside tells `progress` how far it has come."""
+    return _set(_progress, progress)
+
+
+def part_of_progress(start: float, end: float) -> AbstractContextManager[None]:
+    """Work done inside reports 0 to 1, which stands for `start` to `end` of the whole."""
+    whole = _progress.get()
+    return reporting_to(lambda fraction: whole(start + fraction * (end - start)))
 
 
 def check_cancelled() -> None:
-    if check := _check.get():
-        check()
+    _check.get()()
 
 
-def no_progress(fraction: float) -> None:
-    """The Progress of work that nobody watches."""
+def report_progress(fraction: float) -> None:
+    """Says how much of the work is done, and checks for a cancel."""
+    _progress.get()(fraction)
+    check_cancelled()
 
 
 def blocks(rows: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
     for start in range(0, rows, size):
         check_cancelled()
         yield slice(start, start + size)
+
+
+@contextmanager
+def _set(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.files.columns.options import NO_CHOICE, Choice
 from lrgui.files.experiment.saved import is_experiment, saved_window, source_tables
@@ -19,12 +18,10 @@ class FileRequest:
     labels: Path | None = None
     test: Path | None = None  # a second table, whose rows are for testing
 
-    def read(self, progress: Progress = no_progress) -> Table:
+    def read(self) -> Table:
         from lrgui.files.tables.reader import read_table
 
-        return read_table(
-            self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels, progress=progress
-        )
+        return read_table(self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels)
 
     def refuse_overwriting(self, target: Path) -> None:
         earlier = source_tables(saved_window(self.path), self.path.parent) if is_experiment(self.path) else ()

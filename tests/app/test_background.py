@@ -54,7 +54,7 @@ def test_the_collector_stays_on_but_destroys_qt_objects_only_on_the_gui_thread(a
     threads, seen, cycles = [], [], []
     cycles.append(Cycle(threads))
 
-    def collect(task):
+    def collect():
         cycles.clear()
         gc.collect()
         return gc.isenabled()
@@ -85,7 +85,7 @@ def test_edits_free_the_points_before_them_without_the_collector(app, is_stroke)
         for _ in range(2):
             dataset, count = app.document.dataset, len(earlier) + 1
             earlier.append(weakref.ref(dataset))
-            task = app.workspace.jobs.start(lambda task, dataset=dataset: len(dataset) / 0, print)
+            task = app.workspace.jobs.start(lambda dataset=dataset: len(dataset) / 0, print)
             edit(Insert(np.ones((count, 2)), np.ones(count, np.int8)))
             task.cancel()
 
@@ -101,8 +101,8 @@ def test_edits_free_the_points_before_them_without_the_collector(app, is_stroke)
 
 def test_a_cancelled_job_gives_no_result_and_a_failed_one_a_notice(app):
     jobs, results = app.workspace.jobs, []
-    jobs.start(lambda task: 1, results.append, afterward=lambda: results.append("ended")).cancel()
-    app.do(jobs.start, lambda task: 1 / 0, results.append)
+    jobs.start(lambda: 1, results.append, afterward=lambda: results.append("ended")).cancel()
+    app.do(jobs.start, lambda: 1 / 0, results.append)
     assert results == ["ended"] and "ZeroDivisionError" in app.frame.notices[0].details
 
 
@@ -110,6 +110,6 @@ def test_of_requests_that_wait_only_the_newest_is_answered(app):
     results = []
     latest = Latest(app.workspace.jobs, app.workspace, results.append)
     for number in range(4):
-        latest.request(lambda task, number=number: number)
-    app.do(latest.request, lambda task: "newest")
+        latest.request(lambda number=number: number)
+    app.do(latest.request, lambda: "newest")
     assert results == [0, "newest"]

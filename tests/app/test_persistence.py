@@ -179,7 +179,7 @@ def test_a_reopened_experiment_still_protects_its_table(start, table, tmp_path, 
         for name in ("work.lrgui", table.name):
             shutil.move(tmp_path / name, folder)
     other.open(folder / "work.lrgui")
-    other.do(other.saving.write, folder / table.name, lambda task: (folder / table.name).write_text(""))
+    other.do(other.saving.write, folder / table.name, lambda: (folder / table.name).write_text(""))
     assert (folder / table.name).read_text() and "another name" in str(other.frame.notices[0].lines[0])
 
 

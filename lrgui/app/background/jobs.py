@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from lrgui.app.background import paint_priority
-from lrgui.common.cancellation import cancellable
+from lrgui.common.cancellation import cancellable, reporting_to
 from lrgui.common.messages import Message
 from lrgui.common.parallel import one_blas_thread
 
@@ -34,7 +34,7 @@ def _without_locals(error: Exception) -> Exception:
 
 
 class Task:
-    """A handle on one job: the job reports its progress through it, and anyone can cancel it."""
+    """A handle on one job: it holds the progress that the job reports, and anyone can cancel it."""
 
     def __init__(self, title: Message | None = None, output: Path | None = None) -> None:
         self.title = title  # a job with a title is shown to the user
@@ -50,9 +50,8 @@ class Task:
         if self.is_cancelled:
             raise Cancelled
 
-    def progress(self, fraction: float) -> None:
+    def set_fraction(self, fraction: float) -> None:
         self.fraction = fraction
-        self.poll()
 
 
 class Jobs(QObject):
@@ -84,7 +83,7 @@ class Jobs(QObject):
 
     def start(
         self,
-        work: Callable[[Task], T],
+        work: Callable[[], T],
         done: Callable[[T], object],
         title: Message | None = None,
         afterward: Callable[[], object] | None = None,
@@ -107,11 +106,11 @@ class Jobs(QObject):
         self._callbacks.clear()
         self.closed.emit()
 
-    def _run(self, work: Callable[[Task], object], task: Task) -> None:
+    def _run(self, work: Callable[[], object], task: Task) -> None:
         try:
             task.poll()
-            with cancellable(task.poll), one_blas_thread:
-                self._ended.emit(task, [work(task)])  # in a list, so that Qt does not convert it
+            with cancellable(task.poll), reporting_to(task.set_fraction), one_blas_thread:
+                self._ended.emit(task, [work()])  # in a list, so that Qt does not convert it
         except Exception as error:
             self._ended.emit(task, [_without_locals(error)])
 
@@ -140,14 +139,14 @@ class Latest(Generic[T]):
     def __init__(self, jobs: Jobs, owner: QObject, done: Callable[[T], object]) -> None:
         self._jobs, self._done = jobs, done
         self._running: Task | None = None
-        self._waiting: Callable[[Task], T] | None = None
+        self._waiting: Callable[[], T] | None = None
         owner.destroyed.connect(partial(Latest.cancel, self))
 
-    def request(self, work: Callable[[Task], T], *, inline: bool = False) -> None:
+    def request(self, work: Callable[[], T], *, inline: bool = False) -> None:
         """`inline` work is so quick that it is done at once, on this thread."""
         if inline:
             self.cancel()
-            self._done(work(Task()))
+            self._done(work())
         elif self._running:
             self._waiting = work
         else:

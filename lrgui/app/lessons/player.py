@@ -60,7 +60,7 @@ class LessonPlayer(QObject):
         from lrgui.files.lessons.reader import read_lesson
 
         title = Message("Reading {file}", file=path.name)
-        self._workspace.load(lambda task: read_lesson(path), partial(self._begin, path), title)
+        self._workspace.load(lambda: read_lesson(path), partial(self._begin, path), title)
 
     def go_to(self, place: int) -> None:
         """Past the last step comes the next lesson, or the end."""

@@ -9,7 +9,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lrgui.app.background.jobs import Task
 from lrgui.app.document.defaults import fitted_settings
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import NO_ROWS, fitted_view
@@ -25,12 +24,12 @@ from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import Choice, Selection, select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
 from lrgui.files.columns.roles import with_missing
-from lrgui.files.columns.row_notes import row_count
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
 from lrgui.files.tables.table import EncodingError, Table
+from lrgui.files.tables.wording import row_count
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.names import places_named
 from lrgui.model.training.settings import Settings
@@ -52,14 +51,14 @@ class Opening(QObject):
         path, options = request.path, options or {}
         source = Source(path.name, request=request, choice=request.choice, test=request.test, options=options)
 
-        def read(task: Task) -> Then:
+        def read() -> Then:
             if experiment.is_experiment(path):
                 refuse_data_options(request)
                 stamp = file_stamp(path)
-                work = work_from(experiment.load(path, task.progress), path.name, path.parent)
+                work = work_from(experiment.load(path), path.name, path.parent)
                 return partial(self._take_experiment, work, stamp, request, options)
             try:
-                return self._select_columns(source, request.read(task.progress), Settings.of(**options))
+                return self._select_columns(source, request.read(), Settings.of(**options))
             except EncodingError as error:
                 offer = (
                     Message("Choose the encoding…"),
@@ -70,9 +69,9 @@ class Opening(QObject):
         self._workspace.load(read, call, Message("Reading {file}", file=path.name))
 
     def open_sample(self, sample: Sample) -> None:
-        def read(task: Task) -> Then:
+        def read() -> Then:
             request = FileRequest(sample.path)
-            table = request.read(task.progress)
+            table = request.read()
             source = Source(sample.title, request=request, choice=sample.choice, table=table)
             return partial(self.take, source, select(table, sample.choice))
 
@@ -82,9 +81,7 @@ class Opening(QObject):
         from lrgui.files.tables.reader import read_pasted
 
         source = Source(Message("Pasted cells"))
-        self._workspace.load(
-            lambda task: self._select_columns(source, read_pasted(text)), call, _READING_CELLS
-        )
+        self._workspace.load(lambda: self._select_columns(source, read_pasted(text)), call, _READING_CELLS)
 
     def settings_for(self, source: Source) -> Settings:
         """The settings that this source's points would open with, as far as they bear on its columns."""
@@ -95,7 +92,7 @@ class Opening(QObject):
         source, work = replace(source, selection=selection), self._document.work
         take = partial(self._take_points, source, work, notes)
         if source.test or has_edits_for(source, work):
-            self._workspace.load(lambda task: table_points(source, work, task.progress), take, _READING_CELLS)
+            self._workspace.load(lambda: table_points(source, work), take, _READING_CELLS)
         else:
             take(TablePoints(selection.dataset))
 
@@ -103,8 +100,8 @@ class Opening(QObject):
         """Scores the model on the rows of another table, in place of any test rows so far."""
         workspace, dataset, source = self._workspace, self._document.dataset, self._document.source
 
-        def read(task: Task) -> tuple[Dataset, list[Message]]:
-            return with_test_file(dataset, source.origin(dataset), path, source.encoding, task.progress)
+        def read() -> tuple[Dataset, list[Message]]:
+            return with_test_file(dataset, source.origin(dataset), path, source.encoding)
 
         def take(result: tuple[Dataset, list[Message]]) -> None:
             tested, notes = result
@@ -137,7 +134,7 @@ class Opening(QObject):
                     self._take_points(source, before, (), points, fitted_settings(settings, points.dataset))
                     then()
 
-        workspace.load(lambda task: without_feature(before, feature, settings), take, _READING_CELLS)
+        workspace.load(lambda: without_feature(before, feature, settings), take, _READING_CELLS)
 
     def _select_columns(self, source: Source, table: Table, settings: Settings | None = None) -> Then:
         """Runs in a job. Then the points are taken, or the user is asked what the choice leaves open."""
@@ -205,8 +202,6 @@ class Opening(QObject):
 
         def treat_as_missing() -> None:
             settings = self.settings_for(source)
-            self._workspace.load(
-                lambda task: self._select_columns(mended, table, settings), call, _READING_CELLS
-            )
+            self._workspace.load(lambda: self._select_columns(mended, table, settings), call, _READING_CELLS)
 
         return ((Message("Treat it as missing"), treat_as_missing),)

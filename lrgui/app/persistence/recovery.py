@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Slot
 
-from lrgui.app.background.jobs import INLINE_ROWS, Task
+from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice
 from lrgui.app.persistence.experiments import experiment_of, file_stamp, work_from
@@ -56,7 +56,7 @@ class Recovery(QObject):
         self._is_writing = True  # for good, so that nothing more is started
         kept = self._document.unsaved if keep_copies else []
         try:
-            self._write([work for work in kept if self._lock(work.id)], Task())
+            self._write([work for work in kept if self._lock(work.id)])
             self._delete_copies_except(kept)
         finally:
             self._copied.clear()
@@ -95,10 +95,10 @@ class Recovery(QObject):
         is_growing = work.id == self._document.work_id and (playback.is_playing or playback.is_seeking)
         return (work.revision, work.settings) if is_growing else work.version
 
-    def _write(self, works: list[Work], task: Task) -> None:
+    def _write(self, works: list[Work]) -> None:
         try:
             for work in works:
-                experiment.save(self._path(work.id), experiment_of(work), task.progress)
+                experiment.save(self._path(work.id), experiment_of(work))
         except InputError as error:
             raise InputError(
                 "No spare copy of your work could be kept, so save it. {problem}", problem=error.message
@@ -110,8 +110,8 @@ class Recovery(QObject):
             self._delete(work_id)
 
     def _restore(self, path: Path) -> None:
-        def read(task: Task) -> Work:
-            work = work_from(experiment.load(path, task.progress), Message("Recovered work"), path.parent)
+        def read() -> Work:
+            work = work_from(experiment.load(path), Message("Recovered work"), path.parent)
             return replace(work, id=path.stem)  # so that the file goes on as its spare copy
 
         def take(work: Work) -> None:

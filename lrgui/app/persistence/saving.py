@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lrgui.app.background.jobs import Task
 from lrgui.app.document.document import SavedFile
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
@@ -35,8 +34,8 @@ class Saving:
         workspace = self._workspace
         work = work or workspace.document.work
 
-        def write(task: Task) -> object:
-            experiment.save(path, experiment_of(_with_run_begun(work)), task.progress)
+        def write() -> object:
+            experiment.save(path, experiment_of(_with_run_begun(work)))
             return file_stamp(path)
 
         def done(stamp: object) -> None:
@@ -50,7 +49,7 @@ class Saving:
         if len(self._saves) == 1:
             self._saves[0]()
 
-    def write(self, path: Path, write: Callable[[Task], object], afterward: Callback | None = None) -> None:
+    def write(self, path: Path, write: Callable[[], object], afterward: Callback | None = None) -> None:
         """Exports something of the work on screen and says so, with any notes that `write` returns."""
 
         def done(notes: object) -> None:
@@ -63,14 +62,14 @@ class Saving:
         self,
         path: Path,
         source: Source,
-        write: Callable[[Task], object],
+        write: Callable[[], object],
         done: Callable[[object], object],
         afterward: Callback | None,
     ) -> None:
-        def check_and_write(task: Task) -> object:
+        def check_and_write() -> object:
             for table in source.tables:
                 FileRequest(table).refuse_overwriting(path)
-            return write(task)
+            return write()
 
         title = Message("Writing {file}", file=path.name)
         self._workspace.jobs.start(check_and_write, done, title, afterward, output=path)

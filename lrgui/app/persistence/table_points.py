@@ -8,7 +8,6 @@ import numpy as np
 from lrgui.app.document.source import Source
 from lrgui.app.document.work import Work
 from lrgui.app.renaming import column_names, with_names
-from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.choice import Selection, select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
@@ -29,7 +28,7 @@ def has_edits_for(source: Source, work: Work) -> bool:
     return source.is_variation_of(work.source) and work.is_edited and work.dataset.table_rows is not None
 
 
-def table_points(source: Source, work: Work, progress: Progress = no_progress) -> TablePoints:
+def table_points(source: Source, work: Work) -> TablePoints:
     """`work` is what was on screen when the columns of `source` were chosen."""
     assert source.selection is not None
     dataset, notes, lost = source.selection.dataset, [], 0
@@ -44,9 +43,7 @@ def table_points(source: Source, work: Work, progress: Progress = no_progress) -
         )
     if source.test:
         try:
-            dataset, remarks = with_test_file(
-                dataset, source.origin(dataset), source.test, source.encoding, progress
-            )
+            dataset, remarks = with_test_file(dataset, source.origin(dataset), source.test, source.encoding)
         except InputError as error:  # the columns that were just chosen are still worth having
             remarks = [Message("There are no test rows. {reason}", reason=error.message)]
         notes += remarks

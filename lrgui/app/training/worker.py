@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from time import perf_counter
 
-from lrgui.app.background.jobs import Task
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.common import limits
+from lrgui.common.cancellation import report_progress
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending, Recording
@@ -35,12 +35,12 @@ class Worker:
         self._problems: list[Problem] = []
         self._trainers: list[Trainer] = []
 
-    def advance(self, runs: tuple[AnyRun, ...], target: Target, task: Task) -> list[Recording]:
+    def advance(self, runs: tuple[AnyRun, ...], target: Target) -> list[Recording]:
         """Begins the pending runs or, if there are none, takes a few milliseconds' worth of steps."""
         self.forget_all_but(runs)
         recordings: list[Recording] = []
         for run in runs:
-            task.progress(len(recordings) / len(runs))
+            report_progress(len(recordings) / len(runs))
             recordings.append(self._trainer(run).recording if isinstance(run, PendingRun) else run)
         if any(isinstance(run, PendingRun) for run in runs):
             return recordings

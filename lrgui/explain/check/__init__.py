@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.check.conventions import SCALINGS, Convention, conventions
 from lrgui.explain.check.optimum import compared_with_optimum
@@ -48,7 +47,6 @@ def check_run(
     dataset: Dataset,
     read: Callable[[tuple[str, ...]], Printed],
     given: Mapping[str, Any],
-    progress: Progress = no_progress,
 ) -> Checked:
     """`read` gives the user's weights, from the names of those that the model needs.
 
@@ -68,7 +66,7 @@ def check_run(
         candidates = conventions(raw, scalings)
         if len(printed.weights) == 1:
             return _of_one_row(printed, candidates, known.get("l2"), names)
-        return _of_run(printed, candidates, known, names, progress)
+        return _of_run(printed, candidates, known, names)
 
 
 def _without_repeats(printed: Printed) -> Printed:
@@ -88,9 +86,8 @@ def _of_run(
     candidates: list[Convention],
     known: Mapping[str, Any],
     names: tuple[str, ...],
-    progress: Progress,
 ) -> Checked:
-    guess = Search(printed, candidates, known).run(progress)
+    guess = Search(printed, candidates, known).run()
     rule, convention = guess.rule, guess.convention
     right = replace(guess, rule=next(each for each in RIGHT if each.solver == rule.solver)).outcome()
     iterations = np.append(0, np.cumsum(right.guess.gaps if right.is_complete else guess.gaps))

@@ -9,7 +9,7 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import report_progress
 from lrgui.common.messages import InputError
 from lrgui.explain.check import fitting
 from lrgui.explain.check.conventions import Convention
@@ -30,13 +30,13 @@ class Search:
         self._rounding, self._jumps_about = printed.rounding(), printed.jumps_about()
         self._closest: tuple[tuple[float, ...], Guess] | None = None
 
-    def run(self, progress: Progress) -> Guess:
+    def run(self) -> Guess:
         """The guess that reproduces every row, or else the right one that gets furthest."""
         is_chaotic, stages = False, self._stages()
         for done, (rules, way) in enumerate(stages):
             slips: list[tuple[float, Outcome]] = []
             for place, rule in enumerate(rules):
-                progress((done + place / len(rules)) / len(stages))
+                report_progress((done + place / len(rules)) / len(stages))
                 for outcome in way(rule):
                     if rule.cause is None and _is_typed(outcome.guess):
                         if outcome.is_sure:

@@ -8,9 +8,8 @@ from lrgui.common.arrays import Flags
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.column_names import column_index, column_reference
 from lrgui.files.columns.options import Choice, NamedColumns, missing_option
-from lrgui.files.columns.row_notes import row_count
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import line_numbers, shortened
+from lrgui.files.tables.wording import line_numbers, row_count, shortened
 from lrgui.model.data.classes import looks_missing
 from lrgui.model.data.labels import write_number
 from lrgui.model.data.missing import likely_codes

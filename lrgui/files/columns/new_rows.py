@@ -7,16 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
-from lrgui.common.cancellation import Progress, no_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.class_choice import Classes, rest_name
 from lrgui.files.columns.origin import Origin
-from lrgui.files.columns.row_notes import no_prediction
 from lrgui.files.columns.usable_rows import (
     Outcome,
     Reasons,
     faulty_rows,
     feature_values,
+    no_prediction,
     points_of,
     rows_without,
     unknown_features,
@@ -46,11 +45,10 @@ def with_test_file(
     origin: Origin,
     path: Path,
     encoding: str | None = None,
-    progress: Progress = no_progress,
 ) -> tuple[Dataset, list[Message]]:
     from lrgui.files.tables.reader import read_table
 
-    new = read_table(path, encoding=encoding, progress=progress)
+    new = read_table(path, encoding=encoding)
     with reading(path):
         dataset, notes = with_test_rows(dataset, origin, new)
     return dataset, about_file(path.name, notes)

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.row_notes import row_count
 from lrgui.files.columns.usable_rows import Outcome
 from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import line_numbers, listing, shortened
+from lrgui.files.tables.wording import line_numbers, listing, row_count, shortened
 from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset

@@ -14,9 +14,8 @@ from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.class_choice import Classes
 from lrgui.files.columns.counts import outcome_counts
 from lrgui.files.columns.options import Counting
-from lrgui.files.columns.row_notes import skipped
 from lrgui.files.tables.table import Column, Lines, Table
-from lrgui.files.tables.wording import shortened
+from lrgui.files.tables.wording import line_numbers, row_count, shortened
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature
 
@@ -36,7 +35,7 @@ def usable_rows(
 ) -> tuple[Flags, list[Message]]:
     """The rows to keep, and a note for each reason to skip. `features` says whether each is a category."""
     gaps = unknown_features(table, features, fill=fill)
-    keep, skips = rows_without(table, skipped, faulty_rows(table), _unknown_outcomes(table, outcome), gaps)
+    keep, skips = rows_without(table, _skipped, faulty_rows(table), _unknown_outcomes(table, outcome), gaps)
     if not keep.any():
         raise InputError("No row can be used. {reason}", reason=skips[-1])
     return keep, skips
@@ -100,6 +99,16 @@ def points_of(table: Table, outcome: Outcome, columns: Sequence[int], rows: Flag
         if name is not None:
             y[table.columns[label].holding(name)] = place
     return replace(like, x=x, y=y[rows], counts=counts, table_rows=table_rows)
+
+
+def no_prediction(reason: Message, lines: Lines) -> Message:
+    rows, named = row_count(len(lines)), line_numbers(lines)
+    return Message("No prediction for {rows} ({reason}): {lines}.", rows=rows, reason=reason, lines=named)
+
+
+def _skipped(reason: Message, lines: Lines) -> Message:
+    rows, named = row_count(len(lines)), line_numbers(lines)
+    return Message("Skipped {rows} ({reason}): {lines}.", rows=rows, reason=reason, lines=named)
 
 
 def _unknown_outcomes(table: Table, outcome: Outcome) -> Reasons:

@@ -9,7 +9,7 @@ from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import report_progress
 
 _ARRAYS = "arrays.bin"
 _TYPES = {"float64": "<f8", "int64": "<i8", "int8": "i1", "bool": "u1"}
@@ -32,12 +32,12 @@ def write_json(archive: ZipFile, name: str, content: object) -> list[NDArray[Any
     return arrays
 
 
-def write_arrays(archive: ZipFile, arrays: list[NDArray[Any]], progress: Progress) -> None:
+def write_arrays(archive: ZipFile, arrays: list[NDArray[Any]]) -> None:
     total, done = sum(array.size for array in arrays), 0
     with archive.open(ZipInfo(_ARRAYS), "w", force_zip64=True) as member:
         for array in arrays:
             for block in _blocks(array):
-                progress(done / total)
+                report_progress(done / total)
                 member.write(block.astype(_TYPES[array.dtype.name]).tobytes())
                 done += block.size
 
@@ -50,7 +50,7 @@ def check_members(archive: ZipFile, file_size: int) -> None:
             raise BadZipFile(member.filename)
 
 
-def read_with_arrays(archive: ZipFile, name: str, progress: Progress) -> Any:
+def read_with_arrays(archive: ZipFile, name: str) -> Any:
     total = archive.getinfo(_ARRAYS).file_size
     with archive.open(_ARRAYS) as member:
 
@@ -62,7 +62,7 @@ def read_with_arrays(archive: ZipFile, name: str, progress: Progress) -> Any:
                 raise BadZipFile(_ARRAYS)
             array = np.empty(shape, entry["array"])
             for block in _blocks(array):
-                progress(member.tell() / total)
+                report_progress(member.tell() / total)
                 block[:] = np.frombuffer(member.read(block.size * stored.itemsize), stored).reshape(
                     block.shape
                 )

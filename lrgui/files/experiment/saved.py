@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.cancellation import report_progress
 from lrgui.common.messages import InputError
 from lrgui.files.atomic import replacing
 from lrgui.files.disk import checked_size, reading
@@ -78,7 +78,7 @@ def saved_window(path: Path) -> dict[str, Any]:
         return {}
 
 
-def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -> None:
+def save(path: Path, experiment: Experiment) -> None:
     content = {
         "dataset": dataset_form(experiment.dataset),
         "settings": asdict(experiment.settings),
@@ -89,11 +89,11 @@ def save(path: Path, experiment: Experiment, progress: Progress = no_progress) -
     with replacing(path) as file, ZipFile(file, "w") as archive:
         write_json(archive, _MARK, {"version": VERSION})
         write_json(archive, _WINDOW, experiment.window)
-        write_arrays(archive, write_json(archive, _CONTENT, content), progress)
-        progress(1.0)
+        write_arrays(archive, write_json(archive, _CONTENT, content))
+        report_progress(1.0)
 
 
-def load(path: Path, progress: Progress = no_progress) -> Experiment:
+def load(path: Path) -> Experiment:
     with reading(path):
         size = checked_size(path, MAX_BYTES)
         with path.open("rb") as file:
@@ -103,14 +103,14 @@ def load(path: Path, progress: Progress = no_progress) -> Experiment:
                     version = json.loads(archive.read(_MARK))["version"]
                     require(type(version) is int and version >= 1)
                     if version <= VERSION:
-                        return _read(archive, version, progress)
+                        return _read(archive, version)
             except _DAMAGE:
                 raise InputError("It is damaged, or it is not an lrgui experiment.") from None
         raise InputError("It was saved by a newer lrgui. Update lrgui to open it.")
 
 
-def _read(archive: ZipFile, version: int, progress: Progress) -> Experiment:
-    content = read_with_arrays(archive, _CONTENT, progress)
+def _read(archive: ZipFile, version: int) -> Experiment:
+    content = read_with_arrays(archive, _CONTENT)
     window = json.loads(archive.read(_WINDOW))
     if version == 1:
         content, window = from_version_1(content), window_from_version_1(window)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.cancellation import part_of_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.new_rows import rows_for
 from lrgui.files.columns.origin import Origin
-from lrgui.files.columns.row_notes import no_prediction
+from lrgui.files.columns.usable_rows import no_prediction
 from lrgui.files.disk import reading
 from lrgui.files.exports.tables import BYTE_ORDER_MARK, Cells, in_quotes, name_cells, number_cells, write_csv
 from lrgui.files.request import FileRequest
@@ -33,16 +33,13 @@ class Model(NamedTuple):
     threshold: float = 0.5
 
 
-def export_predictions(
-    path: Path, source: FileRequest, model: Model, progress: Progress = no_progress
-) -> list[Message]:
+def export_predictions(path: Path, source: FileRequest, model: Model) -> list[Message]:
     """Writes each row of `source` as it was, with its prediction. Returns notes on those that have none."""
     source.refuse_overwriting(path)
     if path.suffix.lower() not in ("", ".csv", ".txt"):
         raise InputError("Predictions are written as CSV. Give the file a name that ends in .csv.")
-    new = read_table(
-        source.path, encoding=source.encoding, as_written=True, progress=lambda share: progress(share / 2)
-    )
+    with part_of_progress(0, 0.5):
+        new = read_table(source.path, encoding=source.encoding, as_written=True)
     new = _with_empty_lines(new) if len(new.columns) == 1 else new
     with reading(source.path):
         x, is_usable, notes = rows_for(model.dataset, model.origin, new)
@@ -69,7 +66,8 @@ def export_predictions(
     texts = header, classes, *(column.written or column.words for column in new.columns)
     if not all(all(map(str.isascii, each)) for each in texts):  # programs other than Excel may trip on a mark
         header[0] = BYTE_ORDER_MARK + header[0]
-    write_csv(path, header, new.row_count, columns, lambda share: progress((1 + share) / 2))
+    with part_of_progress(0.5, 1):
+        write_csv(path, header, new.row_count, columns)
     return about_file(source.path.name, notes)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lrgui.common.cancellation import Progress, blocks, no_progress
+from lrgui.common.cancellation import blocks, report_progress
 from lrgui.explain.script import points, script
 from lrgui.files.atomic import replacing
 from lrgui.model.training.recording import Recording
@@ -13,7 +13,7 @@ from lrgui.model.training.recording import Recording
 MAX_INLINE_NUMBERS = 20_000
 
 
-def export_script(path: Path, recording: Recording, iteration: int, progress: Progress = no_progress) -> None:
+def export_script(path: Path, recording: Recording, iteration: int) -> None:
     """Writes the script. If it has many points, they go into a new file beside it."""
     is_large = recording.dataset.x.size > MAX_INLINE_NUMBERS
     with ExitStack() as undo:
@@ -21,9 +21,9 @@ def export_script(path: Path, recording: Recording, iteration: int, progress: Pr
             points_path = _reserve_beside(path.resolve()) if is_large else None
             if points_path:
                 undo.callback(points_path.unlink)
-                _write_points(points_path, recording, progress)
+                _write_points(points_path, recording)
             file.write(script(recording, iteration, points_path.name if points_path else None).encode())
-            progress(1.0)
+            report_progress(1.0)
         undo.pop_all()
 
 
@@ -37,11 +37,11 @@ def _reserve_beside(script: Path) -> Path:
         path = script.with_name(f"{script.stem}-points-{number}.npy")
 
 
-def _write_points(path: Path, recording: Recording, progress: Progress) -> None:
+def _write_points(path: Path, recording: Recording) -> None:
     rows, columns = len(recording.dataset), points(recording, slice(0)).shape[1]
     with replacing(path) as file:
         header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": (rows, columns)}
         np.lib.format.write_array_header_1_0(file, header)
         for block in blocks(rows):
-            progress(block.start / rows)
+            report_progress(block.start / rows)
             file.write(points(recording, block).tobytes())

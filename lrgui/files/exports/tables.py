@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
-from lrgui.common.cancellation import Progress, blocks, no_progress
+from lrgui.common.cancellation import blocks, report_progress
 from lrgui.files.atomic import replacing
 from lrgui.files.tables.layout.exported import EXTRAS, headers_of
 from lrgui.files.tables.spreadsheet_text import escape
@@ -23,9 +23,7 @@ BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads a CSV in the system's own 
 _BLOCK_CELLS = 10_000  # a few milliseconds, after which other threads get their turn
 
 
-def export_points(
-    path: Path, dataset: Dataset, predictor: Predictor | None, progress: Progress = no_progress
-) -> None:
+def export_points(path: Path, dataset: Dataset, predictor: Predictor | None) -> None:
     """Writes the points with their probabilities. A cell is left empty where there is no value."""
 
     def columns(rows: slice) -> list[Cells]:
@@ -45,10 +43,10 @@ def export_points(
             *(map(write_number, values.tolist()) for values in extras),
         ]
 
-    write_csv(path, _header(headers_of(dataset)), len(dataset), columns, progress)
+    write_csv(path, _header(headers_of(dataset)), len(dataset), columns)
 
 
-def export_history(path: Path, recording: Recording, progress: Progress = no_progress) -> None:
+def export_history(path: Path, recording: Recording) -> None:
     """A row for each iteration. Its learning rate is that of the step that leaves it."""
     iterations, layout = range(recording.last + 1), recording.layout
     figures = {"loss": recording.loss}
@@ -72,19 +70,17 @@ def export_history(path: Path, recording: Recording, progress: Progress = no_pro
         ]
         return [map(str, iterations[rows]), *map(number_cells, numbers)]
 
-    write_csv(path, _header(headers), len(iterations), columns, progress)
+    write_csv(path, _header(headers), len(iterations), columns)
 
 
-def write_csv(
-    path: Path, header: list[str], count: int, columns: Callable[[slice], list[Cells]], progress: Progress
-) -> None:
+def write_csv(path: Path, header: list[str], count: int, columns: Callable[[slice], list[Cells]]) -> None:
     """`columns` gives the cells of some of the `count` rows. All are quoted already, where they must be."""
     with replacing(path) as file:
         file.write(_encoded([header]))
         for rows in blocks(count, max(1, _BLOCK_CELLS // len(header))):
-            progress(rows.start / count)
+            report_progress(rows.start / count)
             file.write(_encoded(zip(*columns(rows), strict=True)))
-        progress(1.0)
+        report_progress(1.0)
 
 
 def number_cells(values: Floats) -> Cells:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lrgui.common import limits
-from lrgui.common.cancellation import Progress, no_progress
+from lrgui.common.cancellation import part_of_progress
 from lrgui.common.messages import InputError
 from lrgui.files.disk import checked_size, reading
 from lrgui.files.tables.formats.arff import is_arff, read_arff
@@ -34,45 +34,43 @@ def read_table(
     encoding: str | None = None,
     labels: Path | None = None,
     as_written: bool = False,
-    progress: Progress = no_progress,
 ) -> Table:
-    """The table in a file. `progress` may raise to cancel.
+    """The table in a file.
 
     `labels` is a second file with one label for each row. `as_written` also keeps each cell's text for
     `Table.written_columns`, which is slower.
     """
+    with part_of_progress(0, 0.8 if labels else 1):
+        table = _read_file(path, sheet, encoding, as_written=as_written)
     if labels is None:
-        return _read_file(path, sheet, encoding, progress, as_written=as_written)
-    table = _read_file(path, sheet, encoding, lambda share: progress(0.8 * share), as_written=as_written)
-    label_table = _read_file(labels, None, encoding, lambda share: progress(0.8 + 0.2 * share))
-    return with_labels(table, label_table, labels.name)
+        return table
+    with part_of_progress(0.8, 1):
+        return with_labels(table, _read_file(labels, None, encoding), labels.name)
 
 
 def read_pasted(text: str) -> Table:
-    return _read_text(LineSource(io.StringIO(text, newline=""), len(text), no_progress))
+    return _read_text(LineSource(io.StringIO(text, newline=""), len(text)))
 
 
-def _read_file(
-    path: Path, sheet: str | None, encoding: str | None, progress: Progress, *, as_written: bool = False
-) -> Table:
+def _read_file(path: Path, sheet: str | None, encoding: str | None, *, as_written: bool = False) -> Table:
     with reading(path):
         size = checked_size(path, limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
             start = file.read(_DETECTION_BYTES)
         if is_workbook(start):
-            return read_workbook(path, sheet, progress, as_written=as_written)
+            return read_workbook(path, sheet, as_written=as_written)
         refuse_other_format(start, path.suffix)
         if sheet is not None:
             raise InputError("It is no workbook, so it has no sheet {sheet}.", sheet=sheet)
         if is_spss_or_stata(start):
-            return read_spss_or_stata(path, start, encoding, progress, as_written=as_written)
+            return read_spss_or_stata(path, start, encoding, as_written=as_written)
         if is_matlab(start):
             return read_matlab(path, start)
         is_guess = not encoding
         encoding = encoding or detect_encoding(start)
         try:
             with _open_text(path, encoding) as stream:
-                table = _read_text(LineSource(stream, size, progress, as_written=as_written))
+                table = _read_text(LineSource(stream, size, as_written=as_written))
             return replace(table, encoding=encoding, is_encoding_guessed=is_guess)
         except UnicodeError:
             raise EncodingError(

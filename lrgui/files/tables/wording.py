@@ -32,6 +32,10 @@ def unnamed_column(position: int) -> str:
     return Phrase.of(Message("column {number}", number=position + 1))
 
 
+def row_count(count: int) -> Message:
+    return Message("1 row") if count == 1 else Message("{count:,} rows", count=count)
+
+
 def line_numbers(lines: Lines | Sequence[int]) -> Message:
     """Rising line numbers, with runs joined: lines 2, 7-9."""
     numbers = np.asarray(lines)

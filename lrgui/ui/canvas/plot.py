@@ -118,7 +118,7 @@ class CanvasPlot(Plot):
         frame, viewport, theme = self.frame, self.area, self.theme
         if self._preparing:
             is_quick = len(frame.dataset) <= _INLINE_ROWS
-            self._preparing.request(lambda task: PreparedPoints.of(frame, viewport, theme), inline=is_quick)
+            self._preparing.request(lambda: PreparedPoints.of(frame, viewport, theme), inline=is_quick)
         else:
             self._show_points(PreparedPoints.of(frame, viewport, theme))
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.workspace import Workspace
-from lrgui.common.cancellation import Progress
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
 from lrgui.files.exports.clipboard import FILE_FORMATS, Texts, write_table
@@ -33,7 +32,7 @@ class Exports:
             tr("Export points…"),
             _CSV,
             "-points",
-            lambda path, progress: export_points(path, frame.dataset, frame.predictor, progress),
+            lambda path: export_points(path, frame.dataset, frame.predictor),
         )
 
     def predictions(self) -> None:
@@ -49,23 +48,13 @@ class Exports:
 
         def take(new: Path) -> None:
             request = FileRequest(new, encoding=frame.source.encoding)
-            self._ask(
-                title,
-                _CSV,
-                "-predicted",
-                lambda path, progress: export_predictions(path, request, model, progress),
-            )
+            self._ask(title, _CSV, "-predicted", lambda path: export_predictions(path, request, model))
 
         self._files.ask_for_table(title, take)
 
     def history(self) -> None:
         run = self._recording()
-        self._ask(
-            tr("Export history…"),
-            _CSV,
-            "-history",
-            lambda path, progress: export_history(path, run, progress),
-        )
+        self._ask(tr("Export history…"), _CSV, "-history", lambda path: export_history(path, run))
 
     def script(self) -> None:
         from lrgui.files.exports.script import export_script
@@ -75,7 +64,7 @@ class Exports:
             tr("Export NumPy script…"),
             {".py": "PY"},
             "-run",
-            lambda path, progress: export_script(path, run, iteration, progress),
+            lambda path: export_script(path, run, iteration),
         )
 
     def table(self, name: str) -> None:
@@ -83,18 +72,18 @@ class Exports:
             self._table_maker(name),
             dict(zip(FILE_FORMATS, ("CSV", "Markdown", "LaTeX"), strict=True)),
         )
-        self._ask(tr("Export table"), kinds, f"-{name}", lambda path, progress: write_table(path, texts()))
+        self._ask(tr("Export table"), kinds, f"-{name}", lambda path: write_table(path, texts()))
 
     def copy_table(self, name: str, as_text: Callable[[Texts], str]) -> None:
         texts = self._table_maker(name)
-        self._workspace.jobs.start(lambda task: as_text(texts()), QGuiApplication.clipboard().setText)
+        self._workspace.jobs.start(lambda: as_text(texts()), QGuiApplication.clipboard().setText)
 
     def picture(self, view: str) -> None:
         from lrgui.ui.figures import background, stills
 
         def take(path: Path) -> None:
             def write(picture: QImage | bytes) -> None:
-                self._files.saving.write(path, lambda task: stills.write(path, picture))
+                self._files.saving.write(path, lambda: stills.write(path, picture))
 
             with self._workspace.attempt():
                 if path.suffix.lower() not in stills.SUFFIXES:
@@ -140,12 +129,10 @@ class Exports:
             return recording
         raise InputError("The run is still being prepared. Try again in a moment.")
 
-    def _ask(
-        self, title: str, kinds: dict[str, str], ending: str, write: Callable[[Path, Progress], object]
-    ) -> None:
+    def _ask(self, title: str, kinds: dict[str, str], ending: str, write: Callable[[Path], object]) -> None:
         """Asks for a file's name, and then has `write` write it in the background."""
 
         def take(path: Path) -> None:
-            self._files.saving.write(path, lambda task: write(path, task.progress))
+            self._files.saving.write(path, lambda: write(path))
 
         self._files.ask_for_name(title, kinds, ending, take)

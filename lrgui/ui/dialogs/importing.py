@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QTextBrowser, QWidget
 
-from lrgui.app.background.jobs import Jobs, Latest, Task
+from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState, fitted_view
 from lrgui.app.frame import Frame
@@ -105,9 +105,9 @@ class ImportDialog(Dialog):
         source = replace(self._source, request=request, choice=Choice(), selection=None)
         self._choice_in_use = None
 
-        def read(task: Task) -> Source | Message:
+        def read() -> Source | Message:
             try:
-                return replace(source, table=request.read(task.progress))
+                return replace(source, table=request.read())
             except InputError as error:
                 return error.message
 
@@ -155,7 +155,7 @@ class ImportDialog(Dialog):
         self._ok.setEnabled(False)
         self._reviewing.cancel()
         is_small = table.row_count <= _INLINE_ROWS and len(table.columns) <= _INLINE_COLUMNS
-        self._reviewing.request(lambda task: review(table, choice, settings), inline=is_small)
+        self._reviewing.request(lambda: review(table, choice, settings), inline=is_small)
 
     def _show_review(self, reviewed: Review) -> None:
         self._choice = reviewed.choice

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from lrgui.files.columns.missing_values import LikelyCode
 from lrgui.files.columns.roles import Review, with_missing
-from lrgui.files.columns.row_notes import row_count
-from lrgui.files.tables.wording import shortened
+from lrgui.files.tables.wording import row_count, shortened
 from lrgui.ui.dialogs.class_form import Change
 from lrgui.ui.translation import tr, without_mnemonic
 from lrgui.ui.widgets.controls import Choices, button

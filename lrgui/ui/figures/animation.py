@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage
 
 from lrgui.app.frame import Frame
 from lrgui.app.training import pacing
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import report_progress
 from lrgui.files.atomic import replacing
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.loop import Trainer
@@ -27,14 +27,14 @@ _TICK_MILLISECONDS = 60
 _FIRST_HOLD_MILLISECONDS, _LAST_HOLD_MILLISECONDS = 400, 1800
 
 
-def played_out(frame: Frame, progress: Progress) -> Frame:
+def played_out(frame: Frame) -> Frame:
     """The frame with all of its runs trained to their ends."""
 
     def finish(run: Recording) -> Recording:
         if run.is_finished:
             return run
         trainer = Trainer.resuming(Problem.shared(run.dataset, run.settings), run.detached())
-        return trainer.finish(lambda sofar: progress(sofar.last / sofar.settings.iterations))
+        return trainer.finish(lambda sofar: report_progress(sofar.last / sofar.settings.iterations))
 
     own, *compared = map(finish, frame.runs)
     return replace(frame, recording=own, compared_runs=tuple(compared), previous_loss=None)
@@ -61,13 +61,13 @@ def images(figure: Figure) -> Iterator[QImage]:
         yield completed(figure.image(1, moment))
 
 
-def write(path: Path, pictures: Iterable[QImage], frame: Frame, progress: Progress) -> None:
+def write(path: Path, pictures: Iterable[QImage], frame: Frame) -> None:
     durations = list(schedule(frame).values())
     palette = _palette(theme.for_paper(), len(frame.dataset.class_names))
 
     def indexed() -> Iterator[Image.Image]:
         for count, picture in enumerate(pictures):
-            progress(count / len(durations))
+            report_progress(count / len(durations))
             yield as_pillow(picture).quantize(palette=palette, dither=Image.Dither.NONE)
 
     with replacing(path) as file:

@@ -9,10 +9,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
 
-from lrgui.app.background.jobs import Task
 from lrgui.app.frame import Frame
 from lrgui.app.persistence.saving import Saving
 from lrgui.app.workspace import Workspace
+from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import Message
 from lrgui.ui.figures import animation, stills
 from lrgui.ui.figures.figure import Figure, Resumable
@@ -33,14 +33,14 @@ def draw(
     def resume(work: Resumable[None]) -> None:
         with suppress(StopIteration):
             next(work)
-            workspace.jobs.start(lambda task: work, resume, output=output)  # back through the event loop
+            workspace.jobs.start(lambda: work, resume, output=output)  # back through the event loop
 
     def begin(figure: Figure) -> None:
         work = painting(figure)
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
         resume(work)
 
-    workspace.jobs.start(lambda task: Figure(view, frame), begin, Message("Drawing"), output=output)
+    workspace.jobs.start(lambda: Figure(view, frame), begin, Message("Drawing"), output=output)
 
 
 class AnimationExport(QObject):
@@ -53,8 +53,8 @@ class AnimationExport(QObject):
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._paint_next)
 
-        def prepare(task: Task) -> Figure:
-            return Figure("run", animation.played_out(frame, task.progress))
+        def prepare() -> Figure:
+            return Figure("run", animation.played_out(frame))
 
         workspace.jobs.start(prepare, self._begin, Message("Finishing the run"), output=path)
 
@@ -64,8 +64,8 @@ class AnimationExport(QObject):
         self._jobs.closed.connect(self._end)
         path, frame = self._path, figure.frame
 
-        def write(task: Task) -> None:
-            animation.write(path, self._received(task), frame, task.progress)
+        def write() -> None:
+            animation.write(path, self._received(), frame)
 
         self._saving.write(path, write, afterward=self._end)
 
@@ -77,9 +77,9 @@ class AnimationExport(QObject):
             if image is None:
                 self._timer.stop()
 
-    def _received(self, task: Task) -> Iterator[QImage]:
+    def _received(self) -> Iterator[QImage]:
         while True:
-            task.poll()
+            check_cancelled()
             with suppress(Empty):
                 if (image := self._queue.get(timeout=0.02)) is None:
                     return

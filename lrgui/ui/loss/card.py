@@ -1,6 +1,6 @@
 """The loss curve, with the present loss and accuracy above it and a word on the run below."""
 
-from lrgui.app.background.jobs import INLINE_ROWS, Latest, Task
+from lrgui.app.background.jobs import INLINE_ROWS, Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.explain.equation import TEXT
@@ -37,7 +37,7 @@ class LossCard(Card):
         predictor, recording, threshold = frame.predictor, frame.recording, frame.view.threshold
         if predictor and recording and self._model_changed(predictor, recording.dataset, threshold):
 
-            def score(task: Task) -> tuple[Dataset, float]:
+            def score() -> tuple[Dataset, float]:
                 return recording.dataset, scores_of(predictor, recording.split, threshold)[0].accuracy or 0.0
 
             self._scoring.request(score, inline=len(frame.dataset) * len(predictor.weights) <= INLINE_ROWS)

@@ -55,9 +55,9 @@ class VerdictLine(QWidget):
             self._trials = Trials(recording)
         trials = self._trials
         if frame.is_live:
-            self._diagnosing.request(lambda task: diagnose_data(recording, trials))
+            self._diagnosing.request(lambda: diagnose_data(recording, trials))
         elif iteration or recording.is_finished:
-            self._diagnosing.request(lambda task: diagnose(recording, iteration, trials))
+            self._diagnosing.request(lambda: diagnose(recording, iteration, trials))
         else:
             self._forget()
 

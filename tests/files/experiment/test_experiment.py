@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lrgui.common.cancellation import reporting_to
 from lrgui.common.messages import InputError
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.experiment.saved import Experiment, is_experiment, load, save
@@ -110,10 +111,10 @@ def test_cancelling_reaches_the_caller_and_keeps_the_old_file(path):
             raise Cancelled
 
     path.write_bytes(VERSION_1.read_bytes())
-    with pytest.raises(Cancelled):
-        save(path, Experiment(DATA, Settings()), cancel)
-    with pytest.raises(Cancelled):
-        load(path, cancel)
+    with pytest.raises(Cancelled), reporting_to(cancel):
+        save(path, Experiment(DATA, Settings()))
+    with pytest.raises(Cancelled), reporting_to(cancel):
+        load(path)
     assert path.read_bytes() == VERSION_1.read_bytes()
 
 

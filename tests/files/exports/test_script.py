@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lrgui.common.cancellation import reporting_to
 from lrgui.files.exports.script import export_script
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
@@ -147,8 +148,8 @@ def test_after_shortcuts_it_says_so_and_ends_at_the_same_optimum(penalty):
 def test_many_points_go_beside_it_and_overwrite_nothing(tmp_path):
     recording, theirs = train(LARGE, Settings(test_fraction=0.1)), tmp_path / "run-points.npy"
     theirs.write_text("mine")
-    with pytest.raises(ZeroDivisionError):
-        export_script(tmp_path / "run.py", recording, 2, lambda fraction: 1 / (1 - fraction))
+    with pytest.raises(ZeroDivisionError), reporting_to(lambda fraction: 1 / (1 - fraction)):
+        export_script(tmp_path / "run.py", recording, 2)
     assert list(tmp_path.iterdir()) == [theirs]
     export_script(tmp_path / "run.py", recording, 2)
     assert_same_weights(runpy.run_path(tmp_path / "run.py"), recording, 2)

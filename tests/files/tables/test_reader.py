@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lrgui.common import limits
+from lrgui.common.cancellation import reporting_to
 from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import select
 from lrgui.files.tables.reader import ENCODINGS, read_pasted, read_table
@@ -210,8 +211,8 @@ def test_what_is_no_file(tmp_path):
 def test_limits_are_met_before_the_cells_are_read(write, monkeypatch):
     path, fractions = write(BODY * 100_000), []
     monkeypatch.setattr(limits, "MAX_ROWS", 399_999 - 2_000)
-    with pytest.raises(InputError, match="more rows than the limit"):
-        read_table(path, progress=fractions.append)
+    with pytest.raises(InputError, match="more rows than the limit"), reporting_to(fractions.append):
+        read_table(path)
     assert max(fractions) < 0.1
     monkeypatch.setattr(limits, "MAX_ROWS", 400_000)
     assert read_table(path).row_count == 400_000
@@ -222,17 +223,21 @@ def test_limits_are_met_before_the_cells_are_read(write, monkeypatch):
 
 def test_progress_rises_and_can_cancel(write):
     path, fractions = write(BODY * 30_000), []
-    read_table(path, progress=fractions.append)
+    with reporting_to(fractions.append):
+        read_table(path)
     assert len(fractions) > 3
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
+    with reporting_to((paired := []).append):
+        read_table(path, labels=path)
+    assert paired == sorted(paired) and paired[len(fractions) - 1] == 0.8 and paired[-1] == 1
 
     def stop(fraction):
         if fraction > 0.5:
             raise KeyError("stop")
 
-    with pytest.raises(KeyError, match="stop"):
-        read_table(path, progress=stop)
+    with pytest.raises(KeyError, match="stop"), reporting_to(stop):
+        read_table(path)
 
 
 def test_preview_shows_cells_as_understood():

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import report_progress
 from lrgui.common.messages import InputError
 from lrgui.files.tables.column_builder import ColumnBuilder, number_column
 from lrgui.files.tables.formats.library_errors import library_errors
@@ -30,9 +30,7 @@ def is_spss_or_stata(start: bytes) -> bool:
     return bool(_SPSS.match(start) or _STATA.match(start))
 
 
-def read_spss_or_stata(
-    path: Path, start: bytes, encoding: str | None, progress: Progress, *, as_written: bool
-) -> Table:
+def read_spss_or_stata(path: Path, start: bytes, encoding: str | None, *, as_written: bool) -> Table:
     import pyreadstat
 
     program, reader = ("SPSS", pyreadstat.read_sav) if _SPSS.match(start) else ("Stata", pyreadstat.read_dta)
@@ -53,7 +51,7 @@ def read_spss_or_stata(
     data, metadata = read(metadata_only=False)
     columns: list[Column] = []
     for name, values in data.items():
-        progress(len(columns) / len(data))
+        report_progress(len(columns) / len(data))
         column = _column(name, values, metadata)
         columns.append(replace(column, written=_written(values, column)) if as_written else column)
     return table_of_columns(columns)

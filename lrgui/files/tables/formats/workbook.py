@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import check_cancelled, report_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.formats.library_errors import library_errors
@@ -32,18 +32,18 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(path: Path, name: str | None, progress: Progress, *, as_written: bool) -> Table:
+def read_workbook(path: Path, name: str | None, *, as_written: bool) -> Table:
     """The named sheet, or else the first visible one that holds rows of data."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    refuse_if_too_large(path, progress)
+    refuse_if_too_large(path)
     with path.open("rb") as file, library_errors(not_a_workbook):  # by content, whatever the file's extension
         book = CalamineWorkbook.from_filelike(file)
     sheets = tuple(book.sheet_names)
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     candidates = []
     for candidate in (visible or sheets) if name is None else [_sheet_named(name, sheets)]:
-        progress(0.0)
+        check_cancelled()
         sheet, merged = _load_sheet(book, candidate)
         head = list(islice(_rows(sheet), SAMPLE_ROWS))
         data_rows = _data_rows(head)
@@ -54,7 +54,7 @@ def read_workbook(path: Path, name: str | None, progress: Progress, *, as_writte
         raise InputError("The workbook has no sheets.")
     _, sheet, merged = max(candidates, key=lambda candidate: candidate[0])
     try:
-        table = _read_sheet(sheet, merged, progress, as_written=as_written)
+        table = _read_sheet(sheet, merged, as_written=as_written)
     except InputError as error:
         raise InputError("Sheet {sheet}: {problem}", sheet=sheet.name, problem=error.message) from None
     notes = table.notes
@@ -85,14 +85,14 @@ def _data_rows(head: list[Row]) -> int:
     )
 
 
-def _read_sheet(sheet: "CalamineSheet", merged: _Ranges, progress: Progress, *, as_written: bool) -> Table:
+def _read_sheet(sheet: "CalamineSheet", merged: _Ranges, *, as_written: bool) -> Table:
     check_size(sheet.height, sheet.width)
     layout = find_layout(list(islice(_rows(sheet), HEAD_ROWS)))
 
     def rows() -> Iterator[Row]:
         for row in _merged_rows(sheet, merged, layout.first_line):
             if not row.line % _ROWS_PER_REPORT:
-                progress(min(1.0, row.line / (sheet.total_height + 1)))
+                report_progress(min(1.0, row.line / (sheet.total_height + 1)))
             yield row
 
     return build_table(rows(), layout, as_written=as_written)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lrgui.common import limits
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import InputError
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.table import MAX_CELLS
@@ -21,7 +21,7 @@ def not_a_workbook() -> InputError:
     )
 
 
-def refuse_if_too_large(path: Path, progress: Progress) -> None:
+def refuse_if_too_large(path: Path) -> None:
     with library_errors(not_a_workbook):
         if not zipfile.is_zipfile(path):
             return
@@ -34,7 +34,7 @@ def refuse_if_too_large(path: Path, progress: Progress) -> None:
             limit=limits.MAX_FILE_BYTES,
         )
     for rows, columns in _extents(path):
-        progress(0.0)
+        check_cancelled()
         # calamine sets aside 32 bytes for every cell up to the farthest, and aborts if it cannot.
         if columns > limits.MAX_COLUMNS or 4 * rows * columns > MAX_CELLS:
             raise InputError(

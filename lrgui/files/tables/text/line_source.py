@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TextIO
 
-from lrgui.common.cancellation import Progress
+from lrgui.common.cancellation import check_cancelled, report_progress
 from lrgui.common.messages import InputError
 from lrgui.files.tables.table import check_size
 
@@ -15,12 +15,11 @@ _NOT_DATA_LINES = 1_000  # allowance for titles and comments, when rows are coun
 
 
 class LineSource:
-    def __init__(self, stream: TextIO, size: int, progress: Progress, *, as_written: bool = False) -> None:
+    def __init__(self, stream: TextIO, size: int, *, as_written: bool = False) -> None:
         """`stream` leaves line ends as they are, and holds at most `size` characters."""
         self.as_written = as_written  # whether the table is to keep the text of each cell
         self._stream = stream
         self._size = size
-        self._progress = progress
         self._characters_read = 0
         self._next_line = 1
         _, self.head = next(self.blocks(), (1, list[str]()))  # the first block's lines, which show the format
@@ -38,7 +37,7 @@ class LineSource:
             lines = io.StringIO(text.removeprefix("\ufeff"), newline="").readlines()
             self._next_line += len(lines)
             self._characters_read += len(text)
-            self._progress(min(1.0, self._characters_read / self._size))
+            report_progress(min(1.0, self._characters_read / self._size))
             yield first, lines
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -62,7 +61,7 @@ class LineSource:
                 end = "\n" if "\n" in text else "\r"
                 rows += text.count(end) - text.count(end * 2) - text.count("\n\r\n")
                 check_size(rows, columns)
-                self._progress(min(1.0, self._characters_read / self._size))
+                check_cancelled()
             self._stream.seek(position)
 
     def _read_line(self) -> str:

@@ -48,7 +48,7 @@ class RunTable(Table):
         if self._frame_changed(
             frame.dataset, frame.predictor, ends, frame.view.threshold, _waiting_word(frame)
         ):
-            self._scoring.request(lambda task: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
+            self._scoring.request(lambda: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
 
     def _show_table(self, answer: tuple[Frame, Lines]) -> None:
         frame, lines = answer

@@ -105,7 +105,7 @@ class LandscapePlot(Plot):
         if not self._request_changed(plane_key(frame), square, shape, step, last and last.contour_map.extent):
             return
         if self._sampling:
-            self._sampling.request(lambda task: LandscapeSample.of(frame, shape, last))
+            self._sampling.request(lambda: LandscapeSample.of(frame, shape, last))
         else:
             self._show_sample(LandscapeSample.of(frame, shape, last))
 

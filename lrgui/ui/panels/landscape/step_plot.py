@@ -76,7 +76,7 @@ class StepPlot(CurvePlot):
         if not self._step_changed(frame.recording and step_key(frame)):
             return
         if self._sampling:
-            self._sampling.request(lambda task: StepPicture.of(frame))
+            self._sampling.request(lambda: StepPicture.of(frame))
         else:
             self._show(prepared or StepPicture.of(frame))
 

@@ -75,14 +75,12 @@ class ScoresPanel(QWidget):
             return
         is_quick = len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS
         if self._model_changed(predictor, run.dataset, threshold, run.settings.model):
-            self._scoring.request(lambda task: Scored.of(frame), inline=is_quick)
+            self._scoring.request(lambda: Scored.of(frame), inline=is_quick)
         # The table of the optimum is the same at every converged iteration. Any other follows the weights.
         why_not = why_no_inference(run, frame.iteration)
         shown = why_not and (predictor, why_not.template)
         if self._table_changed(run.dataset, run.settings.model, run.settings.reference, shown):
-            self._estimating.request(
-                lambda task: Fit.at(run, frame.iteration), inline=is_quick or bool(why_not)
-            )
+            self._estimating.request(lambda: Fit.at(run, frame.iteration), inline=is_quick or bool(why_not))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_charts()

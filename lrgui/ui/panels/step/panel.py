@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from lrgui.app.background.jobs import Latest, Task
+from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
@@ -38,7 +38,7 @@ class _Worksheet(NamedTuple):
     blocks: list[Block]
 
 
-def _worked_out(frame: Frame, task: Task) -> _Worksheet:
+def _worked_out(frame: Frame) -> _Worksheet:
     assert frame.recording is not None
     problem = Problem.shared(frame.recording.dataset, frame.recording.settings)
     blocks = worksheet(problem, frame.recording, frame.iteration, frame.view.selection)
