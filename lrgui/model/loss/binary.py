@@ -15,8 +15,8 @@ from lrgui.model.loss.products import gram
 
 
 def sigmoid(z: Floats) -> Floats:
-    e = np.exp(-np.abs(z))  # never overflows
-    p: Floats = np.where(z >= 0, 1.0, e) / (1.0 + e)
+    with np.errstate(over="ignore"):  # an overflow rightly gives 0
+        p: Floats = 1.0 / (1.0 + np.exp(-z))
     return p
 
 

@@ -94,7 +94,7 @@ class Result:
         """A class for each row, or None where there is no prediction. The threshold is for two classes."""
         predictor, values = Predictor.at(self.recording, self.iterations), self._class_values()
         labels = predictor.predicted(predictor.scores(self._rows(X)), _THRESHOLD.parse(threshold))
-        return np.array([*values, None] if (labels == NO_CLASS).any() else values)[labels]
+        return np.array([*values, None] if (labels == NO_CLASS).any() else values).take(labels)
 
     def summary(self) -> Summary:
         """The table of coefficients, as `lrgui fit` prints it."""
