@@ -91,6 +91,22 @@ def test_after_the_limit_run_continues_if_it_is_raised_and_else_starts_over(show
     assert ui.frame.cursor == 0 and len(ui.frame.previous_loss) == 10_002
 
 
+def test_after_reset_nothing_of_the_old_curve_stays_on_the_loss_plot(ui):
+    plot = ui.find("loss_plot")
+
+    def has_curve_in_the_middle():
+        image = plot.viewport().grab().toImage()
+        colors = (image.pixelColor(image.width() // 2, y) for y in range(image.height()))
+        return any(color.blue() - color.red() > 80 for color in colors)
+
+    ui.window.resize(1280, 900)
+    ui.run_to_end()
+    assert has_curve_in_the_middle()
+    ui.press("Reset")  # the previous run's gray curve now reaches far beyond the plot
+    ui.settle()
+    assert not has_curve_in_the_middle()
+
+
 def test_a_new_learning_rate_applies_from_the_cursor(show):
     ui = show(X, y, **RAW)
     third = step(ui, 3)

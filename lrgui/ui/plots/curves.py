@@ -32,11 +32,18 @@ class Curve(NamedTuple):
     name: str = ""
 
 
+class _CurveItem(pg.PlotCurveItem):
+    def boundingRect(self) -> QRectF:
+        """No larger than the plot: of a larger item that has changed, Qt keeps the old cached pixels."""
+        whole: QRectF = super().boundingRect()
+        return whole.intersected(self.parentItem().rect())
+
+
 class CurvePlot(Plot):
     def __init__(self, name: str, title: str, tip: str, *, figure: bool = False) -> None:
         super().__init__(name, title, tip, figure=figure)
         self._curves: Sequence[Curve] = ()
-        self._items: dict[pg.PlotCurveItem, Changed] = {}
+        self._items: dict[_CurveItem, Changed] = {}
         self._metrics = QFontMetrics(self.theme.font(_FONT_PIXELS))
         self._labels: list[tuple[QPen, str]] = []
         self._ends = np.empty(0)  # the height in pixels at which each named curve ends
@@ -59,8 +66,7 @@ class CurvePlot(Plot):
     def _place_curves(self) -> None:
         """Gives pyqtgraph's curves their points, in pixels, and only as many as can be told apart."""
         while len(self._items) < len(self._curves):
-            self._items[item := pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)] = Changed()
-            item.setParentItem(self.box)
+            self._items[item := _CurveItem(parent=self.box, antialias=True, skipFiniteCheck=True)] = Changed()
             item.setZValue(-1)
             self.cache(item)
         for place, item in enumerate(self._items):
