@@ -71,6 +71,17 @@ def test_scores_agree_with_scikit_learn_at_the_threshold(show, rows):
         assert counts(ui) == metrics.confusion_matrix(truth, p > threshold).ravel().tolist()
 
 
+def test_the_whole_matrix_is_in_sight_with_large_counts_and_with_small_ones_after_them(show):
+    ui = scores(show, *oracles.clouds(30_000))
+    matrix = ui.control("Confusion matrix", QTableView)
+    for data in (None, "Two clouds"):
+        if data:
+            ui.choose("Data", data)
+        ui.settle()
+        corner = matrix.visualRect(matrix.model().index(1, 2))
+        assert matrix.viewport().rect().contains(corner) and corner.width() > 30, data
+
+
 def test_the_threshold_stays_between_0_and_1(show):
     ui = scores(show, X, y)
     for key, threshold in ((Qt.Key.Key_Home, 0.01), (Qt.Key.Key_End, 0.99)):

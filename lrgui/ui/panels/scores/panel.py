@@ -59,7 +59,7 @@ class ScoresPanel(QWidget):
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
         self._estimating = Latest(workspace.jobs, self, self._coefficients.show_fit)
         self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
-        self._classes_changed = Changed()
+        self._matrix_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         run, predictor, threshold = frame.recording, frame.predictor, frame.view.threshold
@@ -86,7 +86,7 @@ class ScoresPanel(QWidget):
         self._arrange_charts()
 
     def _arrange_charts(self) -> None:
-        """Beside the ROC curves, the matrix has room for only two classes, with short names.
+        """Beside the ROC curves, the matrix has room for only two classes, with short names and counts.
 
         Both stay low, so that the coefficients under them are in sight in an expanded tab.
         """
@@ -95,7 +95,7 @@ class ScoresPanel(QWidget):
         lines = len(self._scored.labels) + 2 + 1.5 * len(self._scored.sides[1:])
         names, direction = self._scored.matrix_lines(0)[0][1:], QBoxLayout.Direction
         widest = max(self._matrix.fontMetrics().horizontalAdvance(str(name)) for name in names)
-        needed = 3 * (widest + 14)  # for the matrix's three columns
+        needed = 3 * (max(widest, self._matrix.count_width) + 14)  # for the matrix's three columns
         is_stacked = len(names) > 2 or needed > 0.56 * self.width()
         share = max(round(100 * needed / max(self.width(), 1)), 44)
         self._charts.setStretch(0, share)
@@ -110,9 +110,10 @@ class ScoresPanel(QWidget):
         set_tip(self._slider, tr("A point is called {name} when its probability is above this", name=name))
         self._head.setVisible(scored.is_binary)  # of more classes, the likeliest is called
         self._side.setVisible(len(scored.sides) > 1)
-        if self._classes_changed(scored.dataset.class_names, scored.labels, len(scored.sides)):
-            self._arrange_charts()
         self._unpredicted.setText("\n".join(map(words, scored.notes)))
         self._unpredicted.setVisible(bool(scored.notes))
         for view in (self._ratios, self._matrix, self._roc):
             view.show_scores(scored, side)
+        classes = scored.dataset.class_names, scored.labels
+        if self._matrix_changed(classes, len(scored.sides), self._matrix.count_width):
+            self._arrange_charts()

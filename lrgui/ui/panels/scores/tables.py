@@ -94,6 +94,8 @@ class Ratios(Table):
 class ConfusionMatrix(Table):
     """Right answers are bold on gray. No hue marks them, since every hue may be some class's."""
 
+    count_width = 0  # of the largest count, in pixels
+
     def __init__(self) -> None:
         tip = tr("A row for each actual class, and a column for each predicted one")
         super().__init__(tr("Confusion matrix"), tip, even=True, scrolls=True)
@@ -114,8 +116,8 @@ class ConfusionMatrix(Table):
         bold = look.font(13 if len(labels) <= 5 else 10.5)
         bold.setBold(True)
         self.setStyleSheet(f"* {{ gridline-color: {look.surface}; font-size: {bold.pixelSize()}px; }}")
-        widest = QFontMetrics(bold).horizontalAdvance("0" * digits)
-        self.horizontalHeader().setMinimumSectionSize(widest + 8)  # it scrolls sooner than cut a count
+        self.count_width = QFontMetrics(bold).horizontalAdvance("0" * digits)
+        self.horizontalHeader().setMinimumSectionSize(self.count_width + 8)  # it scrolls sooner than cut one
         kinds = tr("True negatives"), tr("False positives"), tr("False negatives"), tr("True positives")
         for actual, predicted in product(range(len(labels)), repeat=2):
             cell = self.cell(actual, 1 + predicted)
