@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from scipy.special import expit, logit
 
+from lrgui.app.training import pacing
 from lrgui.ui.canvas.story import story_lines
 from lrgui.ui.theme import LIGHT
 from tests import oracles
@@ -152,6 +153,20 @@ def test_handles_show_near_the_line_and_a_click_on_one_adds_a_point(show):
     assert len(ui.frame.dataset) == 7 and ui.frame.settings.start == (1, 0, -5)
     QTest.mouseMove(ui.canvas.viewport(), ui.pixel((1.5, 5)))
     assert not ui.canvas.handles
+
+
+def test_the_handles_leave_the_screen_with_run_even_before_the_first_step(show, monkeypatch):
+    ui = show(*SIX, start=(1, 0, -5), **RAW)
+    ui.key(Qt.Key.Key_H)
+    ui.settle()
+    spot = ui.canvas.viewport().mapTo(ui.window, handle(ui, "move"))
+    monkeypatch.setattr(pacing, "moved", lambda position, *_: position)
+    for has_handles in (False, True):
+        ui.key(Qt.Key.Key_Space)
+        for _ in range(2):  # the scene gathers what has changed, and then the window paints it
+            QGuiApplication.processEvents()
+        screen = ui.window.screen().grabWindow(ui.window.winId()).toImage()  # grab() would paint anew
+        assert (screen.pixelColor(spot).name() == LIGHT.accent) == has_handles
 
 
 def test_the_keys_fit_a_curve_by_hand_in_one_undo_step(show):

@@ -71,7 +71,8 @@ class CanvasPlot(Plot):
             self._points.update()
         # A compared run that only grows past the cursor changes nothing here.
         compared = [(run.dataset, run.changes, min(frame.cursor, run.last)) for run in frame.compared_runs]
-        if self._model_changed(frame.predictor, frame.cursor, compared, frame.checked) or is_other_subject:
+        moment = frame.cursor, frame.is_playing  # handles show only while it is paused
+        if self._model_changed(frame.predictor, moment, compared, frame.checked) or is_other_subject:
             self._model.update()
         can_wait = frame.is_playing and not (is_other_subject or self.is_figure)
         self._captions_throttle.request(can_wait * NUMBERS_MILLISECONDS)
