@@ -22,7 +22,8 @@ _EVENT_NAMES = {"events", "successes", "success", "yes", "dead", "died", "deaths
 _EVENT_NAMES |= {"cured", "improved", "pass", "passed", "positive", "成功", "死亡", "病例", "阳性"}
 _FAILURE_NAMES = {"failures", "failure", "no", "alive", "survived", "controls", "fail", "failed"}
 _FAILURE_NAMES |= {"negative", "失败", "存活", "对照", "阴性"}
-_RATIO_NAMES = {"p", "prop", "proportion", "fraction", "share", "rate", "percent", "pct", "比例"}
+_PROPORTION_NAMES = {"prop", "proportion", "比例"}
+_RATIO_NAMES = _PROPORTION_NAMES | {"p", "fraction", "share", "rate", "percent", "pct"}  # may be features too
 _MOST_PAIRED = 20  # pairs are sought among the last columns, since a wide table has too many
 _NUMBER_OF = re.compile("^(numberof|num|n)|人?数$")
 
@@ -44,10 +45,7 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
         i in (named.label, table.label_index) or is_label_name(table.columns[i].name) for i in labels
     )
     may_be_events = {i: table.columns[i] for i in free if i in labels or not is_settled}
-    named_events = {
-        i for i, each in may_be_events.items() if _is_named(each, _EVENT_NAMES) and _may_count_events(each)
-    }
-    has_classes = any(_holds_classes(table.columns[index]) for index in labels)
+    named_events = {i for i, each in may_be_events.items() if _is_named_like_events(each)}
     others = [index for index in free if index != named.label]
     for index in others:
         column = table.columns[index]
@@ -55,7 +53,10 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
         if name not in _COUNT_NAMES | _TRIAL_NAMES | _SIZE_NAMES or not whole_numbers(column):
             continue
         events = set(_possible_events(table, Counting("trials", index)))
-        bounds_the_label = events & named_events or (not has_classes and events & set(labels or events))
+        # Trials of just two sizes, such as 18 and 20, look like classes themselves.
+        candidates = {i for i in labels if i != index or not _may_count_events(column)}
+        has_classes = any(_holds_classes(table.columns[i]) for i in candidates)
+        bounds_the_label = events & named_events or (not has_classes and events & (candidates or events))
         if name in _TRIAL_NAMES or (name in _SIZE_NAMES - {"weight", "wt"} and bounds_the_label):
             return Counting("trials", index)
         if name in _COUNT_NAMES or _is_frequency_table(table, index):
@@ -73,10 +74,8 @@ def likeliest_events(table: Table, counting: Counting) -> list[int]:
     sizes = columns[counting.column]
     proportions = [i for i in found if with_scale(counting, columns[i]).scale]
     whole = [i for i in found if i not in proportions]
-    pairs, ratios = (
-        combinations(whole[-_MOST_PAIRED:], 2),
-        product(whole[-_MOST_PAIRED:], proportions[-_MOST_PAIRED:]),
-    )
+    pairs = combinations(whole[-_MOST_PAIRED:], 2)
+    ratios = product(whole[-_MOST_PAIRED:], proportions[-_MOST_PAIRED:])
     by_reason = (
         (i for i in whole if _are_opposites(columns[i], sizes)),
         (i for i in whole if _is_named(columns[i], _EVENT_NAMES) or is_label_name(columns[i].name)),
@@ -110,6 +109,11 @@ def ask_about(table: Table, proposal: Counting, label: int | None) -> Question:
 def _is_named(column: Column, names: set[str]) -> bool:
     """True if the header is one of these, or says "number of" one, as ncases does."""
     return bare_name(column) in names or _NUMBER_OF.sub("", bare_name(column)) in names
+
+
+def _is_named_like_events(column: Column) -> bool:
+    is_proportion = _is_named(column, _PROPORTION_NAMES)
+    return is_proportion or (_is_named(column, _EVENT_NAMES) and _may_count_events(column))
 
 
 def _may_count_events(column: Column) -> bool:

@@ -183,3 +183,11 @@ def test_a_test_table_holds_proportions_if_the_first_did():
     first = chosen(GROUPS, label="share", trials="trials")
     tested, _ = with_test_rows(first.dataset, first.origin, read_pasted("dose,share,trials\n1,0,5\n6,1,8"))
     assert tested.counts[tested.from_test_file].tolist() == [5, 0, 0, 8]
+
+
+@pytest.mark.parametrize(
+    "cells", [{"dose": range(5), "p": DEAD / 20}, {"sex": "mfmfm", "dose": range(5), "proportion": DEAD / 20}]
+)
+def test_neither_two_sizes_of_trials_nor_a_feature_is_taken_for_the_label_of_proportions(cells):
+    with pytest.raises(InputError, match=f"Add --label {list(cells)[-1]} --trials n;"):
+        chosen(columns(**cells, n=[20, 20, 40, 40, 20]))
