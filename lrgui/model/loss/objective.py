@@ -100,9 +100,10 @@ class Objective:
         return np.ravel(sum(sizes) * (EPSILON / self.n))
 
     def rounding(self, evaluation: Evaluation) -> float:
-        """About how far rounding, mostly in the scores, can move this loss."""
-        weights = evaluation.weights
-        return 4 * EPSILON * evaluation.loss + float(abs(weights) @ self.gradient_rounding(weights))
+        """About how far rounding, in the sum and in the scores, can move this loss."""
+        weights, summed = evaluation.weights, self.design.blocks[0].columns.shape[1]
+        roundings = 4 + summed / 16  # equal points, as of a category, round alike, so their errors add up
+        return roundings * EPSILON * evaluation.loss + float(abs(weights) @ self.gradient_rounding(weights))
 
     def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
         rows, X = block
