@@ -32,10 +32,13 @@ def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) ->
     # The context carries NumPy's error state, and the way to cancel.
     others = range(min(threads, len(items) // _FEWEST_EACH) - 1)
     futures = [_pool(os.getpid()).submit(copy_context().run, work_through) for _ in others]
-    work_through()
-    for future in futures:
-        if not future.cancel():
-            future.result()
+    try:
+        work_through()
+    finally:
+        list(waiting)  # after an error or Ctrl+C this leaves the others nothing more to do
+        for future in futures:
+            if not future.cancel():
+                future.result()
     return [results[index] for index in range(len(items))]
 
 

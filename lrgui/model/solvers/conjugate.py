@@ -43,14 +43,12 @@ class ConjugateEquations(EstimatedEquations):
         return direction or super()._estimate(current)
 
     def _conjugate_direction(self, current: Evaluation) -> Direction | None:
-        layout, l2 = self.objective.layout, self.objective.penalty.l2
-        assert l2 is not None
+        layout, least = self.objective.layout, self._least_curvature
         g = layout.centered(current.gradient).reshape(layout.row_count, -1)
         size = float(np.vdot(g, g))
-        # H is at least the penalty's, which bounds the slope even where conjugate gradients would miss it.
-        if size / l2[0] <= LEVEL_SLOPE:
-            return Direction(g.ravel(), size / l2[0], shortcut=_shortcut(0))
-        goal = max(size * min(0.01, 3 * size**0.5), LEVEL_SLOPE * l2[0] / 4)
+        if size / least <= LEVEL_SLOPE:  # a bound on the slope, even where conjugate gradients would miss it
+            return Direction(np.zeros(layout.size), size / least, shortcut=_shortcut(0))
+        goal = max(size * min(0.01, 3 * size**0.5), LEVEL_SLOPE * least / 4)
         H = Curvature(self.objective, self._blocks, current.weights)
         # The blocks are summed anew once the rounds have cost about as much as that does.
         d, left, rounds = _conjugate_gradients(H, g, self._precondition, goal, 5 + layout.width // 8)
@@ -70,6 +68,13 @@ class ConjugateEquations(EstimatedEquations):
         if self._inverses is None:
             return r
         return self.objective.layout.centered((self._inverses @ r[..., None]).ravel()).reshape(r.shape)
+
+    @cached_property
+    def _least_curvature(self) -> float:
+        """A term has at least the penalty's. An intercept has no penalty, and about its class's share."""
+        objective, l2 = self.objective, self.objective.penalty.l2
+        assert l2 is not None
+        return float(min(l2[0], np.bincount(objective.y, objective.counts).min() / objective.n))
 
     @cached_property
     def _blocks(self) -> list[Block]:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lrgui
+from lrgui.common.parallel import CORES, map_in_parallel
 from lrgui.model.results.result import Result
 from lrgui.model.training.loop import Trainer, state_at, take_step, train
 from lrgui.model.training.problem import Problem
@@ -75,6 +77,27 @@ def test_many_weights_with_l2_keep_their_digits_under_conjugate_gradients(featur
     result = lrgui.fit(Z, y, counts=counts, l2=0.5, start="random")
     np.testing.assert_allclose(np.atleast_2d(result.coefficients), peer.coef_, atol=1e-7)
     assert "conjugate gradients" in shortcut_at(result.recording, result.iterations - 1)
+
+
+@pytest.mark.parametrize("l2", [1e9, 1e12])
+def test_a_strong_penalty_costs_the_intercepts_no_digit(l2):
+    """With the terms' weights all but 0, the probabilities are the classes' shares."""
+    X, y = oracles.classes(200, 30, 5)
+    y = np.maximum(y, np.arange(200) % 4)
+    result = lrgui.fit(X, y, l2=l2)
+    assert "conjugate gradients" in shortcut_at(result.recording, 0)
+    np.testing.assert_allclose(result.predict_proba(X).mean(axis=0), np.bincount(y) / 200, rtol=1e-8)
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_many_equal_points_do_not_stall_the_last_steps(seed):
+    """Their losses round alike, so the sum is off by more than the last steps gain."""
+    random = np.random.default_rng(seed)
+    X = 1.0 * (random.random((40_000, 6)) < 0.1)
+    y = random.random(40_000) < 1 / (1 + np.exp(1 - X @ random.normal(size=6)))
+    result = lrgui.fit(X, y, iterations=15)
+    assert result.iterations < 15
+    np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, atol=1e-8)
 
 
 def test_terms_too_alike_for_conjugate_gradients_get_the_exact_h():
@@ -153,6 +176,23 @@ def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
     before = [each["num_threads"] for each in threadpool_info()]
     lrgui.fit(X, y)
     assert [each["num_threads"] for each in threadpool_info()] == before
+
+
+@pytest.mark.skipif(CORES < 2, reason="one core has no other thread")
+def test_ctrl_c_leaves_no_thread_at_work():
+    begun, ended, is_helped = [], [], threading.Event()
+
+    def work(item):
+        if threading.current_thread() is threading.main_thread():
+            is_helped.wait()
+            raise KeyboardInterrupt
+        begun.append(item)
+        is_helped.set()
+        ended.append(np.sort(np.sin(np.arange(100_000))))
+
+    with pytest.raises(KeyboardInterrupt):
+        map_in_parallel(work, range(200), 2)
+    assert len(begun) == len(ended) < 199
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows starts each process afresh")
