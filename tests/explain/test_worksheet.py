@@ -295,3 +295,12 @@ def test_latex_is_well_formed_and_escapes_names(solver):
 def test_latex_of_classes_and_counts_is_ascii():
     for dataset in (SIX, doses()):
         assert as_latex(blocks(run(dataset, l2=1), 1)).isascii()
+
+
+@pytest.mark.parametrize(
+    ("unit", "solver", "before"), [(1, "newton", 1), (1e5, "newton", 0), (1e5, "newton-plain", 1)]
+)
+def test_a_start_is_kept_or_the_worksheet_says_what_is_left_out(unit, solver, before):
+    recording = run(replace(SIX, x=SIX.x * unit), solver=solver, start="ones", standardize=False)
+    assert (recording.weights[0] == before).all()
+    assert ("all classes share is left out" in Sheet(recording, 0).text) == (before == 0)

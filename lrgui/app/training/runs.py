@@ -220,8 +220,8 @@ class Runs(QObject):
         run = self._main
         if not isinstance(run, Recording):
             return run.carried if run else None
-        weights = run.weights[self.iteration]
-        is_start = np.array_equal(weights, run.settings.start_weights(len(weights)))
+        weights, start = run.weights[self.iteration], run.settings.start_weights(run.layout.size)
+        is_start = np.array_equal(run.layout.without_shared(weights), run.layout.without_shared(start))
         return None if is_start or self.is_live else self.predictor
 
     @Slot()

@@ -56,6 +56,12 @@ def _summary(numbers: Numbers) -> Working:
     else:
         yield Vectors((Message("before"), current.weights), has_result=False)
         yield Message("This step cannot be taken: its numbers would be infinite or too large to work with.")
+    start = settings.start_weights(numbers.layout.size)
+    if (current.weights != start).any() and (current.weights == numbers.layout.without_shared(start)).all():
+        yield Message(
+            "The part of the start that all classes share is left out. It changes no probability, and on "
+            "numbers this large it would take the digits of the rest."
+        )
     if numbers.solver.default_rate:
         yield Message("The learning rate η is {rate:.12g}.", rate=settings.learning_rate)
     if settings.standardize:

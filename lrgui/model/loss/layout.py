@@ -73,6 +73,11 @@ class Layout(NamedTuple):
         centered: Floats = (rows - rows.sum(axis=-2, keepdims=True) / self.row_count).reshape(weights.shape)
         return centered
 
+    def without_shared(self, weights: Floats) -> Floats:
+        """Where a term's weights have one sign in all classes, the smallest is taken off each of them."""
+        rows = self.by_class(self.shaped(weights))
+        return np.ravel(self.shaped(weights) - np.clip(0, rows.min(axis=0), rows.max(axis=0)))
+
     def is_term(self) -> Floats:
         """1 for a term's weight and 0 for an intercept, which is never penalized."""
         return np.array(([1.0] * (self.width - 1) + [0.0]) * self.row_count)

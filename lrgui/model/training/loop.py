@@ -57,7 +57,7 @@ class Trainer:
         settings.check_size(len(problem.dataset), problem.layout)
         with problem.computing():
             current = problem.objective.evaluate(
-                settings.start_weights(problem.layout.size) if weights is None else weights
+                problem.start_weights(settings) if weights is None else weights
             )
             table = _table_rows(problem, [current], [0.0])
             recording = Recording(

@@ -26,6 +26,7 @@ from lrgui.model.training.search import NewtonRun, find_optimum
 from lrgui.model.training.settings import Settings
 
 _LIGHT_L2 = 0.1
+_MOST_SHARED_SCORE = 1e4
 _THREADED_CELLS, _THREADED_PRODUCTS = 10_000, 100_000  # of X, and in H; below both, BLAS starts no threads
 
 _in_use: "WeakValueDictionary[object, Problem]" = WeakValueDictionary()
@@ -66,6 +67,15 @@ class Problem:
         np.setbufsize(256)  # or NumPy copies short rows to a buffer to broadcast; errstate sets it back
         stack.enter_context(one_blas_thread)
         return stack
+
+    def start_weights(self, settings: Settings) -> Floats:
+        """What all classes share changes no probability, but if it is large it takes Newton's digits."""
+        start = settings.start_weights(self.layout.size)
+        if settings.solver != "newton" or settings.start == "zeros" or self.layout.is_binary:
+            return start
+        rest = self.layout.without_shared(start)
+        shared_score = abs(self.layout.shaped(start - rest)[0]) @ self.objective.design.sizes()
+        return rest if shared_score > _MOST_SHARED_SCORE else start
 
     def objective_for(self, solver: str) -> Objective | NewtonEquations:
         """What that solver's step takes, for one run."""

@@ -164,3 +164,13 @@ def test_separable_means_what_a_linear_program_says(points, solver, standardize)
 def test_bad_input_is_named(X, y, options, words):
     with pytest.raises(ValueError, match=words):
         lrgui.fit(X, y, **options)
+
+
+@pytest.mark.parametrize("start", ["ones", (1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 3)])
+@pytest.mark.parametrize("penalty", [{}, {"l1": 0.1, "l2": 1}])
+def test_what_all_classes_share_of_a_start_takes_no_digits_from_raw_powers(start, penalty):
+    X, y = oracles.classes(150, 1, 3)
+    income, options = np.exp(X / 2 + 9).round(), {"degree": 3, "standardize": False, **penalty}
+    result = lrgui.fit(income, y, start=start, iterations=40, **options)
+    assert result.status == "converged" and result.iterations < 40
+    assert result.loss == pytest.approx(lrgui.fit(income, y, **options).loss, abs=1e-12)
