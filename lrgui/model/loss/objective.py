@@ -101,8 +101,8 @@ class Objective:
 
     def rounding(self, evaluation: Evaluation) -> float:
         """About how far rounding, in the sum and in the scores, can move this loss."""
-        weights, summed = evaluation.weights, self.design.blocks[0].columns.shape[1]
-        roundings = 4 + summed / 16  # equal points, as of a category, round alike, so their errors add up
+        weights, summed = evaluation.weights, self.design.blocks[0].rows.stop
+        roundings: float = 4 + summed / 16  # equal points round alike, so their errors add up
         return roundings * EPSILON * evaluation.loss + float(abs(weights) @ self.gradient_rounding(weights))
 
     def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
