@@ -97,6 +97,7 @@ class MainWindow(Window):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        commit_typing(self)
         if not self._is_done and self._closing.would_lose_something:
             event.ignore()
             self._closing.begin()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -41,6 +42,16 @@ def test_five_points_are_typed_as_in_a_spreadsheet(ui):
     ui.key("0")
     ui.key(Qt.Key.Key_Return)
     assert len(ui.frame.dataset) == 6 and "must be one of" not in ui.texts()
+
+
+@pytest.mark.parametrize(("column", "text", "then"), [(2, "1", "theme_dark"), (0, "55", "close")])
+def test_a_cell_that_is_still_being_typed_is_not_lost(show, column, text, then):
+    ui = show([[1, 1], [2, 1], [3, 4], [4, 4]], [0, 0, 1, 1])
+    ui.tab("Points")
+    type_at(ui, 0, column, text)
+    ui.window.close() if then == "close" else ui.action(then).trigger()
+    ui.settle()
+    assert np.column_stack(ui.window.data())[0, column] == float(text) and ui.window.isVisible()
 
 
 def test_levels_counts_and_gaps_are_shown_and_edited(show):

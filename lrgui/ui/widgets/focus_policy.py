@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QTableView, QWidget
 
 from lrgui.ui import appearance
 
@@ -36,7 +36,11 @@ def as_tip(text: str) -> str:
 
 
 def commit_typing(widget: QWidget) -> None:
-    if isinstance(focused := widget.window().focusWidget(), QLineEdit):
+    """Enters the text of the field or the table's cell that is being typed in."""
+    focused = widget.window().focusWidget()
+    if focused and (viewport := focused.parent()) and isinstance(table := viewport.parent(), QTableView):
+        table.setFocus()  # which closes the cell's editor
+    elif isinstance(focused, QLineEdit):
         focused.editingFinished.emit()
 
 
