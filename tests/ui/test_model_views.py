@@ -1,5 +1,7 @@
 """Sigmoid, one point's story, fit by hand and the canvas's switches."""
 
+from threading import Event
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -8,6 +10,7 @@ from PySide6.QtTest import QTest
 from scipy.special import expit, logit
 
 from lrgui.app.training import pacing
+from lrgui.app.training.pending_run import PendingRun
 from lrgui.ui.canvas.story import story_lines
 from lrgui.ui.theme import LIGHT
 from tests import oracles
@@ -155,18 +158,37 @@ def test_handles_show_near_the_line_and_a_click_on_one_adds_a_point(show):
     assert not ui.canvas.handles
 
 
-def test_the_handles_leave_the_screen_with_run_even_before_the_first_step(show, monkeypatch):
+def on_screen(ui):
+    """The canvas as it was last painted. Grabbing the widget would paint it anew."""
+    for _ in range(2):  # the scene gathers what has changed, and then the window paints it
+        QGuiApplication.processEvents()
+    area = plot_area(ui.canvas).translated(ui.canvas.mapTo(ui.window, QPoint()))
+    return ui.window.screen().grabWindow(ui.window.winId()).toImage().copy(area)
+
+
+def test_the_canvas_is_painted_again_for_changes_that_leave_the_weights_alone(show, monkeypatch):
     ui = show(*SIX, start=(1, 0, -5), **RAW)
     ui.key(Qt.Key.Key_H)
     ui.settle()
-    spot = ui.canvas.viewport().mapTo(ui.window, handle(ui, "move"))
-    monkeypatch.setattr(pacing, "moved", lambda position, *_: position)
-    for has_handles in (False, True):
+    with_handles = on_screen(ui)
+    monkeypatch.setattr(pacing, "moved", lambda position, *_: position)  # the first step never comes
+    for is_paused in (False, True):
         ui.key(Qt.Key.Key_Space)
-        for _ in range(2):  # the scene gathers what has changed, and then the window paints it
-            QGuiApplication.processEvents()
-        screen = ui.window.screen().grabWindow(ui.window.winId()).toImage()  # grab() would paint anew
-        assert (screen.pixelColor(spot).name() == LIGHT.accent) == has_handles
+        assert (on_screen(ui) == with_handles) == is_paused
+    begin, is_painted = PendingRun.trainer, Event()
+    monkeypatch.setattr(PendingRun, "trainer", lambda *given: is_painted.wait(60) and begin(*given))
+    ui.choose("Solver", "Mini-batch SGD")
+    on_screen(ui)
+    is_painted.set()
+    ui.settle()
+    assert on_screen(ui) != with_handles  # the batch glows
+    ui.key(Qt.Key.Key_S)
+    ui.choose("Solver", "Newton")
+    ui.action("rings").trigger()  # off, since they follow the markers' sizes
+    ui.settle()
+    evenly_sized = on_screen(ui)
+    ui.action("loss_sizes").trigger()
+    assert on_screen(ui) != evenly_sized
 
 
 def test_the_keys_fit_a_curve_by_hand_in_one_undo_step(show):

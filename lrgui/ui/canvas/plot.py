@@ -67,11 +67,12 @@ class CanvasPlot(Plot):
         if is_other_plane and not (is_chart or prepared):
             self._prepare_points()
         moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
-        if self._markers_changed(frame.recording and frame.recording.is_test, moving):
+        own = frame.recording
+        if self._markers_changed(own and own.is_test, moving, view.loss_sizes):
             self._points.update()
         # A compared run that only grows past the cursor changes nothing here.
         compared = [(run.dataset, run.changes, min(frame.cursor, run.last)) for run in frame.compared_runs]
-        moment = frame.cursor, frame.is_playing  # handles show only while it is paused
+        moment = frame.cursor, frame.is_playing, own and own.changes  # the handles and the batch follow it
         if self._model_changed(frame.predictor, moment, compared, frame.checked) or is_other_subject:
             self._model.update()
         can_wait = frame.is_playing and not (is_other_subject or self.is_figure)
