@@ -43,14 +43,15 @@ class EstimatedMeans(Means):
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        # Far points, and those of a rare level, are drawn more often and count for less.
-        distances = np.concatenate(objective.design.map(_squared_distances))
+        # Far points, and those of a rare level or class, are drawn more often and count for less.
+        boosts = np.concatenate(objective.design.map(_squared_distances))
         counts = 1.0 if objective.counts is None else objective.counts
-        chances = counts * distances / np.sum(counts * distances)
+        boosts /= np.bincount(objective.y, counts * boosts)[objective.y]  # each class is drawn as often
+        chances = counts * boosts / np.sum(counts * boosts)
         rows = np.random.default_rng(0).choice(len(chances), _SAMPLE_ROWS, p=chances)
         self._X = np.hstack([block.columns for block in objective.design.take(rows).blocks])
         self._y = objective.y[rows]
-        self._shares = 1 / distances[rows] / np.sum(1 / distances[rows])
+        self._shares = 1 / boosts[rows] / np.sum(1 / boosts[rows])
         self._basis = np.empty((0, _SAMPLE_ROWS))  # orthonormal rows of values on the sample
         self._corrections = np.empty((0, len(self._X)))  # for each: its exact means less the sample's
 

@@ -86,6 +86,16 @@ def test_many_points_are_seldom_all_visited(slip, every, monkeypatch):
     assert (found.learning_rate, found.every) == (0.5, every) and len(passes) < 150
 
 
+def test_a_class_too_rare_for_a_plain_sample_raises_no_alarm():
+    X, y = points(np.random.default_rng(0), 40_000, 2)
+    y = np.where(np.arange(len(y)) < 3, 2, y).astype(int)
+    A, history = np.c_[SCALINGS["standardized"](X), np.ones(len(y))], [np.zeros((3, 3))]
+    for _ in range(60):
+        history.append(history[-1] - (softmax(history[-1] @ A.T, axis=0) - np.eye(3)[y].T) @ A / len(y))
+    found = lrgui.check(X, y, np.reshape(history, (-1, 9)), solver="gd", learning_rate=1, l2=0)
+    assert found.verdict == "matches"
+
+
 def test_rows_at_rest_in_the_wrong_place_are_no_run_at_a_tiny_rate():
     rows = run(X, y, rate=0.3, steps=800, scaling="standardized", slip="no-sigmoid")[200::100]
     assert lrgui.check(X, y, rows * (1 + 1e-15 * np.arange(7)[:, None])).verdict == "differs"
