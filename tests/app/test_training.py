@@ -28,3 +28,12 @@ def test_stopping_a_race_that_is_being_prepared_keeps_the_users_run(app):
     assert (app.frame.compared_runs, app.frame.is_playing) == ((), False)
     app.train()
     assert_shows_iteration(app, 20)
+
+
+def test_a_start_without_its_shared_part_is_still_the_start_after_an_edit(start, tmp_path):
+    app, path = start(solver="newton"), tmp_path / "incomes.csv"
+    path.write_text("income,y\n" + "".join(f"{30_000 + 700 * row},{row % 3}\n" for row in range(12)))
+    app.open(path)
+    app.do(app.workspace.update_settings, standardize=False, start=(1, 0, 1, 0, 1, 9))
+    app.add_point((35_000.0,))
+    assert app.frame.recording.weights[0].tolist() == [0, 0, 0, 0, 0, 9]

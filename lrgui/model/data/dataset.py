@@ -18,7 +18,7 @@ NO_GROUP = ADDED = -1
 # The optional arrays with a value for each row, and that value for a point that is added by hand.
 ROW_DEFAULTS = {"counts": 1.0, "groups": NO_GROUP, "from_test_file": False, "table_rows": ADDED}
 
-_CACHED_CELLS = 400_000
+_CACHED_CELLS = 400_000  # so many are still in the cache when their maximum follows their minimum
 
 RowValues = dict[str, NDArray[Any]]
 

@@ -47,7 +47,8 @@ class ConjugateEquations(EstimatedEquations):
         g = layout.centered(current.gradient).reshape(layout.row_count, -1)
         size = float(np.vdot(g, g))
         if size / least <= LEVEL_SLOPE:  # a bound on the slope, even where conjugate gradients would miss it
-            return Direction(np.zeros(layout.size), size / least, shortcut=_shortcut(0))
+            shortcut = Message("g is so near 0 that the solver has no need of H, and takes d = 0.")
+            return Direction(np.zeros(layout.size), size / least, shortcut=shortcut)
         goal = max(size * min(0.01, 3 * size**0.5), LEVEL_SLOPE * least / 4)
         H = Curvature(self.objective, self._blocks, current.weights)
         # The blocks are summed anew once the rounds have cost about as much as that does.
@@ -61,7 +62,13 @@ class ConjugateEquations(EstimatedEquations):
             d, rounds = d + rest, rounds + more
         if not np.vdot(left, left) <= goal:
             return None
-        return Direction(d.ravel(), max(float(np.vdot(g, d)), 2 * LEVEL_SLOPE), shortcut=_shortcut(rounds))
+        shortcut = Message(
+            "To save time, d comes from conjugate gradients (rounds: {rounds}), which never form H. "
+            "It is shown here only to check d by.",
+            rounds=rounds,
+        )
+        slope = max(float(np.vdot(g, d)), 2 * LEVEL_SLOPE)  # only the bound above may end the run
+        return Direction(d.ravel(), slope, shortcut=shortcut)
 
     def _precondition(self, r: Floats) -> Floats:
         """A rough guess at the d in Hd = r."""
@@ -97,9 +104,3 @@ def _conjugate_gradients(
         length = fit / np.vdot(way, change)
         d, left = d + length * way, left - length * change
     return d, left, most_rounds
-
-
-def _shortcut(rounds: int) -> Message:
-    return Message(
-        "To save time, H is never formed: d comes from conjugate gradients (rounds: {rounds}).", rounds=rounds
-    )

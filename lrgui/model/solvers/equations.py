@@ -45,7 +45,7 @@ class NewtonEquations:
     def __init__(
         self, objective: Objective, fallback: Callable[[Floats], Direction], *, is_raw: bool
     ) -> None:
-        """`fallback` gives the direction at some weights where H is too ill-conditioned to invert."""
+        """`fallback` gives the direction where H is too ill-conditioned. `is_raw`: not standardized."""
         self.objective, self.fallback, self._is_raw = objective, fallback, is_raw
         self.evaluate, self.rounding = objective.evaluate, objective.rounding
         self.zero_loss = objective.zero_loss
@@ -72,6 +72,7 @@ class NewtonEquations:
         return direction._replace(d=centering, slope=abs(slope))
 
     def _solve(self, current: Evaluation) -> Direction:
+        """Forms H and solves Hd = g. On large data, estimated.py and conjugate.py do it in less time."""
         weights, g = current.weights, current.gradient
         l1 = self.objective.penalty.l1
         if l1 is not None and self._is_raw:  # an offset can make a term nearly repeat the intercept
@@ -106,9 +107,10 @@ def root_of_inverse(H: Floats) -> Floats | None:
 
 
 def definite_hessian(objective: Objective, H: Floats) -> Floats:
-    """Moving all classes' weights alike changes no probability, so with many classes H is singular.
+    """H, made invertible where there are three or more classes.
 
-    Curvature is added along those moves, and `_centering` takes care of them.
+    Moving all their weights alike changes no probability, so H is singular. Curvature is added along those
+    moves, which keeps d from making them.
     """
     layout = objective.layout
     if layout.is_binary:
