@@ -3,6 +3,8 @@
 import numpy as np
 
 import lrgui
+from lrgui.files.columns.choice import Choice
+from lrgui.files.request import FileRequest
 
 
 def assert_shows_iteration(app, iteration):
@@ -33,7 +35,7 @@ def test_stopping_a_race_that_is_being_prepared_keeps_the_users_run(app):
 def test_a_start_without_its_shared_part_is_still_the_start_after_an_edit(start, tmp_path):
     app, path = start(solver="newton"), tmp_path / "incomes.csv"
     path.write_text("income,y\n" + "".join(f"{30_000 + 700 * row},{row % 3}\n" for row in range(12)))
-    app.open(path)
+    app.do(app.opening.open, FileRequest(path, choice=Choice(label="y")))
     app.do(app.workspace.update_settings, standardize=False, start=(1, 0, 1, 0, 1, 9))
     app.add_point((35_000.0,))
     assert app.frame.recording.weights[0].tolist() == [0, 0, 0, 0, 0, 9]
