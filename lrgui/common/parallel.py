@@ -66,15 +66,21 @@ class _OneBlasThread:
             self._users += 1
             if self._users == 1:
                 self._threads_before = [library.get_num_threads() for library in _blas_libraries()]
-                for library in _blas_libraries():
-                    library.set_num_threads(1)
+                _set_blas_threads([1] * len(self._threads_before))
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                for library, threads in zip(_blas_libraries(), self._threads_before, strict=True):
-                    library.set_num_threads(threads)
+                _set_blas_threads(self._threads_before)
+
+
+def _set_blas_threads(counts: list[int]) -> None:
+    from threadpoolctl import OpenBLASController
+
+    for library, count in zip(_blas_libraries(), counts, strict=True):
+        library.set_num_threads(count)
+    OpenBLASController.clear_controlling_thread()  # or threadpoolctl ignores all other threads from now on
 
 
 @cache

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lrgui
-from lrgui.common.parallel import CORES, map_in_parallel
+from lrgui.common.parallel import CORES, map_in_parallel, one_blas_thread
 from lrgui.model.results.result import Result
 from lrgui.model.training.loop import Trainer, state_at, take_step, train
 from lrgui.model.training.problem import Problem
@@ -170,6 +171,16 @@ def test_few_rows_with_many_weights_start_no_blas_threads():
     problem = Problem(oracles.dataset(*oracles.classes(300, 10, 4)), Settings())
     with threadpool_limits(2), problem.computing():
         assert 1 in [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"]
+
+
+def test_a_fit_on_one_thread_leaves_another_free_to_stop_blas_threads():
+    def blas_threads_inside():
+        with one_blas_thread:
+            return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    lrgui.fit(X, y)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(blas_threads_inside).result() == 1
 
 
 def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
