@@ -162,7 +162,7 @@ def on_screen(ui):
     """The canvas as it was last painted. Grabbing the widget would paint it anew."""
     for _ in range(2):  # the scene gathers what has changed, and then the window paints it
         QGuiApplication.processEvents()
-    area = plot_area(ui.canvas).translated(ui.canvas.mapTo(ui.window, QPoint()))
+    area = QRect(ui.canvas.mapTo(ui.window, QPoint()), ui.canvas.size())
     return ui.window.screen().grabWindow(ui.window.winId()).toImage().copy(area)
 
 
@@ -189,6 +189,17 @@ def test_the_canvas_is_painted_again_for_changes_that_leave_the_weights_alone(sh
     evenly_sized = on_screen(ui)
     ui.action("loss_sizes").trigger()
     assert on_screen(ui) != evenly_sized
+
+
+def test_nothing_of_a_wide_equation_stays_behind_on_leaving_the_sigmoid_view(show):
+    ui = show(X, y, degree=2, start=[-0.001234] * 6)
+    for name in ("probability_view", "points_view"):
+        ui.action(name).trigger()
+        ui.canvas.viewport().repaint(0, 0, 9, 9)  # as a button on it does, before the scene has caught up
+        ui.settle()
+        left_behind = on_screen(ui)
+    ui.canvas.viewport().update()
+    assert on_screen(ui) == left_behind
 
 
 def test_the_keys_fit_a_curve_by_hand_in_one_undo_step(show):

@@ -110,6 +110,7 @@ class Plot(pg.PlotWidget):
         if self._margins | pixels != self._margins:
             self._margins |= pixels
             self.plotItem.layout.setContentsMargins(*self._margins.values())
+            self.viewport().update()  # Qt may leave a moved layer's old pixels behind
 
     def spot_at(self, position: QPoint | QPointF) -> QPointF:
         """A position in the widget, such as the mouse's, in the pixels of `area`."""
