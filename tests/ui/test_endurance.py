@@ -103,6 +103,12 @@ def test_an_error_on_the_worker_is_shown_and_the_points_are_safe(ui, monkeypatch
     assert ui.window.result().status == "converged"
 
 
+def test_a_run_that_could_not_begin_is_not_said_to_be_preparing(show, monkeypatch):
+    monkeypatch.setattr(Trainer, "starting", lambda *given: 1 / 0)
+    ui = show()
+    assert ui.frame.predictor is None and "Paused" in ui.texts() and "Preparing" not in ui.texts()
+
+
 @pytest.mark.qt_no_exception_capture
 def test_an_error_on_the_gui_thread_is_shown(ui, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", lambda *given: None)

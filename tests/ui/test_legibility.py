@@ -130,6 +130,11 @@ def test_a_log_axis_calls_the_start_0(show):
     assert list(ticks(ui.find("loss_plot"), "bottom"))[:2] == ["0", "1"]
 
 
+def test_ticks_far_zoomed_in_are_plain_decimals(show):
+    ui = show(1.5 + 1e-5 * X, y)
+    assert all(text.startswith("1.5000") and "e" not in text for text in ticks(ui.canvas, "bottom"))
+
+
 def test_huge_weights_leave_the_landscapes_title_clear(show):
     ui = show(X, y, learning_rate=1e6, iterations=50)
     ui.run_to_end()

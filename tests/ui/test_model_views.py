@@ -83,6 +83,14 @@ def test_resting_on_a_point_tells_its_story_and_hides_no_point(show):
     assert all(shot.count(LIGHT.class_color(label), spot) > 15 for spot, label in zip(*SIX, strict=True))
 
 
+def test_a_sure_points_probability_has_the_digits_to_check_its_loss_by(show):
+    ui = show(*SIX, start=(0, 0, -10), **RAW)
+    p, loss = map(
+        float, story_lines(ui.frame, 5)[-1].removeprefix("loss = −ln ").replace("−", "-").split("=")
+    )
+    assert -np.log(p) == pytest.approx(loss, rel=1e-3) and loss == pytest.approx(np.exp(-10), rel=1e-3)
+
+
 def test_a_markers_area_can_show_its_share_of_the_loss(show):
     ui = show(*SIX, start=(0.3, 0, -1.5), **RAW)
     ui.action("loss_sizes").trigger()

@@ -38,10 +38,10 @@ class StatusBar(QStatusBar):
         self._show_work()
 
     def show_frame(self, frame: Frame) -> None:
-        is_preparing = self._is_preparing_runs
-        if is_preparing and not self._ticker.isActive():
+        if self._is_preparing_runs and not self._ticker.isActive():
             self._ticker.start()  # the bar comes with the first tick, so that a short wait shows none
-        self._state.setText(f"{_state(frame, is_preparing)}   ·   {_help(frame)}")
+        is_pending = any(isinstance(run, PendingRun) for run in self._workspace.runs.recorder.runs)
+        self._state.setText(f"{_state(frame, is_pending)}   ·   {_help(frame)}")
         if self._spot:
             self._point_at(self._spot)
 
@@ -89,10 +89,10 @@ class StatusBar(QStatusBar):
         self._show_work()
 
 
-def _state(frame: Frame, is_preparing: bool) -> str:
+def _state(frame: Frame, is_pending: bool) -> str:
     if frame.ending_status:
         return status_word(frame.ending_status)
-    if frame.dataset.can_train and (frame.predictor is None or (is_preparing and frame.is_playing)):
+    if is_pending and (frame.predictor is None or frame.is_playing):
         return tr("Preparing…")
     return tr("Live fit") if frame.is_live else tr("Running") if frame.is_playing else tr("Paused")
 

@@ -57,7 +57,9 @@ def _model_lines(frame: Frame, predictor: Predictor, row: int) -> list[str]:
     else:
         likeliest = sorted({own, *np.argsort(-probabilities)[:3].tolist()})
         lines = [f"{names[k]}: z = {_number(z[k, 0])}, P = {_number(probabilities[k])}" for k in likeliest]
-    return [*lines, tr("loss = −ln {p} = {loss}", p=_number(probabilities[own]), loss=_number(loss))]
+    nines = int(-math.log10(np.clip(loss, 1e-11, 1)))  # a probability near 1 starts with these
+    p = _number(probabilities[own], 4 + nines)
+    return [*lines, tr("loss = −ln {p} = {loss}", p=p, loss=_number(loss))]
 
 
 def _number(value: float, digits: int = 4) -> str:

@@ -126,7 +126,7 @@ def _tick_text(value: float, spacing: float, *, as_power: bool = False) -> str:
     if abs(value) < spacing / 2:
         return "0"
     last_digit = math.floor(math.log10(spacing) + 1e-9)
-    if -5 < last_digit < 6 and not as_power:
+    if (last_digit > -5 or abs(value) >= 0.1) and last_digit < 6 and not as_power:
         commas = "," if abs(value) >= 1e4 or spacing >= 1e3 else ""
         return f"{value:{commas}.{max(-last_digit, 0)}f}".replace("-", "−")
     decimals = max(math.floor(math.log10(abs(value)) + 1e-9) - last_digit, 0)
