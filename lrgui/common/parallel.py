@@ -21,6 +21,9 @@ _FEWEST_EACH = 2  # items, or waking a thread costs more than it saves
 
 def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """The results in the items' order, so that their sum does not depend on the number of threads."""
+    if len(items) == 1:
+        check_cancelled()
+        return [work(items[0])]
     results: dict[int, R] = {}
     waiting = iter(range(len(items)))  # shared, so that a thread which starts late takes fewer
 
@@ -76,11 +79,10 @@ class _OneBlasThread:
 
 
 def _set_blas_threads(counts: list[int]) -> None:
-    from threadpoolctl import OpenBLASController
-
     for library, count in zip(_blas_libraries(), counts, strict=True):
         library.set_num_threads(count)
-    OpenBLASController.clear_controlling_thread()  # or threadpoolctl ignores all other threads from now on
+        if library.internal_api == "openblas":
+            library.clear_controlling_thread()  # or threadpoolctl ignores all other threads from now on
 
 
 @cache

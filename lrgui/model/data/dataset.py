@@ -43,7 +43,7 @@ class Dataset:
         vars(self)["y"] = self.y.astype(np.int8, copy=False)
         step = _CACHED_CELLS // max(self.x.shape[1], 1)
         parts = [self.x[start : start + step] for start in range(0, len(self.x), step)]
-        if not all(map_in_parallel(_is_in_range, parts, CORES)):
+        if self.x.size and not all(map_in_parallel(_is_in_range, parts, CORES)):
             self._refuse_bad_values()
         if self.counts is not None and not ((self.counts >= 0) & (self.counts <= limits.MAX_COUNT)).all():
             raise InputError("Each count must be from 0 to {limit:,.0f}.", limit=limits.MAX_COUNT)
@@ -123,7 +123,7 @@ class Dataset:
 
 def _is_in_range(x: Floats) -> bool:
     """False for NaN too."""
-    return bool(x.min(initial=0) >= -limits.MAX_VALUE and x.max(initial=0) <= limits.MAX_VALUE)
+    return bool(x.min() >= -limits.MAX_VALUE and x.max() <= limits.MAX_VALUE)
 
 
 def empty_canvas() -> Dataset:

@@ -10,7 +10,6 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import map_in_parallel
 from lrgui.model.features.scaling import Scaling
@@ -45,9 +44,6 @@ class Design:
         ]
 
     def map(self, work: Callable[[Block], R]) -> list[R]:
-        if len(self.blocks) == 1:
-            check_cancelled()
-            return [work(self.blocks[0])]
         return map_in_parallel(work, self.blocks, self._threads)
 
     def map_sample(self, work: Callable[[Block], R], stride: int) -> list[R]:

@@ -10,11 +10,11 @@ from lrgui.common import limits
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.solvers.inverses import accurate_inverse, root_of_inverse
 from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.step import Searchable
 
 LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
-_MOST_INFLATION = 1e8  # of the inverse's diagonal by nearly repeated terms; it then keeps some seven digits
 
 
 class Direction(NamedTuple):
@@ -80,30 +80,12 @@ class NewtonEquations:
         H = self.objective.hessian(weights)
         if l1 is not None:
             return Direction(*lasso_direction(H, g, weights, l1))
-        d = accurate_solution(definite_hessian(self.objective, H), g)
-        return self.fallback(weights) if d is None else checked(d, g)
-
-
-def accurate_solution(H: Floats, g: Floats) -> Floats | None:
-    """The d in Hd = g, or None where rounding would spoil it."""
-    sizes = np.sqrt(H.diagonal())  # each equation is divided by its own, or unlike units mislead the pivoting
-    try:
-        inverse = np.linalg.inv(H / sizes[:, None])
-    except np.linalg.LinAlgError:
-        return None
-    # Statistics calls these variance inflation factors. Each is at least 1, unless rounding has won.
-    inflation = (inverse.diagonal() * sizes).tolist()
-    return inverse.dot(g / sizes) if min(inflation) > 0.5 and sum(inflation) < _MOST_INFLATION else None
-
-
-def root_of_inverse(H: Floats) -> Floats | None:
-    """F such that F'F is the inverse of H, or None where rounding would spoil it."""
-    sizes = np.sqrt(H.diagonal())
-    try:
-        root: Floats = np.linalg.inv(np.linalg.cholesky(H / sizes / sizes[:, None]))
-    except np.linalg.LinAlgError:
-        return None
-    return root / sizes if (root**2).sum() < _MOST_INFLATION and sizes.min() > 1e-100 else None
+        H = definite_hessian(self.objective, H)
+        if self._is_raw:  # terms in unlike units would mislead the pivoting of a plain inverse
+            root = root_of_inverse(H)
+            return self.fallback(weights) if root is None else checked(root @ g @ root, g)
+        inverse = accurate_inverse(H)
+        return self.fallback(weights) if inverse is None else checked(inverse.dot(g), g)
 
 
 def definite_hessian(objective: Objective, H: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 H only steers: the loss and its gradient stay exact, so the optimum keeps every digit. So H is summed in
 single precision, at first over a sample of the points. Between two such sums it is corrected by the change
-that each step made to the gradient (BFGS: Nocedal and Wright, Numerical Optimization, equation 6.19).
+that each step made to the gradient (bfgs.py).
 """
 
 from collections.abc import Callable
@@ -13,8 +13,9 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.loss.penalty import Penalty
+from lrgui.model.solvers.bfgs import Estimate
 from lrgui.model.solvers.equations import NO_DIRECTION, Direction, NewtonEquations, Solved, definite_hessian
+from lrgui.model.solvers.inverses import triangular_inverse
 from lrgui.model.solvers.lasso import lasso_direction
 
 MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exact H
@@ -22,7 +23,6 @@ _LARGE = 1_000_000  # points times weights squared
 _POINTS_A_WEIGHT = (20, 600)  # in the first sum and in the second; later sums take all points
 _LEAST_AGE = 3  # steps, before H is summed anew
 _STEEP_SLOPE = 1e-3
-_LONG_STEP = 1e-6  # as s'Hs; over a shorter one the curvature hardly changes
 _FAR_SCORE = 3.0  # a change this large can shrink a point's share of H by e^3
 _GOOD_SHRINKING = 0.2  # of one step's length to the next
 
@@ -39,6 +39,7 @@ class EstimatedEquations(NewtonEquations):
     ) -> None:
         super().__init__(objective, fallback, is_raw=is_raw)
         self._steps = self._sums = self._age = 0
+        self._kept: Estimate | None = None
         self._is_sample_fair = True
         self._summed_at = np.zeros(objective.layout.size)  # the weights at the last sum
         if objective.penalty.l1 is not None and not objective.layout.is_binary:
@@ -60,7 +61,7 @@ class EstimatedEquations(NewtonEquations):
         """By the last H, corrected, for as long as that does well."""
         self._age += 1
         before, last = self._last or (current, NO_DIRECTION)
-        if last.d is None or last.hessian is None:
+        if last.d is None or self._kept is None:
             return self._summed_anew(current)
         s = current.weights - before.weights
         if s @ s < (last.d @ last.d) / 2:  # the step overshot, so a sample may have missed a far point
@@ -68,9 +69,9 @@ class EstimatedEquations(NewtonEquations):
         if last.slope > _STEEP_SLOPE and self._is_sample_fair and _is_sample_cheap(self.objective):
             self._sums = 1  # long steps change H faster than a correction can follow
             return self._summed_anew(current)
-        H = _corrected(last.hessian, before, current, self.objective.penalty)
+        estimate = self._kept.corrected(before, current, self.objective.penalty)
         shortcut = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
-        direction = self._direction_by(H, current, shortcut)
+        direction = self._direction_by(estimate, current, shortcut)
         assert direction.d is not None
         is_first_sum = self._steps == self._age + 1  # which was made far from here
         does_well = not is_first_sum and direction.d @ direction.d < _GOOD_SHRINKING**2 * (s @ s)
@@ -84,19 +85,20 @@ class EstimatedEquations(NewtonEquations):
             self._sums += 1
             H = definite_hessian(objective, objective.hessian(current.weights, np.float32, stride))
             is_small_sample = stride > strides[-1]
-            if is_well_conditioned(H) and not (is_small_sample and _is_uneven(H)):
-                return self._direction_by(H, current, _sum_shortcut(stride))
+            if not (is_small_sample and _is_uneven(H)) and (factor := _factor(H)) is not None:
+                root = triangular_inverse(factor) if objective.penalty.l1 is None else None
+                estimate = Estimate(H, None if root is None else root.T @ root)
+                return self._direction_by(estimate, current, _sum_shortcut(stride))
         self._steps = MOST_STEPS
         return super()._solve(current)
 
-    def _direction_by(self, H: Floats, current: Evaluation, shortcut: Message) -> Direction:
-        weights, g = current.weights, current.gradient
-        if (l1 := self.objective.penalty.l1) is not None:
-            d, slope = lasso_direction(H, g, weights, l1)
-        else:
-            sizes = np.sqrt(H.diagonal())  # as in `accurate_solution`
-            d = np.asarray(np.linalg.solve(H / sizes[:, None], g / sizes), np.float64)
-            slope = abs(float(g @ d))
+    def _direction_by(self, estimate: Estimate, current: Evaluation, shortcut: Message) -> Direction:
+        self._kept, (H, inverse), (weights, _, g) = estimate, estimate, current
+        if inverse is not None:
+            d = inverse @ g
+            return Direction(d, abs(float(g @ d)), hessian=H, shortcut=shortcut)
+        assert self.objective.penalty.l1 is not None
+        d, slope = lasso_direction(H, g, weights, self.objective.penalty.l1)
         return Direction(d, slope, hessian=H, shortcut=shortcut)
 
 
@@ -119,27 +121,15 @@ def _is_uneven(H: Floats) -> bool:
     return bool(H.diagonal().max() > 3 * H.diagonal().min())
 
 
-def _corrected(H: Floats, before: Evaluation, after: Evaluation, penalty: Penalty) -> Floats:
-    """The nearest matrix that has the right curvature along the step s between these two."""
-    s, y = after.weights - before.weights, after.gradient - before.gradient
-    Hs, curvature = H @ s, float(s @ y)
-    if not curvature > 1e-6 * (s @ Hs) > 0:  # no step, or no curvature along it
-        return H
-    # y tells the mean curvature over the step. A cubic through both losses tells that at its end.
-    fall = before.loss - after.loss + penalty.l1_value(after.weights) - penalty.l1_value(before.weights)
-    bend = 6 * fall + 3 * float((before.gradient + after.gradient) @ s)
-    at_end = min(max(1 + bend / curvature, 0.3), 2) if curvature > _LONG_STEP else 1.0
-    # In all other directions it falls about as the loss does, since both vanish where p is 0 or 1.
-    falls = min(after.loss / before.loss, 1.0)
-    vectors = np.array([y, Hs])
-    corrected: Floats = falls * H + (vectors.T * [at_end / curvature, -falls / (s @ Hs)]) @ vectors
-    return corrected
-
-
 def is_well_conditioned(H: Floats) -> bool:
-    """Whether each weight has a curvature of its own that single precision can tell."""
+    return _factor(H) is not None
+
+
+def _factor(H: Floats) -> Floats | None:
+    """Cholesky's, if each weight has a curvature of its own that single precision can tell."""
     try:
-        own = np.linalg.cholesky(H).diagonal() ** 2
+        factor = np.linalg.cholesky(H).astype(np.float64, copy=False)
     except np.linalg.LinAlgError:
-        return False
-    return bool((own > 1e-4 * H.diagonal()).all() and own.min() > 1e-30)
+        return None
+    own = factor.diagonal() ** 2
+    return factor if (own > 1e-4 * H.diagonal()).all() and own.min() > 1e-30 else None

@@ -14,9 +14,10 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     H = H.copy()
     H.flat[:: len(w) + 1] = H.diagonal() * (1 + 1e-13) + 1e-30  # so that repeated terms can be solved for
     goal, slopes = w, g  # the new weights so far, and the gradient of the bowl there
-    is_zero = w == 0
-    pull = np.copysign(l1, w - is_zero * g)  # the penalty's slope, on the side that the weight is or goes
-    is_free = ~is_zero | (abs(g) >= l1)
+    # Where terms are correlated, the step without a penalty guesses the first signs better than g does.
+    guess, is_zero = g if np.count_nonzero(w) else np.linalg.solve(H, g) * H.diagonal(), w == 0
+    pull = np.copysign(l1, w - is_zero * guess)  # the penalty's slope, on the side that the weight is or goes
+    is_free = ~is_zero | (abs(guess) >= l1)
     for _ in range(50 + 2 * len(w)):  # more would be rounding going in circles
         free, lowest = is_free.nonzero()[0], goal.copy()
         lowest[free] -= np.linalg.solve(H.take(free, 0).take(free, 1), (slopes + pull)[free])

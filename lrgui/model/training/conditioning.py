@@ -14,7 +14,8 @@ from lrgui.model.features.design import design_under, standardized_design
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.loss.penalty import Penalty
-from lrgui.model.solvers.equations import Direction, checked, root_of_inverse
+from lrgui.model.solvers.equations import Direction, checked
+from lrgui.model.solvers.inverses import root_of_inverse
 from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.training.null_space import ROUNDINGS, Rounded, null_space, pivots, triangular_factor
 from lrgui.model.training.robust import robust_transform, with_rounding

@@ -75,14 +75,12 @@ class Trainer:
     def advance(self, steps: int, seconds: float) -> Recording:
         """Take up to `steps` steps, and begin no further one once `seconds` have passed."""
         recording, evaluations, times = self.recording, [], []
-        ending = None if steps else recording.ending
+        ending, settings = None if steps else recording.ending, recording.settings
         began, worked_before = perf_counter(), _work_clock()
         with self.problem.computing():
             for iteration in range(recording.last + 1, recording.last + 1 + steps):
                 try:
-                    self.current, self.state = take_step(
-                        self._objective, self.current, self.state, recording.settings
-                    )
+                    self.current, self.state = take_step(self._objective, self.current, self.state, settings)
                 except StepError:
                     ending = Ending.STUCK
                     break

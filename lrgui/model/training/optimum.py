@@ -45,7 +45,7 @@ class Optimum(NamedTuple):
     def relative_error(self, weights: Floats, transform: Transform, layout: Layout) -> float:
         """The largest among the weights as they are reported."""
         difference = weights - self.weights
-        if not difference.any():
+        if not np.count_nonzero(difference):
             return 0.0
         if self.flat is not None:
             difference -= self.flat @ difference @ self.flat

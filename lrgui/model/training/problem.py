@@ -1,6 +1,7 @@
 """A dataset and a model, as the solver sees them."""
 
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from weakref import WeakValueDictionary
@@ -18,8 +19,9 @@ from lrgui.model.loss.objective import Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.conjugate import ConjugateEquations, is_wide_ridge
-from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian, root_of_inverse
+from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian
 from lrgui.model.solvers.estimated import EstimatedEquations, is_large
+from lrgui.model.solvers.inverses import root_of_inverse
 from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome, negligible_weights
 from lrgui.model.training.search import NewtonRun, find_optimum
@@ -59,14 +61,9 @@ class Problem:
 
     def computing(self) -> AbstractContextManager[object]:
         """For all work on the objective. An overflow is no error there: the results are checked."""
-        cells = len(self.training) * self.layout.size
-        if cells < _THREADED_CELLS and cells * self.layout.size < _THREADED_PRODUCTS:
-            return np.errstate(all="ignore")
-        stack = ExitStack()
-        stack.enter_context(np.errstate(all="ignore"))
-        np.setbufsize(256)  # or NumPy copies short rows to a buffer to broadcast; errstate sets it back
-        stack.enter_context(one_blas_thread)
-        return stack
+        size, rows = self.layout.size, len(self.training)
+        is_small = rows * size < _THREADED_CELLS and rows * size**2 < _THREADED_PRODUCTS
+        return np.errstate(all="ignore") if is_small else _computing_in_blocks()
 
     def start_weights(self, settings: Settings) -> Floats:
         """What all classes share changes no probability, but if it is large it takes Newton's digits."""
@@ -169,6 +166,13 @@ class Problem:
             self.layout.is_term() / sum(self.training.class_counts),
         )
         return Penalty(l2 * shares if l2 else None, l1 * shares if l1 else None)
+
+
+@contextmanager
+def _computing_in_blocks() -> Iterator[None]:
+    with np.errstate(all="ignore"), one_blas_thread:
+        np.setbufsize(256)  # or NumPy copies short rows to a buffer to broadcast; errstate sets it back
+        yield
 
 
 def _require_two_classes(dataset: Dataset) -> None:

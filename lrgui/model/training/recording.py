@@ -1,5 +1,6 @@
 """A run, kept iteration by iteration. Iteration 0 is the start weights."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -108,7 +109,7 @@ class Recording:
     @property
     def blown_up_loss(self) -> float:
         """A loss above this has diverged: twice that of the start, or of zero weights."""
-        return 2 * max(float(self.table[0, LOSS]), float(np.log(len(self.layout.classes))))
+        return 2 * max(float(self.table[0, LOSS]), math.log(len(self.layout.classes)))
 
     def settings_at(self, iteration: int) -> Settings:
         """Those of the step that leaves this iteration."""

@@ -220,3 +220,14 @@ else:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["True", "True"]
+
+
+def test_with_many_weights_each_d_solves_its_corrected_h():
+    X, y = oracles.clouds(2000, 140)
+    result, peer = lrgui.fit(X, y), oracles.statsmodels_fit(X, y)
+    np.testing.assert_allclose(result.standard_errors, peer.bse, rtol=1e-8)
+    equations = Problem(result.recording.dataset, Settings()).objective_for("newton")
+    for weights in result.recording.weights[:6]:
+        direction = equations.direction(current := equations.evaluate(weights))
+        np.testing.assert_allclose(direction.hessian @ direction.d, current.gradient, atol=1e-13)
+    assert "BFGS" in str(direction.shortcut)
