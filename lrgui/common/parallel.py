@@ -16,7 +16,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = min(os.cpu_count() or 1, 4)  # past that, memory is the limit
-_FEWEST_EACH = 2  # items, or waking a thread costs more than it saves
 
 
 def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
@@ -33,7 +32,7 @@ def map_in_parallel(work: Callable[[T], R], items: Sequence[T], threads: int) ->
             results[index] = work(items[index])
 
     # The context carries NumPy's error state, and the way to cancel.
-    others = range(min(threads, len(items) // _FEWEST_EACH) - 1)
+    others = range(min(threads, len(items)) - 1)
     futures = [_pool(os.getpid()).submit(copy_context().run, work_through) for _ in others]
     try:
         work_through()

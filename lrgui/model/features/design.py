@@ -18,12 +18,12 @@ from lrgui.model.features.transform import Transform, write_terms
 
 R = TypeVar("R")
 
-_BLOCK_CELLS = 100_000
-_FEWEST_BLOCK_ROWS = 500
+_BLOCK_CELLS = 300_000  # enough work to be worth waking a thread for
+_MOST_BLOCK_ROWS = 36_000  # so that the arrays with a value for each point stay in the cache too
 
 # Once glibc has freed an array this large, it keeps smaller ones for reuse. Until then it hands a block's
 # temporary arrays back to the system, and fetching them again takes longer than the arithmetic.
-np.empty(2_000_000)
+np.empty(800_000)
 
 
 class Block(NamedTuple):
@@ -35,7 +35,7 @@ class Design:
     def __init__(self, width: int, rows: int, threads: int = 1) -> None:
         self.width, self.rows, self._threads = width, rows, threads
         self.largest = np.inf  # no number in it is larger in size
-        count = -(-rows // max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS))
+        count = -(-rows // min(_BLOCK_CELLS // width, _MOST_BLOCK_ROWS))
         self._length = length = -(-rows // count)
         self._cells = cells = np.empty(rows * width)  # block after block, each in one piece for BLAS
         self.blocks = [

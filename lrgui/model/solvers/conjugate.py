@@ -11,11 +11,11 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
-from lrgui.model.features.design import Block
-from lrgui.model.loss.curvature import Curvature, single_precision_blocks
+from lrgui.model.loss.curvature import Curvature, Piece, single_precision_pieces
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.equations import LEVEL_SLOPE, Direction
-from lrgui.model.solvers.estimated import EstimatedEquations, is_well_conditioned
+from lrgui.model.solvers.estimated import EstimatedEquations
+from lrgui.model.solvers.inverses import inverse_by_factor, well_conditioned_factor
 
 _LEAST_L2 = 1e-6  # divided by n; the rounding of single precision would drown a weaker one
 _MOST_ROUNDS = 60
@@ -50,14 +50,14 @@ class ConjugateEquations(EstimatedEquations):
             shortcut = Message("g is so near 0 that the solver has no need of H, and takes d = 0.")
             return Direction(np.zeros(layout.size), size / least, shortcut=shortcut)
         goal = max(size * min(0.01, 3 * size**0.5), LEVEL_SLOPE * least / 4)
-        H = Curvature(self.objective, self._blocks, current.weights)
+        H = Curvature(self.objective, self._pieces, current.weights)
         # The blocks are summed anew once the rounds have cost about as much as that does.
         d, left, rounds = _conjugate_gradients(H, g, self._precondition, goal, 5 + layout.width // 8)
         if np.vdot(left, left) > goal:
-            blocks = H.class_blocks()
-            if not all(map(is_well_conditioned, blocks)):
+            factors = [each for each in map(well_conditioned_factor, H.class_blocks()) if each is not None]
+            if len(factors) < layout.row_count:
                 return None
-            self._inverses = np.linalg.inv(blocks).astype(np.float64)
+            self._inverses = np.array(list(map(inverse_by_factor, factors)))
             rest, left, more = _conjugate_gradients(H, left, self._precondition, goal, _MOST_ROUNDS)
             d, rounds = d + rest, rounds + more
         if not np.vdot(left, left) <= goal:
@@ -84,8 +84,8 @@ class ConjugateEquations(EstimatedEquations):
         return float(min(l2[0], np.bincount(objective.y, objective.counts).min() / objective.n))
 
     @cached_property
-    def _blocks(self) -> list[Block]:
-        return single_precision_blocks(self.objective)
+    def _pieces(self) -> list[Piece]:
+        return single_precision_pieces(self.objective)
 
 
 def _conjugate_gradients(

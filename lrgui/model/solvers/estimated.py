@@ -15,7 +15,7 @@ from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.bfgs import Estimate
 from lrgui.model.solvers.equations import NO_DIRECTION, Direction, NewtonEquations, Solved, definite_hessian
-from lrgui.model.solvers.inverses import triangular_inverse
+from lrgui.model.solvers.inverses import inverse_by_factor, well_conditioned_factor
 from lrgui.model.solvers.lasso import lasso_direction
 
 MOST_STEPS = 40  # a run that takes more is a hard one, and goes on with the exact H
@@ -84,10 +84,9 @@ class EstimatedEquations(NewtonEquations):
         for stride in dict.fromkeys([*strides[self._sums :], 1] if self._is_sample_fair else [1]):
             self._sums += 1
             H = definite_hessian(objective, objective.hessian(current.weights, np.float32, stride))
-            is_small_sample = stride > strides[-1]
-            if not (is_small_sample and _is_uneven(H)) and (factor := _factor(H)) is not None:
-                root = triangular_inverse(factor) if objective.penalty.l1 is None else None
-                estimate = Estimate(H, None if root is None else root.T @ root)
+            is_unfair = stride > strides[-1] and _is_uneven(H)  # of the small sample
+            if not is_unfair and (factor := well_conditioned_factor(H)) is not None:
+                estimate = Estimate(H, inverse_by_factor(factor) if objective.penalty.l1 is None else None)
                 return self._direction_by(estimate, current, _sum_shortcut(stride))
         self._steps = MOST_STEPS
         return super()._solve(current)
@@ -119,17 +118,3 @@ def _is_sample_cheap(objective: Objective) -> bool:
 def _is_uneven(H: Floats) -> bool:
     """Standardized terms have about the same curvature each, if the sample is a fair one."""
     return bool(H.diagonal().max() > 3 * H.diagonal().min())
-
-
-def is_well_conditioned(H: Floats) -> bool:
-    return _factor(H) is not None
-
-
-def _factor(H: Floats) -> Floats | None:
-    """Cholesky's, if each weight has a curvature of its own that single precision can tell."""
-    try:
-        factor = np.linalg.cholesky(H).astype(np.float64, copy=False)
-    except np.linalg.LinAlgError:
-        return None
-    own = factor.diagonal() ** 2
-    return factor if (own > 1e-4 * H.diagonal()).all() and own.min() > 1e-30 else None
