@@ -11,6 +11,11 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
     With each weight's sign fixed, that is Newton's equations for the weights that are not 0. A weight that
     would cross 0 stops there, and a zero whose slope is steeper than its penalty is set free.
     """
+
+    def height(weights: Floats) -> float:
+        d = w - weights
+        return float(d.dot(H.dot(d) / 2 - g) + l1.dot(abs(weights)))
+
     H = H.copy()
     H.flat[:: len(w) + 1] = H.diagonal() * (1 + 1e-13) + 1e-30  # so that repeated terms can be solved for
     goal, slopes = w, g  # the new weights so far, and the gradient of the bowl there
@@ -25,8 +30,11 @@ def lasso_direction(H: Floats, g: Floats, w: Floats, l1: Floats) -> tuple[Floats
         if len(crossing):
             move = goal - lowest
             shares = goal[crossing] / move[crossing]  # of the move, at which each of them reaches 0
-            first = shares.min()
-            lowest, stopped = goal - first * move, crossing[shares == first]
+            first, stopped = shares.min(), crossing
+            short, lowest[crossing] = goal - first * move, 0.0
+            # To stop where the first reaches 0 always leads down. To go on and stop them all may lead lower.
+            if len(crossing) == 1 or height(short) <= height(lowest):
+                lowest, stopped = short, crossing[shares == first]
             lowest[stopped], is_free[stopped] = 0.0, False
         goal, d = lowest, w - lowest
         slopes = g - H.dot(d)
