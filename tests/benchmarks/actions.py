@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits
 
 from lrgui.ui.panels.tabs import PANELS
 from tests.benchmarks.playing import Scene, play
-from tests.benchmarks.timing import CHECKED_ROWS, Row, points, printed_run
+from tests.benchmarks.timing import Row, points, printed_run
 from tests.benchmarks.watching import painted, show, timed
 from tests.driver import LEFT, wait_until
 
@@ -26,7 +26,7 @@ def rows(sizes, folder):
         ui.close()
         yield from (Row(name, "window", size, ours, stall=stall) for name, (ours, stall) in timings.items())
         yield longest_hold("two classes", size, timings)
-        yield checking(min(size, CHECKED_ROWS))
+        yield checking(size)
         yield sweeping_degrees(min(size, _MIDDLE_ROWS))
     size = min(sizes[-1], _MIDDLE_ROWS)
     X, y = points(size)

@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 import lrgui
-from tests.benchmarks.timing import CHECKED_ROWS, Row, best_of, points, printed_run, python
+from tests.benchmarks.timing import Row, best_of, points, printed_run, python
 
 LEVELS = {
     "sex": ["female", "male"],
@@ -39,7 +39,7 @@ def rows(size, folder):
     ):
         yield from fitting(name, X, y, options, folder / "table.csv")
     yield from predicting(*numbers(size), folder)
-    yield from checking(*numbers(min(size, CHECKED_ROWS)), folder)
+    yield from checking(*numbers(size), folder)
 
 
 def numbers(size, classes=2):

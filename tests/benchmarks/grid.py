@@ -28,6 +28,8 @@ def cases():
     for size, width, classes in CLASSES:
         for name, options in (("plain", {}), ("L2", {"l2": 1})):
             yield f"{width} features, {classes} classes, {name}", *points(size, width, classes), options
+    for name, options in (("L2", {"l2": 1}), ("L1", {"l1": np.sqrt(1_500) / 4})):
+        yield f"very wide, {name}", *points(1_500, 400), options
     yield "8x8 digits, L2", *load_digits(return_X_y=True), {"l2": 1}
 
 

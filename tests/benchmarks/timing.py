@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-CHECKED_ROWS = 10_000  # at most; Check my run replays each guess on every row, so a million take minutes
-
 
 class Row(NamedTuple):
     feature: str
