@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lrgui.common import limits
 from lrgui.common.arrays import Flags, Floats, Labels, Rows
+from lrgui.common.cancellation import blocks
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import CORES, map_in_parallel
 from lrgui.model.data.feature import Feature, default_features
@@ -41,8 +42,7 @@ class Dataset:
     def __post_init__(self) -> None:
         limits.check_table_size(*self.x.shape)
         vars(self)["y"] = self.y.astype(np.int8, copy=False)
-        step = _CACHED_CELLS // max(self.x.shape[1], 1)
-        parts = [self.x[start : start + step] for start in range(0, len(self.x), step)]
+        parts = [self.x[rows] for rows in blocks(len(self.x), _CACHED_CELLS // max(self.x.shape[1], 1))]
         if self.x.size and not all(map_in_parallel(_is_in_range, parts, CORES)):
             self._refuse_bad_values()
         if self.counts is not None and not ((self.counts >= 0) & (self.counts <= limits.MAX_COUNT)).all():

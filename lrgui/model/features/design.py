@@ -1,6 +1,6 @@
 """The design matrix: the solver's numbers for all points, with a row for each term and a last one of ones.
 
-It is kept in blocks of points that fit in the cache. Only here is work shared between cores.
+It is kept in blocks of points that fit in the cache, and `Design.map` shares them between cores.
 """
 
 from collections.abc import Callable

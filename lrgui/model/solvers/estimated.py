@@ -92,13 +92,16 @@ class EstimatedEquations(NewtonEquations):
         return super()._solve(current)
 
     def _direction_by(self, estimate: Estimate, current: Evaluation, shortcut: Message) -> Direction:
-        self._kept, (H, inverse), (weights, _, g) = estimate, estimate, current
-        if inverse is not None:
-            d = inverse @ g
-            return Direction(d, abs(float(g @ d)), hessian=H, shortcut=shortcut)
-        assert self.objective.penalty.l1 is not None
-        d, slope = lasso_direction(H, g, weights, self.objective.penalty.l1)
-        return Direction(d, slope, hessian=H, shortcut=shortcut)
+        """The direction that this estimate gives. It is kept, for the next step to correct."""
+        self._kept = estimate
+        g, l1 = current.gradient, self.objective.penalty.l1
+        if estimate.inverse is not None:
+            d = estimate.inverse @ g
+            slope = abs(float(g @ d))
+        else:
+            assert l1 is not None
+            d, slope = lasso_direction(estimate.H, g, current.weights, l1)
+        return Direction(d, slope, hessian=estimate.H, shortcut=shortcut)
 
 
 def _sum_shortcut(stride: int) -> Message:

@@ -45,10 +45,10 @@ def inverse_by_factor(factor: Floats) -> Floats:
 
 
 def _triangular_inverse(L: Floats) -> Floats:
-    """Of a lower triangle, by halves. NumPy's own makes no use of the zeros, and takes four times as long."""
-    inverse, half = np.zeros_like(L), len(L) // 2
+    """Of a lower triangle, by halves. NumPy's own makes no use of the zeros, and is several times slower."""
     if len(L) <= _LARGEST_WHOLE:
         return np.linalg.inv(L.T).T.astype(np.float64, copy=False)  # an upper triangle needs no pivoting
+    inverse, half = np.zeros_like(L), len(L) // 2
     inverse[:half, :half] = first = _triangular_inverse(L[:half, :half])
     inverse[half:, half:] = second = _triangular_inverse(L[half:, half:])
     inverse[half:, :half] = -second @ L[half:, :half] @ first
