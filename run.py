@@ -25,7 +25,7 @@ FONT_PACKAGE = "fonts-dejavu-core"
 CHINESE_FONT_PACKAGE = "fonts-wqy-microhei"  # under 2 MB, where Noto takes 56
 # For each chore, the extras that it needs and what it runs.
 CHORES = {
-    "test": ("test", ["-m", "pytest"]),
+    "test": ("test", ["-m", "pytest", "--numprocesses=auto", "--dist=worksteal"]),
     "benchmark": ("test,benchmark", ["-m", "tests.benchmarks"]),
     "screenshots": ("", ["-m", "tests.screenshots"]),
     "bundle": ("bundle", ["-m", "bundle"]),

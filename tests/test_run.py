@@ -2,8 +2,10 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -64,6 +66,15 @@ def test_system_packages_take_sudo_unless_root(run, monkeypatch, capsys, user, p
     run.install_system_packages(["libegl1"])
     assert run.commands[-1] == f"{program} install -y --no-install-recommends libegl1"
     assert run.commands[-1] in capsys.readouterr().err
+
+
+def test_the_tests_run_on_all_cores_unless_the_arguments_say_otherwise(run, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda program: None)
+    monkeypatch.setattr(os, "execv", lambda python, command: run.commands.append(" ".join(command)))
+    monkeypatch.chdir(run.ROOT)
+    with suppress(SystemExit):  # on Windows
+        run.main(["test", "-n0"])
+    assert re.search("-m pytest --numprocesses=auto .*-n0$", run.commands[-1])
 
 
 def test_an_old_python_is_told_so(run, monkeypatch):
