@@ -50,6 +50,11 @@ class Frame:
         return [self.recording, *self.compared_runs] if self.recording else []
 
     @cached_property
+    def positions(self) -> list[tuple[object, ...]]:
+        """Which runs are shown, and at which iteration. It stays equal while they grow past the cursor."""
+        return [(run.dataset, run.changes, min(self.cursor, run.last), run.is_finished) for run in self.runs]
+
+    @cached_property
     def plane(self) -> Plane:
         fill = self.predictor.transform.terms.fill if self.predictor else None
         return Plane(self.dataset, self.view.axes, fill)

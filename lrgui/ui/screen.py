@@ -10,6 +10,7 @@ from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
+from lrgui.files.lessons.lesson import Step
 from lrgui.ui import appearance, theme
 from lrgui.ui.bars.banner import Banner
 from lrgui.ui.bars.transport import Transport
@@ -21,7 +22,7 @@ from lrgui.ui.loss.card import LossCard
 from lrgui.ui.loss.verdict_line import VerdictLine
 from lrgui.ui.panels.tabs import Tabs
 from lrgui.ui.sidebar.sidebar import Sidebar
-from lrgui.ui.view import Actions, Changed, View
+from lrgui.ui.view import Actions, View, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import box, column, row
 
@@ -68,8 +69,6 @@ class Screen(QWidget):
         self._is_side_wanted: bool | None = None  # None: as the width allows
         self._lesson_wants_side = False
         self._could_fold = False
-        self._narrowness_changed, self._expansion_changed = Changed(), Changed()
-        self._lesson_changed, self._room_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         self._follow_lesson(frame)
@@ -93,10 +92,13 @@ class Screen(QWidget):
         self._rows.restoreState(preferences.get("layout/side", QByteArray()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._narrowness_changed(self._is_narrow):
-            self._is_side_wanted = None
-            self._arrange()
+        self._follow_width(self._is_narrow)
         self._share_height(self._workspace.frame)
+
+    @on_change()
+    def _follow_width(self, is_narrow: bool) -> None:
+        self._is_side_wanted = None
+        self._arrange()
 
     @property
     def _is_narrow(self) -> bool:
@@ -107,8 +109,10 @@ class Screen(QWidget):
         step = self._lesson_player.step
         goal = step.goal if step and not self._lesson_player.is_done else None
         asked = tuple(goals.settings_to_make(goal, frame)) if goal else ()
-        if not self._lesson_changed(step, asked):
-            return
+        self._reveal(step, asked)
+
+    @on_change()
+    def _reveal(self, step: Step | None, asked: tuple[str, ...]) -> None:
         self._sidebar.reveal(asked)
         self._lesson_wants_side = step is not None and not asked
         if self.isVisible():
@@ -119,19 +123,23 @@ class Screen(QWidget):
         """Divides it between the loss and the tabs. A short window with a lesson has room for only one."""
         tabs, step = self._tabs, self._lesson_player.step
         is_short = bool(step) and self.height() < _SHORT_BELOW_PIXELS and not self._is_presenting
-        if self._room_changed(step, is_short):
-            tabs.can_fold = self._is_presenting or is_short
-            names_tab = step is not None and ("tab" in step.view or bool(step.goal and step.goal.tab))
-            tabs.set_folded(tabs.can_fold and not names_tab)
-        is_expanded, is_comparing = frame.view.expanded or is_short, frame.view.tab == "compare"
-        if self._expansion_changed(
-            is_expanded, tabs.is_folded, tabs.can_fold, tabs.can_fold and is_comparing
-        ):
-            self.loss_card.setVisible(tabs.is_folded or not is_expanded)
-            share = 100 if tabs.is_folded else 55 if is_comparing else 40  # compared runs' names need height
-            if tabs.can_fold or self._could_fold:
-                self._rows.setSizes([100 * share, 100 * (100 - share) + 1])
-            self._could_fold = tabs.can_fold
+        self._fold_tabs(step, is_short)
+        is_comparing = tabs.can_fold and frame.view.tab == "compare"
+        self._divide(frame.view.expanded or is_short, tabs.is_folded, tabs.can_fold, is_comparing)
+
+    @on_change()
+    def _fold_tabs(self, step: Step | None, is_short: bool) -> None:
+        self._tabs.can_fold = self._is_presenting or is_short
+        names_tab = step is not None and ("tab" in step.view or bool(step.goal and step.goal.tab))
+        self._tabs.set_folded(self._tabs.can_fold and not names_tab)
+
+    @on_change()
+    def _divide(self, is_expanded: bool, is_folded: bool, can_fold: bool, is_comparing: bool) -> None:
+        self.loss_card.setVisible(is_folded or not is_expanded)
+        share = 100 if is_folded else 55 if is_comparing else 40  # compared runs' names need height
+        if can_fold or self._could_fold:
+            self._rows.setSizes([100 * share, 100 * (100 - share) + 1])
+        self._could_fold = can_fold
 
     def _arrange(self) -> None:
         """Shows or hides the right column and the sidebar. A narrow window has room for only one."""

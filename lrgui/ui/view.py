@@ -1,7 +1,8 @@
 """What every view is, and its ways of skipping work."""
 
 from collections.abc import Callable, Mapping
-from typing import Protocol
+from functools import reduce, wraps
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Slot
@@ -9,12 +10,52 @@ from PySide6.QtGui import QAction
 
 from lrgui.app.frame import Frame
 
+Method = TypeVar("Method", bound=Callable[..., None])
+
 Actions = Mapping[str, QAction]  # by the command's name
 NUMBERS_MILLISECONDS = 50  # between changes of a readout while a run plays; nobody reads 60 a second
 
 
 class View(Protocol):
     def show_frame(self, frame: Frame) -> None: ...
+
+
+def on_change(*fields: str) -> Callable[[Method], Method]:
+    """Declares all that a view's method depends on. The method is skipped while that stays the same.
+
+    Its inputs are its arguments, which `fields` such as "view.threshold" narrow down for a Frame.
+    """
+
+    def decorate(method: Method) -> Method:
+        @wraps(method)
+        def run_if_changed(view: object, *arguments: object) -> None:
+            inputs = [
+                value
+                for each in arguments
+                for value in (values_at(each, fields) if fields and isinstance(each, Frame) else [each])
+            ]
+            last, _last_inputs(view)[method] = _last_inputs(view).get(method), inputs
+            if last is None or not all(map(_is_same, last, inputs)):
+                method(view, *arguments)
+                _last_inputs(view).setdefault(method, inputs)  # in case it has called `forget_inputs`
+
+        return cast(Method, run_if_changed)
+
+    return decorate
+
+
+def forget_inputs(view: object) -> None:
+    """Has each of the view's other `on_change` methods run at its next call."""
+    _last_inputs(view).clear()
+
+
+def values_at(owner: object, paths: tuple[str, ...]) -> list[Any]:
+    """The attributes at these dotted paths. A path through None gives None."""
+
+    def attribute(value: object, name: str) -> object:
+        return None if value is None else getattr(value, name)
+
+    return [reduce(attribute, path.split("."), owner) for path in paths]
 
 
 class Changed:
@@ -55,6 +96,11 @@ class Throttle(QObject):
         self._timer.stop()
         self._since_redraw.restart()
         self._redraw()
+
+
+def _last_inputs(view: object) -> dict[object, list[Any]]:
+    inputs: dict[object, list[Any]] = vars(view).setdefault("_last_inputs", {})
+    return inputs
 
 
 def _is_same(old: object, new: object) -> bool:

@@ -33,7 +33,7 @@ from lrgui.ui.commands.menus import MenuBar
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
 from lrgui.ui.translation import words
-from lrgui.ui.view import Changed, View
+from lrgui.ui.view import View
 from lrgui.ui.widgets.focus_policy import commit_typing
 
 _SIZE = QSize(1440, 900)
@@ -54,7 +54,6 @@ class MainWindow(Window):
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
         self._is_done = self._keeps_copy = False
-        self._screen_changed = Changed()
         self.setWindowIcon(QIcon(str(theme.ICONS / "lrgui.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(_LEAST_SIZE)
@@ -82,7 +81,7 @@ class MainWindow(Window):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A projector that is plugged in during the presentation may have another size."""
-        if self._appearance.is_presenting and self._screen_changed(self.screen().size()):
+        if self._appearance.is_presenting and self.screen().size() != self._screen_size:
             QTimer.singleShot(0, self, self._rebuild)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -141,7 +140,7 @@ class MainWindow(Window):
 
     def _build(self) -> None:
         appearance.use(self._appearance, self.screen().size())
-        self._screen_changed(self.screen().size())
+        self._screen_size = self.screen().size()
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         menus, status = MenuBar(self), StatusBar(self.workspace)
@@ -153,14 +152,13 @@ class MainWindow(Window):
         self.screen_area.show()
         for bar in (menus, status):
             bar.setVisible(not self._appearance.is_presenting)
-        self._views, self._title_changed = (menus, self.screen_area, status), Changed()
+        self._views = menus, self.screen_area, status
         self._show_frame(self.workspace.frame)
         self.screen_area.canvas_card.canvas.setFocus()
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:
-        if self._title_changed(frame.title, frame.is_modified):
-            self.setWindowTitle(f"{words(frame.title).replace('[*]', '[*][*]')}[*] – lrgui")
-            self.setWindowModified(frame.is_modified)
+        self.setWindowTitle(f"{words(frame.title).replace('[*]', '[*][*]')}[*] – lrgui")
+        self.setWindowModified(frame.is_modified)
         for view in self._views:
             view.show_frame(self.workspace.frame)  # an earlier view may have caused a newer one

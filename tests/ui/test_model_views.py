@@ -142,9 +142,7 @@ def test_handles_move_turn_and_steepen_the_line_and_run_starts_from_it(show):
     assert ui.frame.recording  # with no wait for the worker
     w, best = weights(ui), -oracles.statsmodels_fit(X, y).llf / len(y)
     assert expit(w @ [4, 4, 1]) == pytest.approx(0.9, abs=0.01)
-    assert (
-        ui.canvas.hand_caption == f"Your line: loss {oracles.loss(X, y, w):.4f}. Best possible: {best:.4f}."
-    )
+    assert ui.canvas.headline == f"Your line: loss {oracles.loss(X, y, w):.4f}. Best possible: {best:.4f}."
     above = QRect(0, 0, ui.canvas.width(), plot_area(ui.canvas).top())
     assert Shot(ui, ui.canvas).count(LIGHT.accent_ink, above) > 100
     ui.press("Undo")
@@ -152,7 +150,7 @@ def test_handles_move_turn_and_steepen_the_line_and_run_starts_from_it(show):
     ui.press("Redo")
     ui.run_to_end()
     np.testing.assert_allclose(ui.window.result().history.weights[0], w)
-    assert not ui.canvas.hand_caption
+    assert not ui.canvas.headline
 
 
 def test_handles_show_near_the_line_and_a_click_on_one_adds_a_point(show):

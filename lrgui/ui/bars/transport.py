@@ -9,7 +9,7 @@ from lrgui.app.training import pacing
 from lrgui.app.workspace import Workspace
 from lrgui.ui import theme
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import Choices, Slider, action_button, set_title
 from lrgui.ui.widgets.layout import Readout, label, row
 
@@ -38,7 +38,6 @@ class Transport(QWidget):
         self.setLayout(
             row(reset, back, self._run, step, 10, self._timeline, self._place, 10, speed, grow=self._timeline)
         )
-        self._state_changed = Changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_roomy = self.width() > 860 * self._scale
@@ -46,11 +45,14 @@ class Transport(QWidget):
         self._place.setFixedWidth(round((175 if is_roomy else 112) * self._scale))
         self.show_frame(self._workspace.frame)
 
+    @on_change()
+    def _show_state(self, is_playing: bool, speed: float) -> None:
+        set_title(self._run, tr("Pause") if is_playing else tr("Run"))
+        self._run.setIcon(theme.icon("pause" if is_playing else "play", "#ffffff"))
+        self._speed.show_value(speed)
+
     def show_frame(self, frame: Frame) -> None:
-        if self._state_changed(frame.is_playing, frame.speed):
-            set_title(self._run, tr("Pause") if frame.is_playing else tr("Run"))
-            self._run.setIcon(theme.icon("pause" if frame.is_playing else "play", "#ffffff"))
-            self._speed.show_value(frame.speed)
+        self._show_state(frame.is_playing, frame.speed)
         horizon = max(frame.horizon if frame.recording else frame.settings.iterations, frame.cursor)
         self._timeline.show_value(frame.cursor, horizon)
         place = tr("Iteration {cursor:,} of {horizon:,}", cursor=frame.cursor, horizon=horizon)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
-    QColor,
     QCursor,
     QKeyEvent,
     QMouseEvent,
@@ -27,7 +26,7 @@ from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.canvas.story import draw_story, story_lines
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 
 _ZOOM_PER_WHEEL_UNIT = 1.0015
 _NATIVE_ZOOM = Qt.NativeGestureType.ZoomNativeGesture
@@ -47,14 +46,13 @@ class Canvas(CanvasPlot):
         super().__init__("canvas", workspace.jobs)
         self._workspace = workspace
         self._stroke: tools.Stroke | None = None
-        self._tool_changed, self._story_changed = Changed(), Changed()
-        self.hand_caption = ""  # takes the place of the legend
         self._is_near_line = False
         self._dropped: list[Floats] = []  # where a drag left the handles that turn the line
         self._resting_row: int | None = None
         self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._overlay = self.add_layer(self._paint_overlay)
-        self._resting.timeout.connect(self._overlay.update)  # which then has the point's story
+        handles = "frame.is_by_hand", "frame.is_playing", "_is_near_line", "_stroke"
+        self.add_layer(self._paint_overlay, "frame.predictor", "frame.view", "points", "story_row", *handles)
+        self._resting.timeout.connect(self.refresh)  # which then finds the point's story
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
@@ -62,22 +60,10 @@ class Canvas(CanvasPlot):
 
     def show_frame(self, frame: Frame, prepared: PreparedPoints | None = None) -> None:
         self.hint = captions.hint(frame)
-        if self._story_changed(frame.dataset, frame.view.extent, frame.view.axes, frame.shows_probabilities):
-            self._rest_on(None)
-        if (frame.recording or not frame.is_by_hand) and captions.hand_caption(frame) != self.hand_caption:
-            self.hand_caption = captions.hand_caption(frame)
-            self.legend_layer.update()
+        if frame.recording or not frame.is_by_hand:
+            self.headline = captions.hand_caption(frame)
+        self._follow_view(frame)
         super().show_frame(frame, prepared)
-        if self._tool_changed(frame.view.tool, frame.shows_probabilities):
-            self._show_cursor(is_on_something=False)
-
-    def paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        if self.hand_caption:
-            painter.setFont(self.theme.font(13))
-            painter.setPen(QColor(self.theme.accent_ink))
-            painter.drawText(self.legend_layer.rect(), Qt.AlignmentFlag.AlignCenter, self.hand_caption)
-        else:
-            super().paint_legend(painter, viewport)
 
     def adjust_line(self, change: Callable[[Handles], Handles]) -> None:
         """Fit by hand, from the keyboard. Key presses are one undo step, until the line is trained."""
@@ -110,6 +96,7 @@ class Canvas(CanvasPlot):
         if not self.area.rect.contains(spot):
             return
         self._rest_on(None)
+        self.refresh()
         modifiers, row, handles = event.modifiers(), self._row_at(spot), self.handles
         is_right = event.button() == Qt.MouseButton.RightButton
         is_other = is_right or modifiers & Qt.KeyboardModifier.ShiftModifier
@@ -141,7 +128,7 @@ class Canvas(CanvasPlot):
             self._dropped = [stroke.handles.first, stroke.handles.second]
         if stroke:
             stroke.finish()
-            self._overlay.update()
+            self.refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(QPointF(-1, -1))
@@ -171,6 +158,12 @@ class Canvas(CanvasPlot):
             return True
         return bool(super().viewportEvent(event))
 
+    @on_change("dataset", "view.extent", "view.axes", "view.tool", "shows_probabilities")
+    def _follow_view(self, frame: Frame) -> None:
+        """Whatever was under the pointer may have moved away."""
+        self._rest_on(None)
+        self._show_cursor(frame.view.tool, frame.shows_probabilities, False)
+
     def _zoom(self, about: QPointF, factor: float) -> None:
         if self._stroke is None and not self.chart and factor > 0:
             extent = self.area.zoomed(about, factor)
@@ -187,19 +180,15 @@ class Canvas(CanvasPlot):
         frame, is_inside = self._workspace.frame, self.area.rect.contains(spot)
         has_line = frame.is_by_hand or (frame.predictor and not frame.predictor.is_undecided)
         handles = self._offered_handles() if is_inside and has_line else None
-        is_near = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
-        if is_near != self._is_near_line:
-            self._is_near_line = is_near
-            self._overlay.update()
+        self._is_near_line = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
         is_on_handle = bool(handles and handles.under(spot))
         row = self._row_at(spot) if is_inside and not is_on_handle else None
         self._rest_on(row if self.chart or frame.view.tool == "point" else None)
-        self._show_cursor(is_on_something=row is not None or is_on_handle)
+        self._show_cursor(frame.view.tool, frame.shows_probabilities, row is not None or is_on_handle)
+        self.refresh()
 
     def _rest_on(self, row: int | None) -> None:
         if row != self._resting_row:
-            if self._resting_row is not None and not self._resting.isActive():
-                self._overlay.update()
             self._resting_row = row
             (self._resting.stop if row is None else self._resting.start)()
 
@@ -229,11 +218,12 @@ class Canvas(CanvasPlot):
         is_same = row < len(actual) and np.array_equal(shown.x[row], actual.x[row], equal_nan=True)
         return row if is_same else None
 
-    def _show_cursor(self, *, is_on_something: bool) -> None:
-        radius = {"brush": tools.BRUSH_PIXELS, "erase": tools.ERASER_PIXELS}.get(self._workspace.view.tool)
-        if self.chart or radius is None:
+    @on_change()
+    def _show_cursor(self, tool: str, is_chart: bool, is_on_something: bool) -> None:
+        radius = {"brush": tools.BRUSH_PIXELS, "erase": tools.ERASER_PIXELS}.get(tool)
+        if is_chart or radius is None:
             shape = Qt.CursorShape.OpenHandCursor if is_on_something else Qt.CursorShape.CrossCursor
-            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.chart else shape)
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_chart else shape)
             return
         pixmap = QPixmap(2 * radius + 4, 2 * radius + 4)
         pixmap.fill(Qt.GlobalColor.transparent)

@@ -8,8 +8,8 @@ from lrgui.ui.canvas.canvas import Canvas
 from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.plots.markers import class_icon
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Actions, Changed
-from lrgui.ui.widgets.controls import Check, action_button
+from lrgui.ui.view import Actions, on_change
+from lrgui.ui.widgets.controls import Check, action_button, set_title
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
 
 
@@ -34,23 +34,23 @@ class CanvasCard(Card):
         self._switch = box(row(*self._views, spacing=2))
         self._switch.setParent(self.canvas)  # in line with the legend
         self.fill(column(self.tools, self.canvas, spacing=6, grow=self.canvas))
-        self._offer_changed, self._kind_changed = Changed(), Changed()
 
     def add_tool(self, widget: QWidget) -> None:
         self._row.addWidget(widget)
 
     def show_frame(self, frame: Frame) -> None:
         self._live.show_value(frame.is_live)
-        if self._offer_changed(frame.offered_classes):
-            self._show_classes(frame.offered_classes)
-        if self._kind_changed(len(frame.classes) > 2):
-            name = tr("Probabilities") if len(frame.classes) > 2 else tr("Sigmoid")
-            self._views[1].setText(name)
-            self._views[1].setAccessibleName(name)
-            self._switch.adjustSize()
-            self.canvas.switch_size = self._switch.size()
+        self._show_classes(frame.offered_classes)
+        self._name_views(len(frame.classes) > 2)
         self.canvas.show_frame(frame)
 
+    @on_change()
+    def _name_views(self, has_more_classes: bool) -> None:
+        set_title(self._views[1], tr("Probabilities") if has_more_classes else tr("Sigmoid"))
+        self._switch.adjustSize()
+        self.canvas.switch_size = self._switch.size()
+
+    @on_change()
     def _show_classes(self, count: int) -> None:
         """More than two have room only for their markers, and the legend names them."""
         is_crowded = count > 5

@@ -15,7 +15,7 @@ from lrgui.ui.plots.drawing import draw_line, thinned
 from lrgui.ui.plots.run_names import compared_pens
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 
 SURE = 0.9  # the probability of either class along its dashed line
 _EARLIER = (0, *(3**power for power in range(13)))  # iterations whose boundaries stay as faint lines
@@ -40,7 +40,6 @@ class ModelPainter:
 
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
-        self._scene_changed = Changed()
         self._field: FlatField | GridField | None = None
         self._traced: dict[bytes, list[Floats]] = {}
 
@@ -89,19 +88,24 @@ class ModelPainter:
             for place, iteration in enumerate(chosen, 1):
                 pen = theme.pen(theme.ink, 1, alpha=0.08 + 0.2 * place / len(chosen))
                 others.append((Predictor.at(recording, iteration), pen))
-        is_new = self._scene_changed(viewport, frame.plane, frame.view.threshold, frame.settings.model)
-        known, self._traced = {} if is_new else self._traced, {}
+        self._forget_boundaries(frame, viewport)
+        known, self._traced = self._traced, {}
         for predictor, pen in others:
             key = predictor.weights.tobytes() + str(id(predictor.transform)).encode()
-            self._traced[key] = known[key] if key in known else _trace(predictor, frame, viewport)
+            self._traced[key] = known[key] if key in known else trace(predictor, frame, viewport)
             _draw_all(painter, self._traced[key], pen)
+
+    @on_change("plane", "view.threshold", "settings.model")
+    def _forget_boundaries(self, frame: Frame, viewport: Viewport) -> None:
+        self._traced = {}
 
 
 def _level(predictor: Predictor, frame: Frame) -> float:
     return logit(frame.view.threshold) if predictor.layout.is_binary else 0.0
 
 
-def _trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
+def trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
+    """A model's boundaries in pixels or, with one feature, its curves."""
     if predictor.is_undecided:
         return []
     if frame.plane.is_curve:

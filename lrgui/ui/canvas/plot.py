@@ -10,6 +10,7 @@ from lrgui.app.background.jobs import Jobs, Latest
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.density import MAX_MARKERS
+from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
@@ -21,7 +22,7 @@ from lrgui.ui.plots.markers import Marker, solid_marker
 from lrgui.ui.plots.plot import Layer, Plot, name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
-from lrgui.ui.view import NUMBERS_MILLISECONDS, Changed, Throttle
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Throttle, on_change
 
 _INLINE_ROWS = 20_000
 
@@ -42,41 +43,29 @@ class CanvasPlot(Plot):
         self._preparing = jobs and Latest(jobs, self, self._show_points)
         self._model_painter = ModelPainter(self.theme)
         self._equation: list[str] = []
-        self._model = self.add_layer(self._paint_model)
-        self._points = self.add_layer(self._paint_points, cached=True)
-        self.add_layer(self._paint_marks)
-        self._footer = Layer(self, self._paint_equation, self.plotItem)
-        self._source_changed, self._plane_changed, self._markers_changed = Changed(), Changed(), Changed()
-        self._model_changed, self._equation_changed, self._subject_changed = Changed(), Changed(), Changed()
+        model = "frame.predictor", "frame.positions", "frame.plane", "frame.view", "frame.checked", "points"
+        self.add_layer(self._paint_model, *model)
+        markers = "points", "frame.recording.is_test", "frame.view.loss_sizes", "_moving_model"
+        self.add_layer(self._paint_points, *markers, cached=True)
+        self.add_layer(self._paint_marks, *model, "frame.is_live", "hint")
+        self._footer = Layer(self, self._paint_equation, self.plotItem, "_equation")
         self._captions_throttle = Throttle(self, self._show_captions)
 
     def show_frame(self, frame: Frame, prepared: PreparedPoints | None = None) -> None:
         """A figure may be given its points ready made, from another thread."""
-        self.frame, plane, view, is_chart = frame, frame.plane, frame.view, frame.shows_probabilities
-        is_other_data = self._source_changed(frame.source, frame.dataset.feature_names, view.axes, is_chart)
-        if is_other_data and self._preparing:
-            self._preparing.cancel()  # after an edit the old points stay a moment, but other data clears them
-            self._show_points(None)
-        is_other_plane = self._plane_changed(plane) or is_other_data
-        if prepared or (is_other_plane and is_chart):  # a chart's axes follow its points, so they come first
-            self._show_points(prepared or PreparedPoints.of(frame, self.area, self.theme))
+        self.frame, is_chart = frame, frame.shows_probabilities
+        self._clear_for_other_data(frame)
+        self.points = prepared or self.points
+        if is_chart:  # a chart's axes follow its points
+            self._follow_points(frame)
         self.chart = chart_of(frame, self.points, self.theme) if is_chart and self.points else None
-        is_other_subject = self._subject_changed(plane, frame.classes, frame.settings, view)
-        if is_other_subject or is_chart:
-            self._show_axes(frame)
-        if is_other_plane and not (is_chart or prepared):
-            self._prepare_points()
-        moving = (is_chart or view.loss_sizes) and frame.predictor  # else they are painted just once
-        own = frame.recording
-        if self._markers_changed(own and own.is_test, moving, view.loss_sizes):
-            self._points.update()
-        # A compared run that only grows past the cursor changes nothing here.
-        compared = [(run.dataset, run.changes, min(frame.cursor, run.last)) for run in frame.compared_runs]
-        moment = frame.cursor, frame.is_playing, own and own.changes  # the handles and the batch follow it
-        if self._model_changed(frame.predictor, moment, compared, frame.checked) or is_other_subject:
-            self._model.update()
-        can_wait = frame.is_playing and not (is_other_subject or self.is_figure)
-        self._captions_throttle.request(can_wait * NUMBERS_MILLISECONDS)
+        self._show_axes(frame, self.chart)
+        self._follow_points(frame)
+        self._hurry_captions(frame)
+        self._captions_throttle.request(
+            NUMBERS_MILLISECONDS if frame.is_playing and not self.is_figure else 0
+        )
+        self.refresh()
 
     def area_changed(self) -> None:
         if self.frame:
@@ -101,8 +90,32 @@ class CanvasPlot(Plot):
             return self.chart.spots(self.area, rows, frame.predictor.scores(frame.dataset.x[rows]))
         return self.area.pixels(*frame.plane.coordinates(rows)) * (np.nan if self.chart else 1)
 
-    def _show_axes(self, frame: Frame) -> None:
-        plane, chart = frame.plane, self.chart
+    @property
+    def _moving_model(self) -> Predictor | None:
+        """The model, if the markers follow it. Otherwise they are painted just once."""
+        frame = self.frame
+        return frame.predictor if frame and (self.chart or frame.view.loss_sizes) else None
+
+    @on_change("source", "dataset.feature_names", "view.axes", "shows_probabilities")
+    def _clear_for_other_data(self, frame: Frame) -> None:
+        """After an edit the old points stay a moment, but other data clears them."""
+        if self._preparing:
+            self._preparing.cancel()
+            self.points = None
+
+    @on_change("source", "plane", "shows_probabilities")
+    def _follow_points(self, frame: Frame) -> None:
+        if not (self.is_figure and self.points and self.points.grid.plane == frame.plane):
+            self._prepare_points()
+
+    @on_change("plane", "classes", "settings", "view")
+    def _hurry_captions(self, frame: Frame) -> None:
+        """Only the numbers of a run may wait, and not what the user has changed."""
+        self._captions_throttle.request(0)
+
+    @on_change("plane", "classes", "view.extent")
+    def _show_axes(self, frame: Frame, chart: Chart | None) -> None:
+        plane = frame.plane
         ticks: list[Ticks] = [list(enumerate(levels)) or None for levels in plane.levels]
         titles = [name_title(frame.dataset.feature_names[axis]) for axis in plane.axes]
         if plane.is_curve:
@@ -119,14 +132,14 @@ class CanvasPlot(Plot):
         assert self.frame is not None
         frame, viewport, theme = self.frame, self.area, self.theme
         if self._preparing:
-            is_quick = len(frame.dataset) <= _INLINE_ROWS
+            is_quick = len(frame.dataset) <= _INLINE_ROWS or frame.shows_probabilities
             self._preparing.request(lambda: PreparedPoints.of(frame, viewport, theme), inline=is_quick)
         else:
             self._show_points(PreparedPoints.of(frame, viewport, theme))
 
     def _show_points(self, points: PreparedPoints | None) -> None:
         self.points = points
-        self._points.update()
+        self.refresh()
 
     def _show_captions(self) -> None:
         """The legend above the plot and the equation under it, where they cover no point."""
@@ -134,18 +147,16 @@ class CanvasPlot(Plot):
         assert frame is not None
         self.show_legend(captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare))
         if not self._is_bare:
-            if self._equation_changed(frame.predictor, frame.dataset, frame.view, whole):
-                width = self.width() / theme.scale
-                self._show_equation(equation_lines(frame, width, self.chart, self.points))
+            self._write_equation(frame, whole.width())
             height = equation_height(frame, theme)
             self.set_margins(bottom=height + 2)
             self._footer.setRect(QRectF(0, whole.height() - height, whole.width(), height))
 
-    def _show_equation(self, lines: list[str]) -> None:
-        if lines != self._equation:
-            self._equation = lines
-            self._footer.update()
-            self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(lines)))
+    @on_change("predictor", "dataset", "view")
+    def _write_equation(self, frame: Frame, width: float) -> None:
+        self._equation = equation_lines(frame, width / self.theme.scale, self.chart, self.points)
+        self._footer.refresh()
+        self.setAccessibleDescription(re.sub("<.*?>|&.*?;", " ", " ".join(self._equation)))
 
     def _paint_model(self, painter: QPainter, viewport: Viewport) -> None:
         if self.chart and self.points:

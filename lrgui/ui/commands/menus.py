@@ -14,7 +14,7 @@ from lrgui.ui.commands.lessons import lessons_menu
 from lrgui.ui.commands.train import train_menu
 from lrgui.ui.commands.view import view_menu
 from lrgui.ui.translation import tr, without_mnemonic
-from lrgui.ui.view import NUMBERS_MILLISECONDS, Changed, Throttle
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Throttle, on_change
 from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
 MENUS = (file_menu, edit_menu, train_menu, view_menu, lessons_menu, help_menu)
@@ -27,18 +27,22 @@ class MenuBar(QMenuBar):
         self._window = window
         self.by_name: dict[str, QAction] = {}
         self._commands: dict[QAction, Command] = {}
-        self._classes_changed, self._state_changed = Changed(), Changed()
         self._throttle = Throttle(self, self._show_states)
         for make_menu in MENUS:
             self._add_menu(self, make_menu(window))
 
     def show_frame(self, frame: Frame) -> None:
-        is_other = self._state_changed(frame.is_playing, frame.cursor > 0, frame.dataset, frame.view)
-        self._throttle.request(NUMBERS_MILLISECONDS if frame.is_playing and not is_other else 0)
+        self._name_classes(frame)
+        if frame.is_playing:
+            self._show_users_change(frame, frame.cursor > 0)
+        self._throttle.request(NUMBERS_MILLISECONDS if frame.is_playing else 0)
+
+    @on_change("dataset", "view")
+    def _show_users_change(self, frame: Frame, has_begun: bool) -> None:
+        self._throttle.request(0)
 
     def _show_states(self) -> None:
         frame = self._window.workspace.frame
-        has_other_classes = self._classes_changed(frame.dataset.class_names)
         for action, command in self._commands.items():
             if command.enabled and bool(command.enabled(frame)) != action.isEnabled():
                 action.setEnabled(not action.isEnabled())
@@ -46,7 +50,11 @@ class MenuBar(QMenuBar):
                     action.setToolTip(_tip(action) if action.isEnabled() else as_tip(command.disabled_tip))
             if command.checked:
                 action.setChecked(command.checked(frame))
-            if command.wording and has_other_classes:
+
+    @on_change("source", "dataset.class_names", "dataset.label_name")
+    def _name_classes(self, frame: Frame) -> None:
+        for action, command in self._commands.items():
+            if command.wording:
                 title, tip = command.wording(frame.dataset)
                 action.setText(without_mnemonic(title))
                 action.setWhatsThis(tip)

@@ -10,7 +10,7 @@ from lrgui.files.lessons.lesson import Lesson
 from lrgui.ui import theme
 from lrgui.ui.lessons.answer import AnswerRow, outcome
 from lrgui.ui.translation import lesson_text, tr
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import action_button, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Readout, box, column, label, row
@@ -19,7 +19,7 @@ from lrgui.ui.widgets.layout import Readout, box, column, label, row
 class LessonStrip(QFrame):
     def __init__(self, player: LessonPlayer, actions: Actions) -> None:
         super().__init__()
-        self._player, self._changed = player, Changed()
+        self._player = player
         self.setObjectName("lesson")
         self.setProperty("role", "notice")
         self._title, self._answer = Readout("heading"), AnswerRow(player)
@@ -53,11 +53,12 @@ class LessonStrip(QFrame):
             )
             self._again.setVisible(has_other_changes)
             self._change.setVisible(has_change and not has_other_changes)
-        if player.lesson and self._changed(step, player.is_done, player.guess):
-            self._show_step(player.lesson, player.place, player.guess)
+        if player.lesson:
+            self._show_step(player.lesson, player.place, player.is_done, player.guess)
         self.setVisible(step is not None)
 
-    def _show_step(self, lesson: Lesson, place: int, guess: float | None) -> None:
+    @on_change()
+    def _show_step(self, lesson: Lesson, place: int, is_done: bool, guess: float | None) -> None:
         step, count = lesson.steps[place], len(lesson.steps)
         self._title.setText(f"{lesson_text(lesson.title)}  ·  {place + 1}/{count}")
         self._say.setText(lesson_text(step.say))
@@ -66,6 +67,6 @@ class LessonStrip(QFrame):
         self._then.setText(f"{outcome(question, guess)} {then}" if question else then)
         set_tip(self._then, self._say.text())
         self._tick.setText("✓" if question is None or guess is None or question.is_right(guess) else "✗")
-        self._pages.setCurrentIndex(self._player.is_done)
+        self._pages.setCurrentIndex(is_done)
         ending = tr("Next lesson ›") if self._player.sequel else tr("Finish")
         self._next.setText(tr("Next ›") if place + 1 < count else ending)

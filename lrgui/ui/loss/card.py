@@ -8,7 +8,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import scores_of
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.translation import tr
-from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Changed, Throttle
+from lrgui.ui.view import NUMBERS_MILLISECONDS, Actions, Throttle, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.layout import Card, Readout, column, label, row
 
@@ -21,7 +21,7 @@ class LossCard(Card):
         self._frame = workspace.frame
         self._accuracy: tuple[Dataset, float] | None = None
         self._scoring = Latest(workspace.jobs, self, self._show_accuracy)
-        self._model_changed, self._throttle = Changed(), Throttle(self, self._score)
+        self._throttle = Throttle(self, self._show_latest)
         toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
         head = row(label(tr("Loss"), "heading"), 4, *toggles, self._figures, spacing=2)
         self.fill(column(head, self.plot, spacing=0, grow=self.plot))
@@ -32,16 +32,19 @@ class LossCard(Card):
         self.plot.show_frame(frame)
         self._throttle.request(frame.is_playing * NUMBERS_MILLISECONDS)
 
-    def _score(self) -> None:
-        frame = self._frame
+    def _show_latest(self) -> None:
+        self._score(self._frame)
+        self._show_figures()
+
+    @on_change("predictor", "recording.dataset", "view.threshold")
+    def _score(self, frame: Frame) -> None:
         predictor, recording, threshold = frame.predictor, frame.recording, frame.view.threshold
-        if predictor and recording and self._model_changed(predictor, recording.dataset, threshold):
+        if predictor and recording:
 
             def score() -> tuple[Dataset, float]:
                 return recording.dataset, scores_of(predictor, recording.split, threshold)[0].accuracy or 0.0
 
             self._scoring.request(score, inline=len(frame.dataset) * len(predictor.weights) <= INLINE_ROWS)
-        self._show_figures()
 
     def _show_accuracy(self, accuracy: tuple[Dataset, float]) -> None:
         self._accuracy = accuracy

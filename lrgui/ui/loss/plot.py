@@ -20,7 +20,7 @@ from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Changed, Throttle
+from lrgui.ui.view import Throttle, on_change
 
 _GROWTH_MILLISECONDS = 60  # between drawings of growing curves, which take much of a frame
 _AHEAD_MILLISECONDS = 300  # while they grow only far past the cursor, where they are veiled
@@ -41,30 +41,38 @@ class LossPlot(CurvePlot):
         self._runs: list[Recording] = []  # as drawn, the user's own first
         self._downsamplers: dict[object, Downsampler] = defaultdict(Downsampler)
         self._throttle = Throttle(self, self._show_runs)
-        self._cursor = self.add_layer(self._paint_cursor)
-        self._scene_changed, self._curves_changed = Changed(), Changed()
-        self._cursor_changed, self._height_changed = Changed(), Changed()
+        self.add_layer(self._paint_cursor, "_frame.cursor", "_runs", "_scales", "_checked")
 
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._runs:
             return  # the next recording is a moment away, and an empty plot would flicker
         self._frame, runs, view = frame, frame.runs, frame.view
         self._scales = Scales(view.log_iterations, view.log_loss, view.by_time and bool(frame.compared_runs))
-        has_only_grown = not self._scene_changed(frame.dataset, [run.changes for run in runs], self._scales)
-        if not has_only_grown:
-            self._entries = run_entries(frame, self.theme)
-        can_wait = frame.is_playing and has_only_grown and not self.is_figure
+        self._show_other_runs(frame, [run.changes for run in runs], self._scales)
         is_ahead = all(2 * frame.cursor < run.last or run.is_finished for run in self._runs)
-        wait = can_wait * (_AHEAD_MILLISECONDS if is_ahead else _GROWTH_MILLISECONDS * min(len(runs), 2))
-        if self._curves_changed(runs, frame.checked, frame.previous_loss, self._scales, wait):
+        wait = _AHEAD_MILLISECONDS if is_ahead else _GROWTH_MILLISECONDS * min(len(runs), 2)
+        self._show_growth(frame, wait if frame.is_playing and not self.is_figure else 0)
+        self.refresh()
+
+    @on_change("dataset", "compared_styles", "checked", "previous_loss")
+    def _show_other_runs(self, frame: Frame, changes: object, scales: Scales) -> None:
+        self._entries = run_entries(frame, self.theme)
+        self._throttle.request(0)
+
+    @on_change("runs")
+    def _show_growth(self, frame: Frame, wait: int) -> None:
+        if frame.runs != self._runs:
             self._throttle.request(wait)
-        if self._cursor_changed([min(frame.cursor, run.last) for run in self._runs]):
-            self._cursor.update()
 
     def area_changed(self) -> None:
         super().area_changed()
-        if self._runs and self._height_changed(self.area.height):  # the margins are in pixels
-            self._show_runs()
+        if self._runs:
+            self._fit_height(self.area.height)
+
+    @on_change()
+    def _fit_height(self, pixels: float) -> None:
+        """The margins above and below the curves are in pixels."""
+        self._show_runs()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -105,7 +113,7 @@ class LossPlot(CurvePlot):
             own = self._beside_checked(own[-1], self._checked)
         extent = extent_of(own, compared, self._best_height(), scales, self.area.height / self.theme.scale)
         self.show_curves([*previous, *compared[::-1], *own], extent)
-        self._cursor.update()
+        self.refresh()
 
     def _curves_of(self, frame: Frame) -> tuple[list[Curve], list[Curve], list[Curve]]:
         """Three lists of curves: the user's own, the compared runs', and that of the previous run."""

@@ -11,7 +11,7 @@ from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Status
 from lrgui.ui import appearance, theme
 from lrgui.ui.translation import shortened, tr, without_mnemonic, words
-from lrgui.ui.view import Changed, Throttle
+from lrgui.ui.view import Throttle, on_change
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.layout import STRETCH, Readout, row
@@ -35,21 +35,22 @@ class VerdictLine(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._diagnosing = Latest(workspace.jobs, self, self._take)
         self._trials: Trials | None = None
-        self._throttle = Throttle(self, self._ask)
-        self._run_changed, self._place_changed, self._words_changed = Changed(), Changed(), Changed()
+        self._throttle = Throttle(self, lambda: self._ask(workspace.frame))
 
     def show_frame(self, frame: Frame) -> None:
-        recording = frame.recording
-        if self._run_changed(recording and recording.dataset, recording and recording.changes, frame.is_live):
-            self._forget()
+        self._forget_other_run(frame)
         self._throttle.request(_MILLISECONDS if frame.is_playing and not frame.ending_status else 0)
-        if recording or not frame.is_live:
+        if frame.recording or not frame.is_live:
             self._say(frame)
 
-    def _ask(self) -> None:
-        frame = self._workspace.frame
+    @on_change("recording.dataset", "recording.changes", "is_live")
+    def _forget_other_run(self, frame: Frame) -> None:
+        self._forget()
+
+    @on_change("recording", "iteration", "is_live")
+    def _ask(self, frame: Frame) -> None:
         recording, iteration = frame.recording, frame.iteration
-        if not (recording and recording.optimum and self._place_changed(recording, iteration, frame.is_live)):
+        if not (recording and recording.optimum):
             return
         if self._trials is None or not self._trials.serves(recording):
             self._trials = Trials(recording)
@@ -75,13 +76,15 @@ class VerdictLine(QWidget):
             text, fix = words(report.advice if report.verdict == "differs" else report.headline), None
         else:
             text, fix = _sentence(frame, self._diagnosis), self._diagnosis and self._diagnosis.fix
-        title = words(fix.title) if fix else ""
-        if self._words_changed(text, title):
-            self._text.setText(text)
-            self._text.setToolTip(text and as_tip(text))  # it may be cut short
-            self._fix.setText(without_mnemonic(shortened(title, 48)))
-            self._fix.setAccessibleName(title or tr("Fix"))
-            self._fix.setVisible(bool(title))
+        self._show_words(text, words(fix.title) if fix else "")
+
+    @on_change()
+    def _show_words(self, text: str, fix: str) -> None:
+        self._text.setText(text)
+        self._text.setToolTip(text and as_tip(text))  # it may be cut short
+        self._fix.setText(without_mnemonic(shortened(fix, 48)))
+        self._fix.setAccessibleName(fix or tr("Fix"))
+        self._fix.setVisible(bool(fix))
 
     def _apply(self) -> None:
         workspace, fix = self._workspace, self._diagnosis and self._diagnosis.fix

@@ -14,7 +14,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.ui import theme
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions, Changed, Throttle
+from lrgui.ui.view import Actions, Throttle, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import as_tip, control
 from lrgui.ui.widgets.layout import Card, box, column, row
@@ -112,7 +112,7 @@ class Tabs(Card):
         head = row(self._bar, self._expand, spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(_LEAST_HEIGHT)
-        self._throttle, self._choices_changed = Throttle(self, self._show_latest), Changed()
+        self._throttle = Throttle(self, self._show_latest)
         self.can_fold = False
         self._bar.tabBarClicked.connect(self._fold_or_unfold)
         self._bar.currentChanged.connect(lambda: self.set_folded(False))
@@ -134,9 +134,13 @@ class Tabs(Card):
         self._show_latest()
 
     def show_frame(self, frame: Frame) -> None:
-        name, view = _name(frame), frame.view
-        is_users_change = self._choices_changed(name, view.threshold, view.by_time, len(frame.compared_runs))
-        self._throttle.request(PANELS[name].pause(frame) if frame.is_playing and not is_users_change else 0)
+        if frame.is_playing:
+            self._show_users_change(frame, len(frame.compared_runs))
+        self._throttle.request(PANELS[_name(frame)].pause(frame) if frame.is_playing else 0)
+
+    @on_change("view.tab", "view.threshold", "view.by_time")
+    def _show_users_change(self, frame: Frame, compared_runs: int) -> None:
+        self._throttle.request(0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._is_painted = False

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from lrgui.explain.equation import RICH
@@ -15,7 +15,7 @@ from lrgui.ui.plots.axis import RIGHT_MARGIN, Axis
 from lrgui.ui.plots.legend import Entry, Legend
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import shortened
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change, values_at
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
 Painting = Callable[[QPainter, Viewport], None]
@@ -24,18 +24,30 @@ _TOP_MARGIN = 8
 
 
 class Layer(QGraphicsRectItem):
-    """A function that paints part of a plot. A cached one is called again only after `update()`."""
+    """A function that paints part of a plot, again whenever one of its `inputs` has changed.
+
+    The inputs are all the plot's attributes that it reads, as paths such as "frame.view.threshold".
+    A `cached` layer keeps its pixels while the others are painted.
+    """
 
     def __init__(
-        self, plot: "Plot", painting: Painting, parent: QGraphicsItem, *, cached: bool = False
+        self, plot: "Plot", painting: Painting, parent: QGraphicsItem, *inputs: str, cached: bool = False
     ) -> None:
         super().__init__(parent)
         if cached:
             plot.cache(self)
         if plot.is_figure and parent is plot.plotItem:  # or an SVG keeps the plot's clip, and hides it
             self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsToShape)
-        self._plot, self._painting = plot, painting
+        self._plot, self._painting, self._inputs = plot, painting, inputs
         self.setPen(Qt.PenStyle.NoPen)
+        plot.layers.append(self)
+
+    def refresh(self) -> None:
+        self._repaint(*values_at(self._plot, self._inputs))
+
+    @on_change()
+    def _repaint(self, *inputs: object) -> None:
+        self.update()
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -52,8 +64,8 @@ class Plot(pg.PlotWidget):
         self.theme: theme.Theme = look
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
-        self._layers: list[Layer] = []
-        self._titles_changed, self._legend_changed = Changed(), Changed()
+        self.layers: list[Layer] = []
+        self.headline = ""  # takes the place of the legend
         self._margins = dict.fromkeys(("left", "top", "right", "bottom"), 0.0)
         self._legend_entries: Sequence[Entry] = ()
         self._legend = Legend((), look, 0)
@@ -72,15 +84,21 @@ class Plot(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.box.sigResized.connect(self._follow_size)
-        self.legend_layer = Layer(self, self.paint_legend, self.plotItem, cached=True)
+        self._legend_layer = Layer(
+            self, self._paint_legend, self.plotItem, "_legend", "headline", cached=True
+        )
         self.plotItem.geometryChanged.connect(self._place_legend)
 
-    def add_layer(self, painting: Painting, *, cached: bool = False) -> Layer:
+    def add_layer(self, painting: Painting, *inputs: str, cached: bool = False) -> Layer:
         """Later layers lie on top."""
-        layer = Layer(self, painting, self.box, cached=cached)
+        layer = Layer(self, painting, self.box, *inputs, cached=cached)
         layer.setRect(self.area.rect)
-        self._layers.append(layer)
         return layer
+
+    def refresh(self) -> None:
+        """Repaints the layers whose inputs have changed."""
+        for layer in self.layers:
+            layer.refresh()
 
     def cache(self, item: QGraphicsItem) -> None:
         """Keeps its pixels between frames, except in a figure, which must stay a vector drawing."""
@@ -92,13 +110,13 @@ class Plot(pg.PlotWidget):
             self.box.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
             self._set_viewport(self.area._replace(extent=extent))
 
+    @on_change()
     def set_titles(self, across: str, up: str) -> None:
         """In rich text; see `name_title` for the user's names."""
-        if self._titles_changed(across, up):
-            for side, title in (("bottom", across), ("left", up)):
-                self.getAxis(side).setLabel(title, color=self.theme.ink)
-                self.getAxis(side).resizeEvent()  # or a title of another length is left off center
-            self.getAxis("left").fit_width()
+        for side, title in (("bottom", across), ("left", up)):
+            self.getAxis(side).setLabel(title, color=self.theme.ink)
+            self.getAxis(side).resizeEvent()  # or a title of another length is left off center
+        self.getAxis("left").fit_width()
 
     def show_legend(self, entries: Sequence[Entry]) -> None:
         """In rows above the plot, where it covers no data."""
@@ -139,16 +157,23 @@ class Plot(pg.PlotWidget):
         event.ignore()
 
     def _place_legend(self) -> None:
-        width, taken = self.plotItem.rect().width(), self.switch_size
-        if self._legend_changed(self._legend_entries, width, taken):
-            self._legend = Legend(self._legend_entries, self.theme, max(width - taken.width(), 100))
-            height = max(self._legend.height, taken.height())
-            self.set_margins(top=max(height + 4, _TOP_MARGIN * self.theme.scale))
-            self.legend_layer.setRect(QRectF(taken.width(), 0, width - taken.width(), height))
-            self.legend_layer.update()
+        self._lay_out_legend(self._legend_entries, self.plotItem.rect().width(), self.switch_size)
 
-    def paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
-        rect = self.legend_layer.rect()
+    @on_change()
+    def _lay_out_legend(self, entries: Sequence[Entry], width: float, taken: QSize) -> None:
+        self._legend = Legend(entries, self.theme, max(width - taken.width(), 100))
+        height = max(self._legend.height, taken.height())
+        self.set_margins(top=max(height + 4, _TOP_MARGIN * self.theme.scale))
+        self._legend_layer.setRect(QRectF(taken.width(), 0, width - taken.width(), height))
+        self._legend_layer.refresh()
+
+    def _paint_legend(self, painter: QPainter, viewport: Viewport) -> None:
+        rect = self._legend_layer.rect()
+        if self.headline:
+            painter.setFont(self.theme.font(13))
+            painter.setPen(QColor(self.theme.accent_ink))
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self.headline)
+            return
         top = rect.center().y() - self._legend.height / 2
         self._legend.draw(painter, top, rect.left(), flush_right=rect.left() > 0)
 
@@ -158,8 +183,9 @@ class Plot(pg.PlotWidget):
 
     def _set_viewport(self, viewport: Viewport) -> None:
         self.area = viewport
-        for layer in self._layers:
-            layer.setRect(viewport.rect)
+        for layer in self.layers:
+            if layer.parentItem() is self.box:
+                layer.setRect(viewport.rect)
             layer.update()
         self.getAxis("left").fit_width()
         self.area_changed()

@@ -14,10 +14,11 @@ from lrgui.common import limits
 from lrgui.common.messages import Message
 from lrgui.common.ranges import Range
 from lrgui.files.samples import SAMPLES, Sample
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Actions, Changed
+from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import Choices, Slider, action_button, button
 from lrgui.ui.widgets.field import Field
 from lrgui.ui.widgets.layout import STRETCH, Fold, box, column, label, labeled, row
@@ -55,20 +56,24 @@ class DataSection(QWidget):
         choice = row(self._source, action_button(actions["open"]), grow=self._source)
         heading = label(tr("Data"), "heading")
         self.setLayout(column(heading, choice, self._counts, self._columns, self._axes_box, self._size_fold))
-        self._source_changed, self._points_changed, self._axes_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        dataset, source = frame.dataset, frame.source
-        if self._source_changed(source, frame.notices):
-            self._show_source(frame)
-        if self._points_changed(dataset):
-            self._counts.setText(point_counts(dataset))
-        if self._axes_changed(dataset.feature_names, frame.view.axes):
-            self._axes_box.setVisible(frame.plane.is_slice)
-            for choices, axis in zip(self._axes, frame.view.axes, strict=False):
-                choices.set_entries((name, index) for index, name in enumerate(dataset.feature_names))
-                choices.show_value(axis)
+        self._show_source(frame)
+        self._show_counts(frame.dataset)
+        self._show_axes(frame.dataset.feature_names, frame.view.axes)
 
+    @on_change()
+    def _show_counts(self, dataset: Dataset) -> None:
+        self._counts.setText(point_counts(dataset))
+
+    @on_change()
+    def _show_axes(self, names: tuple[str, ...], axes: tuple[int, ...]) -> None:
+        self._axes_box.setVisible(len(names) > 2)
+        for choices, axis in zip(self._axes, axes, strict=False):
+            choices.set_entries((name, index) for index, name in enumerate(names))
+            choices.show_value(axis)
+
+    @on_change("source", "notices")
     def _show_source(self, frame: Frame) -> None:
         source, generated = frame.source, frame.source.generated
         titles = dict.fromkeys([*_GENERATORS, *_SAMPLES, source.title])  # the user's own data comes last

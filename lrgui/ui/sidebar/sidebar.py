@@ -11,7 +11,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.ui.sidebar.data import DataSection
 from lrgui.ui.sidebar.folds import ModelFold, SplitFold, StartFold
 from lrgui.ui.sidebar.training import TrainingSection
-from lrgui.ui.view import Actions, Changed, View
+from lrgui.ui.view import Actions, View, on_change
 from lrgui.ui.widgets.layout import STRETCH, Scroller, column
 
 
@@ -33,7 +33,6 @@ class Sidebar(Scroller):
             "seed": start,
             "test_fraction": split,
         }
-        self._settings_changed = Changed()
         self.fill(
             column(self._data, 8, self.training, 6, *folds, STRETCH, footer, spacing=4, margins=(6, 6, 6, 0))
         )
@@ -43,12 +42,13 @@ class Sidebar(Scroller):
 
     def show_frame(self, frame: Frame) -> None:
         self._data.show_frame(frame)
-        dataset = frame.dataset
-        shape = dataset.features, len(frame.classes), dataset.from_test_file is None
-        # A notice may mean that a choice was refused, and then its control has to go back.
-        if self._settings_changed(frame.settings, frame.notices, shape):
-            for view in self._setting_views:
-                view.show_frame(frame)
+        self._show_settings(frame, frame.dataset.from_test_file is None)
+
+    # A notice may mean that a choice was refused, and then its control has to go back.
+    @on_change("settings", "notices", "dataset.features", "classes")
+    def _show_settings(self, frame: Frame, has_no_test_file: bool) -> None:
+        for view in self._setting_views:
+            view.show_frame(frame)
 
     def reveal(self, settings: tuple[str, ...]) -> None:
         """Unfolds the controls of these settings, and scrolls to them."""

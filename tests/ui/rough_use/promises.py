@@ -5,12 +5,16 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 from scipy.special import logsumexp
 
 import lrgui
+from lrgui.ui.plots.plot import Plot
+from lrgui.ui.view import Throttle, forget_inputs
 from tests.app.contents import content, loaded
-from tests.driver import LEFT
+from tests.driver import LEFT, wait_until
 
 
 def all_is_well(user):
@@ -134,8 +138,45 @@ def the_star_and_the_disk_agree(user):
         assert not len(frame.dataset) or np.array_equal(frame.dataset.x, generated.make().x)
 
 
+def the_screen_equals_a_fresh_painting(user):
+    """No view or layer may depend on anything but the inputs that it declares."""
+    window = user.ui.window
+    user.rest()
+    user.ui.canvas.setFocus()  # since a text cursor blinks
+    window.activateWindow()
+    views = [window.menuBar(), *window.centralWidget().findChildren(QWidget)]
+    plots = [view for view in views if isinstance(view, Plot) and view.isVisible()]
+
+    def history():
+        """A plot keeps its scale for as long as that will do, and a story comes after a wait."""
+        return [plot.area for plot in plots], user.ui.canvas.story_row, QApplication.focusWidget()
+
+    cached, before = _pixels_on_screen(user), history()
+    for view in views:
+        forget_inputs(view)
+    for item in (item for plot in plots for item in plot.scene().items()):
+        forget_inputs(item)
+        item.update()
+    user.ui.workspace.publish()
+    differs = np.abs(_pixels_on_screen(user) - cached).max(axis=2) > 40  # more than antialiasing does
+    if differs.sum() > 20 and history() == before:
+        rows, columns = np.nonzero(differs)
+        pytest.fail(f"stale pixels from ({columns.min()}, {rows.min()}) to ({columns.max()}, {rows.max()})")
+
+
+def _pixels_on_screen(user):
+    """As they were last painted. A widget's own `grab` would paint them anew."""
+    timers = [each.findChild(QTimer) for each in user.ui.window.findChildren(Throttle)]
+    for _ in range(3):  # a layout may follow a result, and a painting that layout
+        wait_until(lambda: not any(timer.isActive() for timer in timers))
+        user.ui.settle()
+    image = user.ui.window.screen().grabWindow(user.ui.window.winId()).toImage()
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4).astype(int)
+
+
 # How often each is tried, on the scale of ACTIONS.
 PROMISES = {
+    the_screen_equals_a_fresh_painting: 6,
     an_unedited_run_agrees_with_fit: 1,
     saving_and_reopening_is_exact: 2,
     undo_brings_back_what_was_replaced: 3,

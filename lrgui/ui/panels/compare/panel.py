@@ -21,7 +21,7 @@ from lrgui.ui.dialogs.check import CheckDialog
 from lrgui.ui.panels.compare.check_report import CheckReport
 from lrgui.ui.panels.compare.table import RunTable
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
@@ -54,24 +54,24 @@ class ComparePanel(QWidget):
         self.setLayout(
             column(buttons, self._report, self._table, self._note, self._footer, spacing=4, grow=self._table)
         )
-        self._state_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
         if frame.recording is None and frame.predictor and self._table.rowCount():
             return  # the next recording is a moment away
         self._table.show_frame(frame)
         self._by_time.show_value(frame.view.by_time)
-        dataset, is_pinned = frame.dataset, self._workspace.runs.is_pinned
-        runs = frame.settings, len(frame.compared_runs), frame.is_live, is_pinned, frame.checked
-        if self._state_changed(*runs, dataset.can_train, dataset.features):
-            self._show_buttons(frame, is_pinned)
-            self._note.setText(_note(frame, is_pinned))
-            self._note.setVisible(bool(self._note.text()))
-            self._footer.setVisible(bool(frame.compared_runs))
-            self._table.setVisible(bool(frame.compared_runs) or not frame.checked)
-            self._report.setVisible(bool(frame.checked))
-            if frame.checked:
-                self._report.show_report(frame.checked.report)
+        self._show_state(frame, len(frame.compared_runs), self._workspace.runs.is_pinned)
+
+    @on_change("settings", "is_live", "checked", "dataset.can_train", "dataset.features")
+    def _show_state(self, frame: Frame, compared_runs: int, is_pinned: bool) -> None:
+        self._show_buttons(frame, is_pinned)
+        self._note.setText(_note(frame, is_pinned))
+        self._note.setVisible(bool(self._note.text()))
+        self._footer.setVisible(bool(compared_runs))
+        self._table.setVisible(bool(compared_runs) or not frame.checked)
+        self._report.setVisible(bool(frame.checked))
+        if frame.checked:
+            self._report.show_report(frame.checked.report)
 
     def _sweep(self, text: str, name: str, settings_of: Callable[[Settings], list[Settings]]) -> QPushButton:
         widget = button(text, "", lambda: self._start(settings_of))

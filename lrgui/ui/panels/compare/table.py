@@ -16,7 +16,7 @@ from lrgui.model.training.recording import Recording, Status
 from lrgui.ui import theme
 from lrgui.ui.plots.run_names import run_entries, run_names, status_word
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
@@ -38,17 +38,13 @@ class RunTable(Table):
         self.setStyleSheet(f"* {{ font-size: {theme.current().font(11).pixelSize()}px; }}")
         self._remove = remove
         self._scoring = Latest(jobs, self, self._show_table)
-        self._frame_changed, self._runs_changed = Changed(), Changed()
         offer_copies(self, "runs")
 
+    @on_change("dataset", "predictor", "positions", "view.threshold", "is_live", "is_playing")
     def show_frame(self, frame: Frame) -> None:
         """On large data the scores lag while the runs play, and the rest of the table waits for them."""
         cells = len(frame.dataset) * sum(run.layout.size for run in frame.runs)
-        ends = [(run.changes, min(frame.cursor, run.last), run.is_finished) for run in frame.runs]
-        if self._frame_changed(
-            frame.dataset, frame.predictor, ends, frame.view.threshold, _waiting_word(frame)
-        ):
-            self._scoring.request(lambda: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
+        self._scoring.request(lambda: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
 
     def _show_table(self, answer: tuple[Frame, Lines]) -> None:
         frame, lines = answer
@@ -59,10 +55,10 @@ class RunTable(Table):
         for row, run in enumerate(frame.runs):
             tip = as_tip(words(verdict(run, run.last))) if _is_over(run, frame) else ""
             self.cell(row, status).setToolTip(tip)
-        if self._runs_changed([run.settings for run in frame.runs], lines[0]):
-            self._decorate(frame)
+        self._decorate(frame, [line[0] for line in lines], lines[0])
 
-    def _decorate(self, frame: Frame) -> None:
+    @on_change("compared_styles")
+    def _decorate(self, frame: Frame, names: object, headings: object) -> None:
         self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))
         last = self.columnCount() - 1
         for row, (pen, _) in enumerate(run_entries(frame, theme.current())[: len(frame.runs)]):

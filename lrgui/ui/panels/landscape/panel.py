@@ -13,7 +13,7 @@ from lrgui.ui.panels.landscape.framing import axes_of
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.step_plot import StepPlot
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 
@@ -49,7 +49,6 @@ class LandscapePanel(QWidget):
         self._add_page(LandscapePlot("landscape", workspace))
         head = row(*self._switches, STRETCH, self._unfold, spacing=2)
         self.setLayout(column(head, self._chooser, pages, spacing=2, grow=pages))
-        self._names_changed, self._page_changed = Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         page = int(frame.view.along_step)
@@ -57,21 +56,26 @@ class LandscapePanel(QWidget):
             self._add_page(StepPlot("along_step", self._workspace))
         for place, switch in enumerate(self._switches):
             switch.setChecked(place == page)
-        if self._page_changed(page):
-            self._stack.setCurrentIndex(page)
-            self._unfold.setVisible(not page)
-            self._show_chooser()
+        self._show_page(page)
         self._plots[page].show_frame(frame)
-        run = frame.recording
-        if run and self._names_changed(
-            run.transform.terms, run.layout, run.dataset.class_names, axes_of(frame)
-        ):
-            self._axes = axes_of(frame)
-            entries = [(f"{symbol}: {term}", index) for index, (symbol, term) in enumerate(weight_names(run))]
-            automatic = [(tr("Follow the path"), _AUTOMATIC)] * (run.layout.size > FEW_WEIGHTS)
-            for choices, index in zip(self._choices, self._axes or (_AUTOMATIC, _AUTOMATIC), strict=True):
-                choices.set_entries(automatic + entries)
-                choices.show_value(index)
+        if frame.recording:
+            self._list_weights(frame, axes_of(frame))
+
+    @on_change()
+    def _show_page(self, page: int) -> None:
+        self._stack.setCurrentIndex(page)
+        self._unfold.setVisible(not page)
+        self._show_chooser()
+
+    @on_change("recording.transform.terms", "recording.layout", "dataset.class_names")
+    def _list_weights(self, frame: Frame, axes: Axes) -> None:
+        self._axes, run = axes, frame.recording
+        assert run is not None
+        entries = [(f"{symbol}: {term}", index) for index, (symbol, term) in enumerate(weight_names(run))]
+        automatic = [(tr("Follow the path"), _AUTOMATIC)] * (run.layout.size > FEW_WEIGHTS)
+        for choices, index in zip(self._choices, axes or (_AUTOMATIC, _AUTOMATIC), strict=True):
+            choices.set_entries(automatic + entries)
+            choices.show_value(index)
 
     def _add_page(self, plot: LandscapePlot | StepPlot) -> None:
         note = label("", "muted", wrap=True)

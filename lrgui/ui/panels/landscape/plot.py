@@ -10,6 +10,7 @@ from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
+from lrgui.explain.landscape.weight_plane import Axes
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import axes_of, plane_key, square_for, step_key, surface_key
 from lrgui.ui.panels.landscape.sampling import LandscapeSample, has_ellipse, needs_solver
@@ -18,7 +19,7 @@ from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import forget_inputs, on_change
 
 
 class LandscapePlot(Plot):
@@ -37,26 +38,30 @@ class LandscapePlot(Plot):
         self._drawn: Frame | None = None  # the latest that lies on the sample's surface
         self._workspace = workspace
         self._sampling = workspace and Latest(workspace.jobs, self, self._show_sample)
-        self._contours = self.add_layer(self._paint_contours, cached=True)
-        self._marks = self.add_layer(self._paint_marks)
-        self._source_changed, self._run_changed, self._request_changed = Changed(), Changed(), Changed()
+        self.add_layer(
+            self._paint_contours, "sample.contour_map.extent", "sample.contour_map.surface", cached=True
+        )
+        self.add_layer(self._paint_marks, "_drawn", "sample.frame", "sample.contour_map.surface", "_note")
+        self._note = ""
         self.getAxis("left").fix_width(58, most_letters=5)  # or new ticks would reshape the plot
         if workspace:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
-        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
-            self._forget()  # after an edit the old contours stay a moment, but other data clears them
+        self._clear_for_other_data(frame)
         if self.sample and self.sample.frame.dataset is not frame.dataset:
             self.sample = self.sample._replace(problem=None)  # frees its memory before the next one is built
-        if frame.recording and self._run_changed(
-            frame.runs, frame.cursor, frame.is_playing, frame.is_live, axes_of(frame)
-        ):
+        if prepared:
             self._frame = frame
-            if prepared:
-                self._show_sample(prepared)
-            self._request()
-            self._update_marks()
+            self._show_sample(prepared)
+        if frame.recording:
+            self._show_runs(frame, axes_of(frame))
+
+    @on_change("runs", "cursor", "is_playing", "is_live")
+    def _show_runs(self, frame: Frame, axes: Axes) -> None:
+        self._frame = frame
+        self._request()
+        self._update_marks()
 
     def area_changed(self) -> None:
         if self._frame and self.sample:
@@ -85,14 +90,17 @@ class LandscapePlot(Plot):
                 if workspace.runs.is_live:
                     workspace.runs.set_live(False)
 
-    def _forget(self) -> None:
+    @on_change("source", "dataset.feature_names", "dataset.can_train")
+    def _clear_for_other_data(self, frame: Frame) -> None:
+        """After an edit the old contours stay a moment, but other data clears them."""
         if self._sampling:
             self._sampling.cancel()
         self._frame = self._drawn = self.sample = None
-        self._run_changed, self._request_changed = Changed(), Changed()
+        forget_inputs(self)
+        self._note = "" if frame.dataset.can_train else tr("Add points of both colors to see the landscape.")
+        self.set_titles("", "")
         self.described.emit("")
-        self._contours.update()
-        self._marks.update()
+        self.refresh()
 
     def _request(self) -> None:
         frame, last, shape = self._frame, self.sample, self.area[1:]
@@ -102,8 +110,11 @@ class LandscapePlot(Plot):
         if last and plane_key(last.frame) == plane_key(frame):
             square = square_for(frame, last.plane, last.contour_map.square)
         step = needs_solver(frame) and step_key(frame)
-        if not self._request_changed(plane_key(frame), square, shape, step, last and last.contour_map.extent):
-            return
+        self._sample_anew(frame, plane_key(frame), square, shape, step, last and last.contour_map.extent)
+
+    @on_change("dataset")
+    def _sample_anew(self, frame: Frame, *subject: object) -> None:
+        last, shape = self.sample, self.area[1:]
         if self._sampling:
             self._sampling.request(lambda: LandscapeSample.of(frame, shape, last))
         else:
@@ -116,7 +127,6 @@ class LandscapePlot(Plot):
             self.set_titles(*captions.axis_titles(sample.frame.recording, sample.plane.axes))
             self.set_extent(sample.contour_map.square.extent(*self.area[1:]))
             self.described.emit(captions.description(sample.contour_map.surface))
-            self._contours.update()
             self._request()  # the path may have left this square meanwhile
         self._update_marks()
 
@@ -124,7 +134,7 @@ class LandscapePlot(Plot):
         if self.sample and self._frame and surface_key(self.sample.frame) == surface_key(self._frame):
             self._drawn = self._frame
         self.show_legend(self._named_marks())
-        self._marks.update()
+        self.refresh()
 
     def _named_marks(self) -> list[Entry]:
         """The legend. On screen it depends on the solver alone, so the plot keeps its size as a run plays."""
@@ -153,9 +163,7 @@ class LandscapePlot(Plot):
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         frame, theme, present = self._drawn, self.theme, self._present_sample()
         if not (frame and frame.recording and self.sample):
-            if self._workspace and not self._workspace.frame.dataset.can_train:
-                note = tr("Add points of both colors to see the landscape.")
-                captions.paint_note(painter, viewport, theme, note)
+            captions.paint_note(painter, viewport, theme, self._note)
             return
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         surface, plane = self.sample.contour_map.surface, self.sample.plane

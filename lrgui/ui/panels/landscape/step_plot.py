@@ -1,6 +1,6 @@
 """The loss along the next step, with the tangent, Newton's parabola and the line search's trials."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
@@ -20,14 +20,15 @@ from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 
 _SMALL_CHANGE = 1e-3  # of the loss; below it, the axis would need too many digits for the loss itself
 _TICK_GAP = 1 / 6  # of the axis; a name that is nearer to "next" would run into it
 _HIGHEST = 4  # times the fall to the lowest point; a trial above that would flatten the rest
 
 
-class StepPicture(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class StepPicture:
     """The next step's curves and caption: the slow part, which any thread can do."""
 
     profile: StepProfile | None
@@ -66,24 +67,26 @@ class StepPlot(CurvePlot):
         super().__init__(name, tr("Along the step"), tip, figure=workspace is None)
         self.picture = StepPicture(None, "")
         self._base = 0.0  # the height at which the loss now is drawn
-        self._sampling = workspace and Latest(workspace.jobs, self, self._show)
-        self._marks = self.add_layer(self._paint_marks)
-        self._step_changed = Changed()
+        self._sampling = Latest(workspace.jobs, self, self._show) if workspace else None
+        self.add_layer(self._paint_marks, "picture")
 
     def show_frame(self, frame: Frame, prepared: StepPicture | None = None) -> None:
         if frame.recording is None and frame.dataset.can_train:
             return  # a new run is on its way
-        if not self._step_changed(frame.recording and step_key(frame)):
-            return
         if self._sampling:
-            self._sampling.request(lambda: StepPicture.of(frame))
+            self._request(frame, frame.recording and step_key(frame))
         else:
             self._show(prepared or StepPicture.of(frame))
+
+    @on_change("dataset")
+    def _request(self, frame: Frame, step: object) -> None:
+        assert self._sampling is not None
+        self._sampling.request(lambda: StepPicture.of(frame))
 
     def _show(self, picture: StepPicture) -> None:
         self.picture, profile, theme = picture, picture.profile, self.theme
         self.described.emit(picture.caption if profile else "")
-        self._marks.update()
+        self.refresh()
         for side in ("left", "bottom"):
             self.getAxis(side).setVisible(profile is not None)
         if profile is None:

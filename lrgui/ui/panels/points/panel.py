@@ -14,7 +14,7 @@ from lrgui.ui.panels.points.model import PointsModel
 from lrgui.ui.panels.points.predict import Predict
 from lrgui.ui.panels.points.table import PointsTable
 from lrgui.ui.translation import tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import button, set_title
 from lrgui.ui.widgets.layout import STRETCH, column, row
 from lrgui.ui.widgets.table import copy_link
@@ -35,22 +35,27 @@ class PointsPanel(QWidget):
         links = row(self._flip, self._delete, STRETCH, copy_link("points"), spacing=2)
         self.setLayout(column(table, links, self._predict, spacing=2, grow=table))
         self._is_following = False
-        self._cells_changed, self._selection_changed, self._columns_changed = Changed(), Changed(), Changed()
 
     def show_frame(self, frame: Frame) -> None:
         self._is_following = True
         self._model.show_frame(frame)
-        if self._selection_changed(frame.view.selection, len(frame.dataset), self._model.cells.headings):
-            self._show_selection(frame)
+        self._show_selection(frame, len(frame.dataset), self._model.cells.headings)
         self._is_following = False
-        if self._columns_changed(frame.dataset.features, is_binary := len(frame.dataset.class_names) == 2):
-            self._predict.show_features(frame.dataset.features)
-            set_title(self._flip, tr("Flip label") if is_binary else tr("Next class"))
-        if self._cells_changed(frame.dataset, frame.predictor, frame.view.threshold):
-            self._table.viewport().update()
-            self._predict.answer()
+        self._show_columns(frame)
+        self._show_values(frame)
 
-    def _show_selection(self, frame: Frame) -> None:
+    @on_change("source", "dataset.features", "dataset.class_names")
+    def _show_columns(self, frame: Frame) -> None:
+        self._predict.show_features(frame.dataset.features)
+        set_title(self._flip, tr("Flip label") if len(frame.dataset.class_names) == 2 else tr("Next class"))
+
+    @on_change("dataset", "predictor", "view.threshold")
+    def _show_values(self, frame: Frame) -> None:
+        self._table.viewport().update()
+        self._predict.answer()
+
+    @on_change("view.selection")
+    def _show_selection(self, frame: Frame, rows_in_all: int, headings: list[str]) -> None:
         rows = frame.view.selection
         for widget in (self._flip, self._delete):
             widget.setEnabled(len(rows) > 0)

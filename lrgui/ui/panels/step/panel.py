@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.background.jobs import Latest
+from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
@@ -22,7 +23,7 @@ from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed, Throttle
+from lrgui.ui.view import Throttle, forget_inputs, on_change
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 
@@ -67,21 +68,23 @@ class StepPanel(QWidget):
         self.setLayout(column(self._title, self._page, foot, spacing=2, grow=self._page))
         self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
         self._stale_timer.timeout.connect(lambda: self._say(_WORKING))
-        self._throttle = Throttle(self, self._request)
+        self._throttle = Throttle(self, self._show_latest)
         self._layout_milliseconds = 0.0  # that the last worksheet took to show
-        self._step_changed, self._subject_changed, self._selection_changed = Changed(), Changed(), Changed()
+        self._revealed = NO_ROWS  # the selection that the page has scrolled to
         self._say(_WORKING)
 
     def show_frame(self, frame: Frame) -> None:
-        if self._subject_changed(frame.dataset, frame.settings, frame.is_live):
-            self._latest.cancel()
-            self._step_changed = Changed()
-            if not frame.dataset.can_train:
-                self._say(Message("Add points of two classes to see the arithmetic of a step."))
-            elif not self._stale_timer.isActive():
-                self._stale_timer.start()
-        if frame.recording:
-            self._throttle.request(self._pause(frame))
+        self._drop_outdated(frame)
+        self._throttle.request(self._pause(frame))
+
+    @on_change("dataset", "settings", "is_live")
+    def _drop_outdated(self, frame: Frame) -> None:
+        self._latest.cancel()
+        forget_inputs(self)
+        if not frame.dataset.can_train:
+            self._say(Message("Add points of two classes to see the arithmetic of a step."))
+        elif not self._stale_timer.isActive():
+            self._stale_timer.start()
 
     def _pause(self, frame: Frame) -> int:
         """Milliseconds between worksheets."""
@@ -89,24 +92,26 @@ class StepPanel(QWidget):
             return _DRAG_MILLISECONDS
         return round(self._layout_milliseconds / _PLAYING_SHARE) if frame.is_playing else 0
 
-    def _request(self) -> None:
-        frame = self._workspace.frame
-        if frame.recording and self._step_changed(
-            frame.predictor, frame.iteration, frame.recording.changes, frame.view.selection, _is_over(frame)
-        ):
+    def _show_latest(self) -> None:
+        self._request(frame := self._workspace.frame, _is_over(frame))
+
+    @on_change("predictor", "iteration", "recording.changes", "view.selection")
+    def _request(self, frame: Frame, is_over: bool) -> None:
+        if frame.recording:
             self._latest.request(partial(_worked_out, frame))
 
     def _take(self, shown: _Worksheet) -> None:
         now, then = self._workspace.frame, shown.frame
         if then.dataset is not now.dataset or then.settings != now.settings:
-            self._step_changed = Changed()
+            forget_inputs(self)  # the tab was out of sight when they changed
             return
         self._stale_timer.stop()
         self._worksheet, began = shown, thread_time()
         self._show()
         self._layout_milliseconds = 1000 * (thread_time() - began)
-        if self._selection_changed(selection := then.view.selection) and len(selection):
+        if (selection := then.view.selection) is not self._revealed and len(selection):
             self._page.reveal(int(selection[0]))
+        self._revealed = selection
 
     def _show(self) -> None:
         if self._worksheet:
@@ -131,7 +136,7 @@ class StepPanel(QWidget):
         if self._worksheet and self._worksheet.frame.dataset is self._workspace.frame.dataset:
             rows, toggles = np.array([point], dtype=np.intp), keys & Qt.KeyboardModifier.ControlModifier
             selection = np.setxor1d(self._workspace.view.selection, rows) if toggles else rows
-            self._selection_changed(selection)  # it is under the pointer, so nothing should scroll
+            self._revealed = selection  # it is under the pointer, so nothing should scroll
             self._workspace.update_view(selection=selection)
 
     def _copy(self, write: Callable[[list[Block], Words, int], str]) -> None:
