@@ -8,6 +8,7 @@ from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState
 from lrgui.app.notice import Notice
 from lrgui.app.training.checked_run import CheckedRun
+from lrgui.app.training.pending_run import AnyRun
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.explain.plane import Plane
@@ -30,6 +31,7 @@ class Frame:
     cursor: int = 0  # past `iteration` only while longer compared runs play on
     horizon: int = 0  # the end of the timeline
     compared_runs: tuple[Recording, ...] = ()  # the runs compared with the recording
+    pinned_models: tuple[AnyRun, ...] = ()  # the same runs, also before they begin and during Live fit
     compared_styles: Sequence[int] = range(MAX_COMPARED_RUNS)  # for `theme.compared_pen`, by place
     checked: CheckedRun | None = None  # a run that the user's own code made
     previous_loss: Floats | None = None  # of the run before this one, which is drawn faintly

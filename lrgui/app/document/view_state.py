@@ -30,6 +30,7 @@ class ViewState:
     dashed_lines: bool = True
     rings: bool = True
     earlier_boundaries: bool = True
+    other_samples: bool = False  # faint boundaries, refitted to resampled points
     loss_sizes: bool = False  # a marker's area is its share of the loss
     lesson_line: tuple[float, float] | None = None  # the slope and intercept of a line that a lesson draws
     log_loss: bool = False
@@ -39,6 +40,11 @@ class ViewState:
     expanded: bool = False  # the tab fills the window's height
     landscape_axes: tuple[int, ...] = ()  # two weights, or none to leave the plane to the landscape
     along_step: bool = False  # Landscape shows the loss along the next step in place of the map
+    page: str = "train"  # or "results", which the remaining fields are for
+    results_tab: str = "profile"
+    selected_weight: str = ""  # the name of a line in the table of coefficients
+    effect_of: str = ""  # a feature's name; with none, the page chooses
+    effect_by: str = ""  # the feature whose levels get a curve each; `effect_of` itself for one curve
 
     def to_saved(self) -> dict[str, Any]:
         return {
