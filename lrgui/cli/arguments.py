@@ -17,18 +17,19 @@ from lrgui.ui.figures.views import VIEWS
 
 _DESCRIPTIONS = {
     "": "Watch logistic regression learn. Without a window: "
-    "'lrgui fit FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui check FILE WEIGHTS', "
+    "'lrgui fit FILE', 'lrgui report FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui check FILE WEIGHTS', "
     "'lrgui render FILE -o OUT'.",
     "check": "Compare the weights that your own code printed with the right run. It works out the solver, "
     "the rate, the penalty, the scaling and the start, unless you state them. Exit status: 0 if they match; "
     "1 if they differ; 2 for bad input.",
     "predict": "Train on FILE, and write the rows of NEW with their probabilities and predicted classes.",
     "render": "Train without a display and draw the result, or the whole run as a GIF.",
+    "report": "Find the best fit, and print its coefficients, tests and checks, or write them with pictures.",
     "fit": "Train without a window and print the result. Exit status: 0; 1 if diverged; 2 for bad input.",
 }
 _EXAMPLES = """examples:
   lrgui scores.csv                                  open a table in the window
-  lrgui fit scores.csv --label passed               print the coefficients
+  lrgui report scores.csv --label passed            print the coefficients and their tests
   lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
 _OWN_OPTIONS = ("as_json", "new", "weights", "output", "view")
 _MAY_START_WITH_MINUS = (
@@ -94,11 +95,15 @@ def _parser(name: str) -> _Parser:
     add("file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points")
     if name == "check":
         add("weights", metavar="WEIGHTS", type=Path, help="a row for each iteration: text, CSV or .npy")
-    if name in ("fit", "check"):
+    if name in ("fit", "check", "report"):
         add("--json", dest="as_json", action="store_true", help="print one JSON object")
     if name == "predict":
         add("new", metavar="NEW", type=Path, help="a table with the same features")
         add("-o", "--output", metavar="OUT", type=Path, required=True, help="a CSV file")
+    if name == "report":
+        add(
+            "-o", "--output", metavar="OUT", type=Path, help="write one .html or .pdf file, with the pictures"
+        )
     if name == "render":
         add("-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg, .pdf or .gif")
         views = [*VIEWS, "probabilities"]  # the name of "sigmoid" for more than two classes

@@ -1,6 +1,7 @@
 """A table as lines of cells, the headings first and a name at the start of each line."""
 
 import html
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -41,10 +42,19 @@ def aligned(lines: Lines) -> str:
 
 
 def as_html(lines: Lines) -> str:
-    def row(line: Sequence[Cell], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in line) + "</tr>"
+    """With attributes, not styles, which word processors and Qt both keep."""
 
-    return f"<table>{row(lines[0], 'th')}{''.join(row(line, 'td') for line in lines[1:])}</table>"
+    def cell(text: Cell, tag: str, place: int) -> str:
+        # Excel and LibreOffice each take a number's exact value from an attribute of their own.
+        value = text.value if isinstance(text, Number) else math.nan
+        exact = f' x:num="{value:.15g}" sdval="{value:.15g}"' if math.isfinite(value) else ""
+        return f'<{tag} align="{"right" if place else "left"}"{exact}>{html.escape(str(text))}</{tag}>'
+
+    rows = (
+        "".join(cell(text, "td" if row else "th", place) for place, text in enumerate(line))
+        for row, line in enumerate(lines)
+    )
+    return f'<table cellspacing="0" cellpadding="4">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
 
 
 def _width(text: str) -> int:

@@ -66,6 +66,7 @@ def test_scores_agree_with_scikit_learn_at_the_threshold(show, rows):
         truth, p = y[chosen], result.predict_proba(X[chosen])
         judges = metrics.accuracy_score, metrics.precision_score, metrics.recall_score, metrics.f1_score
         expected = [*(judge(truth, p > threshold) for judge in judges), metrics.roc_auc_score(truth, p)]
+        expected.insert(3, metrics.recall_score(truth, p > threshold, pos_label=0))  # the specificity
         assert cells(ui, "Ratios")[side][1:] == [f"{v:.3f}" for v in expected]
         ui.choose("Rows in the matrix", name)
         assert counts(ui) == metrics.confusion_matrix(truth, p > threshold).ravel().tolist()
@@ -193,7 +194,7 @@ def test_two_classes_that_are_left_of_three_are_scored_under_their_own_names(sho
     fit = oracles.statsmodels_fit(rest[["hours"]].to_numpy(), (rest.school == "west").to_numpy())
     assert ui.control("Threshold").isVisible() and "odds of west" in ui.texts()
     assert counts(ui) == fit.pred_table().ravel().tolist()
-    assert cells(ui, "Ratios")[0][5] == f"{metrics.roc_auc_score(rest.school == 'west', fit.predict()):.3f}"
+    assert cells(ui, "Ratios")[0][6] == f"{metrics.roc_auc_score(rest.school == 'west', fit.predict()):.3f}"
 
 
 def test_a_table_of_weights_gives_way_to_a_longer_one_with_tests(show):

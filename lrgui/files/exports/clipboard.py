@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from lrgui.common.messages import InputError
-from lrgui.common.text_tables import Number
+from lrgui.common.text_tables import Number, as_html
 from lrgui.explain.equation import LATEX
 from lrgui.files.atomic import replacing
 from lrgui.files.exports.tables import BYTE_ORDER_MARK
@@ -16,6 +16,9 @@ from lrgui.files.tables.spreadsheet_text import escape
 
 Texts = Sequence[Sequence[str]]  # the headings first
 
+_LINE_POINTS = 330  # the line of an A4 article, less a paragraph's indent
+_WIDEST_EMS = 14  # a longer text wraps
+_NUMBER_EMS = {".": 0.28, ",": 0.28, "-": 0.78, "<": 1.1, ">": 1.1, "e": 2.1}  # e is set as a power of ten
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|&$~^]")
 
 
@@ -38,12 +41,27 @@ def markdown(rows: Texts) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def pasteable_html(rows: Texts) -> str:
+    """A word processor pastes it as a table of the rounded numbers. A spreadsheet may take it too."""
+    return as_html(
+        [[cell if isinstance(cell, Number) else escape(_one_line(cell)) for cell in row] for row in rows]
+    )
+
+
 def latex(rows: Texts) -> str:
-    """A tabular that needs no package."""
-    heads, *lines = (" & ".join(map(_latex_cell, row)) + r" \\" for row in rows)
-    columns = "".join("r" if is_numeric else "l" for is_numeric in _numeric_columns(rows))
-    rule = r"\hline"
-    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", rule, heads, rule, *lines, rule, r"\end{tabular}"])
+    """A tabular that needs no package and fits an A4 page: in smaller type, or else in several pieces."""
+    widths = [min(max(map(_ems, column)), _WIDEST_EMS) for column in zip(*rows, strict=True)]
+    if _fits(widths, 10, 6):
+        return _tabular(rows)
+    numeric = _numeric_columns(rows)
+    names = list(range(numeric.index(True) if True in numeric[1:3] else 1) or [0])  # they begin each piece
+    pieces = [names.copy()]
+    for column in range(len(names), len(widths)):
+        if pieces[-1] != names and not _fits([widths[each] for each in (*pieces[-1], column)], 8, 3):
+            pieces.append(names.copy())
+        pieces[-1].append(column)
+    tabulars = (_tabular([[row[column] for column in piece] for row in rows]) for piece in pieces)
+    return "{\\footnotesize\\setlength{\\tabcolsep}{3pt}\n" + "\n\\par\\medskip\n".join(tabulars) + "\\par}"
 
 
 # By the suffix of a file that holds it.
@@ -59,6 +77,38 @@ def write_table(path: Path, rows: Texts) -> None:
         raise InputError("A table's name must end in {suffixes}.", suffixes=", ".join(FILE_FORMATS))
     with replacing(path) as file:
         file.write(f"{FILE_FORMATS[path.suffix.lower()](rows)}\n".encode(errors="replace"))
+
+
+def _tabular(rows: Texts) -> str:
+    heads, *lines = (" & ".join(map(_latex_cell, row)) + r" \\" for row in rows)
+    columns = "".join(
+        f"p{{{_WIDEST_EMS}em}}" if max(map(_ems, cells)) > _WIDEST_EMS else "r" if is_numeric else "l"
+        for cells, is_numeric in zip(zip(*rows, strict=True), _numeric_columns(rows), strict=True)
+    )
+    rule = r"\hline"
+    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", rule, heads, rule, *lines, rule, r"\end{tabular}"])
+
+
+def _fits(widths: list[float], font_points: float, gap_points: float) -> bool:
+    """Below 10 points, LaTeX's letters are about 6% wider for their size."""
+    em = font_points * (1 if font_points == 10 else 1.065)
+    return sum(em * width + 2 * gap_points for width in widths) <= _LINE_POINTS
+
+
+def _ems(cell: str) -> float:
+    """About how wide LaTeX sets it, and seldom less."""
+    if isinstance(cell, Number):
+        return sum(_NUMBER_EMS.get(letter, 0.5) for letter in cell)
+    return sum(
+        0.36
+        if letter in " .,:;[]()fijlrt"
+        else 0.85
+        if letter.isupper() or letter in "mw%&=+<>"
+        else 0.55
+        if letter.isascii()
+        else 1
+        for letter in _one_line(cell)
+    )
 
 
 def _latex_cell(cell: str) -> str:

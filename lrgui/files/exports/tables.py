@@ -13,7 +13,7 @@ from lrgui.files.tables.spreadsheet_text import escape
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import write_number
 from lrgui.model.results.predictor import Predictor
-from lrgui.model.results.result import reported
+from lrgui.model.results.summary import reported
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Recording
 

@@ -13,7 +13,7 @@ from lrgui.model.loss.layout import Layout
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording, Status
 
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 class Estimate(NamedTuple):
@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
     @classmethod
     def of(cls, weight: float, error: float) -> "Estimate":
         with np.errstate(over="ignore"):
-            odds = np.exp([weight, weight - _Z_95 * error, weight + _Z_95 * error]).tolist()
+            odds = np.exp([weight, weight - Z_95 * error, weight + Z_95 * error]).tolist()
         return cls(weight, error, weight / error, math.erfc(abs(weight / error) / math.sqrt(2)), *odds)
 
 
@@ -50,13 +50,19 @@ class Inference(NamedTuple):
 
     @property
     def p(self) -> float:
-        """Of the likelihood-ratio test: the upper tail of chi-squared, a finite sum for whole degrees."""
-        half, is_odd = self.likelihood_ratio / 2, self.degrees_of_freedom % 2
-        if not (half and self.degrees_of_freedom):
-            return 1.0
-        powers = (each + is_odd / 2 for each in range(self.degrees_of_freedom // 2))
-        tail = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
-        return min(tail + is_odd * math.erfc(math.sqrt(half)), 1.0)
+        """Of the likelihood-ratio test."""
+        return chi2_tail(self.likelihood_ratio, self.degrees_of_freedom)
+
+
+def chi2_tail(chi2: float, df: int) -> float:
+    """The p-value of a chi-squared test. For whole degrees it is a finite sum, which spares SciPy."""
+    half, is_odd = chi2 / 2, df % 2
+    if half <= 0 or not df:
+        return 1.0
+    powers = np.arange(df // 2) + is_odd / 2
+    log_factorials = np.array([math.lgamma(power + 1) for power in powers.tolist()])
+    tail = float(np.exp(powers * math.log(half) - half - log_factorials).sum())
+    return min(tail + is_odd * math.erfc(math.sqrt(half)), 1.0)
 
 
 def why_no_inference(recording: Recording, iteration: int) -> Message | None:
@@ -71,26 +77,17 @@ def why_no_inference(recording: Recording, iteration: int) -> Message | None:
     if optimum and not optimum.unique:
         return Message("Standard errors need a unique optimum: drop a constant or redundant term.")
     if optimum is None or recording.status_at(iteration) is not Status.CONVERGED:
-        return Message("Run until it converges, or tick Live fit, to get standard errors and p-values.")
+        return Message("Run until it converges to get standard errors and p-values.")
     return None
 
 
 def inference_of(problem: Problem, recording: Recording) -> Inference:
     """For a run that `why_no_inference` has nothing against."""
     assert recording.optimum is not None
-    layout, transform, weights = recording.layout, recording.transform, recording.optimum.weights
+    layout, weights = recording.layout, recording.optimum.weights
     reference = reference_class(recording.dataset, layout, recording.settings.reference)
-
-    def contrasts(flat: Floats) -> Floats:
-        """One set of weights or many, as a row for each class less the reference's."""
-        rows = layout.by_class(np.moveaxis(transform.written(layout.shaped(flat)), 0, -1))
-        differences: Floats = rows - rows[layout.classes.index(reference)]
-        return differences
-
-    estimates, errors = (
-        contrasts(weights[None])[..., 0],
-        np.linalg.norm(contrasts(problem.covariance_factor(weights)), axis=-1),
-    )
+    estimates = contrasts(problem, weights[None], reference)[..., 0]
+    errors = np.linalg.norm(contrasts(problem, problem.covariance_factor(weights), reference), axis=-1)
     table = {
         label: list(map(Estimate.of, estimates[place].tolist(), errors[place].tolist()))
         for place, label in enumerate(layout.classes)
@@ -106,6 +103,14 @@ def inference_of(problem: Problem, recording: Recording) -> Inference:
     return Inference(
         reference, table, fitted - saturated, null - saturated, aic, len(table) * (layout.width - 1)
     )
+
+
+def contrasts(problem: Problem, weights: Floats, reference: int) -> Floats:
+    """Sets of the solver's weights, as written and less the reference's. Shaped (class, term, set)."""
+    layout = problem.layout
+    rows = layout.by_class(np.moveaxis(problem.transform.written(layout.shaped(weights)), 0, -1))
+    differences: Floats = rows - rows[layout.classes.index(reference)]
+    return differences
 
 
 def reference_class(dataset: Dataset, layout: Layout, name: str | None) -> int:

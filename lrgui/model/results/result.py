@@ -5,23 +5,23 @@ more classes have a row of weights each, centered to sum to zero over the classe
 """
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrgui.common.arrays import Floats
-from lrgui.common.messages import Message
-from lrgui.common.ranges import Range
 from lrgui.model.data.from_arrays import rows_to_predict
 from lrgui.model.data.labels import label_key
 from lrgui.model.results.inference import Inference, inference_of, reference_class, why_no_inference
 from lrgui.model.results.predictor import NO_CLASS, Predictor
-from lrgui.model.results.summary import Summary, summary_of
+from lrgui.model.results.scores import THRESHOLD
+from lrgui.model.results.summary import Summary, reported, summary_of
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 
-_THRESHOLD = Range(Message("The threshold"), float, 1e-15, 1 - 1e-15)
+if TYPE_CHECKING:
+    from lrgui.model.results.report.report import Report
 
 
 class History(NamedTuple):
@@ -93,13 +93,20 @@ class Result:
     def predict(self, X: ArrayLike, threshold: float = 0.5) -> NDArray[Any]:
         """A class for each row, or None where there is no prediction. The threshold is for two classes."""
         predictor, values = Predictor.at(self.recording, self.iterations), self._class_values()
-        labels = predictor.predicted(predictor.scores(self._rows(X)), _THRESHOLD.parse(threshold))
+        labels = predictor.predicted(predictor.scores(self._rows(X)), THRESHOLD.parse(threshold))
         return np.array([*values, None] if (labels == NO_CLASS).any() else values).take(labels)
 
     def summary(self) -> Summary:
         """The table of coefficients, as `lrgui fit` prints it."""
         weights = reported(self.recording, self.recording.weights[self.iterations])
         return summary_of(self.recording, self.iterations, weights, self.inference)
+
+    def report(self, against: str | None = None) -> "Report":
+        """The tests and checks of the best fit, as in `lrgui report`. `against` is another formula."""
+        from lrgui.model.results.report.best_fit import BestFit
+        from lrgui.model.results.report.report import Report
+
+        return Report(BestFit.shared(self.recording.dataset, self.recording.settings))
 
     def _rows(self, X: ArrayLike) -> Floats:
         dataset = self.recording.dataset
@@ -124,13 +131,3 @@ class Result:
             f"Result(status={self.status!r}, iterations={self.iterations}, loss={self.loss!r}, "
             f"coefficients={self.coefficients.tolist()}, intercept={np.asarray(self.intercept).tolist()!r})"
         )
-
-
-def reported(recording: Recording, weights: Floats) -> Floats:
-    """The solver's weights, one set or a table of them, as results give them."""
-    layout = recording.layout
-    written = recording.transform.written(layout.shaped(weights))
-    if not layout.is_binary:
-        centered = slice(-1 if recording.settings.l1 else 0, None)  # centering would spoil L1's zeros
-        written[..., centered] -= written[..., centered].mean(axis=-2, keepdims=True)
-    return written

@@ -7,8 +7,11 @@ import numpy as np
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
 from lrgui.common.messages import Message
+from lrgui.common.ranges import Range
 from lrgui.model.data.split import Split
 from lrgui.model.results.predictor import Predictor
+
+THRESHOLD = Range(Message("The threshold"), float, 1e-15, 1 - 1e-15)
 
 _ROC_POINTS = 400
 
@@ -32,6 +35,10 @@ class Confusion(NamedTuple):
     @property
     def false_positive_rate(self) -> float | None:
         return _ratio(self.false_positives, self.true_negatives)
+
+    @property
+    def specificity(self) -> float | None:
+        return _ratio(self.true_negatives, self.false_positives)
 
     @property
     def f1(self) -> float | None:

@@ -36,7 +36,7 @@ class Summary(str):
 
 def summary_of(recording: Recording, iteration: int, weights: Floats, inference: Inference | None) -> Summary:
     """`weights` are the reported ones of that iteration."""
-    classes, inputs = recording.dataset.class_names, recording.transform.inputs
+    classes = recording.dataset.class_names
     own = weight_lines(recording, weights, classes, _EXACT_DIGITS)
     parts: list[Lines | str] = [] if inference and recording.layout.is_binary else [own]
     if inference is None:
@@ -52,15 +52,29 @@ def summary_of(recording: Recording, iteration: int, weights: Floats, inference:
                 lines = [[*first, *rest[1:]] for first, rest in zip(own, lines, strict=True)]
             parts.append(lines)
         parts.append(deviance_lines(inference))
-    if inputs:
-        scalings = zip(recording.dataset.features, *inputs, strict=True)
-        definitions = (
-            f"u({each.name}) = ({each.name} - {center:.12g}) / {scale:.12g}"
-            for each, center, scale in scalings
-            if not each.is_category
-        )
+    if definitions := u_definitions(recording):
         parts.append("\n".join(definitions))
     return Summary.of(parts)
+
+
+def u_definitions(recording: Recording) -> list[str]:
+    """What u stands for, where the terms are in it."""
+    inputs = recording.transform.inputs
+    return [
+        f"u({each.name}) = ({each.name} - {center:.12g}) / {scale:.12g}"
+        for each, center, scale in (zip(recording.dataset.features, *inputs, strict=True) if inputs else ())
+        if not each.is_category
+    ]
+
+
+def reported(recording: Recording, weights: Floats) -> Floats:
+    """The solver's weights, one set or a table of them, as results give them."""
+    layout = recording.layout
+    written = recording.transform.written(layout.shaped(weights))
+    if not layout.is_binary:
+        centered = slice(-1 if recording.settings.l1 else 0, None)  # centering would spoil L1's zeros
+        written[..., centered] -= written[..., centered].mean(axis=-2, keepdims=True)
+    return written
 
 
 def weight_lines(
@@ -84,7 +98,7 @@ def estimate_lines(recording: Recording, estimates: Sequence[Estimate], digits: 
     lines = [[*heads, Message("odds ratio"), Message("95% from"), Message("to")]]
     for name, each in zip(term_cells(recording), estimates, strict=True):
         weight, error, z, p, *odds = each
-        tests = Number.rounded(weight, digits), Number.rounded(error), Number.rounded(z), _positive(p, 3)
+        tests = Number.rounded(weight, digits), Number.rounded(error), Number.rounded(z), p_number(p)
         ratios = (odds_number(value, max(abs(weight), error), min(digits, 5)) for value in odds)
         lines.append([name, *tests, *ratios])
     return lines
@@ -92,22 +106,27 @@ def estimate_lines(recording: Recording, estimates: Sequence[Estimate], digits: 
 
 def deviance_lines(inference: Inference) -> list[list[Cell]]:
     """The fit as a whole, and its likelihood-ratio test against the model with no terms."""
-
-    def fixed(value: float) -> Number:
-        return Number.of(value, f"{value:.2f}") if value >= 10 else Number.rounded(value)
-
     test = Message("likelihood ratio, {degrees} df", degrees=inference.degrees_of_freedom)
     return [
         [Message("whole model"), Message("value"), "p"],
-        [Message("deviance"), fixed(inference.deviance), ""],
-        [Message("null deviance"), fixed(inference.null_deviance), ""],
-        ["AIC", fixed(inference.aic), ""],
-        [test, fixed(inference.likelihood_ratio), _positive(inference.p, 3)],
+        [Message("deviance"), fixed_number(inference.deviance), ""],
+        [Message("null deviance"), fixed_number(inference.null_deviance), ""],
+        ["AIC", fixed_number(inference.aic), ""],
+        [test, fixed_number(inference.likelihood_ratio), p_number(inference.p)],
     ]
 
 
 def term_cells(recording: Recording) -> list[Cell]:
     return [*recording.transform.term_names(), Message("intercept")]
+
+
+def fixed_number(value: float) -> Number:
+    """For deviances, of which only the differences matter."""
+    return Number.of(value, f"{value:.2f}") if value >= 10 else Number.rounded(value)
+
+
+def p_number(p: float, digits: int = 3) -> Number:
+    return _positive(p, digits)
 
 
 def odds_number(odds: float, distance: float, digits: int) -> Number:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError
 from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
-from lrgui.files.exports.clipboard import FILE_FORMATS, Texts, write_table
+from lrgui.files.exports.clipboard import FILE_FORMATS, Texts, pasteable_html, tab_separated, write_table
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
@@ -76,7 +77,28 @@ class Exports:
 
     def copy_table(self, name: str, as_text: Callable[[Texts], str]) -> None:
         texts = self._table_maker(name)
-        self._workspace.jobs.start(lambda: as_text(texts()), QGuiApplication.clipboard().setText)
+
+        def write() -> tuple[str, str]:
+            rows = texts()
+            return as_text(rows), pasteable_html(rows) if as_text is tab_separated else ""
+
+        self._workspace.jobs.start(write, lambda forms: _put_on_clipboard(*forms))
+
+    def report(self) -> None:
+        from lrgui.ui.figures import background, report
+
+        def take(path: Path) -> None:
+            def write(pages: report.Pages) -> None:
+                self._files.saving.write(path, lambda: pages.write(path))
+
+            frame = self._workspace.frame
+            with self._workspace.attempt():
+                report.check_name(path)
+                background.paint(
+                    self._workspace, lambda: report.Pages.of(frame).painted(), write, output=path
+                )
+
+        self._files.ask_for_name(tr("Save report…"), {".html": "HTML", ".pdf": "PDF"}, "-report", take)
 
     def picture(self, view: str) -> None:
         from lrgui.ui.figures import background, stills
@@ -120,9 +142,7 @@ class Exports:
     def _table_maker(self, name: str) -> Callable[[], Texts]:
         """A function, for any thread, that gives this table as it is now."""
         table, frame = TABLES[name], self._workspace.frame
-        return partial(
-            table.texts, replace(frame, recording=self._recording()) if table.needs_model else frame
-        )
+        return partial(table.texts, replace(frame, recording=self._recording()) if table.needs_run else frame)
 
     def _recording(self) -> Recording:
         if recording := self._workspace.runs.recording:
@@ -136,3 +156,11 @@ class Exports:
             self._files.saving.write(path, lambda: write(path))
 
         self._files.ask_for_name(title, kinds, ending, take)
+
+
+def _put_on_clipboard(text: str, html: str) -> None:
+    data = QMimeData()
+    data.setText(text)
+    if html:
+        data.setHtml(html)
+    QGuiApplication.clipboard().setMimeData(data)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, Queue
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
@@ -17,6 +17,8 @@ from lrgui.common.messages import Message
 from lrgui.ui.figures import animation, stills
 from lrgui.ui.figures.figure import Figure, Resumable
 
+T = TypeVar("T")
+
 _AHEAD = 4  # pictures that wait for the encoder
 
 
@@ -26,21 +28,31 @@ def draw(
     """Draws the present frame and hands it to `use`. `output` is the file that it is for, if any."""
     frame = workspace.frame
 
-    def painting(figure: Figure) -> Resumable[None]:
+    def painting(figure: Figure) -> Resumable[QImage | bytes]:
         with closing(figure):
-            use((yield from stills.drawn(figure, suffix)))
+            return (yield from stills.drawn(figure, suffix))
 
-    def resume(work: Resumable[None]) -> None:
-        with suppress(StopIteration):
+    paint(workspace, lambda: painting(Figure(view, frame)), use, output)
+
+
+def paint(
+    workspace: Workspace, prepare: Callable[[], Resumable[T]], use: Callable[[T], object], output: Path | None
+) -> None:
+    """`prepare` does the slow part in a job, and returns the painting, which has yet to begin."""
+
+    def resume(work: Resumable[T]) -> None:
+        try:
             next(work)
+        except StopIteration as end:
+            use(end.value)
+        else:
             workspace.jobs.start(lambda: work, resume, output=output)  # back through the event loop
 
-    def begin(figure: Figure) -> None:
-        work = painting(figure)
+    def begin(work: Resumable[T]) -> None:
         workspace.jobs.closed.connect(lambda: work.close())  # frees the plots while Qt is still there
         resume(work)
 
-    workspace.jobs.start(lambda: Figure(view, frame), begin, Message("Drawing"), output=output)
+    workspace.jobs.start(prepare, begin, Message("Drawing"), output=output)
 
 
 class AnimationExport(QObject):

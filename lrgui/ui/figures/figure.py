@@ -10,12 +10,14 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
+from lrgui.common.messages import InputError
 from lrgui.explain.equation import TEXT
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.ui import theme
 from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
+from lrgui.ui.figures.views import VIEWS
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
@@ -28,7 +30,13 @@ from lrgui.ui.plots.legend import Legend
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.translation import tr
+from lrgui.ui.results.frames import as_on_page
+from lrgui.ui.results.plots.base import FitPlot
+from lrgui.ui.results.plots.calibration import CalibrationPlot
+from lrgui.ui.results.plots.effect import EffectPlot
+from lrgui.ui.results.plots.profile import ProfilePlot
+from lrgui.ui.results.plots.residuals import ResidualPlot
+from lrgui.ui.translation import tr, words
 
 T = TypeVar("T")
 Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the window stays responsive
@@ -41,15 +49,21 @@ _PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame, QRectF], Any]]] 
     "step": (StepPlot, lambda frame, rect: StepPicture.of(frame)),
     "roc": (RocPlot, lambda frame, rect: Scored.of(frame)),
     "matrix": (MatrixPlot, lambda frame, rect: Scored.of(frame)),
+    "effect": (EffectPlot, lambda frame, rect: EffectPlot.prepare(frame)),
+    "profile": (ProfilePlot, lambda frame, rect: ProfilePlot.prepare(frame)),
+    "calibration": (CalibrationPlot, lambda frame, rect: CalibrationPlot.prepare(frame)),
+    "residuals": (ResidualPlot, lambda frame, rect: ResidualPlot.prepare(frame)),
 }
-_TOP, _MARGIN = 28, 8
+_OF_THE_BEST_FIT = ("effect", "profile", "calibration", "residuals")
+_OF_THE_PAGES_MODEL = ("roc", "matrix")
+_TOP, _MARGIN, _NOTE_HEIGHT = 28, 8, 36
 _CHARTS = ("sigmoid", "probabilities")  # two names of the canvas's other view
 _LAYOUTS = {
     **{view: {"canvas": QRectF(8, _TOP, 660, 560)} for view in ("canvas", *_CHARTS)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
     "step": {"step": QRectF(8, _TOP, 600, 420)},
-    "roc": {"roc": QRectF(8, _TOP, 500, 440)},
+    **{view: {view: QRectF(8, _TOP, 460, 340)} for view in ("roc", *_OF_THE_BEST_FIT)},
     "matrix": {"matrix": QRectF(8, _TOP, 540, 440)},
     "all": {
         "canvas": QRectF(8, _TOP, 640, 600),
@@ -67,16 +81,22 @@ class Figure:
     """
 
     def __init__(self, view: str, frame: Frame) -> None:
+        if view in _OF_THE_BEST_FIT and not frame.dataset.can_train:
+            raise InputError("This picture needs points of two classes.")
+        frame = as_on_page(frame) if view in _OF_THE_PAGES_MODEL else frame
+        self._has_note = view in _OF_THE_BEST_FIT + _OF_THE_PAGES_MODEL
         is_chart = view in _CHARTS or frame.view.probability_view
         self.frame = replace(frame, view=replace(frame.view, selection=NO_ROWS, probability_view=is_chart))
         self._view, self._layout = view, _LAYOUTS[view]
         self._prepared = {name: _PLOTS[name][1](self.frame, rect) for name, rect in self._layout.items()}
+        self.title = ""  # known once it is painted
         self._plots: dict[str, Plot] = {}
         self._corner = reduce(QRectF.united, self._layout.values()).bottomRight().toPoint()
 
     @property
     def size(self) -> QSize:
-        return QSize(self._corner.x() + _MARGIN, self._corner.y() + self._legend.height + _MARGIN)
+        below = _NOTE_HEIGHT if self._has_note else self._legend.height
+        return QSize(self._corner.x() + _MARGIN, self._corner.y() + below + _MARGIN)
 
     def close(self) -> None:
         while self._plots:
@@ -86,9 +106,6 @@ class Figure:
         """Paints its frame, or another `moment` of the same runs."""
         frame, paper, size = moment or self.frame, theme.for_paper(), self.size
         painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(paper.surface))
-        painter.setFont(paper.font(13))
-        painter.setPen(QColor(paper.ink))
-        painter.drawText(QRectF(0, 4, size.width(), _TOP), Qt.AlignmentFlag.AlignCenter, _caption(frame))
         self._legend.draw(painter, self._corner.y() + _MARGIN / 2)
         for name, rect in self._layout.items():
             if name not in self._plots:
@@ -99,6 +116,7 @@ class Figure:
                     self._plots[name].show_frame(moment)
                 self._plots[name].scene().render(painter, rect, QRectF(0, 0, rect.width(), rect.height()))
             yield
+        self._write_words(painter, frame)
 
     def image(self, density: float, moment: Frame | None = None) -> Resumable[QImage]:
         image = QImage(self.size * density, QImage.Format.Format_RGB32)
@@ -111,11 +129,35 @@ class Figure:
     def _legend(self) -> Legend:
         """It names the compared runs that the plots show."""
         frame, paper = self.frame, theme.for_paper()
-        has_runs = frame.compared_runs and self._view not in ("step", "roc", "matrix")
+        has_runs = frame.compared_runs and self._view != "step" and not self._has_note
         runs = run_entries(frame, paper) if has_runs else []
         if runs and self._view == "landscape":
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
         return Legend(runs, paper, self._corner.x() + _MARGIN)
+
+    def _write_words(self, painter: QPainter, frame: Frame) -> None:
+        paper, width, center = (
+            theme.for_paper(),
+            self.size.width() - 2 * _MARGIN,
+            Qt.AlignmentFlag.AlignCenter,
+        )
+        plot = self._plots.get(self._view)
+        if isinstance(plot, FitPlot):
+            title, note = plot.title, plot.note
+        elif isinstance(plot, RocPlot | MatrixPlot):
+            title, note = plot.title, _moment(frame)
+        else:
+            title, note = _run_title(self._view, frame), ""
+        self.title = title
+        painter.setFont(paper.font(13))
+        painter.setPen(QColor(paper.ink))
+        title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, width)
+        painter.drawText(QRectF(_MARGIN, 4, width, _TOP), center, title)
+        painter.setFont(paper.font(11.5))
+        painter.setPen(QColor(paper.muted))
+        painter.drawText(
+            QRectF(_MARGIN, self._corner.y(), width, _NOTE_HEIGHT), center | Qt.TextFlag.TextWordWrap, note
+        )
 
     def _add_plot(self, name: str, rect: QRectF) -> None:
         with theme.on_paper():
@@ -143,14 +185,29 @@ def _points(frame: Frame, rect: QRectF) -> PreparedPoints:
     return PreparedPoints.of(frame, viewport, theme.for_paper())
 
 
-def _caption(frame: Frame) -> str:
+def _run_title(view: str, frame: Frame) -> str:
+    """What it shows, and of which moment of the run."""
+    if view not in ("canvas", "run", "all", *_CHARTS):
+        subject = words(VIEWS[view])
+    elif frame.shows_probabilities:
+        subject = tr("Each point's probability")
+    else:
+        subject = tr("The fitted curve") if frame.plane.is_curve else tr("The boundary")
+    if frame.recording is None:
+        return tr("Points") if "canvas" in _LAYOUTS[view] else subject
+    loss = TEXT.number(frame.recording.loss[frame.iteration])
+    title = tr("{subject}. {moment}: loss {loss}", subject=subject, moment=_moment(frame), loss=loss)
+    return tr("{name} (diverged)", name=title) if frame.ending_status is Status.DIVERGED else title
+
+
+def _moment(frame: Frame) -> str:
     if frame.recording is None:
         return ""
-    loss = TEXT.number(frame.recording.loss[frame.iteration])
     if frame.is_live:
-        return tr("Live fit: loss {loss}", loss=loss)
+        return (
+            tr("A lightly penalized fit")
+            if frame.recording.optimum and frame.recording.optimum.separable
+            else tr("The best fit")
+        )
     solver = SOLVERS[frame.settings.solver].title
-    caption = tr(
-        "{solver}, iteration {iteration:,}: loss {loss}", solver=solver, iteration=frame.iteration, loss=loss
-    )
-    return tr("{name} (diverged)", name=caption) if frame.ending_status is Status.DIVERGED else caption
+    return tr("{solver}, iteration {iteration:,}", solver=solver, iteration=frame.iteration)

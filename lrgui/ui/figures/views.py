@@ -10,5 +10,9 @@ VIEWS = {
     "step": Message("Along the step"),
     "roc": Message("ROC curve"),
     "matrix": Message("Confusion matrix"),
+    "effect": Message("Effect"),
+    "profile": Message("How sure"),
+    "calibration": Message("Calibration"),
+    "residuals": Message("Residuals"),
     "all": Message("Canvas, loss and landscape"),
 }

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRegularExpression, Qt
-from PySide6.QtGui import QAction, QCursor, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QRegularExpression, Qt
+from PySide6.QtGui import QAction, QCursor, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
 from lrgui.common.text_tables import Cell, Lines, Number
@@ -33,10 +33,10 @@ class Table(QTableWidget):
         self.setTabKeyNavigation(False)
         control(self, name, tip)
         self.lines: Sequence[Sequence[str]] = ()  # as shown, the headings first
-        self._widths: list[int] = []  # that each column needs
+        self.widths: list[int] = []  # that each column needs
         self._is_even, self._scrolls, look = even, scrolls, theme.current()
         self.setProperty("role", "table")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -56,18 +56,18 @@ class Table(QTableWidget):
         is_other_table = [line[0] for line in lines] != [line[0] for line in old] or lines[0] != old[0]
         self.lines = lines
         if is_other_table:
-            self._widths = []  # first, since new rows resize the table
+            self.widths = []  # first, since new rows resize the table
             self._make_cells()
         for row, line in enumerate(lines[1:]):
             for column, text in enumerate(line):
                 self.cell(row, column).setText(text)
         if not self._is_even:
             self._fit_columns()
-        self._make_room_for_names()
+        self.arrange_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._make_room_for_names()
+        self.arrange_columns()
 
     def cell(self, row: int, column: int) -> QTableWidgetItem:
         """The item at this place. Row -1 holds the headings."""
@@ -99,26 +99,27 @@ class Table(QTableWidget):
     def _fit_columns(self) -> None:
         """While only numbers change, columns only grow, so that nothing jitters."""
         self.ensurePolished()
-        measure, old = self.fontMetrics().horizontalAdvance, self._widths
+        measure, old = self.fontMetrics().horizontalAdvance, self.widths
         columns = zip(*self.lines, strict=True)
         widths = [max(map(measure, sorted(texts, key=len)[-4:])) + self.gap for texts in columns]
-        self._widths = list(map(max, old, widths)) if old else widths
-        for column, width in list(enumerate(self._widths))[1:]:
+        self.widths = list(map(max, old, widths)) if old else widths
+        for column, width in list(enumerate(self.widths))[1:]:
             self.setColumnWidth(column, width)
 
-    def _make_room_for_names(self) -> None:
-        if not self._widths:
+    def arrange_columns(self) -> None:
+        """Hides spare columns while the names have too little room."""
+        if not self.widths:
             return
         names = min(
-            self._widths[0] + max(self.iconSize().width(), 0), self.name_pixels * theme.current().scale
+            self.widths[0] + max(self.iconSize().width(), 0), self.name_pixels * theme.current().scale
         )
-        room = self.viewport().width() - sum(self._widths[1:])
-        for column in range(1, len(self._widths)):
+        room = self.viewport().width() - sum(self.widths[1:])
+        for column in range(1, len(self.widths)):
             if column not in self.spare_columns:
                 self.showColumn(column)
         for column in self.spare_columns:
             self.setColumnHidden(column, room < names)
-            room += self._widths[column]
+            room += self.widths[column]
 
 
 def share_cell(share: float | None) -> str:
@@ -137,6 +138,24 @@ def copy_link(table: str) -> QPushButton:
 
 def offer_copies(widget: QWidget, table: str) -> None:
     offer_actions(widget, _table_actions(table))
+    widget.installEventFilter(_CopyKey(widget, table))
+
+
+class _CopyKey(QObject):
+    """Makes Ctrl+C copy the table that has the focus. Elsewhere it copies the canvas."""
+
+    def __init__(self, widget: QWidget, table: str) -> None:
+        super().__init__(widget)
+        self._action_name = f"copy_table_{table}_spreadsheet"
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)):
+            return False
+        event.accept()  # which keeps the key from the window's shortcut
+        if event.type() == QEvent.Type.KeyPress and isinstance(watched, QWidget):
+            for action in watched.window().findChildren(QAction, self._action_name):
+                action.trigger()
+        return True
 
 
 def offer_actions(widget: QWidget, names: str) -> None:

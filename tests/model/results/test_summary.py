@@ -30,7 +30,7 @@ def test_the_summary_has_the_numbers_of_statsmodels():
 
 def test_a_notebook_gets_a_table_in_which_names_stay_text():
     page = lrgui.fit(X.rename(columns={"hours": "<b>"}), y, l2=1)._repr_html_()
-    assert "<td>&lt;b&gt;</td>" in page and "Set L1 and L2 to 0" in page
+    assert ">&lt;b&gt;</td>" in page and "Set L1 and L2 to 0" in page
 
 
 @pytest.mark.parametrize("classes", [(0, 1), (-1, 1), (False, True), ("no", "yes")])

@@ -1,1 +1,1 @@
-"""The Scores tab: how well the model on screen sorts the rows, and the table of its coefficients."""
+"""The Scores tab: how well the model on screen sorts the rows."""

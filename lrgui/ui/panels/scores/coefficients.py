@@ -12,8 +12,8 @@ from lrgui.common.messages import InputError, Message
 from lrgui.common.text_tables import Cell, Lines
 from lrgui.explain.meaning import meaning, outcome_words
 from lrgui.model.results.inference import Inference, why_no_inference
-from lrgui.model.results.result import Result, reported
-from lrgui.model.results.summary import deviance_lines, estimate_lines, weight_lines
+from lrgui.model.results.result import Result
+from lrgui.model.results.summary import deviance_lines, estimate_lines, reported, weight_lines
 from lrgui.model.training.recording import Recording
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Changed

@@ -17,6 +17,7 @@ class MatrixPlot(Plot):
     """Of the test rows if there are any. A cell is the darker the larger its share of its row."""
 
     _scored: Scored
+    title = ""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, tr("Confusion matrix"), "", figure=True)
@@ -28,9 +29,16 @@ class MatrixPlot(Plot):
         self.getAxis("bottom").name_ticks(list(enumerate(names)))
         self.getAxis("left").name_ticks([(-row, name) for row, name in enumerate(names)])
         self.set_extent(Extent(-0.5, len(names) - 0.5, 0.5 - len(names), 0.5))
-        self.set_titles(
-            tr("predicted, on the test rows") if scored.sides[1:] else tr("predicted"), tr("actual")
-        )
+        self.set_titles(tr("predicted"), tr("actual"))
+        count = scored.sides[-1].matrix.sum() if scored.sides else 0
+        if scored.sides[1:]:
+            self.title = tr("Confusion matrix of the {count:,.12g} test rows", count=count)
+        else:
+            self.title = tr("Confusion matrix of the {count:,.12g} training rows", count=count)
+        if scored.is_binary:
+            self.title = tr(
+                "{title}, at a threshold of {threshold:g}", title=self.title, threshold=frame.view.threshold
+            )
 
     def _paint_cells(self, painter: QPainter, viewport: Viewport) -> None:
         theme, labels = self.theme, self._scored.labels

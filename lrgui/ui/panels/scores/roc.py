@@ -4,17 +4,20 @@ from PySide6.QtGui import QPainter
 
 from lrgui.app.frame import Frame
 from lrgui.explain.plane import Extent
+from lrgui.model.results.scores import Scores
 from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
-from lrgui.ui.widgets.table import offer_actions
+from lrgui.ui.widgets.table import offer_actions, share_cell
 
 _AXIS_PIXELS = 18  # its 0 and 1 share a line with its title
 
 
 class RocPlot(CurvePlot):
+    title = ""  # for a figure
+
     def __init__(self, name: str = "roc") -> None:
         tip = tr(
             "Recall against the false positive rate, at every threshold. With two classes, a dot marks yours."
@@ -23,7 +26,7 @@ class RocPlot(CurvePlot):
         offer_actions(self, "(copy|export)_roc")
         self._dots: list[tuple[float, float, Curve]] = []
         self._marks = self.add_layer(self._paint_marks)
-        self.setMinimumSize(130, 120)
+        self.setMinimumSize(120, 100)
         self.set_extent(Extent(-0.04, 1.04, -0.04, 1.04))
         if self.is_figure:
             self.getAxis("bottom").setLabel(tr("false positive rate"), color=self.theme.muted)
@@ -43,6 +46,7 @@ class RocPlot(CurvePlot):
             title = tr("false positive rate, on the test rows")
             self.getAxis("bottom").setLabel(title, color=self.theme.muted)
         self.show_scores(scored, len(scored.sides) - 1)
+        self.title = _title(scored)
 
     def show_scores(self, scored: Scored, side: int) -> None:
         """Two classes have a curve for each side. More have one for each class, on the given side."""
@@ -74,3 +78,20 @@ class RocPlot(CurvePlot):
         painter.drawLine(viewport.pixel(0, 0), viewport.pixel(1, 1))  # what guessing would score
         for across, up, curve in self._dots:
             draw_dot(painter, theme, viewport.pixel(across, up), 4, curve.pen.color())
+
+
+def _title(scored: Scored) -> str:
+    def area(side: Scores, label: int) -> str:
+        return share_cell(side.rocs[label].area if label in side.rocs else None)
+
+    if not scored.sides:
+        return tr("ROC curve")
+    if not scored.is_binary:
+        areas = tr(", ").join(area(scored.sides[-1], label) for label in scored.classes)
+        return tr("ROC curves: AUC {areas}", areas=areas)
+    train, *test = (area(side, scored.classes[1]) for side in scored.sides)
+    if test:
+        return tr(
+            "ROC curve: AUC {train} on the training rows, {test} on the test rows", train=train, test=test[0]
+        )
+    return tr("ROC curve: AUC {area}", area=train)

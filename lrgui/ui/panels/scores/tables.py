@@ -15,7 +15,7 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import Scores, scores_of, unpredicted_notes
 from lrgui.ui import theme
 from lrgui.ui.translation import class_text, tr
-from lrgui.ui.view import Changed
+from lrgui.ui.view import on_change
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.table import UNDEFINED, Table, offer_actions, offer_copies, share_cell
 
@@ -48,14 +48,17 @@ class Scored(NamedTuple):
 
     def ratio_lines(self, only: int | None = None) -> Lines:
         """A line for each side, or for `only` that one. More than two classes get a line each below it."""
-        lines: list[list[Cell]] = [["", tr("Accuracy"), tr("Precision"), tr("Recall"), "F1", "AUC"]]
+        heads = tr("Precision"), tr("Recall"), *[tr("Specificity")] * self.is_binary, "F1", "AUC"
+        lines: list[list[Cell]] = [["", tr("Accuracy"), *heads]]
         for place, (title, side) in enumerate(zip((tr("Train"), tr("Test")), self.sides, strict=False)):
             if self.is_binary:
-                lines.append([title, share_cell(side.accuracy), *_ratios(side, self.classes[1])])
+                lines.append(
+                    [title, share_cell(side.accuracy), *_ratios(side, self.classes[1], is_binary=True)]
+                )
             elif only in (None, place):
                 lines.append([title if self.sides[1:] else tr("All"), share_cell(side.accuracy), *[""] * 4])
                 lines += [[class_text(self.dataset, k), "", *_ratios(side, k)] for k in self.classes]
-        return lines if self.sides else [*lines, ["", *[UNDEFINED] * 5]]
+        return lines if self.sides else [*lines, ["", *[UNDEFINED] * 6]]
 
     def matrix_lines(self, only: int | None = None) -> Lines:
         """A line for each actual class, and a column for each predicted one. Two sides follow each other."""
@@ -74,19 +77,17 @@ class Scored(NamedTuple):
 
 
 class Ratios(Table):
+    gap, name_pixels = 7, 36
+
     def __init__(self) -> None:
-        super().__init__(tr("Ratios"), tr("Rest on a heading for its meaning"), even=True)
+        super().__init__(tr("Ratios"), tr("Rest on a heading for its meaning"))
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         offer_copies(self, "scores")
 
     def show_scores(self, scored: Scored, side: int) -> None:
-        self.show_lines(scored.ratio_lines(side))
-        # The names of more classes take what the numbers leave, so that a long one cuts no heading.
-        fitted, stretched = QHeaderView.ResizeMode.ResizeToContents, QHeaderView.ResizeMode.Stretch
-        for column in range(self.columnCount()):
-            is_fitted = column == 0 if scored.is_binary else column > 0
-            self.horizontalHeader().setSectionResizeMode(column, fitted if is_fitted else stretched)
-        self.setColumnHidden(0, self.rowCount() == 1)
+        self.spare_columns = (5,) if scored.is_binary else ()  # F1
+        heads, *lines = scored.ratio_lines(side)
+        self.show_lines([heads, *lines] if lines[1:] else [heads, ["", *lines[0][1:]]])
         for column, meaning in enumerate(_meanings(scored), 1):
             self.cell(-1, column).setToolTip(as_tip(meaning))
 
@@ -103,15 +104,15 @@ class ConfusionMatrix(Table):
         self.setShowGrid(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         offer_actions(self, "(copy|export)_(table_)?matrix(_.*)?")
-        self._names_changed = Changed()
 
     def show_scores(self, scored: Scored, side: int) -> None:
         self.show_lines(lines := scored.matrix_lines(side))
         digits = len(f"{max(scored.dataset.class_counts):,.12g}")
-        if self._names_changed(lines[0], scored.labels, digits):
-            self._style_cells(scored.labels, digits)
+        self._style_cells(lines[0], scored.labels, digits)
 
-    def _style_cells(self, labels: list[int], digits: int) -> None:
+    @on_change()
+    def _style_cells(self, headings: object, labels: list[int], digits: int) -> None:
+        """Other headings make new cells."""
         look = theme.current()
         bold = look.font(13 if len(labels) <= 5 else 10.5)
         bold.setBold(True)
@@ -128,16 +129,20 @@ class ConfusionMatrix(Table):
                 self.cell(actual, 0).setForeground(QColor(look.class_color(labels[actual])))
 
 
-def _ratios(side: Scores, label: int) -> list[str]:
+def _ratios(side: Scores, label: int, *, is_binary: bool = False) -> list[str]:
     counts, roc = side.confusion(label), side.rocs.get(label)
-    return [share_cell(value) for value in (counts.precision, counts.recall, counts.f1, roc and roc.area)]
+    shares = counts.precision, counts.recall, *[counts.specificity] * is_binary, counts.f1, roc and roc.area
+    return list(map(share_cell, shares))
 
 
 def _meanings(scored: Scored) -> list[str]:
     if scored.is_binary:
         other, name = (class_word(scored.dataset, label) for label in scored.classes)
         precision = tr("Of the points called {name}, the share that are {name}", name=name)
-        recall = tr("Of the {name} points, the share that are called {name}", name=name)
+        recalls = [
+            tr("Of the {name} points, the share that are called {name}", name=each) for each in (name, other)
+        ]
+        recalls[0] = tr("Sensitivity. {meaning}", meaning=recalls[0])
         area = tr(
             "The area under the ROC curve: the chance that any {name} point outscores any {other} one",
             name=name,
@@ -145,10 +150,10 @@ def _meanings(scored: Scored) -> list[str]:
         )
     else:
         precision = tr("Of the points that are given this class, the share that belong to it")
-        recall = tr("Of this class's points, the share that are given it")
+        recalls = [tr("Of this class's points, the share that are given it")]
         area = tr("The area under the ROC curve of this class against the rest")
     accuracy = tr("The share of all points that are called right")
-    return [accuracy, precision, recall, tr("The harmonic mean of precision and recall"), area]
+    return [accuracy, precision, *recalls, tr("The harmonic mean of precision and recall"), area]
 
 
 def ratio_table(frame: Frame) -> Lines:

@@ -1,0 +1,98 @@
+"""Several models of one table, side by side, and the likelihood-ratio test between nested ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from lrgui.common.arrays import Rows
+from lrgui.common.cancellation import blocks
+from lrgui.common.messages import InputError
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.results.inference import chi2_tail
+from lrgui.model.results.report.best_fit import BestFit
+
+_ROUNDING = 1e-7  # of a term's size; what is left of it when the other model's terms give it
+
+
+class NestedTest(NamedTuple):
+    larger: BestFit
+    smaller: BestFit
+    df: int
+    chi2: float
+    p: float
+
+
+class Compared(NamedTuple):
+    fit: BestFit  # on the common rows, if it has the same outcome
+    has_same_outcome: bool = True
+    test: NestedTest | None = None  # against the first model, where one contains the other
+
+
+class Comparison(NamedTuple):
+    models: list[Compared]
+    has_lost_rows: bool  # some model could use more rows alone
+
+    @property
+    def rows(self) -> int:
+        return self.models[0].fit.training.row_count
+
+
+def compare(first: BestFit, others: Sequence[BestFit]) -> Comparison:
+    """All are fitted on the training rows that all can use, since deviances of other rows do not compare."""
+    alike = [first, *(fit for fit in others if _has_same_outcome(first.training, fit.training))]
+    common = reduce(np.intersect1d, (_keys(fit.training) for fit in alike))
+    refitted = {fit: _on_rows(fit, common) for fit in alike}
+    models = [
+        Compared(refitted[fit], test=_nested_test(refitted[first], refitted[fit]))
+        if fit in refitted
+        else Compared(fit, has_same_outcome=False)
+        for fit in others
+    ]
+    return Comparison(
+        [Compared(refitted[first]), *models], any(new is not old for old, new in refitted.items())
+    )
+
+
+def _keys(dataset: Dataset) -> Rows:
+    return np.arange(len(dataset)) if dataset.table_rows is None else dataset.table_rows.astype(np.intp)
+
+
+def _has_same_outcome(first: Dataset, second: Dataset) -> bool:
+    _, own, other = np.intersect1d(_keys(first), _keys(second), return_indices=True)
+    counts = [
+        1.0 if each.counts is None else each.counts[rows] for each, rows in ((first, own), (second, other))
+    ]
+    is_alike = len(own) > 0 and (first.groups is None) == (second.groups is None)
+    return bool(is_alike and np.array_equal(first.y[own], second.y[other]) and np.all(counts[0] == counts[1]))
+
+
+def _on_rows(fit: BestFit, keys: Rows) -> BestFit:
+    if len(keys) == len(fit.training):
+        return fit
+    rows = fit.training.subset(np.isin(_keys(fit.training), keys))
+    if not rows.can_train:
+        raise InputError("The rows that all of these models can use are all of one class.")
+    return BestFit.shared(rows, replace(fit.settings, test_fraction=0.0, start="zeros"))
+
+
+def _nested_test(first: BestFit, second: BestFit) -> NestedTest | None:
+    smaller, larger = sorted((first, second), key=lambda fit: fit.free_weights)
+    df = larger.free_weights - smaller.free_weights
+    if not (smaller.inference and larger.inference and df and _contains(larger, smaller)):
+        return None
+    chi2 = max(smaller.inference.deviance - larger.inference.deviance, 0.0)
+    return NestedTest(larger, smaller, df, chi2, chi2_tail(chi2, df))
+
+
+def _contains(larger: BestFit, smaller: BestFit) -> bool:
+    """Whether its terms give all of the other's. By the numbers, not the names: factor(x) contains x."""
+    width = larger.layout.width
+    R = np.empty((0, width + smaller.layout.width))
+    for rows in blocks(len(larger.training)):
+        columns = [fit.problem.transform.columns(fit.training.x[rows]) for fit in (larger, smaller)]
+        R = np.asarray(np.linalg.qr(np.vstack([R, np.vstack(columns).T]), mode="r"), np.float64)
+    left, whole = (np.linalg.norm(part, axis=0) for part in (R[width:, width:], R[:, width:]))
+    return bool((left <= _ROUNDING * whole).all())

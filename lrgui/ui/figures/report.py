@@ -1,0 +1,169 @@
+"""The report as one self-contained HTML or PDF file."""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+
+from lrgui import __version__
+from lrgui.app.frame import Frame
+from lrgui.common.messages import InputError, Message
+from lrgui.common.text_tables import Lines, as_html
+from lrgui.explain.meaning import meaning
+from lrgui.files.atomic import replacing
+from lrgui.model.results.report.best_fit import BestFit
+from lrgui.model.results.report.comparison import Comparison
+from lrgui.model.results.report.effects import NO_FEATURE, chosen_features
+from lrgui.model.results.report.report import Report, Section
+from lrgui.ui.figures.figure import Figure, Resumable
+from lrgui.ui.figures.stills import as_pillow
+from lrgui.ui.panels.scores.tables import Scored
+from lrgui.ui.results.frames import at_best_fit
+from lrgui.ui.results.models_card import Models
+from lrgui.ui.results.weights import class_names, weights_of
+from lrgui.ui.translation import language, tr, words
+
+SUFFIXES = (".html", ".pdf")
+
+_MOST_EFFECTS, _MOST_SENTENCES = 4, 12
+_PICTURE_PIXELS, _DENSITY = 324, 2  # two pictures fill the width of an A4 page
+_STYLE = """
+body { font-family: sans-serif; font-size: 13px; color: #1b2233; max-width: 700px; margin: 0 auto; }
+h1 { font-size: 22px; margin-top: 24px; } h2 { font-size: 16px; margin-top: 22px; margin-bottom: 6px; }
+table { border-collapse: collapse; font-size: 12px; } td, th { padding: 3px 8px; }
+th { color: #626b7e; font-weight: normal; border-bottom: 1px solid #d5d9e0; }
+p { margin-top: 6px; margin-bottom: 6px; }
+pre { font-size: 11px; background-color: #f3f4f7; white-space: pre-wrap; padding: 6px; }
+"""
+
+
+class Code(str):
+    """A paragraph that is set as it would be typed."""
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError("A report's name must end in {suffixes}.", suffixes=", ".join(SUFFIXES))
+
+
+@dataclass
+class Pages:
+    """Make it and write it on any thread, and in between paint it on the GUI thread."""
+
+    title: str
+    before: list[Section]  # the pictures
+    after: list[Section]
+    figures: list[Figure]
+    pictures: list[tuple[str, QImage]] = field(default_factory=list)  # with their titles
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Pages":
+        fit, comparison = BestFit.shared(frame.dataset, frame.settings), Models.of(frame).comparison
+        best = at_best_fit(frame, fit)
+        report = Report(fit, comparison if isinstance(comparison, Comparison) else None)
+        coefficients, *others = report.sections(class_names(fit))
+        coefficients = coefficients._replace(parts=[*coefficients.parts, *_sentences(fit)])
+        title = tr("Logistic regression of {label}", label=frame.dataset.label_name)
+        return cls(title, [coefficients, *others, _scores(best)], [], list(_figures(best, fit)))
+
+    def painted(self) -> Resumable["Pages"]:
+        for figure in self.figures:
+            with closing(figure):
+                image = yield from figure.image(_DENSITY)
+            self.pictures.append((figure.title, image))
+        self.figures.clear()
+        return self
+
+    def write(self, path: Path) -> None:
+        page = self._html()
+        content = _pdf(page, self.title) if path.suffix.lower() == ".pdf" else page.encode(errors="replace")
+        with replacing(path) as file:
+            file.write(content)
+
+    def _html(self) -> str:
+        pictures = (
+            f"<h2>{escape(tr('Pictures'))}</h2><p>{' '.join(_image(*each) for each in self.pictures)}</p>"
+        )
+        body = [*map(_section, self.before), pictures, *map(_section, self.after)]
+        return (
+            f'<!DOCTYPE html>\n<html lang="{language().replace("_", "-")}"><head><meta charset="utf-8">'
+            f'<meta name="generator" content="lrgui {__version__}"><title>{escape(self.title)}</title>'
+            f"<style>{_STYLE}</style></head>\n<body><h1>{escape(self.title)}</h1>\n"
+            + "\n".join(body)
+            + "\n</body></html>\n"
+        )
+
+
+def _sentences(fit: BestFit) -> list[Message]:
+    weights = [weight for weight in weights_of(fit) if weight.place < fit.layout.width - 1]
+    if not fit.inference or len(weights) > _MOST_SENTENCES:
+        return []
+    return [meaning(fit.recording, fit.inference, weight.label, weight.place) for weight in weights]
+
+
+def _scores(best: Frame) -> Section:
+    scored = Scored.of(best)
+    if scored.is_binary:
+        rule = Message("At a threshold of {threshold:g}:", threshold=best.view.threshold)
+    else:
+        rule = Message("With each row given its likeliest class:")
+    layout = Message("A row for each actual class, and a column for each predicted one")
+    return Section(
+        Message("Scores"), [rule, scored.ratio_lines(), layout, scored.matrix_lines(), *scored.notes]
+    )
+
+
+def _figures(best: Frame, fit: BestFit) -> Iterator[Figure]:
+    """The effect that the page shows and those of the next features, then each check that is valid."""
+    names, view = fit.dataset.feature_names, best.view
+    if names:
+        first = names[chosen_features(fit, view.effect_of)[0]]
+        yield Figure("effect", best)
+        for name in [name for name in names if name != first][: _MOST_EFFECTS - 1]:
+            yield Figure("effect", replace(best, view=replace(view, effect_of=name, effect_by=NO_FEATURE)))
+    checks = {"profile": fit.inference, "roc": True, "calibration": True, "residuals": fit.influence}
+    yield from (Figure(name, best) for name, is_valid in checks.items() if is_valid)
+
+
+def _section(section: Section) -> str:
+    return f"<h2>{escape(words(section.title))}</h2>" + "".join(map(_part, section.parts))
+
+
+def _part(part: Lines | Message | str) -> str:
+    if isinstance(part, Code):
+        return f"<pre>{escape(part)}</pre>"
+    if isinstance(part, Sequence) and not isinstance(part, str):
+        return as_html([list(map(words, line)) for line in part])
+    return f"<p>{escape(words(part))}</p>"
+
+
+def _image(title: str, image: QImage) -> str:
+    png = io.BytesIO()
+    as_pillow(image).save(png, "PNG", compress_level=3)
+    size = f'width="{_PICTURE_PIXELS}" height="{_PICTURE_PIXELS * image.height() // image.width()}"'
+    data = base64.b64encode(png.getvalue()).decode()
+    return f'<img alt="{escape(title)}" {size} src="data:image/png;base64,{data}">'
+
+
+def _pdf(page: str, title: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("lrgui")
+    writer.setTitle(title)
+    writer.setResolution(96)  # so that a pixel is a browser's
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(15, 15, 15, 15), QPageLayout.Unit.Millimeter)
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(writer)
+    document.setDocumentMargin(0)
+    document.setHtml(page)
+    document.setPageSize(QSizeF(writer.width(), writer.height()))
+    document.print_(writer)
+    return bytes(buffer.data().data())

@@ -1,0 +1,105 @@
+"""The card of the coefficients and the whole model."""
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from lrgui.app.workspace import Workspace
+from lrgui.explain.meaning import meaning, outcome_words
+from lrgui.model.results.report import tables
+from lrgui.model.results.report.best_fit import BestFit
+from lrgui.ui import theme
+from lrgui.ui.results.coefficients import CoefficientTable
+from lrgui.ui.results.style import MARGINS, LinkChoices, heading, note
+from lrgui.ui.results.weights import selected_weight
+from lrgui.ui.translation import class_text, tr, words
+from lrgui.ui.view import Actions, on_change
+from lrgui.ui.widgets.controls import action_button
+from lrgui.ui.widgets.focus_policy import set_tip
+from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
+from lrgui.ui.widgets.table import copy_link, offer_copies
+
+_MEASURES, _ACROSS = 8, 4
+
+
+class FitCard(Card):
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+        super().__init__()
+        self._title, self._sentence, self._note = heading(), label(wrap=True), note()
+        self._sentence.setObjectName("meaning")
+        self._reference: LinkChoices[str] = LinkChoices(
+            tr("Reference class"),
+            tr("The class that the others are compared with"),
+            lambda name: workspace.update_settings(reference=name),
+        )
+        self.table = CoefficientTable(lambda name: workspace.update_view(selected_weight=name))
+        self._measures = _Measures()
+        links = copy_link("coefficients"), action_button(actions["save_report"], "link")
+        rule = QFrame()
+        rule.setFixedHeight(1)
+        rule.setStyleSheet(f"background: {theme.current().border}")
+        head = row(self._title, self._reference, STRETCH, *links, spacing=2)
+        parts = head, self.table, self._sentence, rule, self._measures, self._note
+        self.setLayout(column(*parts, spacing=8, margins=MARGINS))
+
+    def show_fit(self, fit: BestFit) -> None:
+        dataset, classes, inference = fit.dataset, fit.layout.classes, fit.inference
+        self._reference.setVisible(bool(inference) and not fit.layout.is_binary)
+        if fit.layout.is_binary:
+            self._title.setText(tr("Odds of {outcome}", outcome=outcome_words(fit.recording, *classes[::-1])))
+        elif inference:
+            self._title.setText(tr("Odds against"))
+            self._reference.set_entries(
+                (class_text(dataset, each), dataset.class_names[each]) for each in classes
+            )
+            self._reference.show_value(dataset.class_names[inference.reference])
+        else:
+            self._title.setText(tr("Each class's weights"))
+        self.table.show_fit(fit)
+
+    def show_tests(self, fit: BestFit | None) -> None:
+        """With a fit whose tests have been worked out."""
+        self._measures.show_measures(tables.measures(fit) if fit else [])
+        notes = []
+        if fit:
+            self.table.show_tests(fit.term_tests)
+            notes = [
+                words(each) for each in (tables.same_model_sentence(fit), tables.why_no_fit_test(fit)) if each
+            ]
+            notes += [tr("u is the standardized feature.")] * fit.recording.transform.is_written_in_u
+        self._note.setText(" ".join(notes))
+        self._note.setVisible(bool(notes))
+
+    @on_change()
+    def show_selected(self, fit: BestFit, name: str) -> None:
+        weight = selected_weight(fit, name)
+        self.table.show_selected(weight)
+        if weight and fit.inference:
+            self._sentence.setText(words(meaning(fit.recording, fit.inference, weight.label, weight.place)))
+        else:
+            self._sentence.setText(words(fit.caveat or ""))
+
+
+class _Measures(QWidget):
+    """Each figure under its name. Resting on one tells how to read it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("measures")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        offer_copies(self, "deviance")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(round(10 * theme.current().scale))
+        self._cells: list[tuple[QWidget, QLabel, QLabel]] = []
+        for place in range(_MEASURES):
+            name, value = note(wrap=False), label()
+            value.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(14).pixelSize()}px; }}")
+            grid.addWidget(cell := box(column(name, value, spacing=1)), *divmod(place, _ACROSS))
+            self._cells.append((cell, name, value))
+
+    def show_measures(self, measures: list[tables.Measure]) -> None:
+        for place, (cell, name, value) in enumerate(self._cells):
+            texts = list(map(words, measures[place])) if place < len(measures) else [""] * 3
+            name.setText(texts[0])
+            value.setText(texts[1].replace("-", "−"))
+            set_tip(cell, texts[2])
+            cell.setVisible(place < len(measures) or not measures)  # the room stays while they are awaited

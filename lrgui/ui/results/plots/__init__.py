@@ -1,0 +1,1 @@
+"""The pictures of the best fit. The page, the exported figures and the report all draw these."""
