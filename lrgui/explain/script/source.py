@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from pprint import pformat
 
 from lrgui.common import limits
 
@@ -40,6 +41,10 @@ class Source:
         # A limit stands as its value, which needs no import.
         text = re.sub(r"\blimits\.(\w+)", lambda match: repr(getattr(limits, match[1])), text)
         return [*(part for used in _names_used(text) for part in self._texts(module, used)), text]
+
+
+def assignment(name: str, values: list[object]) -> str:
+    return f"{name} = " + pformat(values, width=100, compact=True).replace("\n", "\n" + " " * (len(name) + 3))
 
 
 @cache

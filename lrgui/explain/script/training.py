@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from textwrap import indent
 
-from lrgui.explain.script.source import Source
+from lrgui.explain.script.source import Source, assignment
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.loss.penalty import Penalty
 from lrgui.model.solvers import SOLVERS
@@ -108,6 +108,19 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
         _train(recording, has_changes=len(changes) > 1, can_fail="StepError" in step_text),
     ]
     return source.imports | {"from types import SimpleNamespace"}, parts
+
+
+def training_lines(recording: Recording, iteration: int) -> Iterator[str]:
+    """From X, y and counts to `weights` and `loss`."""
+    settings, layout, start = recording.settings, recording.layout, recording.weights[0]
+    if settings.is_penalized:
+        yield f"is_term = np.tile([1] * (len(X) - 1) + [0], {layout.row_count})  # 0 for an intercept"
+        names = [name for name in ("l2", "l1") if getattr(settings, name)]
+        strengths = ", ".join(f"{name}={name.upper()} * is_term / counts.sum()" for name in names)
+        yield f"penalty = Penalty({strengths})"
+    yield f"objective = Objective(X, y, counts{', penalty' * settings.is_penalized})"
+    yield assignment("start", start.tolist()) if start.any() else f"start = [0.0] * {len(start)}"
+    yield "weights, loss, _ = train(objective, np.array(start))\n"
 
 
 def _options(recording: Recording, iteration: int, step_text: str) -> dict[int, dict[str, object]]:
