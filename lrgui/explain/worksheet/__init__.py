@@ -10,7 +10,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet.derivatives import gradient, hessian
 from lrgui.explain.worksheet.loss import loss, predictions
 from lrgui.explain.worksheet.numbers import MOST_SELECTED, Numbers
-from lrgui.explain.worksheet.scales import inputs, way_back
+from lrgui.explain.worksheet.scales import in_the_equation, inputs, way_back
 from lrgui.explain.worksheet.tables import by_weight, whole
 from lrgui.model.solvers.notation import Block, Vectors
 from lrgui.model.solvers.step import Working
@@ -49,13 +49,15 @@ def _parts(numbers: Numbers, selected: int) -> Working:
 def _summary(numbers: Numbers) -> Working:
     settings, current, candidate = numbers.settings, numbers.current, numbers.candidate
     if candidate:
-        yield Vectors((Message("before"), current.weights), (Message("after"), candidate.weights))
+        slope = Message("gradient"), numbers.step.g
+        yield Vectors((Message("before"), current.weights), slope, (Message("after"), candidate.weights))
         yield Message(
             "The loss goes from {before:#.6g} to {after:#.6g}.", before=current.loss, after=candidate.loss
         )
     else:
         yield Vectors((Message("before"), current.weights), has_result=False)
         yield Message("This step cannot be taken: its numbers would be infinite or too large to work with.")
+    yield from in_the_equation(numbers)
     start = settings.start_weights(numbers.layout.size)
     if (current.weights != start).any() and (current.weights == numbers.layout.without_shared(start)).all():
         yield Message(
@@ -64,8 +66,6 @@ def _summary(numbers: Numbers) -> Working:
         )
     if numbers.solver.default_rate:
         yield Message("The learning rate η is {rate:.12g}.", rate=settings.learning_rate)
-    if settings.standardize:
-        yield Message("These weights are for the standardized numbers below.")
     if settings.l1:
         yield Message("The L1 penalty λ₁ is {strength:.12g}.", strength=settings.l1)
     if settings.l2:

@@ -97,6 +97,20 @@ def _terms(numbers: Numbers) -> Iterator[Block]:
             yield Formula(f"{a} = {product}", *name)
 
 
+def in_the_equation(numbers: Numbers) -> Iterator[Block]:
+    """How the present weights become those of the equation under the canvas."""
+    if not numbers.settings.standardize:
+        return
+    yield Message(
+        "These weights are for standardized features. Divided by each feature's scale, they are those of "
+        "the equation under the canvas:"
+    )
+    weights, scale = numbers.by_class(numbers.current.weights), numbers.transform.scaling.scale
+    w, c = weights[0], numbers.transform.written(weights)[0]
+    for term in numbers.terms[:2]:
+        yield Formula(f"{indexed('w', term)}:  # / # = #", w[term], scale[term], c[term])
+
+
 def way_back(numbers: Numbers) -> Iterator[Block]:
     transform, terms = numbers.transform, numbers.terms
     if not (numbers.settings.standardize and numbers.candidate):
