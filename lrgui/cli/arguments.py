@@ -19,9 +19,9 @@ _DESCRIPTIONS = {
     "": "Watch logistic regression learn. Without a window: "
     "'lrgui fit FILE', 'lrgui report FILE', 'lrgui predict FILE NEW -o OUT', 'lrgui check FILE WEIGHTS', "
     "'lrgui render FILE -o OUT'.",
-    "check": "Compare the weights that your own code printed with the right run. It works out the solver, "
-    "the rate, the penalty, the scaling and the start, unless you state them. Exit status: 0 if they match; "
-    "1 if they differ; 2 for bad input.",
+    "check": "Compare the weights or costs that your own code printed with the right run. It works out what "
+    "you do not state. For final weights alone, give --learning-rate and --iterations. Exit status: 0 if "
+    "they match; 1 if they differ, or cannot settle it; 2 for bad input.",
     "predict": "Train on FILE, and write the rows of NEW with their probabilities and predicted classes.",
     "render": "Train without a display and draw the result, or the whole run as a GIF.",
     "report": "Find the best fit, and print its coefficients, tests and checks, or write them with pictures.",
@@ -94,7 +94,7 @@ def _parser(name: str) -> _Parser:
     add("--version", action="version", version=f"lrgui {__version__}")
     add("file", metavar="FILE", type=Path, nargs=None if name else "?", help="a table of points")
     if name == "check":
-        add("weights", metavar="WEIGHTS", type=Path, help="a row for each iteration: text, CSV or .npy")
+        add("weights", metavar="WEIGHTS", type=Path, help="what your loop printed: text, CSV or .npy")
     if name in ("fit", "check", "report"):
         add("--json", dest="as_json", action="store_true", help="print one JSON object")
     if name == "predict":
@@ -124,11 +124,14 @@ def _add_settings(parser: _Parser, name: str) -> None:
         return f"default: {'worked out' if name == 'check' else value}"
 
     training("--solver", choices=SOLVERS, help=default(Settings.solver if name else "gd"))
-    training("--learning-rate", metavar="RATE", help=default(rates))
+    as_in_code = "as in your code, on the mean loss or the sum; " * (name == "check")
+    training("--learning-rate", metavar="RATE", help=as_in_code + default(rates))
     training("--start", metavar="zeros|ones|random|W1,W2,B", help=default(Settings.start))
     switch_off("--no-standardize", dest="standardize", help="use raw features")
     training("--seed", metavar="N", help=f"for everything random; default: {Settings.seed}")
-    if name != "check":
+    if name == "check":
+        training("--iterations", metavar="N", help="how many steps led to the last row")
+    else:
         training("--iterations", metavar="N", help=f"the most to take; default: {Settings.iterations}")
         training(
             "--tolerance", metavar="GAP", help="converge by the loss, not by the weights; 0: never stop early"
