@@ -110,8 +110,12 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
     return source.imports | {"from types import SimpleNamespace"}, parts
 
 
-def training_lines(recording: Recording, iteration: int) -> Iterator[str]:
-    """From X, y and counts to `weights` and `loss`."""
+def training_code(recording: Recording, iteration: int) -> tuple[set[str], list[str], list[str]]:
+    """The imports, the definitions, and the lines from X, y and counts to `weights` and `loss`."""
+    return *training(recording, iteration), list(_call(recording))
+
+
+def _call(recording: Recording) -> Iterator[str]:
     settings, layout, start = recording.settings, recording.layout, recording.weights[0]
     if settings.is_penalized:
         yield f"is_term = np.tile([1] * (len(X) - 1) + [0], {layout.row_count})  # 0 for an intercept"
