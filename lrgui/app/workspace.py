@@ -196,6 +196,7 @@ class Workspace(QObject):
             cursor=playback.cursor,
             horizon=playback.horizon,
             compared_runs=runs.compared_runs,
+            pinned_models=runs.state.compared,
             compared_styles=runs.compared_styles,
             checked=runs.checked,
             previous_loss=runs.previous_loss,

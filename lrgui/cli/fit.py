@@ -21,19 +21,21 @@ def main(source: FileRequest, training: dict[str, Any], *, as_json: bool) -> int
     recording = run.recording
     result = Result(recording, recording.last, run.problem)
     predictor = Predictor.at(recording, recording.last)
-    report = _report(run, result, predictor) | {"diagnosis": advice(run, source)}
+    report = figures_of(run, result, predictor) | {"diagnosis": advice(run, source)}
     if as_json:
         print(json.dumps(report, allow_nan=False))
         warn(*run.warnings)
     else:
         findings = filter(None, [verdict(recording, recording.last), report["diagnosis"]])
-        print(*run.notes, "", *findings, "", *_figures(report), "", result.summary(), sep="\n", flush=True)
+        print(
+            *run.notes, "", *findings, "", *figure_lines(report), "", result.summary(), sep="\n", flush=True
+        )
     if not (as_json and source.test):  # a test file's own warnings have named them
         warn(*unpredicted_notes(predictor, recording.split))
     return int(report["status"] == Status.DIVERGED)
 
 
-def _report(run: Run, result: Result, predictor: Predictor) -> dict[str, Any]:
+def figures_of(run: Run, result: Result, predictor: Predictor) -> dict[str, Any]:
     recording = run.recording
     dataset, errors = recording.dataset, result.standard_errors
     sides = scores_of(predictor, recording.split)
@@ -68,7 +70,7 @@ def _report(run: Run, result: Result, predictor: Predictor) -> dict[str, Any]:
     return report
 
 
-def _figures(report: dict[str, Any]) -> list[str]:
+def figure_lines(report: dict[str, Any]) -> list[str]:
     formats = {"solver": "", "status": "", "iterations": ",", "loss": ".9g", "accuracy": ".2%"}
     formats |= {"test_rows": ",", "test_loss": ".9g", "test_accuracy": ".2%"}
     return [

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lrgui.cli.advice import advice
-from lrgui.cli.fit import _figures, _report
+from lrgui.cli.fit import figure_lines, figures_of
 from lrgui.cli.streams import progress_line, warn
 from lrgui.common.messages import Message
 from lrgui.files.request import FileRequest
@@ -36,11 +36,11 @@ def main(source: FileRequest, training: dict[str, Any], *, as_json: bool, output
         _write(output, run)
     if as_json or not output:
         result = Result(run.recording, run.recording.last, run.problem)
-        figures = _report(run, result, fit.predictor) | {"diagnosis": advice(run, source)}
+        figures = figures_of(run, result, fit.predictor) | {"diagnosis": advice(run, source)}
     if as_json:
         print(json.dumps(figures | {key: getattr(report, key) for key in KEYS}, allow_nan=False))
     elif not output:
-        scores = _figures(
+        scores = figure_lines(
             {key: value for key, value in figures.items() if "accuracy" in key or "test" in key}
         )
         print(

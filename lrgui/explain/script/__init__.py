@@ -1,25 +1,18 @@
 """A run as the text of a standalone NumPy script. Names from the user's file enter it only through repr."""
 
 from collections.abc import Iterator
-from pprint import pformat
 
 import numpy as np
 
 from lrgui.common.arrays import Floats
-from lrgui.explain.script.training import training
+from lrgui.explain.script.source import assignment
+from lrgui.explain.script.training import training, training_lines
 from lrgui.explain.worksheet.scales import has_fixed_scale
 from lrgui.model.features.terms import Term, powers
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.estimated import is_large
 from lrgui.model.training.recording import Recording
 
 _ANY_TERMINAL = 'sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may lack a character\n'
-
-_NO_SHORTCUTS = """
-
-On data this large, lrgui saved time with an estimate of H. This script uses the exact H, so its steps differ
-from lrgui's, but it ends at the same optimum.
-"""
 
 _STANDARDIZE = '''
 def center_and_scale(rows, counts):
@@ -37,7 +30,8 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
     sections = (
         _data(recording, points_file),
         _design(recording),
-        _run(recording),
+        training_lines(recording, iteration),
+        _coefficients(recording),
         _report(recording, iteration),
     )
     run = ["\n".join(lines) for lines in sections]
@@ -47,11 +41,8 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
         imports.add("import sys")
         run[-1] = _ANY_TERMINAL + run[-1]
     solver = SOLVERS[recording.settings.solver]
-    has_shortcuts = solver.takes_shortcuts and is_large(len(recording.split.training), recording.layout)
-    note = _NO_SHORTCUTS if has_shortcuts else ""
     head = [
-        f'"""Logistic regression, as lrgui trained it. Solver: {solver.title}.{note}"""',
-        "from __future__ import annotations",
+        f'"""Logistic regression, as lrgui trained it. Solver: {solver.title}."""',
         "\n".join(sorted(imports, key=lambda line: (line.startswith("from"), line))),
         "import numpy as np",
         parts.pop(0),
@@ -59,7 +50,10 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
     is_scaling_learned = recording.transform.is_written_in_u or not has_fixed_scale(recording)
     if recording.settings.standardize and is_scaling_learned:
         parts.append(_STANDARDIZE)
-    return "\n\n\n".join(part.strip() for part in ["\n\n".join(head), *parts, "\n\n".join(run)]) + "\n"
+    return (
+        "\n\n\n".join(part.strip() for part in ["\n\n".join(filter(None, head)), *parts, "\n\n".join(run)])
+        + "\n"
+    )
 
 
 def points(recording: Recording, rows: slice) -> Floats:
@@ -73,7 +67,7 @@ def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
     dataset, fill = recording.dataset, recording.transform.terms.fill
     has_counts, has_tests = dataset.counts is not None, recording.is_test is not None
     label = dataset.feature_count  # its column
-    yield _assignment("class_names", [dataset.class_names[each] for each in recording.layout.classes])
+    yield assignment("class_names", [dataset.class_names[each] for each in recording.layout.classes])
     for index, feature in enumerate(dataset.features):
         if feature.is_category:
             yield f"# In feature {index}, the numbers from 0 on stand for {list(feature.levels)!r}."
@@ -131,16 +125,8 @@ def _product(term: Term, letter: str) -> str:
     )
 
 
-def _run(recording: Recording) -> Iterator[str]:
-    settings, layout, start = recording.settings, recording.layout, recording.weights[0]
-    if settings.is_penalized:
-        yield f"is_term = np.tile([1] * len(terms) + [0], {layout.row_count})  # 0 for an intercept"
-        names = [name for name in ("l2", "l1") if getattr(settings, name)]
-        strengths = ", ".join(f"{name}={name.upper()} * is_term / counts.sum()" for name in names)
-        yield f"penalty = Penalty({strengths})"
-    yield f"objective = Objective(X, y, counts{', penalty' * settings.is_penalized})"
-    yield _assignment("start", start.tolist()) if start.any() else f"start = [0.0] * {len(start)}"
-    yield "weights, loss, _ = train(objective, np.array(start))\n"
+def _coefficients(recording: Recording) -> Iterator[str]:
+    settings, layout = recording.settings, recording.layout
     yield "w = weights" if layout.is_binary else "w = weights.reshape(CLASSES, -1)"
     yield "coefficients, intercept = w[..., :-1], w[..., -1]"
     if settings.standardize:
@@ -164,7 +150,3 @@ def _report(recording: Recording, iteration: int) -> Iterator[str]:
         yield 'print("u has center", u_center.ravel(), "and scale", u_scale.ravel())'
     yield 'print(f"loss after {STEPS} steps: {loss:.9g}")'
     yield f"# lrgui got {recording.loss[iteration]:.9g}. An unsteady run magnifies rounding, and can differ."
-
-
-def _assignment(name: str, values: list[object]) -> str:
-    return f"{name} = " + pformat(values, width=100, compact=True).replace("\n", "\n" + " " * (len(name) + 3))

@@ -76,10 +76,13 @@ def edit_menu(window: Window) -> Menu:
             lambda frame: frame.can_redo,
         ),
         None,
-        Menu(tr("Copy picture"), *map(copy_picture, VIEWS)),
-        Menu(tr("Copy table"), *map(copy_table, TABLES)),
-        copy_equation("copy_equation", tr("Copy equation as text"), TEXT),
-        copy_equation("copy_latex", tr("Copy equation as LaTeX"), LATEX),
+        Menu(
+            tr("Copy"),
+            Menu(tr("Picture"), *map(copy_picture, VIEWS)),
+            Menu(tr("Table"), *map(copy_table, TABLES)),
+            copy_equation("copy_equation", tr("Equation as text"), TEXT),
+            copy_equation("copy_latex", tr("Equation as LaTeX"), LATEX),
+        ),
         Command(
             "paste",
             tr("Paste cells"),
@@ -109,20 +112,27 @@ def edit_menu(window: Window) -> Menu:
             short_title=tr("Clear"),
         ),
         None,
-        _class_choice(workspace, 0, "R"),
-        _class_choice(workspace, 1, "G"),
-        Menu(tr("More classes"), *(_class_choice(workspace, label) for label in range(2, MAX_CLASSES))),
-        Command(
-            "add_class",
-            tr("Add a class"),
-            tr("Another class, with a color and a shape of its own"),
-            lambda: _choose_class(workspace, workspace.frame.offered_classes),
-            enabled=lambda frame: frame.offered_classes < MAX_CLASSES,
+        Menu(
+            tr("Class to add"),
+            _class_choice(workspace, 0, "R"),
+            _class_choice(workspace, 1, "G"),
+            *(_class_choice(workspace, label) for label in range(2, MAX_CLASSES)),
+            None,
+            Command(
+                "add_class",
+                tr("Add a class"),
+                tr("Another class, with a color and a shape of its own"),
+                lambda: _choose_class(workspace, workspace.frame.offered_classes),
+                enabled=lambda frame: frame.offered_classes < MAX_CLASSES,
+            ),
         ),
-        None,
-        tool("point", tr("Point"), tr("Click to add a point; drag to move a point or the view"), "P"),
-        tool("brush", tr("Brush"), tr("Drag to spray points"), "B"),
-        tool("erase", tr("Erase"), tr("Drag to remove points"), "E"),
+        Menu(
+            tr("Tool"),
+            tool("select", tr("Select"), tr("Click to select a point; drag to move the view"), "V"),
+            tool("point", tr("Point"), tr("Click to add a point; drag to move a point or the view"), "P"),
+            tool("brush", tr("Brush"), tr("Drag to spray points"), "B"),
+            tool("erase", tr("Erase"), tr("Drag to remove points"), "E"),
+        ),
     )
 
 
@@ -133,7 +143,7 @@ def _class_choice(workspace: Workspace, label: int, *letters: str) -> Command:
         partial(_choose_class, workspace, label),
         (*letters, str((label + 1) % 10)),
         lambda frame: label <= frame.offered_classes,
-        checked=lambda frame: frame.view.adds_label == label,
+        checked=lambda frame: frame.view.adds_label == label and frame.view.tool != "select",
         short_title=words(ColorWord(label, is_capitalized=True)),
         wording=lambda dataset: _class_wording(class_word(dataset, label)),
     )
@@ -149,6 +159,6 @@ def _choose_class(workspace: Workspace, label: int) -> None:
     workspace.update_view(
         adds_label=label,
         offered_classes=max(frame.offered_classes, label + 1),
-        tool="point" if frame.view.tool == "erase" else frame.view.tool,
+        tool="point" if frame.view.tool in ("select", "erase") else frame.view.tool,
         probability_view=False,
     )
