@@ -6,6 +6,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
+from lrgui.common.parallel import CORES, map_in_parallel
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.loss.layout import Layout
@@ -13,6 +14,7 @@ from lrgui.model.training.recording import Recording
 
 NO_CLASS = -1  # for a row that gets no prediction
 _FAR = 1e300
+_BLOCK_ROWS = 50_000
 _NEW_CLASS_ODDS = 0.01  # against the others, where a class that has just been added starts
 
 
@@ -59,11 +61,13 @@ class Predictor:
     def scores(self, x: Floats) -> Floats:
         """z for each row of x: the log-odds of two classes, or else a row of scores for each class."""
         shaped = self.layout.shaped(self.weights)
-        z = np.empty((*shaped.shape[:-1], len(x)))
+        z = np.zeros((*shaped.shape[:-1], len(x)))
         with np.errstate(over="ignore", invalid="ignore"):
             for block in blocks(len(x)):
-                columns = self.transform.columns(x[block])
-                z[..., block] = part = shaped @ columns
+                columns, part = self.transform.columns(x[block]), z[..., block]
+                # Not shaped @ columns: BLAS rounds a row by its place, so equal rows could differ in class.
+                for weight, values in zip(shaped.T[..., None], columns, strict=True):
+                    part += weight * values
                 if not np.isfinite(part).all():  # an overflow is no reason to withhold a prediction
                     is_unknown = np.isnan(columns[-1]) | np.isnan(self.transform.terms.filled(x[block])).any(
                         axis=1
@@ -87,6 +91,34 @@ class Predictor:
         labels = np.array(self.layout.classes, np.int8).take(places)
         labels[np.isnan(z if self.layout.is_binary else z[0])] = NO_CLASS
         return labels
+
+    def labels(self, x: Floats, threshold: float = 0.5) -> Labels:
+        """The same as `predicted(scores(x))`, but several times as quick for a straight boundary."""
+        terms = self.transform.terms
+        if terms.order > 1 or terms.references or len(terms) != x.shape[1] or not x.size:
+            return self.predicted(self.scores(x), threshold)
+        written, classes = np.atleast_2d(self.written()), np.array(self.layout.classes, np.int8)
+        coefficients, intercepts = written[:, :-1], written[:, -1:]
+        # Weights in the data's units need no scaling of x, but round more. Close calls are left to `scores`.
+        doubt = 1e-9 * (
+            abs(self.weights).sum() + (abs(coefficients) @ abs(self.transform.scaling.center)).max()
+        )
+
+        def labels_of(part: Floats) -> Labels:
+            if self.layout.is_binary:
+                z, tie = part @ coefficients[0], logit(threshold) - intercepts[0, 0]
+                wins = np.array([z < tie - doubt, z > tie + doubt])
+            else:
+                z = coefficients @ part.T + intercepts
+                wins = z >= z.max(axis=0) - doubt
+            if (wins.sum(axis=0, dtype=np.int8) != 1).any():
+                return self.predicted(self.scores(part), threshold)
+            labels: Labels = (wins * classes[:, None]).sum(axis=0, dtype=np.int8)
+            return labels
+
+        parts = [x[rows] for rows in blocks(len(x), _BLOCK_ROWS)]
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.concatenate(map_in_parallel(labels_of, parts, CORES))
 
     def losses(self, z: Floats, y: Labels) -> Floats:
         """Each row's own loss, from its scores and its label in the dataset."""
