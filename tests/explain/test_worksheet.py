@@ -262,7 +262,7 @@ def test_categories_gaps_and_counts_give_the_sums_of_the_expanded_rows():
 
 def test_each_shortcut_is_named_with_the_matrix_that_d_solves():
     recording = run(oracles.dataset(*oracles.clouds(20_000, 7)), solver="newton")
-    for iteration, words in ((0, "over 1 point in 125"), (1, "BFGS")):
+    for iteration, words in ((0, "over 1 point in 17"), (1, "BFGS")):
         sheet = Sheet(recording, iteration, digits=12)
         assert words in sheet.text
         close(np.array(list(sheet.table("H").values())) @ sheet["d"], sheet["g"])

@@ -5,8 +5,8 @@ import numpy as np
 from lrgui.common.messages import Message
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
 from lrgui.explain.diagnosis.trials import Trials
+from lrgui.model.solvers.fallback.coordinates import median_and_spreads
 from lrgui.model.training.recording import Recording, Status
-from lrgui.model.training.robust import median_and_spreads
 
 _FAR = 100.0  # typical distances from the median
 _MOST_ROWS_NAMED = 3

@@ -53,7 +53,7 @@ def next_step(problem: Problem, run: Recording, iteration: int) -> Step | None:
     if iteration < run.last and SOLVERS[settings.solver].default_rate:  # then there is no line search
         return Step(run.weights[iteration + 1], float(run.loss[iteration + 1]), [])
     with problem.computing():
-        objective: Any = copy(problem.objective_for(settings.solver))
+        objective: Any = copy(problem.objective)
         current, state = state_at(objective, run, iteration)
 
         def evaluate_and_note(weights: Floats) -> Evaluation:

@@ -9,6 +9,7 @@ from lrgui.common.cancellation import blocks, check_cancelled
 from lrgui.explain.landscape.sample import shared_sample
 from lrgui.explain.landscape.weight_plane import WeightPlane
 from lrgui.explain.plane import Extent
+from lrgui.model.solvers.newton import newton_direction
 from lrgui.model.training.problem import Problem
 
 _MOST_LINES, _STEPS_UPHILL = 72, 18
@@ -90,7 +91,7 @@ class LossSlice:
 def newton_ellipse(problem: Problem, weights: Floats, plane: WeightPlane) -> Floats | None:
     """The quadratic model's contour through these weights, in the parallel plane through its own optimum."""
     with np.errstate(all="ignore"):
-        d = problem.equations().direction(problem.objective.evaluate(weights)).d
+        d = newton_direction(problem.objective, problem.objective.evaluate(weights)).d
         if d is None:
             return None
         hessian = plane.directions @ problem.objective.hessian(weights) @ plane.directions.T

@@ -9,7 +9,6 @@ from lrgui.common.arrays import Floats
 from lrgui.explain.landscape.sample import shared_sample
 from lrgui.model.loss.objective import Objective
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.equations import NewtonEquations
 from lrgui.model.solvers.step import StepError
 from lrgui.model.training.loop import take_step
 from lrgui.model.training.problem import Problem
@@ -52,7 +51,7 @@ def plane_for(problem: Problem, axes: Axes, settings: Settings, start: Floats) -
         return named_plane(best, axes)
     with problem.computing():
         sample = shared_sample(problem)
-        path = _trial_path(problem, sample, settings, start)
+        path = _trial_path(sample, settings, start)
         if not layout.is_binary:
             # Adding the same to each class's row leaves an optimum. Take the one that this run heads for.
             shift = layout.shaped(path[-1] - best).mean(axis=0)
@@ -61,16 +60,13 @@ def plane_for(problem: Problem, axes: Axes, settings: Settings, start: Floats) -
         return (None if axes else _path_plane(sample, path, best)) or named_plane(best, axes or (0, 1))
 
 
-def _trial_path(problem: Problem, sample: Objective, settings: Settings, start: Floats) -> Floats:
+def _trial_path(sample: Objective, settings: Settings, start: Floats) -> Floats:
     """A row of weights for each iteration, until the loss levels out or blows up."""
     solver = SOLVERS[settings.solver]
-    objective: Objective | NewtonEquations = sample
-    if solver.uses_hessian:
-        objective = NewtonEquations(sample, problem.equations().fallback, is_raw=not settings.standardize)
     path, state = [sample.evaluate(start)], solver.state()
     with suppress(StepError):
         for _ in range(_TRIAL_STEPS // 10 if solver.uses_hessian else _TRIAL_STEPS):
-            following, state = take_step(objective, path[-1], state, settings)
+            following, state = take_step(sample, path[-1], state, settings)
             path.append(following)
             if abs(following.loss - path[-2].loss) < _LEVEL or following.loss > 10 * (1 + path[0].loss):
                 break

@@ -7,11 +7,18 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pprint import pformat
-
-from lrgui.common import limits
+from typing import NamedTuple
 
 _ARRAY_TYPES = re.compile(r"\b(Floats|Rows|Labels|Flags)\b")
 _END_OF_HEAD = re.compile(r"\)( -> [^:]*)?:")
+
+
+class Training(NamedTuple):
+    """The part of a script that trains."""
+
+    imports: set[str]
+    definitions: list[str]
+    lines: list[str]  # from X, y and counts to `weights` and `loss`
 
 
 class Source:
@@ -38,8 +45,6 @@ class Source:
             )
             return []
         self._known.update(_names_bound(node))
-        # A limit stands as its value, which needs no import.
-        text = re.sub(r"\blimits\.(\w+)", lambda match: repr(getattr(limits, match[1])), text)
         return [*(part for used in _names_used(text) for part in self._texts(module, used)), text]
 
 

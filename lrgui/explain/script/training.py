@@ -1,6 +1,7 @@
-"""The first half of an exported script: the loss, the solver and the training loop.
+"""The part of an exported script that trains: the loss, the solver and the loop.
 
 The loss and the solver are lrgui's own source. Only the objective is written again here, as plain sums.
+Newton's method has a page of its own, in newton.py.
 """
 
 import inspect
@@ -8,28 +9,14 @@ import re
 from collections.abc import Iterator
 from textwrap import indent
 
-from lrgui.explain.script.source import Source, assignment
+from lrgui.explain.script.newton import newton_script
+from lrgui.explain.script.source import Source, Training, assignment
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.loss.penalty import Penalty
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.training.recording import Recording
 
 _SOFT_THRESHOLD = re.compile(r"^ +(\w+) = objective\.penalty\.soft_threshold\(\1, .*\n", re.MULTILINE)
-
-_GRAM = """
-def gram(B):
-    return B @ B.T
-"""
-
-_DIRECTION_CLASS = """
-class Direction(NamedTuple):
-    d: np.ndarray  # the solution of Hd = g, or None
-    slope: float  # how fast the loss falls along -d
-
-
-NO_DIRECTION = Direction(None, np.inf)
-"""
 
 _OF_ROWS = """
 def of_rows(self, rows):
@@ -42,59 +29,26 @@ def rounding(self, current):
     return 1e-15 * current.loss
 '''
 
-_LASSO_DIRECTION = """
-def direction(self, current):
-    w, _, g = current
-    H = hessian(self.X * np.sqrt(self.counts), w{shaped} @ self.X) / self.n{l2}
-    return Direction(*lasso_direction(H, g, w, self.penalty.l1))
-"""
-
-_DIRECTION = '''
-def direction(self, current):
-    """Solves Hd = g. H is B B', and the SVD of B keeps twice the digits that H itself would."""
-    w, _, g = current
-    B = hessian_root(self.X * np.sqrt(self.counts / self.n), w{shaped} @ self.X){more_curvature}
-    sizes = np.where(B.any(axis=1), np.abs(B).max(axis=1), 1)  # so that the terms' units do not matter
-    U, s, _ = np.linalg.svd(np.linalg.qr(B.T / sizes, mode="r").T)
-    rank = np.count_nonzero(s > 2e-15 * s[0])
-    root = U[:, :rank].T / s[:rank, None] / sizes  # its square is the inverse of H
-    d = root @ g @ root
-    if not np.abs(d).max() < 1e150:
-        return NO_DIRECTION
-    # Where several d would do, as when terms repeat each other, this takes the shortest.
-    flat = np.linalg.qr(U[:, rank:] / sizes[:, None]).Q
-    return Direction(d - flat @ (d @ flat), abs(g @ d))
-'''
-
-_L2_CURVATURE = """
-    B = np.hstack([B, np.diag(np.sqrt(self.penalty.l2))])"""
-
-_NO_COMMON_MOVE = """
-    # Moving all classes' weights alike changes nothing, so H is singular. This rules such moves out.
-    stiffness = np.abs(B).max(axis=1).reshape(CLASSES, -1).mean(axis=0){unless_penalized}
-    B = np.hstack([B, np.tile(np.diag(stiffness), (CLASSES, 1))])"""
-
-_UNLESS_IT_FAILS = """\
-try:
-    {step}
-except StepError:
-    print(f"Step {{k + 1}} has no finite answer, so training stops before it.")
-    break"""
-
 
 def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]:
-    """The import statements, and the script's parts from its settings to `train`."""
+    code = training_code(recording, iteration)
+    return code.imports, ["", *code.definitions]
+
+
+def training_lines(recording: Recording, iteration: int) -> list[str]:
+    return training_code(recording, iteration).lines
+
+
+def training_code(recording: Recording, iteration: int) -> Training:
+    if SOLVERS[recording.settings.solver].uses_hessian:
+        return newton_script(recording, iteration)
     solver, loss, settings = SOLVERS[recording.settings.solver], recording.layout.loss, recording.settings
-    source = Source("np", "gram", "Direction", "NO_DIRECTION")
+    source = Source("np")
     losses = source.of(Evaluation, loss.targets, loss.losses_and_residuals)
     steps = source.of(solver.state, solver.step)
     if not settings.l1:
         steps = [_SOFT_THRESHOLD.sub("", text) for text in steps]
     step_text = "\n".join(steps)
-    if solver.uses_hessian and settings.l1:
-        losses += [_GRAM, *source.of(loss.hessian, lasso_direction), _DIRECTION_CLASS]
-    elif solver.uses_hessian:
-        losses += [*source.of(loss.hessian_root), _DIRECTION_CLASS]
     if settings.is_penalized or ".penalty" in step_text:
         losses += source.of(Penalty)
     formulas = "\n".join(f"# {line}".strip() for line in (inspect.getdoc(loss) or "").splitlines())
@@ -105,14 +59,9 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
         *losses,
         _objective(recording, step_text),
         *steps,
-        _train(recording, has_changes=len(changes) > 1, can_fail="StepError" in step_text),
+        _train(recording, has_changes=len(changes) > 1),
     ]
-    return source.imports | {"from types import SimpleNamespace"}, parts
-
-
-def training_code(recording: Recording, iteration: int) -> tuple[set[str], list[str], list[str]]:
-    """The imports, the definitions, and the lines from X, y and counts to `weights` and `loss`."""
-    return *training(recording, iteration), list(_call(recording))
+    return Training(source.imports | {"from types import SimpleNamespace"}, parts, list(_call(recording)))
 
 
 def _call(recording: Recording) -> Iterator[str]:
@@ -155,9 +104,7 @@ def _objective(recording: Recording, step_text: str) -> str:
     methods = [
         f"def __init__(self, X, y, counts{', penalty=Penalty()' * has_penalty}):\n"
         "    self.X, self.y, self.counts = X, y, counts\n"
-        "    self.rows, self.n = len(y), counts.sum()"
-        + "\n    self.penalty = penalty" * has_penalty
-        + "\n    self.zero_loss = np.log(CLASSES)  # the loss of zero weights" * (".zero_loss" in step_text),
+        "    self.rows, self.n = len(y), counts.sum()" + "\n    self.penalty = penalty" * has_penalty,
         "def evaluate(self, w):\n"
         f"    losses, residuals = losses_and_residuals(w{shaped} @ self.X, targets(self.y, CLASSES))\n"
         f"    loss = self.counts @ losses / self.n{' + self.penalty.value(w)' * has_penalty}\n"
@@ -168,21 +115,15 @@ def _objective(recording: Recording, step_text: str) -> str:
         methods.append(_OF_ROWS.format(penalty=", self.penalty" * has_penalty))
     if ".rounding(" in step_text:
         methods.append(_ROUNDING)
-    if SOLVERS[settings.solver].uses_hessian and settings.l1:
-        methods.append(_LASSO_DIRECTION.format(shaped=shaped, l2=" + np.diag(self.penalty.l2)" * l2))
-    elif SOLVERS[settings.solver].uses_hessian:
-        unless_penalized = " * (self.penalty.l2[: len(self.X)] == 0)" * l2
-        no_common_move = "" if is_binary else _NO_COMMON_MOVE.format(unless_penalized=unless_penalized)
-        methods.append(_DIRECTION.format(shaped=shaped, more_curvature=_L2_CURVATURE * l2 + no_common_move))
     about = '"""The mean loss of some points, each as often as its count says."""'
     return "class Objective:\n" + indent("\n\n".join(text.strip() for text in [about, *methods]), "    ")
 
 
-def _train(recording: Recording, *, has_changes: bool, can_fail: bool) -> str:
+def _train(recording: Recording, *, has_changes: bool) -> str:
     solver = SOLVERS[recording.settings.solver]
     step = f"current, state = {solver.step.__name__}(objective, current, state, options)"
     lines = ["vars(options).update(CHANGES.get(k, {}))"] if has_changes else []
-    lines.append(_UNLESS_IT_FAILS.format(step=step) if can_fail else step)
+    lines.append(step)
     body = indent("\n".join(lines), " " * 8)
     return f"""
 @np.errstate(over="ignore")  # huge scores are allowed for

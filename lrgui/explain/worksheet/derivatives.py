@@ -47,8 +47,8 @@ def hessian(numbers: Numbers) -> Iterator[Block]:
             "h is minus the product of their probabilities.",
             name=class_names(numbers)[0],
         )
-    if numbers.direction.shortcut:
-        yield numbers.direction.shortcut
+    if numbers.shortcut:
+        yield numbers.shortcut.description
         yield Message("H only steers. The loss and g are exact, so the answer loses no digit.")
         yield from _matrix(numbers)
         return

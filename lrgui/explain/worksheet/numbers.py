@@ -9,7 +9,7 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.equations import NO_DIRECTION, NewtonEquations
+from lrgui.model.solvers.direction import NewtonState
 from lrgui.model.solvers.step import Step, StepError
 from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
@@ -41,16 +41,16 @@ class Numbers:
         self.recording, self.settings = recording, recording.settings_at(iteration)
         self.dataset, self.transform, self.layout = recording.dataset, recording.transform, recording.layout
         self.solver, self.objective = SOLVERS[self.settings.solver], problem.objective
-        objective = problem.objective_for(self.settings.solver)
-        self.current, self.state = state_at(objective, recording, iteration)
-        self.direction = (
-            objective.direction(self.current) if isinstance(objective, NewtonEquations) else NO_DIRECTION
-        )
+        self.current, self.state = state_at(self.objective, recording, iteration)
         self.candidate: Evaluation | None  # None if the step cannot be taken
         try:
-            self.candidate, self.new_state = take_step(objective, self.current, self.state, self.settings)
+            self.candidate, self.new_state = take_step(
+                self.objective, self.current, self.state, self.settings
+            )
         except StepError:
             self.candidate, self.new_state = None, self.state
+        is_newton = self.candidate and isinstance(self.new_state, NewtonState)
+        self.shortcut = self.new_state.direction.shortcut if is_newton else None
 
         self.batch: Rows | None = (
             self.new_state.batch if self.solver.uses_batches and self.candidate else None
@@ -69,8 +69,8 @@ class Numbers:
         weights, l2 = self.current.weights, self.objective.penalty.l2
         g = self.mean_gradient.ravel() + (0 if l2 is None else l2 * weights)
         H = np.empty(0)
-        if self.direction.hessian is not None:
-            H = self.direction.hessian
+        if self.shortcut and self.shortcut.H.size:
+            H = self.shortcut.H
         elif self.solver.uses_hessian:
             H = self.mean_hessian + (0 if l2 is None else np.diag(l2))
         new_weights, l1 = (self.candidate or self.current).weights, self.settings.l1 / self.objective.n

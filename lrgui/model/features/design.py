@@ -4,9 +4,11 @@ It is kept in blocks of points that fit in the cache, and `Design.map` shares th
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrgui.common import limits
 from lrgui.common.arrays import Floats, Rows
@@ -21,10 +23,6 @@ R = TypeVar("R")
 _BLOCK_CELLS = 300_000  # enough work to be worth waking a thread for
 _MOST_BLOCK_ROWS = 36_000  # so that the arrays with a value for each point stay in the cache too
 
-# Once glibc has freed an array this large, it keeps smaller ones for reuse. Until then it hands a block's
-# temporary arrays back to the system, and fetching them again takes longer than the arithmetic.
-np.empty(800_000)
-
 
 class Block(NamedTuple):
     rows: slice  # which points it holds
@@ -32,8 +30,12 @@ class Block(NamedTuple):
 
 
 class Design:
-    def __init__(self, width: int, rows: int, threads: int = 1) -> None:
-        self.width, self.rows, self._threads = width, rows, threads
+    """The numbers that `transform` makes of the points `x`. The functions below fill it."""
+
+    def __init__(self, transform: Transform, x: Floats, threads: int = 1) -> None:
+        self.transform, self.x, self._threads = transform, x, threads
+        self.width, self.rows = width, rows = len(transform.terms) + 1, len(x)
+        self.is_standardized = False
         self.largest = np.inf  # no number in it is larger in size
         count = -(-rows // min(_BLOCK_CELLS // width, _MOST_BLOCK_ROWS))
         self._length = length = -(-rows // count)
@@ -59,11 +61,18 @@ class Design:
         groups = [self.blocks[start : start + stride] for start in range(0, len(self.blocks), stride)]
         return map_in_parallel(work_on_joined, groups, self._threads)
 
+    @cached_property
     def sizes(self) -> Floats:
         """Each row's root mean square."""
-        return np.asarray(
-            np.sqrt(sum(self.map(lambda block: np.vecdot(block.columns, block.columns))) / self.rows)
-        )
+        if self.is_standardized:
+            return np.ones(self.width)
+        squares = sum(self.map(lambda block: np.vecdot(block.columns, block.columns)))
+        return np.asarray(np.sqrt(squares / self.rows))
+
+    @cached_property
+    def in_single_precision(self) -> NDArray[np.float32]:
+        """All columns, in one piece."""
+        return np.hstack([block.columns for block in self.blocks], dtype=np.float32)
 
     def take(self, rows: Rows) -> "Design":
         """The design of these points alone."""
@@ -75,7 +84,7 @@ class Design:
             cells = np.outer(np.arange(self.width), lengths[block.rows]) + first_cells[block.rows]
             block.columns[:] = self._cells.take(cells)
 
-        design = Design(self.width, len(rows), self._threads)
+        design = Design(self.transform, self.x[rows], self._threads)
         design.map(fill)
         return design
 
@@ -85,7 +94,7 @@ def design_under(transform: Transform, x: Floats, threads: int = 1) -> Design:
         write_terms(transform.terms, transform.inputs, x[block.rows], block.columns)
         transform.scaling.apply_in_place(block.columns[:-1])
 
-    design = Design(len(transform.terms) + 1, len(x), threads)
+    design = Design(transform, x, threads)
     design.map(fill)
     return design
 
@@ -106,7 +115,7 @@ def standardized_design(
         counted = columns if counts is None else columns * counts[rows]
         return np.array([counted.dot(columns[-1]), np.vecdot(counted, columns)])
 
-    design = Design(len(terms) + 1, len(x), threads)
+    design = Design(Transform(terms, inputs, Scaling.uniform(len(terms))), x, threads)
     first, *others = design.map(fill_and_sum)
     sums = sum(others, first)
     mean, mean_square = sums[:, :-1] / sums[0, -1]
@@ -115,8 +124,10 @@ def standardized_design(
         _scale_constants(design, scale)
     from_origin = Scaling(mean, scale)
     design.map(lambda block: from_origin.apply_in_place(block.columns[:-1]))
+    design.transform = Transform(terms, inputs, Scaling(origin[:-1, 0] + mean, scale))
+    design.is_standardized = True
     design.largest = float(sums[0, -1] / (1 if counts is None else counts.min())) ** 0.5  # squares sum to n
-    return design, Transform(terms, inputs, Scaling(origin[:-1, 0] + mean, scale))
+    return design, design.transform
 
 
 def _scale_constants(design: Design, scale: Floats) -> None:

@@ -11,7 +11,7 @@ X has a column for each point.
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
-from lrgui.model.loss.products import gram
+from lrgui.model.loss.products import gram, sum_of_logs
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -45,9 +45,20 @@ def losses_and_residuals(z: Floats, signs: Floats) -> tuple[Floats, Floats]:
     return losses, residuals
 
 
+def total_loss_and_residuals(z: Floats, signs: Floats) -> tuple[float, Floats] | None:
+    """The same with the losses summed, in half the time. None where that would cost digits."""
+    odds = np.exp(signs * z)
+    divisors = 1.0 + odds
+    total = sum_of_logs(divisors)
+    odds *= signs
+    odds /= divisors
+    return None if total is None else (total, odds)
+
+
 def hessian_root(X: Floats, z: Floats) -> Floats:
     """B such that the Hessian is B B'."""
-    root: Floats = X * (0.5 / np.cosh(0.5 * z))  # that factor is sqrt(p (1 - p))
+    e = np.exp(-0.5 * abs(z))
+    root: Floats = X * (e / (1.0 + e * e))  # that factor is sqrt(p (1 - p))
     return root
 
 

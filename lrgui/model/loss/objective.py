@@ -22,6 +22,7 @@ from lrgui.model.loss.layout import Layout
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 
 EPSILON = float(np.finfo(np.float64).eps)
+_MANY_POINTS = 1_000  # from here on, `total_loss_and_residuals` saves more time than it takes
 
 
 class Evaluation(NamedTuple):
@@ -50,9 +51,8 @@ class Objective:
         """The loss and its gradient at these weights."""
 
         def block_sums(block: Block) -> tuple[float, Floats]:
-            losses, residuals = self._losses_and_residuals(weights, block)
-            ones = block.columns[-1]  # a dot product with them is the quickest sum
-            return losses.dot(ones), residuals.dot(block.columns.T)
+            loss, residuals = self._total_loss_and_residuals(weights, block)
+            return loss, residuals.dot(block.columns.T)
 
         sums = self.design.map(block_sums)
         loss, gradient = sums[0]
@@ -81,6 +81,21 @@ class Objective:
             hessian.flat[:: len(hessian) + 1] += self.penalty.l2  # the diagonal
         return hessian
 
+    def definite_hessian(
+        self, weights: Floats, dtype: type[np.floating] = np.float64, stride: int = 1
+    ) -> Floats:
+        """The Hessian, made invertible where there are three or more classes.
+
+        Moving all their weights alike changes no probability, so H is singular. Curvature is added along
+        those moves, which keeps the d of Hd = g from making them. L1 has need of them, and gets H as it is.
+        """
+        H, layout = self.hessian(weights, dtype, stride), self.layout
+        if layout.is_binary or self.penalty.l1 is not None:
+            return H
+        curvature = layout.shaped(H.diagonal()).sum(axis=0) / layout.row_count**2
+        by_class: Floats = H.reshape(2 * layout.shape) + np.diag(curvature)[:, None]
+        return by_class.reshape(H.shape)
+
     def hessian_roots(self, weights: Floats) -> Iterator[Floats]:
         """For each block B, such that the sum of B B' is the Hessian without the penalty."""
         for rows, X in self.design.blocks:
@@ -104,6 +119,20 @@ class Objective:
         weights, summed = evaluation.weights, self.design.blocks[0].rows.stop
         roundings: float = 4 + summed / 16  # equal points round alike, so their errors add up
         return roundings * EPSILON * evaluation.loss + float(abs(weights) @ self.gradient_rounding(weights))
+
+    def largest_score_change(self, d: Floats) -> float:
+        """Of any point, when the weights change by d."""
+        return float(max(self.design.map(lambda block: abs(d.reshape(self._shape).dot(block.columns)).max())))
+
+    def _total_loss_and_residuals(self, weights: Floats, block: Block) -> tuple[float, Floats]:
+        rows, X = block
+        if self.counts is None and X.shape[1] >= _MANY_POINTS:
+            z = weights.reshape(self._shape).dot(X)
+            with np.errstate(over="ignore", invalid="ignore"):
+                if sums := self._loss.total_loss_and_residuals(z, self._targets[..., rows]):
+                    return sums
+        losses, residuals = self._losses_and_residuals(weights, block)
+        return losses.dot(X[-1]), residuals  # X ends in ones, and a dot product is the quickest sum
 
     def _losses_and_residuals(self, weights: Floats, block: Block) -> tuple[Floats, Floats]:
         rows, X = block

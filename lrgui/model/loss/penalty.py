@@ -28,6 +28,13 @@ class Penalty(NamedTuple):
         """The part of the value that the gradient leaves out."""
         return 0.0 if self.l1 is None else float(self.l1.dot(np.abs(weights)))
 
+    def subgradient(self, weights: Floats, gradient: Floats) -> Floats:
+        """The gradient with L1's slope added. At a weight of 0, L1 cancels as much of it as it can."""
+        if self.l1 is None:
+            return gradient
+        at_zero = -np.clip(gradient, -self.l1, self.l1)
+        return gradient + np.where(weights == 0, at_zero, np.copysign(self.l1, weights))
+
     def soft_threshold(self, weights: Floats, rate: float) -> Floats:
         """L1's share of a descent step: each weight moves toward 0 by rate * l1/n, and stops there."""
         if self.l1 is None:

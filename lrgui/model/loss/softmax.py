@@ -11,7 +11,7 @@ point's own class and 0 in the others. X has a column for each point.
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
-from lrgui.model.loss.products import gram
+from lrgui.model.loss.products import gram, sum_of_logs
 
 
 def probabilities(z: Floats) -> Floats:
@@ -32,6 +32,18 @@ def losses_and_residuals(z: Floats, Y: Floats) -> tuple[Floats, Floats]:
     wrong = np.exp(z) * (1.0 - Y)
     all_wrong, own = wrong.sum(axis=0), np.exp(own_z)
     return np.log1p(all_wrong + (own - 1.0)) - own_z, (wrong - Y * all_wrong) / (all_wrong + own)
+
+
+def total_loss_and_residuals(z: Floats, Y: Floats) -> tuple[float, Floats] | None:
+    """The same with the losses summed, in half the time. None where that would cost digits."""
+    odds = np.exp(z - np.einsum("ki,ki->i", z, Y))  # of each class against the point's own
+    odds -= Y
+    all_wrong = odds.sum(axis=0)
+    divisors = 1.0 + all_wrong
+    total = sum_of_logs(divisors)
+    odds -= Y * all_wrong
+    odds /= divisors
+    return None if total is None else (total, odds)
 
 
 def hessian_root(X: Floats, z: Floats) -> Floats:

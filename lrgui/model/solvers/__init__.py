@@ -8,10 +8,10 @@ from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers.adam import AdamState, adam, adam_working
 from lrgui.model.solvers.descent import BatchState, descent_working, gradient_descent, mini_batch_descent
+from lrgui.model.solvers.direction import NewtonState
 from lrgui.model.solvers.lbfgs import LbfgsState, lbfgs, lbfgs_working
 from lrgui.model.solvers.momentum import MomentumState, momentum, momentum_working
 from lrgui.model.solvers.newton import (
-    NewtonState,
     newton,
     newton_working,
     normalized_newton,
@@ -35,7 +35,7 @@ class Solver:
     default_rate: float | None = None  # None: it has no learning rate
     remembers: tuple[str, ...] = ()  # the fields of its state that the next step needs
     uses_batches: bool = False
-    uses_hessian: bool = False  # it takes NewtonEquations in place of an Objective
+    uses_hessian: bool = False
     takes_shortcuts: bool = False  # on large data, an estimate of H will do
     comes_to_rest: bool = False  # its steps vanish so fast that it can stop on their size
     why_no_l1: Message | None = None

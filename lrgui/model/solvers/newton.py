@@ -1,73 +1,100 @@
 """Newton's method. Near the weights w, the loss is about a bowl with the gradient g and the Hessian H.
 
-The bowl's lowest point is w - d, where d solves Hd = g. equations.py finds d; the solvers here step along it.
+The bowl's lowest point is w - d, where d solves Hd = g. A step forms H, solves for d and searches along it:
+`newton_direction` does the first two, and `step_along` the third.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
+from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
-from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.equations import NO_DIRECTION, Direction, Equations
+from lrgui.model.loss.objective import Evaluation, Objective
+from lrgui.model.solvers.conjugate import conjugate_direction, is_wide_ridge
+from lrgui.model.solvers.direction import Direction, NewtonState, centered
+from lrgui.model.solvers.fallback import fallback_direction, needs_fallback
+from lrgui.model.solvers.inverses import solve
+from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.line_search import line_search, line_search_working, soften
 from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
-from lrgui.model.solvers.step import Step, StepError, Working
+from lrgui.model.solvers.shortcut import estimated_hessian, may_take_shortcut
+from lrgui.model.solvers.step import Searchable, Step, StepError, Working
 
 _ROUNDING_SLOPE = 1e-27
 _ROUNDING_SHARE = 1e-14  # of d's largest entry; a smaller one is what rounding has left of 0
 
 
-class NewtonState(NamedTuple):
-    direction: Direction = NO_DIRECTION
-    t: float = 0.0  # the share of d that was taken
-    shrink: float | None = None  # the factor on the weights, where they were shrunk instead
-
-
 def newton(
-    equations: Equations, current: Evaluation, state: NewtonState, options: object
+    objective: Objective, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
     """w - t d, where t is 1 unless that would overshoot."""
-    direction = equations.direction(current)
-    candidate, t = current, 0.0
-    if direction.d is not None:
-        candidate, t = line_search(equations, current, direction.d, direction.slope)
-    if t < 1 / 16 or candidate.loss > 2 * equations.zero_loss:
+    direction = newton_direction(objective, current, state)
+    candidate, t, shrink = step_along(objective, current, direction.d, direction.slope)
+    return candidate, NewtonState(direction, t, shrink, state.steps + 1)
+
+
+def newton_direction(
+    objective: Objective, current: Evaluation, state: NewtonState | None = None
+) -> Direction:
+    """Forms H and solves Hd = g. Every way of finding d is chosen here. A run's `state` allows a shortcut."""
+    w, _, g = current
+    l1, shortcut = objective.penalty.l1, None
+    if state and may_take_shortcut(objective, state):  # only on large data
+        if is_wide_ridge(objective, state) and (direction := conjugate_direction(objective, current)):
+            return centered(objective, current, direction)
+        shortcut = estimated_hessian(objective, current, state)
+
+    H = shortcut.H if shortcut else objective.definite_hessian(w)
+    if not shortcut and needs_fallback(objective, H):
+        direction = fallback_direction(objective, w)
+    elif l1 is not None:
+        direction = Direction(*lasso_direction(H, g, w, l1), shortcut=shortcut)
+    else:
+        d = solve(H, g)
+        direction = Direction.of(d, g, shortcut)
+    return centered(objective, current, direction)
+
+
+def step_along(
+    objective: Searchable, current: Evaluation, d: Floats | None, slope: float
+) -> tuple[Evaluation, float, float | None]:
+    """Searches along d. Gives where the step lands, t, and the factor if the weights were shrunk instead."""
+    candidate, t = (current, 0.0) if d is None else line_search(objective, current, d, slope)
+    if t < 1 / 16 or candidate.loss > 2 * objective.zero_loss:
         # Where the probabilities are saturated, H is near 0 and says nothing. Smaller weights revive it.
-        shrunk, factor = _shrink(equations, current)
+        shrunk, factor = _shrink(objective, current)
         if shrunk.loss < candidate.loss:
-            return shrunk, NewtonState(direction, shrink=factor)
-    return candidate, NewtonState(direction, t)
+            return shrunk, 0.0, factor
+    return candidate, t, None
 
 
 def plain_newton(
-    equations: Equations, current: Evaluation, state: NewtonState, options: object
+    objective: Objective, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
     """w - d."""
-    direction = equations.direction(current)
+    direction = newton_direction(objective, current)
     if direction.d is None:
         raise StepError
-    return equations.evaluate(current.weights - direction.d), NewtonState(direction, t=1.0)
+    return objective.evaluate(current.weights - direction.d), NewtonState(direction, t=1.0)
 
 
 def normalized_newton(
-    equations: Equations, current: Evaluation, state: NewtonState, options: object
+    objective: Objective, current: Evaluation, state: NewtonState, options: object
 ) -> tuple[Evaluation, NewtonState]:
     """w - d / |min d|."""
-    direction = equations.direction(current)
+    direction = newton_direction(objective, current)
     if direction.slope < _ROUNDING_SLOPE:  # dividing would blow rounding errors up to a whole step
         return current, NewtonState(direction)
     d = direction.d
     if d is None or abs(d.min()) <= _ROUNDING_SHARE * np.abs(d).max():  # a division by 0
         raise StepError
     divisor = abs(d.min())
-    return equations.evaluate(current.weights - d / divisor), NewtonState(direction, t=1 / divisor)
+    return objective.evaluate(current.weights - d / divisor), NewtonState(direction, t=1 / divisor)
 
 
-def _shrink(equations: Equations, current: Evaluation) -> tuple[Evaluation, float]:
+def _shrink(objective: Searchable, current: Evaluation) -> tuple[Evaluation, float]:
     """The weights halved for as long as that lowers the loss, and the factor."""
-    current, factor = soften(equations, current)
-    while (halved := equations.evaluate(current.weights / 2)).loss < current.loss * (1 - 1e-6):
+    current, factor = soften(objective, current)
+    while (halved := objective.evaluate(current.weights / 2)).loss < current.loss * (1 - 1e-6):
         current, factor = halved, factor / 2
     return current, factor
 
@@ -129,7 +156,7 @@ def _direction_working(step: Step[NewtonState]) -> Working:
         yield Vectors(("d", d), *checks, has_result=False)
     else:
         direction = step.new_state.direction
-        if direction.shortcut and direction.hessian is None:
+        if direction.shortcut and not direction.shortcut.H.size:
             yield Message("d nearly solves Hd = g. To check it, multiply each row of H by d.")
         else:
             yield Message("d solves Hd = g. To check it, multiply each row of H by d.")

@@ -10,10 +10,9 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.parallel import CORES
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.loss.objective import Evaluation
+from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.equations import NewtonEquations
-from lrgui.model.solvers.estimated import MOST_STEPS, EstimatedEquations
+from lrgui.model.solvers.shortcut import MOST_STEPS, is_large
 from lrgui.model.solvers.step import StepError
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import (
@@ -25,7 +24,7 @@ from lrgui.model.training.recording import (
     Ending,
     Recording,
 )
-from lrgui.model.training.search import NewtonRun, vanishing_direction
+from lrgui.model.training.search import vanishing_direction
 from lrgui.model.training.settings import Settings
 
 Watcher = Callable[[Recording], object] | None
@@ -38,18 +37,17 @@ _PATIENCE = 100  # Newton steps, after which rounding may be all that keeps it m
 
 
 class Trainer:
-    """Stands at the end of its `recording`, and makes that longer."""
+    """Runs a solver and appends each step to its `recording`."""
 
     def __init__(self, problem: Problem, recording: Recording, start: Evaluation | None = None) -> None:
         """`start` is the evaluation at iteration 0, if the recording ends there and it is known."""
         self.problem, self.recording = problem, recording
         self._solver = SOLVERS[recording.settings.solver]
-        self._objective = problem.objective_for(recording.settings.solver)
         if start:
             self.current, self.state = start, self._solver.state()
         else:
             with problem.computing():
-                self.current, self.state = state_at(self._objective, recording, recording.last)
+                self.current, self.state = state_at(problem.objective, recording, recording.last)
 
     @classmethod
     def starting(cls, problem: Problem, settings: Settings, weights: Floats | None = None) -> "Trainer":
@@ -80,7 +78,9 @@ class Trainer:
         with self.problem.computing():
             for iteration in range(recording.last + 1, recording.last + 1 + steps):
                 try:
-                    self.current, self.state = take_step(self._objective, self.current, self.state, settings)
+                    self.current, self.state = take_step(
+                        self.problem.objective, self.current, self.state, settings
+                    )
                 except StepError:
                     ending = Ending.STUCK
                     break
@@ -110,21 +110,23 @@ class Trainer:
         return self.recording if self.recording.optimum else self.advance(0, 0)
 
     def _should_stop(self, iteration: int) -> bool:
-        recording, current, equations = self.recording, self.current, self._objective
+        recording, current = self.recording, self.current
         if not recording.settings.early_stop:
             return False
-        if not (self._solver.comes_to_rest and isinstance(equations, NewtonEquations)):
+        if not self._solver.comes_to_rest:
             optimum = recording.optimum or self.problem.optimum()
             return recording.is_converged(optimum, current.weights, current.loss)
         # Newton's method goes on until its steps vanish, which costs it one or two more.
-        if not vanishing_direction(equations, current, self.state.direction):
+        if not vanishing_direction(self.problem.objective, current, self.state):
             return iteration >= _PATIENCE and not self.problem.optimum().is_found
-        optimum = recording.optimum or self.problem.optimum(NewtonRun(equations, current, self.state))
+        optimum = recording.optimum or self.problem.optimum((current, self.state))
         return not optimum.is_found or recording.is_converged(optimum, current.weights, current.loss)
 
 
-def take_step(objective: Any, current: Evaluation, state: Any, settings: Settings) -> tuple[Evaluation, Any]:
-    """One step of the solver, on `Problem.objective_for` it. Raises StepError if it cannot be taken."""
+def take_step(
+    objective: Objective, current: Evaluation, state: Any, settings: Settings
+) -> tuple[Evaluation, Any]:
+    """One step of the solver. Raises StepError if it cannot be taken."""
     candidate, state = SOLVERS[settings.solver].step(objective, current, state, settings)
     if not (candidate.loss < _HUGE_LOSS or candidate.loss <= current.loss):  # written so that NaN fails too
         raise StepError
@@ -136,16 +138,15 @@ def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Reco
     return Trainer.starting(Problem(dataset, settings, CORES), settings).finish(watcher)
 
 
-def state_at(objective: Any, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
+def state_at(objective: Objective, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:
     """The evaluation and the solver's state at an iteration, replayed from the checkpoint before it.
 
-    `objective` is a new one from `Problem.objective_for`, and is then ready for the next step. The digits
-    are the run's own only inside `Problem.computing`, since BLAS threads sum in another order.
+    The digits are the run's own only inside `Problem.computing`, since BLAS threads sum in another order.
     """
     solver = SOLVERS[recording.settings.solver]
     since, memory = recording.checkpoint_before(iteration) if solver.remembers else (iteration, {})
     replayed = range(since, iteration)
-    if isinstance(objective, EstimatedEquations):  # its estimate of H is built up over the first steps
+    if solver.takes_shortcuts and is_large(objective):  # its estimate of H is built up over the first steps
         replayed = range(min(iteration, MOST_STEPS))
     with np.errstate(all="ignore"):
         current, state = objective.evaluate(recording.weights[replayed.start].copy()), solver.state(**memory)

@@ -15,16 +15,13 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.split import Split
 from lrgui.model.features.design import design_under
 from lrgui.model.features.training_design import training_design
-from lrgui.model.loss.objective import Objective
+from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.loss.penalty import NO_PENALTY, Penalty
-from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.conjugate import ConjugateEquations, is_wide_ridge
-from lrgui.model.solvers.equations import Direction, NewtonEquations, definite_hessian
-from lrgui.model.solvers.estimated import EstimatedEquations, is_large
+from lrgui.model.solvers.direction import NewtonState
+from lrgui.model.solvers.fallback import in_robust_coordinates
 from lrgui.model.solvers.inverses import root_of_inverse
-from lrgui.model.training.conditioning import CenteredLasso, RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome, negligible_weights
-from lrgui.model.training.search import NewtonRun, find_optimum
+from lrgui.model.training.search import find_optimum
 from lrgui.model.training.settings import Settings
 
 _LIGHT_L2 = 0.1
@@ -71,21 +68,8 @@ class Problem:
         if settings.solver != "newton" or settings.start == "zeros" or self.layout.is_binary:
             return start
         rest = self.layout.without_shared(start)
-        shared_score = abs(self.layout.shaped(start - rest)[0]) @ self.objective.design.sizes()
+        shared_score = abs(self.layout.shaped(start - rest)[0]) @ self.objective.design.sizes
         return rest if shared_score > _MOST_SHARED_SCORE else start
-
-    def objective_for(self, solver: str) -> Objective | NewtonEquations:
-        """What that solver's step takes, for one run."""
-        if not SOLVERS[solver].uses_hessian:
-            return self.objective
-        return self.equations(shortcuts=SOLVERS[solver].takes_shortcuts)
-
-    def equations(self, *, shortcuts: bool = False) -> NewtonEquations:
-        """Newton's equations. With `shortcuts`, on large data they are solved only nearly."""
-        kind, is_raw = NewtonEquations, not self.settings.standardize
-        if shortcuts and is_large(len(self.training), self.layout):
-            kind = ConjugateEquations if is_wide_ridge(self.objective) and not is_raw else EstimatedEquations
-        return kind(self.objective, self._fallback, is_raw=is_raw)
 
     @cached_property
     def test_objective(self) -> Objective | None:
@@ -98,16 +82,16 @@ class Problem:
         rows = np.flatnonzero(is_known if test.counts is None else is_known & (test.counts > 0))
         return Objective(design, y, test.counts, self.layout).of_rows(rows) if len(rows) else None
 
-    def optimum(self, run: NewtonRun | None = None) -> Optimum:
+    def optimum(self, run: tuple[Evaluation, NewtonState] | None = None) -> Optimum:
         """Found once. Given where a run of Newton's method stands, the search goes on from there."""
         if self._optimum is None:
             with self.computing():
-                found = find_optimum(run or self._run_from_zeros(), lambda: self._robust)
+                found = find_optimum(self.objective, *(run or self._run_from_zeros()))
                 if self.settings.l1 and run is None:  # a run that is elsewhere may be at another optimum
                     found = found._replace(flat=self._flat_directions(found.weights))
             if found.outcome is Outcome.IMPRECISE and self._is_separable_uncounted():
                 found = found._replace(outcome=Outcome.SEPARABLE)
-            sizes = 1.0 if self.settings.standardize else self.objective.design.sizes()
+            sizes = 1.0 if self.settings.standardize else self.objective.design.sizes
             negligible = negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
             self._optimum = found._replace(negligible=negligible)
         return self._optimum
@@ -119,9 +103,10 @@ class Problem:
     def covariance_factor(self, weights: Floats) -> Floats:
         """F such that F'F is the covariance of the solver's weights, as estimated at these."""
         with self.computing():
-            factor = root_of_inverse(definite_hessian(self.objective, self.objective.hessian(weights)))
+            factor = root_of_inverse(self.objective.definite_hessian(weights))
             if factor is None:
-                factor = self._robust.inverse_root(self._robust.into @ weights) @ self._robust.back.T
+                robust = in_robust_coordinates(self.objective)
+                factor = robust.inverse_root(robust.into @ weights) @ robust.back.T
         return factor / float(np.sqrt(self.objective.n))
 
     @cached_property
@@ -132,8 +117,12 @@ class Problem:
 
     def _flat_directions(self, weights: Floats) -> Floats | None:
         """See `Optimum.flat`. They take long to find, and an H that can be inverted rules them out."""
-        H = definite_hessian(self.objective, self.objective.hessian(weights))
-        return self._robust.flat if root_of_inverse(H) is None and len(self._robust.flat) else None
+        objective, l2 = self.objective, self.objective.penalty.l2
+        smooth = Objective(objective.design, objective.y, objective.counts, self.layout, Penalty(l2))
+        if root_of_inverse(smooth.definite_hessian(weights)) is not None:
+            return None
+        flat = in_robust_coordinates(self.objective).flat
+        return flat if len(flat) else None
 
     def _is_separable_uncounted(self) -> bool:
         """Counts have no say in whether points are separable, but very unequal ones can stall the search."""
@@ -142,20 +131,8 @@ class Problem:
         rows = replace(self.training, counts=None)
         return Problem(rows, replace(self.settings, test_fraction=0.0)).optimum().separable
 
-    def _run_from_zeros(self) -> NewtonRun:
-        return NewtonRun(self.equations(shortcuts=True), self.objective.evaluate(np.zeros(self.layout.size)))
-
-    def _fallback(self, weights: Floats) -> Direction:
-        """Newton's direction where H is too ill-conditioned to invert."""
-        return (self._centered_lasso if self.settings.l1 else self._robust).solver_direction(weights)
-
-    @cached_property
-    def _robust(self) -> RobustEquations:
-        return RobustEquations(self.objective, self.transform, self.training.x)
-
-    @cached_property
-    def _centered_lasso(self) -> CenteredLasso:
-        return CenteredLasso(self.objective, self.transform, self.training.x)
+    def _run_from_zeros(self) -> tuple[Evaluation, NewtonState]:
+        return self.objective.evaluate(np.zeros(self.layout.size)), NewtonState()
 
     def _penalty(self) -> Penalty:
         if not self.settings.is_penalized:
@@ -171,7 +148,6 @@ class Problem:
 @contextmanager
 def _computing_in_blocks() -> Iterator[None]:
     with np.errstate(all="ignore"), one_blas_thread:
-        np.setbufsize(256)  # or NumPy copies short rows to a buffer to broadcast; errstate sets it back
         yield
 
 

@@ -5,24 +5,22 @@ point is pushed aside. But in both of those each step still changes some score b
 no score shows that the optimum exists and has been reached: its residuals solve the dual problem.
 """
 
-from collections.abc import Callable
-from copy import copy
-from typing import NamedTuple
-
 import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.model.features.design import Block
 from lrgui.model.loss.objective import EPSILON, Evaluation, Objective
-from lrgui.model.solvers.equations import LEVEL_SLOPE, Direction, NewtonEquations
-from lrgui.model.solvers.newton import NewtonState, newton
+from lrgui.model.solvers.direction import Direction, NewtonState
+from lrgui.model.solvers.fallback import RobustObjective, in_robust_coordinates
+from lrgui.model.solvers.newton import newton, newton_direction, step_along
 from lrgui.model.solvers.step import LN2
-from lrgui.model.training.conditioning import RobustEquations
 from lrgui.model.training.optimum import Optimum, Outcome
 from lrgui.model.training.separation import has_witness
 
+_LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
 _SMALL_SLOPE = 2e-11  # after an exact step this small, the next one is level
 _STILL_SCORE = 1e-3
+_FAR_SCORE = 3.0  # a change this large can shrink a point's share of H by e^3
 _CERTAIN_SCORE = 750.0  # beyond it a probability is 0 or 1 in float64
 _GRADIENT_ROUNDINGS = 1e4  # large scores round more than the gradient's own sum does
 _MOST_STEPS = 1_000  # a far point takes two steps for each digit of its distance
@@ -30,43 +28,42 @@ _STEPS_BETWEEN_WITNESSES = 10
 _BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
 
 
-class NewtonRun(NamedTuple):
-    """Where a run of Newton's method stands."""
-
-    equations: NewtonEquations
-    current: Evaluation
-    state: NewtonState = NewtonState()
-
-
-def vanishing_direction(equations: NewtonEquations, current: Evaluation, last: Direction) -> Direction | None:
+def vanishing_direction(objective: Objective, current: Evaluation, state: NewtonState) -> Direction | None:
     """The last direction or the coming one, if it shows that further steps are too small to matter."""
+    last = state.direction
     if last.slope <= _SMALL_SLOPE and not last.shortcut:
         return last
-    coming = equations.direction(current)
-    return coming if coming.slope <= LEVEL_SLOPE else None
+    # A level step needs a gradient this small, so an ordinary run gets past here only at its end.
+    gradient = objective.penalty.subgradient(current.weights, current.gradient)
+    unitless = objective.layout.shaped(gradient) / objective.design.sizes
+    if np.vdot(unitless, unitless) > _LEVEL_SLOPE:
+        return None
+    coming = newton_direction(objective, current, state)
+    return coming if coming.slope <= _LEVEL_SLOPE else None
 
 
-def find_optimum(run: NewtonRun, robust: Callable[[], RobustEquations]) -> Optimum:
+def find_optimum(objective: Objective, current: Evaluation, state: NewtonState) -> Optimum:
     """Searches on the solver's own numbers while they are well conditioned, then in robust coordinates."""
-    equations, current, state = run
-    equations, objective = copy(equations), equations.objective  # the run must not learn from the search
     for _ in range(_MOST_STEPS):
-        vanishing = vanishing_direction(equations, current, state.direction)
-        direction = vanishing or equations.direction(current)
-        if vanishing and vanishing.shortcut:
-            direction = equations.confirmed_direction(current)
-        if direction.is_ill_conditioned or _gets_all_right(objective, current):
+        if _gets_all_right(objective, current):
             break
-        if vanishing:
-            if _has_arrived(objective, current, direction) or _is_lasso_optimum(objective, current):
+        if vanishing := vanishing_direction(objective, current, state):
+            if _is_stale(objective, current, vanishing):
+                vanishing = newton_direction(objective, current)
+            if vanishing.is_ill_conditioned:
+                break
+            if _has_arrived(objective, current, vanishing) or _is_lasso_optimum(objective, current):
                 return Optimum(Outcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
                 break
-        current, state = newton(equations, current, state, None)
+        candidate, state = newton(objective, current, state, None)
+        if state.direction.is_ill_conditioned:
+            break
+        current = candidate
     if objective.penalty.l1 is not None:  # L1 does not carry over to other coordinates
         return Optimum(Outcome.IMPRECISE, current.loss, current.weights)
 
-    in_robust = robust()
+    in_robust = in_robust_coordinates(objective)
     outcome, end = _robust_search(in_robust, objective, current)
     weights = in_robust.to_solver(end.weights)
     if outcome is not Outcome.FOUND:
@@ -77,26 +74,27 @@ def find_optimum(run: NewtonRun, robust: Callable[[], RobustEquations]) -> Optim
 
 
 def _robust_search(
-    equations: RobustEquations, original: Objective, start: Evaluation
+    robust: RobustObjective, original: Objective, start: Evaluation
 ) -> tuple[Outcome, Evaluation]:
     """How the search ends, and where, in robust coordinates."""
-    current, state, level_steps = equations.evaluate(equations.into @ start.weights), NewtonState(), 0
+    current, level_steps = robust.evaluate(robust.into @ start.weights), 0
 
     def is_separable(*guesses: Floats | None) -> bool:
         return original.penalty.is_none and any(
-            has_witness(equations, current.weights, guess) for guess in guesses if guess is not None
+            has_witness(robust, current.weights, guess) for guess in guesses if guess is not None
         )
 
-    for _ in range(_MOST_STEPS if equations.is_in_range else 0):
+    for _ in range(_MOST_STEPS if robust.is_in_range else 0):
         if _gets_all_right(original, current) and is_separable(current.weights):
             return Outcome.SEPARABLE, current
-        candidate, state = newton(equations, current, state, None)
-        direction, is_stuck = state.direction, state.t < EPSILON and not state.shrink
+        direction = robust.direction(current)
+        candidate, t, shrink = step_along(robust, current, direction.d, direction.slope)
+        is_stuck = t < EPSILON and not shrink
         if direction.slope <= _SMALL_SLOPE or is_stuck:
-            if _has_arrived(equations.objective, current, direction):
+            if _has_arrived(robust.objective, current, direction):
                 # Points that a start or a long step has made certain no longer pull, so they prove nothing.
                 return Outcome.SEPARABLE if is_separable(current.weights) else Outcome.FOUND, candidate
-            is_stuck |= equations.is_gradient_rounding(current)
+            is_stuck |= robust.is_gradient_rounding(current)
             is_due = is_stuck or level_steps % _STEPS_BETWEEN_WITNESSES == 0
             if is_due and is_separable(current.weights, None if direction.d is None else -direction.d):
                 return Outcome.SEPARABLE, current
@@ -107,6 +105,14 @@ def _robust_search(
     return Outcome.IMPRECISE, current
 
 
+def _is_stale(objective: Objective, current: Evaluation, direction: Direction) -> bool:
+    """Whether the scores have moved far since an estimate of H was summed. A stale H can hide separation."""
+    shortcut = direction.shortcut
+    if shortcut is None or shortcut.summed_at is current.weights:
+        return False
+    return objective.largest_score_change(current.weights - shortcut.summed_at) > _FAR_SCORE
+
+
 def _gets_all_right(objective: Objective, current: Evaluation) -> bool:
     """Whether a loss with no penalty is below ln 2, which one point on its wrong side would cost alone."""
     least_count = 1.0 if objective.counts is None else float(objective.counts.min())
@@ -115,10 +121,10 @@ def _gets_all_right(objective: Objective, current: Evaluation) -> bool:
 
 def _is_lasso_optimum(objective: Objective, current: Evaluation) -> bool:
     """Whether L1 balances the gradient. Where many weights do so, rounding keeps the steps moving."""
-    weights, g, l1 = current.weights, current.gradient, objective.penalty.l1
-    if l1 is None:
+    weights, _, g = current
+    if objective.penalty.l1 is None:
         return False
-    excess = np.where(weights == 0, abs(g) - l1, abs(g + l1 * np.sign(weights)))
+    excess = abs(objective.penalty.subgradient(weights, g))
     return bool((excess <= _GRADIENT_ROUNDINGS * objective.gradient_rounding(weights)).all())
 
 

@@ -10,32 +10,32 @@ from functools import partial
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
-from lrgui.model.training.conditioning import RobustEquations
-from lrgui.model.training.null_space import Rounded, null_space
+from lrgui.model.solvers.fallback import RobustObjective
+from lrgui.model.solvers.fallback.null_space import Rounded, null_space
 
 _CLEARLY = 1e3  # times the rounding
 _TIED = 10.0  # a margin that Newton's method has not pushed past this may lie on the boundary
 _ROUNDS = 12
 
 
-def has_witness(equations: RobustEquations, weights: Floats, guess: Floats) -> bool:
+def has_witness(robust: RobustObjective, weights: Floats, guess: Floats) -> bool:
     """Seeks one from `weights` at which Newton's method has come to rest, and a `guess` at how they run off.
 
     Points on a separating boundary are the ones that still have a loss. The guess is made exactly 0 on those,
     and then on each point that it gets wrong, until it is a witness or nothing is left of it.
     """
     # A part of the weights that changes no margin would only add rounding, behind which wrong points hide.
-    weights, guess = equations.reduced(weights), equations.reduced(guess)
-    margins, rounding = _margins(equations, weights)
+    weights, guess = robust.reduced(weights), robust.reduced(guess)
+    margins, rounding = _margins(robust, weights)
     if (margins > _CLEARLY * rounding).all():
         return True
     is_tied = margins < _TIED
     for _ in range(_ROUNDS):
         if is_tied.all():
             break
-        null = null_space(partial(_tied_constraints, equations, is_tied), len(weights))
+        null = null_space(partial(_tied_constraints, robust, is_tied), len(weights))
         candidate = np.linalg.lstsq(null.T, guess, rcond=None)[0] @ null
-        margins, rounding = _margins(equations, candidate)
+        margins, rounding = _margins(robust, candidate)
         is_wrong = margins < -rounding
         if not is_wrong.any():
             return bool((margins > _CLEARLY * rounding).any())
@@ -45,27 +45,25 @@ def has_witness(equations: RobustEquations, weights: Floats, guess: Floats) -> b
     return False
 
 
-def _margins(equations: RobustEquations, weights: Floats) -> Floats:
+def _margins(robust: RobustObjective, weights: Floats) -> Floats:
     """A row of all margins, and a row of their rounding errors."""
-    return np.hstack(
-        [[weights @ columns, abs(weights) @ errors] for columns, errors in _constraints(equations)]
-    )
+    return np.hstack([[weights @ columns, abs(weights) @ errors] for columns, errors in _constraints(robust)])
 
 
-def _constraints(equations: RobustEquations) -> Iterator[Rounded]:
+def _constraints(robust: RobustObjective) -> Iterator[Rounded]:
     """A column for each point and each other class; the reduced weights times that column are the margin."""
-    objective, classes = equations.objective, len(equations.layout.classes)
+    objective, classes = robust.objective, len(robust.layout.classes)
     has_row = np.eye(classes)[:, 1:]  # for each class, which row of the reduced weights is its own
-    for block, rounded in zip(objective.design.blocks, equations.blocks(), strict=True):
+    for block, rounded in zip(objective.design.blocks, robust.blocks(), strict=True):
         y = objective.y[block.rows]
-        columns, errors = rounded.columns[equations.own_terms], rounded.errors[equations.own_terms]
+        columns, errors = rounded.columns[robust.own_terms], rounded.errors[robust.own_terms]
         for offset in range(1, classes):
             signs = (has_row[y] - has_row[(y + offset) % classes]).T[:, None]
             yield Rounded((signs * columns).reshape(-1, len(y)), (abs(signs) * errors).reshape(-1, len(y)))
 
 
-def _tied_constraints(equations: RobustEquations, is_tied: Flags) -> Iterator[Rounded]:
+def _tied_constraints(robust: RobustObjective, is_tied: Flags) -> Iterator[Rounded]:
     start = 0
-    for columns, errors in _constraints(equations):
+    for columns, errors in _constraints(robust):
         chosen, start = is_tied[start : start + columns.shape[1]], start + columns.shape[1]
         yield Rounded(columns[:, chosen], errors[:, chosen])

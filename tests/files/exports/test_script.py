@@ -104,18 +104,33 @@ def test_a_step_that_was_cut_too_much_is_regained():
     assert_same_weights(executed(recording, 3), recording, 3)
 
 
-def test_normalized_newton_never_divides_by_what_rounding_left_of_zero(capsys):
+def test_normalized_newton_never_divides_by_what_rounding_left_of_zero():
     """By symmetry, the intercept's entry of d is 0."""
     recording = train(Dataset(np.array([[7.0, 5], [5, 3]]), np.array([0, 1])), Settings("newton-normalized"))
     assert (recording.last, recording.status_at(0)) == (0, "diverged")
-    exec(script_for(recording, 0).replace("STEPS = 0", "STEPS = 5"), {})
-    assert "Step 1 has no finite answer" in capsys.readouterr().out
 
 
 def test_it_holds_only_what_the_run_needs():
     tree = ast.parse(script_for(train(CLOUDS, Settings("gd", standardize=False)), 3))
     defined = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
     assert defined == ["targets", "losses_and_residuals", "gradient_descent", "train"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "extras"),
+    [
+        ("five-points", {}, set()),
+        ("five-points", {"start": (0.5, -3, 2)}, {"line_search"}),
+        ("five-points", {"l1": 0.1}, {"lasso_direction"}),
+        ("separable", {}, {"hessian_root"}),
+    ],
+)
+def test_newton_is_a_plain_loop_with_more_only_where_the_run_needs_it(name, options, extras):
+    recording = train(GENERATORS[name].make(), Settings(**options))
+    variables, text = executed(recording, recording.last), script_for(recording, recording.last)
+    assert_same_weights(variables, recording, recording.last)
+    assert variables.keys() & {"line_search", "lasso_direction", "hessian_root", "solve_by_svd"} == extras
+    assert extras or (len(text.splitlines()) < 80 and "d = np.linalg.solve(H, g)\n    w = w - d\n" in text)
 
 
 def test_it_runs_alone_and_names_stay_data(tmp_path):

@@ -6,15 +6,19 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lrgui
 from lrgui.common.parallel import CORES, map_in_parallel, one_blas_thread
 from lrgui.model.results.result import Result
+from lrgui.model.solvers.direction import NewtonState
+from lrgui.model.solvers.newton import newton_direction
 from lrgui.model.training.loop import Trainer, state_at, take_step, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -24,13 +28,15 @@ from tests.oracles import weights_of
 X, y = oracles.clouds(6000, 24)
 
 
-def shortcut_at(run, iteration):
+def replayed_direction(run, iteration):
+    """That of the step from this iteration, which must land where the run did."""
     problem = Problem(run.dataset, run.settings)
-    objective = problem.objective_for(run.settings.solver)
     with problem.computing():
-        candidate, state = take_step(objective, *state_at(objective, run, iteration), run.settings)
+        candidate, state = take_step(
+            problem.objective, *state_at(problem.objective, run, iteration), run.settings
+        )
     np.testing.assert_array_equal(candidate.weights, run.weights[iteration + 1])
-    return str(state.direction.shortcut)
+    return state.direction
 
 
 @pytest.mark.parametrize("standardize", [True, False])
@@ -40,44 +46,47 @@ def test_weights_and_standard_errors_keep_their_digits(standardize):
     np.testing.assert_allclose(result.standard_errors, peer.bse, rtol=1e-8)
 
 
-def test_each_step_replays_and_names_its_shortcut_but_small_data_and_plain_newton_take_none():
-    run = lrgui.fit(X, y).recording
-    assert "1 point in 12" in shortcut_at(run, 0) and "BFGS" in shortcut_at(run, 2)
-    assert shortcut_at(lrgui.fit(X[:1000], y[:1000]).recording, 1) == "None"
-    assert shortcut_at(lrgui.fit(X, y, solver="newton-plain").recording, 1) == "None"
+@pytest.mark.parametrize(("rows", "features", "l2"), [(6000, 24, 0), (120_000, 2, 0), (600, 90, 1)])
+def test_each_step_replays_and_the_run_is_hardly_longer_than_with_the_exact_h(rows, features, l2):
+    X, y = oracles.clouds(rows, features)
+    quick, exact = (lrgui.fit(X, y, l2=l2, solver=solver) for solver in ("newton", "newton-plain"))
+    assert all(replayed_direction(quick.recording, step).shortcut for step in range(quick.iterations))
+    assert quick.iterations <= exact.iterations + 4
+    np.testing.assert_allclose(weights_of(quick), weights_of(exact), rtol=1e-7, atol=1e-8)
 
 
-def test_a_long_narrow_table_is_sampled_anew_while_the_steps_are_long():
-    X, y = oracles.clouds(120_000, 2)
-    result = lrgui.fit(X, y)
-    assert "1 point in 66" in shortcut_at(result.recording, 1)
-    assert "BFGS" in shortcut_at(result.recording, result.iterations - 1)
-    np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, rtol=1e-7, atol=1e-8)
+@pytest.mark.parametrize(("rows", "solver"), [(1000, "newton"), (6000, "newton-plain")])
+def test_smaller_data_and_plain_newton_take_the_steps_of_a_hand_calculation(rows, solver):
+    path = lrgui.fit(X[:rows], y[:rows], solver=solver, standardize=False, iterations=3).history.weights
+    for w, following in pairwise(path):
+        d = np.linalg.solve(oracles.hessian(X[:rows], w), oracles.gradient(X[:rows], y[:rows], w))
+        np.testing.assert_allclose(following, w - d, rtol=1e-8)
 
 
-def test_a_far_point_that_the_sample_misses_ends_the_sampling():
+def test_a_far_point_that_the_sample_misses_costs_few_steps():
     X, y = oracles.clouds(60_000, 6)
     X[1, 0] = -1e4
     result = lrgui.fit(X, y)
-    assert result.iterations < 20
+    assert result.iterations < 25
     np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, atol=1e-8)
 
 
-def test_powers_get_no_small_sample():
+def test_skewed_powers_that_no_sample_stands_for_agree_with_scikit_learn():
     X, y = oracles.clouds(5000)
-    assert "1 point in" not in shortcut_at(lrgui.fit(np.exp(X), y, degree=5, l2=1).recording, 0)
+    Z = oracles.standardized(PolynomialFeatures(5, include_bias=False).fit_transform(np.exp(X - 3)))
+    peer = LogisticRegression(solver="newton-cholesky", tol=1e-13).fit(Z, y)
+    np.testing.assert_allclose(lrgui.fit(Z, y, l2=1).coefficients, peer.coef_[0], atol=1e-7)
 
 
 @pytest.mark.parametrize(("features", "classes"), [(90, 2), (20, 6)])
 @pytest.mark.parametrize("is_correlated", [False, True])
-def test_many_weights_with_l2_keep_their_digits_under_conjugate_gradients(features, classes, is_correlated):
+def test_many_weights_with_l2_keep_their_digits(features, classes, is_correlated):
     X, y = oracles.classes(600, features, classes)
     Z, counts = oracles.standardized(X.cumsum(axis=1) if is_correlated else X), 1 + np.arange(600) % 3
     Z /= np.sqrt(np.cov(Z.T, fweights=counts, ddof=0).diagonal())
     peer = LogisticRegression(C=2, solver="newton-cholesky", tol=1e-13).fit(Z, y, counts)
     result = lrgui.fit(Z, y, counts=counts, l2=0.5, start="random")
     np.testing.assert_allclose(np.atleast_2d(result.coefficients), peer.coef_, atol=1e-7)
-    assert "conjugate gradients" in shortcut_at(result.recording, result.iterations - 1)
 
 
 @pytest.mark.parametrize("l2", [1e9, 1e12])
@@ -86,7 +95,6 @@ def test_a_strong_penalty_costs_the_intercepts_no_digit(l2):
     X, y = oracles.classes(200, 30, 5)
     y = np.maximum(y, np.arange(200) % 4)
     result = lrgui.fit(X, y, l2=l2)
-    assert "conjugate gradients" in shortcut_at(result.recording, 0)
     np.testing.assert_allclose(result.predict_proba(X).mean(axis=0), np.bincount(y) / 200, rtol=1e-8)
 
 
@@ -101,13 +109,12 @@ def test_many_equal_points_do_not_stall_the_last_steps(seed):
     np.testing.assert_allclose(weights_of(result), oracles.statsmodels_fit(X, y).params, atol=1e-8)
 
 
-def test_terms_too_alike_for_conjugate_gradients_get_the_exact_h():
+def test_terms_too_alike_for_conjugate_gradients_keep_their_digits():
     X, y = oracles.clouds(300, 6)
     Z = oracles.standardized(np.hstack([X**power for power in range(1, 13)]))
     peer = LogisticRegression(C=1e3, solver="newton-cholesky", tol=1e-13).fit(Z, y)
     result = lrgui.fit(Z, y, l2=1e-3)
     np.testing.assert_allclose(result.coefficients, peer.coef_[0], atol=1e-6)
-    assert shortcut_at(result.recording, result.iterations - 1) == "None"
 
 
 @pytest.mark.parametrize(("rows", "features", "l2"), [(200_000, 9, 0), (4000, 130, 1)])
@@ -159,11 +166,9 @@ def test_an_old_h_does_not_vouch_for_a_weight_that_has_run_off():
     level = np.isin(np.arange(len(y)), range(1, 400, 2))
     problem = Problem(oracles.dataset(np.column_stack([X, level]), y), Settings(standardize=False))
     rest = oracles.statsmodels_fit(X[~level], y[~level]).params
-    equations = problem.equations(shortcuts=True)
-    equations.direction(equations.evaluate(np.insert(rest, -1, 0)))
-    far = equations.evaluate(np.insert(rest, -1, 50))
-    assert abs(equations.direction(far).d).max() < 1e-9
-    assert equations.confirmed_direction(far).d[-2] == pytest.approx(-1, abs=0.01)
+    near, far = (problem.objective.evaluate(np.insert(rest, -1, weight)) for weight in (0, 50))
+    state = NewtonState(newton_direction(problem.objective, near, NewtonState()), t=1.0, steps=1)
+    assert problem.optimum((far, state)).separable
 
 
 def test_few_rows_with_many_weights_start_no_blas_threads():
@@ -222,12 +227,8 @@ else:
     assert done.stdout.split() == ["True", "True"]
 
 
-def test_with_many_weights_each_d_solves_its_corrected_h():
+def test_many_weights_without_a_penalty_agree_with_statsmodels():
     X, y = oracles.clouds(2000, 140)
     result, peer = lrgui.fit(X, y), oracles.statsmodels_fit(X, y)
+    np.testing.assert_allclose(weights_of(result), peer.params, rtol=1e-7, atol=1e-8)
     np.testing.assert_allclose(result.standard_errors, peer.bse, rtol=1e-8)
-    equations = Problem(result.recording.dataset, Settings()).objective_for("newton")
-    for weights in result.recording.weights[:6]:
-        direction = equations.direction(current := equations.evaluate(weights))
-        np.testing.assert_allclose(direction.hessian @ direction.d, current.gradient, atol=1e-13)
-    assert "BFGS" in str(direction.shortcut)

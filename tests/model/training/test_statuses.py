@@ -8,7 +8,7 @@ from lrgui.explain.diagnosis import diagnose
 from lrgui.explain.verdicts import verdict
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.result import Result
-from lrgui.model.training.conditioning import RobustEquations
+from lrgui.model.solvers.fallback import RobustObjective
 from lrgui.model.training.loop import Trainer, train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -157,10 +157,19 @@ def test_a_witness_is_sought_among_weights_with_no_idle_part():
     X, y = oracles.classes(30, 1, 3)
     X = np.hstack([X, X])
     problem = Problem(oracles.dataset(X, y), Settings())
-    robust = RobustEquations(problem.objective, problem.transform, X)
+    robust = RobustObjective(problem.objective)
     shared, cancelling = np.tile([5.0, 6, 7], 3), np.kron([1, 2, 4], [1, -1, 0])
     intercepts = np.kron([0, 1, 3], [0, 0, 1])
     np.testing.assert_allclose(robust.reduced(shared + cancelling + intercepts), [0, 1, 0, 3], atol=1e-12)
+
+
+@pytest.mark.parametrize("tenths", [100, 1000])
+def test_classes_that_differ_only_by_the_rounding_of_a_sum_are_not_separable(tenths):
+    """The column is a constant, which was typed for one class and added up for the other."""
+    X, y = oracles.clouds(30, 1)
+    constant = np.where(y, np.cumsum([0.1] * tenths)[-1], tenths / 10)
+    assert np.ptp(constant) > 0 and not oracles.is_separable(X, y)
+    assert lrgui.fit(np.column_stack([X, constant]), y).status == "imprecise"
 
 
 @pytest.mark.parametrize("seed", [1, 19, 37])

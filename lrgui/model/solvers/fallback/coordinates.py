@@ -16,7 +16,7 @@ from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.terms import Terms
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.objective import EPSILON
-from lrgui.model.training.null_space import ROUNDINGS, Rounded
+from lrgui.model.solvers.fallback.null_space import ROUNDINGS, Rounded
 
 
 def robust_transform(terms: Terms, x: Floats) -> tuple[Transform, bool]:
@@ -48,8 +48,9 @@ def median_and_spreads(values: Floats) -> tuple[float, float, float]:
     return float(center), float(distances[len(distances) // 2]), float(abs(distinct - center).max())
 
 
-def with_rounding(transform: Transform, design: Design, x: Floats) -> Iterator[Rounded]:
+def with_rounding(design: Design) -> Iterator[Rounded]:
     """Each block of a robust design. A term inherits the rounding of the values in the file."""
+    transform, x = design.transform, design.x
     assert transform.inputs is not None
     center, scale = transform.inputs
     is_number = np.array([not feature.is_category for feature in transform.terms.features])
