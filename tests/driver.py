@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from lrgui.ui.widgets.switches import Switches
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 _PATIENCE_MILLISECONDS = 60_000  # only so that a hang ends
@@ -67,8 +69,15 @@ class Driver:
 
     def press(self, name):
         widget = self.control(name, QAbstractButton)
+        if not widget.isVisible() and isinstance(switches := widget.parent(), Switches):
+            self.point_at(switches.panel)
         assert widget.isVisible() and widget.isEnabled(), name
         QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+
+    def point_at(self, widget):
+        """Moves the pointer onto its corner, where it is over no point."""
+        for place in (QPoint(1, 1), widget.mapTo(self.window, QPoint(3, 3))):
+            QTest.mouseMove(self.window.windowHandle(), place)
 
     def key(self, key, modifiers=PLAIN):
         QTest.keyClick(self.window.windowHandle(), key, modifiers)

@@ -86,7 +86,7 @@ class Frame:
         """It takes two classes and a straight boundary."""
         model = self.predictor
         is_straight = model is not None and model.transform.terms.order == self.settings.degree == 1
-        return is_straight and len(self.classes) == 2 and not (any(self.plane.levels) or self.plane.has_jumps)
+        return is_straight and len(self.classes) == 2 and not any(self.plane.levels)
 
     @property
     def is_by_hand(self) -> bool:

@@ -54,10 +54,13 @@ class Plane(NamedTuple):
         return across, up
 
     @property
-    def has_jumps(self) -> bool:
-        """Whether a hidden category changes its level across the picture, and z jumps with it."""
-        has_categories = any(feature.is_category for feature in self.dataset.features)
-        return self.is_slice and has_categories and bool(self._hidden().following)
+    def held_levels(self) -> list[tuple[str, str]]:
+        """Each category that is on no axis, and the level at which the picture holds it."""
+        return [
+            (feature.name, feature.levels[int(self._hidden().fill[place])])
+            for place, feature in enumerate(self.dataset.features)
+            if feature.is_category and place not in self.axes
+        ]
 
     def coordinates(self, rows: Rows | slice = slice(None)) -> tuple[Floats, Floats]:
         """Where these rows are drawn. A gap stands at the value that fills it."""
@@ -85,19 +88,9 @@ class Plane(NamedTuple):
         """
         order = predictor.transform.terms.order
         columns, rows = (_Nodes.of(*each, order) for each in zip((across, up), self.levels, strict=True))
-        x = self.lift(*_grid(columns.at, rows.at))
-
-        def from_nodes(z: Floats) -> Floats:
-            z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
-            return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
-
-        z = from_nodes(predictor.scores(x))
-        if self.has_jumps:  # then each part of the picture has a polynomial of its own
-            cases, places = self._hidden().cases_at(self._shown(*_grid(across, up)))
-            for place, levels in enumerate(cases):
-                x[:, self._hidden().following] = levels
-                np.copyto(z, from_nodes(predictor.scores(x)), where=places.reshape(z.shape[-2:]) == place)
-        return z
+        z = predictor.scores(self.lift(*_grid(columns.at, rows.at)))
+        z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
+        return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
 
     def disagreement(self, predictor: Predictor, threshold: float) -> float:
         """The share of the points that the picture puts in another class than the whole model does."""

@@ -1,34 +1,41 @@
-"""Arranges the views."""
+"""Arranges the views: for the page, the window's size, presentation mode and the step of a lesson."""
 
-from PySide6.QtCore import QByteArray, Qt
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from lrgui.app.frame import Frame
-from lrgui.app.lessons import goals
+from lrgui.app.lessons.panels import Panels, panels_of
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
-from lrgui.files.lessons.lesson import Step
-from lrgui.ui import appearance, theme
+from lrgui.ui import appearance
 from lrgui.ui.bars.banner import Banner
+from lrgui.ui.bars.presenter import PresenterBar
 from lrgui.ui.bars.transport import Transport
 from lrgui.ui.blank_screen import BlankScreen
 from lrgui.ui.canvas.card import CanvasCard
+from lrgui.ui.lessons.marks import ControlMarks
 from lrgui.ui.lessons.offer import LessonOffer
 from lrgui.ui.lessons.strip import LessonStrip
-from lrgui.ui.loss.card import LossCard
 from lrgui.ui.loss.verdict_line import VerdictLine
-from lrgui.ui.panels.tabs import Tabs
+from lrgui.ui.panels.tabs import PANELS
+from lrgui.ui.side_column import SideColumn
 from lrgui.ui.sidebar.sidebar import Sidebar
-from lrgui.ui.view import Actions, View, on_change
+from lrgui.ui.view import Actions, View, forget_inputs, on_change
 from lrgui.ui.widgets.controls import action_button
+from lrgui.ui.widgets.focus_policy import focus_canvas
 from lrgui.ui.widgets.layout import box, column, row
+from lrgui.ui.widgets.memory import Memory
 
-_FOLDS_BELOW_PIXELS = 1190
-_SIDE_PIXELS = 330
-_SHORT_BELOW_PIXELS = 580
+if TYPE_CHECKING:
+    from lrgui.ui.results.page import ResultsPage
+
+_NARROW_BELOW_PIXELS = 1190  # then there is room for the sidebar or the right column, but not both
+_SHORT_BELOW_PIXELS = 580  # then, under a lesson's strip, for the loss or a tab
 
 
 class Screen(QWidget):
@@ -38,122 +45,142 @@ class Screen(QWidget):
         workspace: Workspace,
         opening: Opening,
         actions: Actions,
-        lesson_player: LessonPlayer,
+        player: LessonPlayer,
+        memory: Memory,
     ) -> None:
         super().__init__(window)
         self.setObjectName("screen")
-        self._is_presenting = appearance.current().is_presenting
-        strip, offer = LessonStrip(lesson_player, actions), LessonOffer(lesson_player, actions)
-        self._sidebar, banner = Sidebar(workspace, opening, actions, offer), Banner(workspace)
-        self.canvas_card, self.loss_card = CanvasCard(workspace, actions), LossCard(workspace, actions)
-        tabs, verdict = Tabs(workspace, actions), VerdictLine(workspace, opening)
-        transport = Transport(workspace, actions)
-        self._workspace, self._lesson_player, self._tabs = workspace, lesson_player, tabs
-        cards = self.canvas_card, self.loss_card, tabs
-        self._views: tuple[View, ...] = (strip, offer, self._sidebar, banner, *cards, verdict, transport)
+        self._workspace, self._actions, self._player = workspace, actions, player
+        strip, offer, banner = LessonStrip(player, actions), LessonOffer(player, actions), Banner(workspace)
+        self._sidebar = Sidebar(workspace, opening, actions, offer)
+        is_presenting = appearance.current().is_presenting
+        self._presenter = PresenterBar(workspace, opening, actions) if is_presenting else None
+        bars = [self._presenter] if self._presenter else []
+        self.canvas_card, self._side = CanvasCard(workspace, actions), SideColumn(workspace, actions, memory)
+        self._verdict, self._transport = VerdictLine(workspace, opening), Transport(workspace, actions)
+        self._views: tuple[View, ...] = (strip, offer, self._sidebar, *bars, banner)
+        self._train_views: tuple[View, ...] = (self.canvas_card, self._side, self._verdict, self._transport)
 
-        self._rows = _splitter(Qt.Orientation.Vertical, {self.loss_card: 240, tabs: 360})
-        solver_row = [self._sidebar.training.take_solver_row()] if self._is_presenting else []
-        self._side = box(column(*solver_row, self._rows, grow=self._rows))
-        self._side.setMinimumWidth(round(_SIDE_PIXELS * theme.current().scale))
-        self._columns = _splitter(Qt.Orientation.Horizontal, {self.canvas_card: 640, self._side: 390})
+        self._columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
+        for place, widget in enumerate((self.canvas_card, self._side)):
+            self._columns.addWidget(widget)
+            self._columns.setStretchFactor(place, 1)
+        self._columns.setSizes([6400, 3900])
+        self._own_columns = QByteArray()  # how the user had them before a lesson
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
-        main = box(column(strip, banner, self._columns, verdict, transport, grow=self._columns))
-        self.setLayout(row(self._sidebar, main, spacing=4, grow=main, margins=(8, 8, 10, 8)))
-        if self._is_presenting:
-            self._sidebar.hide()
-            self.canvas_card.tools.hide()
+        self._train = box(column(self._columns, self._verdict, self._transport, grow=self._columns))
+        self._results: ResultsPage | None = (
+            None  # built when first asked for, so that the launch does not wait for it
+        )
+        self._main = column(strip, *bars, banner, self._train, grow=self._train)
+        self.setLayout(row(self._sidebar, self._main, spacing=4, grow=self._main, margins=(8, 8, 10, 8)))
+        self._marks = ControlMarks(self)
+        if is_presenting:
             BlankScreen(self, actions)
-        tabs.folded.connect(lambda: self._share_height(workspace.frame))
         self._is_side_wanted: bool | None = None  # None: as the width allows
-        self._lesson_wants_side = False
-        self._could_fold = False
+        self._side.tabs.folded.connect(self._arrange)
+        self._side.tabs.built.connect(self._arrange_new_tab)
+        self._side.installEventFilter(self)
 
     def show_frame(self, frame: Frame) -> None:
-        self._follow_lesson(frame)
-        self._share_height(frame)
-        for view in self._views:
+        self._arrange()
+        page = (self._results,) if frame.view.page == "results" else self._train_views
+        for view in (*self._views, *filter(None, page)):
             view.show_frame(self._workspace.frame)  # hiding a field enters its text, which makes a newer one
 
     def toggle_side(self) -> None:
         self._is_side_wanted = self._side.isHidden()
+        if self._is_side_wanted and not (self._player.panels.loss or self._player.panels.tabs != ()):
+            self._player.show_everything(True)
         self._arrange()
 
     def save_layout(self, preferences: Preferences) -> None:
-        if self._side.isVisibleTo(self) and self.loss_card.isVisibleTo(self) and not self._tabs.can_fold:
+        if self._side.isVisibleTo(self) and not (self._presenter or self._player.lesson):
             preferences.set("layout/columns", self._columns.saveState())
-            preferences.set("layout/side", self._rows.saveState())
+            self._side.keep_share()
+            preferences.set("layout/tabs", str(round(10_000 * self._side.share)))
 
     def restore_layout(self, preferences: Preferences) -> None:
-        if self._is_presenting:
-            return
-        self._columns.restoreState(preferences.get("layout/columns", QByteArray()))
-        self._rows.restoreState(preferences.get("layout/side", QByteArray()))
+        if not self._presenter:
+            self._columns.restoreState(preferences.get("layout/columns", QByteArray()))
+            if (share := preferences.get("layout/tabs", "")).isdecimal():
+                self._side.share = int(share) / 10_000
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._follow_width(self._is_narrow)
-        self._share_height(self._workspace.frame)
-
-    @on_change()
-    def _follow_width(self, is_narrow: bool) -> None:
-        self._is_side_wanted = None
         self._arrange()
 
-    @property
-    def _is_narrow(self) -> bool:
-        return self.width() < _FOLDS_BELOW_PIXELS and not self._is_presenting
-
-    def _follow_lesson(self, frame: Frame) -> None:
-        """Brings into sight the controls that a step asks for, and then what it says to watch."""
-        step = self._lesson_player.step
-        goal = step.goal if step and not self._lesson_player.is_done else None
-        asked = tuple(goals.settings_to_make(goal, frame)) if goal else ()
-        self._reveal(step, asked)
-
-    @on_change()
-    def _reveal(self, step: Step | None, asked: tuple[str, ...]) -> None:
-        self._sidebar.reveal(asked)
-        self._lesson_wants_side = step is not None and not asked
-        if self.isVisible():
-            self._is_side_wanted = None
+    def eventFilter(self, side: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
             self._arrange()
-
-    def _share_height(self, frame: Frame) -> None:
-        """Divides it between the loss and the tabs. A short window with a lesson has room for only one."""
-        tabs, step = self._tabs, self._lesson_player.step
-        is_short = bool(step) and self.height() < _SHORT_BELOW_PIXELS and not self._is_presenting
-        self._fold_tabs(step, is_short)
-        is_comparing = tabs.can_fold and frame.view.tab == "compare"
-        self._divide(frame.view.expanded or is_short, tabs.is_folded, tabs.can_fold, is_comparing)
-
-    @on_change()
-    def _fold_tabs(self, step: Step | None, is_short: bool) -> None:
-        self._tabs.can_fold = self._is_presenting or is_short
-        names_tab = step is not None and ("tab" in step.view or bool(step.goal and step.goal.tab))
-        self._tabs.set_folded(self._tabs.can_fold and not names_tab)
-
-    @on_change()
-    def _divide(self, is_expanded: bool, is_folded: bool, can_fold: bool, is_comparing: bool) -> None:
-        self.loss_card.setVisible(is_folded or not is_expanded)
-        share = 100 if is_folded else 55 if is_comparing else 40  # compared runs' names need height
-        if can_fold or self._could_fold:
-            self._rows.setSizes([100 * share, 100 * (100 - share) + 1])
-        self._could_fold = can_fold
+        return False
 
     def _arrange(self) -> None:
-        """Shows or hides the right column and the sidebar. A narrow window has room for only one."""
-        by_default = self._lesson_wants_side or not self._is_narrow
-        has_side = by_default if self._is_side_wanted is None else self._is_side_wanted
+        frame, player, tabs = self._workspace.frame, self._player, self._side.tabs
+        panels, move = player.panels, player.move
+        controls = move.controls if move else ()
+        asked = controls if move and move.is_setting and panels.settings != () else ()
+        is_narrow = self.width() < _NARROW_BELOW_PIXELS and not self._presenter
+        is_short = bool(player.step) and self.height() < _SHORT_BELOW_PIXELS and panels.loss
+        self._begin_scene(player.step, bool(asked), is_narrow)
+        self._fold_tabs(player.step, panels, bool(self._presenter) or is_short)
+        wants_side = self._is_side_wanted
+        if wants_side is None:
+            wants_side = not is_narrow or (player.step is not None and not asked)
+        self._show_panels(frame.view.page, frame.view.tab, panels, wants_side, is_narrow)
+        has_tabs = panels.tabs != ()
+        has_loss = panels.loss and not (is_short and has_tabs and not tabs.is_folded and not self._presenter)
+        self._side.divide(frame, has_loss=has_loss, has_tabs=has_tabs, is_tab_named=bool(panels.tabs))
+        self._share_width(panels.tabs is not None)
+        self._sidebar.reveal(asked)
+        self._marks.show_on(controls)
+
+    def _arrange_new_tab(self) -> None:
+        forget_inputs(self._marks)
+        self._arrange()
+
+    @on_change()
+    def _begin_scene(self, *scene: object) -> None:
+        self._is_side_wanted = None
+
+    @on_change()
+    def _share_width(self, is_in_lesson: bool) -> None:
+        """What a lesson's step shows beside the canvas is as much its subject."""
+        if is_in_lesson:
+            self._own_columns = self._columns.saveState()
+            self._columns.setSizes([5400, 4600])
+        else:
+            self._columns.restoreState(self._own_columns)
+
+    @on_change()
+    def _fold_tabs(self, step: object, panels: Panels, can_fold: bool) -> None:
+        self._side.tabs.can_fold = can_fold
+        is_named = self._player.step is not None and panels_of(self._player.step).tabs != ()
+        self._side.tabs.set_folded(can_fold and not is_named)
+
+    @on_change()
+    def _show_panels(self, page: str, tab: str, panels: Panels, wants_side: bool, is_narrow: bool) -> None:
+        is_results = page == "results"
+        if is_results and self._results is None:
+            from lrgui.ui.results.page import ResultsPage
+
+            self._results = ResultsPage(self._workspace, self._actions)
+            self._main.addWidget(self._results, 1)
+        if self._results:
+            self._results.setVisible(is_results)
+        if self._train.isHidden() != is_results:
+            self._train.setVisible(not is_results)
+            focus_canvas(self)
+        has_side = wants_side and (panels.loss or panels.tabs != ())
         self._side.setVisible(has_side)
-        self._sidebar.setVisible(not self._is_presenting and not (has_side and self._is_narrow))
-        self._unfold.setVisible(self._is_narrow or not has_side)
-
-
-def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=10)
-    for index, widget in enumerate(sizes):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, 1)
-    splitter.setSizes([10 * size for size in sizes.values()])
-    return splitter
+        self._side.tabs.offer_only(PANELS if panels.tabs is None else (*panels.tabs, tab))
+        has_room = is_results or not (has_side and is_narrow)
+        self._sidebar.setVisible(not self._presenter and panels.settings != () and has_room)
+        self._sidebar.show_sections(page, panels.settings)
+        if self._presenter:
+            self._presenter.setVisible(panels.settings != ())
+        self.canvas_card.show_tools(panels.tools and not self._presenter)
+        self._unfold.setVisible(is_narrow or not wants_side)
+        self._transport.setVisible(panels.transport)
+        self._verdict.setVisible(panels.commentary)
+        self._side.tabs.show_captions(panels.commentary)

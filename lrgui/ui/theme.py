@@ -30,13 +30,13 @@ _CLASS_COLORS = (
 _BLUE_ORANGE_ORDER = (3, 4, 1, 0, 2, 5, 6, 7, 8, 9)
 # Compared runs have no class's color, and are told apart by their dashes too.
 _COMPARED_COLORS = (
-    ("#c9a800", "#f7e36b"),
     ("#e05cf0", "#e05cf0"),
     ("#8f1d4f", "#d9367f"),
     ("#9a9cf0", "#d6d0ff"),
     ("#14532d", "#b8f0b0"),
     ("#d9958a", "#ffc9b0"),
     ("#1b2f7a", "#1f8a94"),
+    ("#c9a800", "#f7e36b"),  # last, since it is near the color of Newton's model
 )
 _COMPARED_DASHES = ((4, 2), (1, 1.5), (5, 2, 1, 2), (8, 2), (2.5, 2.5), (5, 2, 1, 2, 1, 2), (1, 3))
 _CLASS_BUTTON = """QPushButton[role="class_{label}"] {{ color: {color}; }}
@@ -88,6 +88,10 @@ class Theme:
 
     def compared_pen(self, index: int, width: float = 1.8) -> QPen:
         return self.pen(_COMPARED_COLORS[index][self.is_dark], width, _COMPARED_DASHES[index])
+
+    def weight_pen(self, index: int) -> QPen:
+        """Solid, since a dashed line of the same color marks that weight's best value."""
+        return self.pen(_COMPARED_COLORS[index - 1][self.is_dark] if index else self.accent, 2.2)
 
     def checked_pen(self) -> QPen:
         """For a run that the user's own code made."""

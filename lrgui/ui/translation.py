@@ -55,7 +55,11 @@ def class_text(dataset: Dataset, label: int) -> str:
 
 
 def short_class_text(dataset: Dataset, label: int, letters: int = 20) -> str:
-    return shortened(class_text(dataset, label), letters)
+    """Of a long "label = 1", it is the label that is cut."""
+    name, equals, number = class_text(dataset, label).rpartition(" = ")
+    is_numbered = bool(equals) and len(number) < letters - 5
+    tail = equals + number if is_numbered else ""
+    return shortened(name if is_numbered else name + equals + number, letters - len(tail)) + tail
 
 
 def without_mnemonic(text: str) -> str:
@@ -64,6 +68,8 @@ def without_mnemonic(text: str) -> str:
 
 
 def shortened(name: str, letters: int = 20) -> str:
+    """One of the data's names, for the screen. Those of made-up data are translated."""
+    name = words(name)
     return name if len(name) <= letters else name[: letters - 1] + "…"
 
 

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.app.frame import Frame
 from lrgui.app.lessons.player import LessonPlayer
+from lrgui.app.lessons.progress import Progress
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.recovery import Recovery
 from lrgui.app.workspace import Workspace
@@ -34,7 +35,8 @@ from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.screen import Screen
 from lrgui.ui.translation import words
 from lrgui.ui.view import View
-from lrgui.ui.widgets.focus_policy import commit_typing
+from lrgui.ui.widgets.focus_policy import commit_typing, focus_canvas
+from lrgui.ui.widgets.memory import Memory, recall, remember
 
 _SIZE = QSize(1440, 900)
 _LEAST_SIZE = QSize(940, 480)
@@ -47,12 +49,13 @@ class MainWindow(Window):
         super().__init__()
         self.workspace = workspace
         self.preferences = Preferences()
-        self.lesson_player = LessonPlayer(workspace)
+        self.lesson_player = LessonPlayer(workspace, Progress(self.preferences))
         self.files = FileMenu(self, workspace, self.preferences, self.lesson_player)
         self.exports = Exports(workspace, self.files)
         self._closing = Closing(self, workspace, self.files, self.close_now)
         self._recovery = Recovery(workspace, self.preferences.folder / "recovery")
         self._views: tuple[View, ...] = ()
+        self._memory: Memory = {}
         self._is_done = self._keeps_copy = False
         self.setWindowIcon(QIcon(str(theme.ICONS / "lrgui.svg")))
         self.setAcceptDrops(True)
@@ -126,6 +129,7 @@ class MainWindow(Window):
             return
         commit_typing(self)
         self._save_layout()
+        self._memory |= remember(self.screen_area)
         # Painting the new views takes as long as building them, so waiting input is served in between.
         self.setUpdatesEnabled(False)
         QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
@@ -144,7 +148,9 @@ class MainWindow(Window):
         self.setPalette(theme.current().palette())
         self.setStyleSheet(theme.current().style_sheet())
         menus, status = MenuBar(self), StatusBar(self.workspace)
-        self.screen_area = Screen(self, self.workspace, self.files.opening, menus.by_name, self.lesson_player)
+        self.screen_area = Screen(
+            self, self.workspace, self.files.opening, menus.by_name, self.lesson_player, self._memory
+        )
         self.screen_area.restore_layout(self.preferences)
         self.setMenuBar(menus)
         self.setCentralWidget(self.screen_area)
@@ -154,7 +160,8 @@ class MainWindow(Window):
             bar.setVisible(not self._appearance.is_presenting)
         self._views = menus, self.screen_area, status
         self._show_frame(self.workspace.frame)
-        self.screen_area.canvas_card.canvas.setFocus()
+        recall(self.screen_area, self._memory)
+        focus_canvas(self)
 
     @Slot(object)
     def _show_frame(self, frame: Frame) -> None:

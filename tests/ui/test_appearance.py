@@ -102,7 +102,7 @@ def test_presenting_fills_the_screen_and_a_clicker_steps(ui):
 
 @pytest.mark.parametrize("panel", PANELS.values(), ids=PANELS)
 def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(ui, panel):
-    for fold in ("Size and noise", "Model", "Start", "Test split"):
+    for fold in ("Size and noise", "More", "Model", "Start", "Test split"):
         ui.control(fold, QAbstractButton).click()
     ui.tab(str(panel.title))
     assert [
@@ -116,6 +116,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_tab_reaches_it(ui, panel):
 
 
 def test_a_control_reached_with_tab_keeps_space(ui):
+    ui.press("More")
     ui.control("Standardize features").setFocus(Qt.FocusReason.TabFocusReason)
     ui.key(Qt.Key.Key_Space)
     assert not ui.frame.settings.standardize and not ui.frame.is_playing

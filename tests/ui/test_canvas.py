@@ -168,7 +168,7 @@ def test_hidden_features_follow_the_two_on_screen(show):
 def test_setosa_is_shaded_in_its_own_color(show):
     X, species = load_iris(return_X_y=True)
     ui = show(X, species == 0, solver="newton", l2=1)
-    ui.press("Points")
+    ui.press("Boundary")
     ui.run_to_end()
     red, green, _ = ui.color_at((5.25, 3.95))
     assert green > red + 10 and "disagrees" not in ui.canvas.accessibleDescription()

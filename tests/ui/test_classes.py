@@ -87,7 +87,8 @@ def test_the_pointer_the_equation_and_the_triangle_give_the_fitted_model(show):
     def near(spot):
         return QRect(round(spot[0]) - 3, round(spot[1]) - 3, 7, 7)
 
-    assert Shot(ui, ui.canvas).count(LIGHT.class_color(2), near(corners.mean(axis=0))) > 30
+    shot = Shot(ui, ui.canvas)
+    assert sum(shot.count(LIGHT.class_color(k), near(corners.mean(axis=0))) for k in range(3)) > 20
     ui.run_to_end()
     shot, spots = Shot(ui, ui.canvas), peer.predict_proba(data.x) @ corners
     assert all(shot.count(LIGHT.class_color(2), near(spot)) > 10 for spot in spots[data.y == 2])
@@ -95,7 +96,7 @@ def test_the_pointer_the_equation_and_the_triangle_give_the_fitted_model(show):
         assert shot.count(LIGHT.ink, near(0.9 * middle + 0.1 * corners.mean(axis=0))) >= 5  # a boundary
         name = near(corners[label] + [0, -19 if label == 2 else 19]).adjusted(-9, -4, 9, 4)
         assert shot.count(LIGHT.class_color(label), name) >= 10
-    ui.press("Points")
+    ui.press("Boundary")
     ui.settle()
     QTest.mouseMove(ui.canvas.viewport(), ui.pixel((5, 5)))
     shown = re.findall(r"P\((?:red|green|purple)\) = ([\d.]+)", ui.texts())

@@ -72,14 +72,3 @@ def test_the_six_points_first_step_shows_no_rounding_noise(ui):
     ui.tab("This step")
     text = ui.find("step_page").toPlainText()
     assert "0.0111111" in text and "×10" not in text
-
-
-def test_an_expanded_scores_tab_shows_the_coefficients_beside_names_such_as_female(show):
-    ui = show(IRIS.data[50:], np.repeat(["female", "male"], 50), solver="newton")
-    ui.run_to_end()
-    ui.tab("Scores")
-    ui.action("expand").trigger()
-    ui.settle()
-    table = ui.control("Estimates", QTableView)
-    assert table.viewport().visibleRegion().boundingRect() == table.viewport().rect()
-    assert ui.control("Confusion matrix").parent().geometry().top() == ui.find("roc").geometry().top()

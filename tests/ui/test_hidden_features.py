@@ -17,22 +17,16 @@ def regions(is_telling):
     return X.assign(kind=np.array(["p", "q", "r"])[kind]), y
 
 
-@pytest.mark.parametrize("degree", [1, 2])
-def test_a_hidden_category_follows_the_axes_in_the_shading_and_in_a_clicked_point(show, degree):
+def test_a_hidden_category_stays_at_one_level_which_is_named_and_puts_no_kink_in_the_boundary(show):
     X, y = regions(is_telling=True)
-    ui = show(X, y, solver="newton", degree=degree)
+    ui = show(X, y, solver="newton")
     ui.action("points_view").trigger()
     ui.run_to_end()
     across, up = np.array([0.0, 0.7, 4, 4.4, 8, 9]), np.array([-1.0, 0, 0.3, 1.5])
-    spots = pd.DataFrame({"a": np.tile(across, 4), "b": up.repeat(6), "kind": list("ppqqrr") * 4})
-    expected = lrgui.fit(X, y, degree=degree).predict_proba(spots)
+    spots = pd.DataFrame({"a": np.tile(across, 4), "b": up.repeat(6), "kind": "p"})
     z = ui.frame.plane.scores(ui.frame.predictor, across, up)
-    assert expit(z).ravel() == pytest.approx(expected, abs=1e-5)
-    red, green, _ = ui.color_at((4, ui.frame.view.extent.top - 0.1))
-    assert green > red and "disagrees" not in ui.canvas.accessibleDescription()
-    ui.click((4, ui.frame.view.extent.top - 0.1))
-    ui.settle()
-    assert ui.frame.dataset.x[-1, 2] == 1
+    assert expit(z).ravel() == pytest.approx(lrgui.fit(X, y).predict_proba(spots), abs=1e-5)
+    assert "is for kind = p, and so disagrees" in ui.canvas.accessibleDescription()
 
 
 def test_a_category_that_the_axes_do_not_give_away_leaves_the_boundary_straight(show):

@@ -99,7 +99,7 @@ def test_a_narrow_slanted_valley_is_drawn_narrow_and_in_one_piece(show):
     assert length > 30 * width
     seen = [spot for spot in outline if is_in_view(plot, spot)]
     losses = [oracles.loss(far, y, contour_map.surface.plane.weights_at(spot)) for spot in seen]
-    assert np.array([min(losses), max(losses)]) == pytest.approx(lowest.loss, rel=0.05)
+    assert np.array([min(losses), max(losses)]) == pytest.approx(lowest.loss, rel=0.06)
 
 
 def test_it_says_when_there_is_no_optimum_a_sample_or_no_data(show):

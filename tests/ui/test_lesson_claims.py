@@ -8,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
 from scipy.special import expit, logit, softmax
 from statsmodels.discrete.discrete_model import MNLogit
 
@@ -47,7 +47,7 @@ class Student:
 
     def presses(self, name):
         self.waits()
-        self.ui.choose("Speed", "Max")
+        self.ui.workspace.runs.set_speed(np.inf)
         self.ui.press(name)
         self.ui.settle()
         return self.result()
@@ -63,15 +63,24 @@ class Student:
             assert question.answer == round(fact, len(written.partition(".")[2]))
             assert written not in numbers_in(self.lesson_player.step.say["en"])
             self.ui.type("Your answer", repr(float(fact)))
-        assert question.is_right(self.lesson_player.guess)
+        assert question.is_right(float(*self.lesson_player.tries))
 
     def drags_the_rate_to(self, rate):
-        slider = self.ui.control("Learning rate", QSlider)
+        slider = self.ui.control("Learning rate slider", QSlider)
         QTest.mousePress(slider, LEFT, pos=QPoint(slider.width() // 2, 5))
         for x in range(slider.width() // 2, slider.width()):
             if self.ui.frame.settings.learning_rate < rate:
                 QTest.mouseMove(slider, QPoint(x, 5))
         QTest.mouseRelease(slider, LEFT)
+
+    def coefficient_lines(self):
+        self.ui.settle()
+        table = self.ui.control("Coefficients", QTableView)
+        assert table.isVisible()
+        return table.lines[1:]
+
+    def estimates(self):
+        return [float(line[1].replace("−", "-")) for line in self.coefficient_lines()]
 
     def marked(self):
         """The feature and the label of the selected point."""
@@ -363,17 +372,16 @@ def coefficients(s):
     birds["male"] = (birds.sex == "male").astype(int)
     fit = smf.logit("male ~ bill_length_mm + species", birds).fit(disp=0)
     intercept, chinstrap, gentoo, bill = fit.params
-    np.testing.assert_allclose(oracles.weights_of(s.result()), [bill, chinstrap, gentoo, intercept], 1e-4)
+    assert s.estimates() == pytest.approx([bill, chinstrap, gentoo, intercept], 1e-3)
     s.answers(np.exp(bill))
     s.reads(len(birds), bill, 95, *np.exp(fit.conf_int().loc["bill_length_mm"]), 1)
-    (reference,) = (name for name in set(birds.species) if name not in str(s.result().terms))
+    (reference,) = (name for name in set(birds.species) if name not in str(s.coefficient_lines()))
     s.answers(reference)
     s.reads()
-    males, before = birds.male[birds.species == "Chinstrap"], s.result().predict_proba(s.points()[0])
+    males = birds.male[birds.species == "Chinstrap"]
     s.answers("No")
     s.reads(chinstrap, np.exp(chinstrap), males.sum(), len(males), -chinstrap / bill)
-    assert s.result().coefficients[-1] == pytest.approx(gentoo - chinstrap, 1e-4)
-    np.testing.assert_allclose(s.result().predict_proba(s.points()[0]), before, atol=1e-5)
+    assert s.estimates() == pytest.approx([bill, -chinstrap, gentoo - chinstrap, intercept + chinstrap], 1e-3)
     s.answers("No")
     s.reads(gentoo, gentoo - chinstrap)
 

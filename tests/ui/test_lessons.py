@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from lrgui.files.experiment import saved as experiment
@@ -147,9 +148,11 @@ def test_numbers_are_not_claimed_of_another_scene(ui):
     ui.press("Previous part of the lesson")
     ui.settle()
     assert (lesson_player.place, lesson_player.is_done, ui.frame.settings.learning_rate) == (0, False, 0.01)
+    ui.press("Show everything")
+    ui.press("Point")
     ui.click((5, 5))
     ui.run_to_end()
-    assert not lesson_player.is_done
+    assert not lesson_player.is_done and "The points have changed" in ui.texts()
 
 
 def test_the_strip_survives_a_new_look(ui):
@@ -170,12 +173,13 @@ def test_a_small_window_shows_the_control_and_then_the_loss(ui):
     wait_until(lambda: not ui.control("L2 penalty").visibleRegion().isEmpty())
     ui.type("L2 penalty", "1")
     ui.settle()
-    assert ui.find("loss_plot").isVisible() and ui.window.height() == 540
+    assert ui.find("weights_plot").isVisible() and ui.window.height() == 540
     lesson_player = start(ui, 8)
     wait_until(lambda: ui.find("along_step") and ui.find("along_step").isVisible())
     lesson_player.go_to(1)
     ui.settle()
     assert ui.find("loss_plot").height() > 200 and not ui.find("landscape").isVisible()
+    ui.press("Show everything")
     ui.tab("Landscape")
     assert ui.find("landscape").height() > 200 and not ui.find("loss_plot").isVisible()
     lesson_player.close()
@@ -220,11 +224,19 @@ def test_a_number_is_asked_for_and_revealed_only_afterward(ui, tmp_path):
     lesson_player = opened(ui, tmp_path, "points = 'empty'\nask = { answer = 0.25 }\nthen = 'Because.'")
     ui.type("Your answer", "a quarter")
     assert "must be a number" in ui.texts() and not re.search("0.25|Because", ui.texts())
-    for typed, said in (("0,251", "✓\nRight: 0.25."), ("0.26", "✗\nYou said 0.26. The answer: 0.25.")):
-        lesson_player.go_to(0)
-        ui.type("Your answer", typed)
-        assert f"{said} Because." in ui.texts()
-    lesson_player.go_to(0)
+    for tries, said in (
+        (["0,251"], "✓\nRight: 0.25."),
+        (["1", "1/4"], "✓\nRight"),
+        (["1", "0.26"], "✗\nYou said 0.26. The answer: 0.25."),
+    ):
+        lesson_player.start_over()
+        ui.settle()
+        for place, typed in enumerate(tries):
+            assert "Because" not in ui.texts() and ("Try once more" in ui.texts()) == (place == 1)
+            QTest.keyClicks(ui.window.focusWidget(), typed)  # with no click on the field
+            ui.key(Qt.Key.Key_Return)
+        assert said in ui.texts() and "Because." in ui.texts()
+    lesson_player.start_over()
     ui.press("Show the answer")
     assert "The answer: 0.25. Because." in ui.texts()
 
@@ -271,6 +283,9 @@ def test_a_lessons_line_is_drawn_until_other_points_come(ui, tmp_path):
 def test_a_question_about_a_scene_that_was_changed_offers_it_again(ui):
     start(ui, 2)
     assert not ui.control("Set the scene again").isVisible()
+    ui.click((9, 0.3))
+    assert len(ui.frame.dataset) == 20  # a stray click changes nothing
+    ui.action("point").trigger()
     ui.click((9, 0.3))
     ui.press("Set the scene again")
     assert len(ui.frame.dataset) == 20

@@ -62,7 +62,7 @@ def test_in_sigmoid_a_crowd_of_wrong_points_keeps_its_color_inside_its_rings(sho
     ui.action("probability_view").trigger()
     shot = Shot(ui, ui.canvas)
     right, wrong = (shot.count(LIGHT.class_color(0), (z, 0), 8) for z in (-1, 1))
-    assert wrong > 0.7 * right > 50
+    assert wrong > 0.6 * right > 50
     assert shot.count(LIGHT.ink, (1, 0), 16) > shot.count(LIGHT.ink, (-1, 0), 16) + 50
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QScreen
-from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider, QToolTip
 
-from tests.driver import wait_until
+from tests.driver import LEFT, wait_until
 
 Key = Qt.Key
 
@@ -27,7 +28,7 @@ def test_type_and_lines_are_the_same_share_of_any_screen(ui, monkeypatch, size):
     assert size == ui.window.minimumSizeHint().expandedTo(QSize(*size)).toTuple()
 
 
-def test_the_tabs_the_solver_and_the_rate_are_within_reach(ui):
+def test_the_tabs_the_data_the_lessons_and_the_main_settings_are_within_reach(ui):
     present(ui)
     assert not ui.find("sidebar").isVisible() and ui.find("landscape") is None
     tall = ui.find("loss_plot").height()
@@ -36,13 +37,25 @@ def test_the_tabs_the_solver_and_the_rate_are_within_reach(ui):
     assert ui.find("loss_plot").height() < 0.6 * tall
     ui.tab("Landscape")
     assert not ui.find("landscape").isVisible() and ui.find("loss_plot").height() == tall
-    assert ui.control("Solver").isVisible() and ui.control("Learning rate", QLineEdit).isVisible()
     ui.choose("Solver", "Adam")
-    ui.control("Learning rate", QLineEdit).setFocus()
-    ui.control("Learning rate", QLineEdit).selectAll()
-    for key in (Key.Key_Period, Key.Key_2, Key.Key_Return):
-        ui.key(key)
-    assert (ui.frame.settings.solver, ui.frame.settings.learning_rate) == ("adam", 0.2)
+    ui.choose("Data", "Moons")
+    for name, presses in (("Learning rate", 1), ("Degree", 2), ("Penalty", 3)):
+        slider = ui.control(name, QSlider)
+        assert slider.isVisible()
+        QTest.mouseClick(slider, LEFT, pos=QPoint(1, 5))
+        for _ in range(presses):
+            ui.key(Key.Key_Right)
+    settings = ui.frame.settings
+    assert (settings.solver, settings.learning_rate, settings.degree, settings.l2) == (
+        "adam",
+        1.5e-5,
+        3,
+        0.01,
+    )
+    assert ui.frame.source.generated.name == "moons" and ui.frame.cursor == 0
+    ui.press("Lessons")
+    assert QApplication.activePopupWidget().actions()[0].menu().actions()[0] is ui.action("lesson_1")
+    QApplication.activePopupWidget().close()
 
 
 @pytest.mark.parametrize("key", [Key.Key_B, Key.Key_Period])

@@ -227,6 +227,7 @@ def test_keys_stay_with_a_field_until_it_is_committed(show):
     assert ui.frame.cursor == 0 and not ui.frame.is_playing
     ui.press("Step")
     assert ui.frame.settings.learning_rate == 0.25 and QApplication.focusWidget() is ui.canvas
+    ui.press("More")
     ui.press("Standardize features")
     assert QApplication.focusWidget() is ui.canvas
 
@@ -238,7 +239,7 @@ def test_refused_text_names_the_cause_and_changes_nothing(ui):
 
 def test_scrolling_changes_no_control(ui):
     before = ui.frame.settings
-    for widget in (ui.control("Solver", QComboBox), ui.control("Learning rate", QSlider)):
+    for widget in (ui.control("Solver", QComboBox), ui.control("Learning rate slider", QSlider)):
         ui.scroll(widget, QPoint(5, 5), -1)
     assert ui.frame.settings == before
 

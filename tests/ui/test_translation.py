@@ -258,6 +258,6 @@ def test_the_commands_that_add_points_use_the_classes_own_names(show):
     ui = show([[0, 1], [1, 0]], ["cat", "R&D"])
     first, second = ui.window.result().classes
     assert ui.action("red").text() == f"Add {first} points".replace("&", "&&")
-    assert f"Click adds {second} points".replace("&", "&amp;") in ui.control("Green").toolTip()
+    assert f"Click adds {second} points".replace("&", "&amp;") in ui.control(second).toolTip()
     ui.action("clear").trigger()
     assert ui.action("red").text() == "Add red points"

@@ -107,7 +107,7 @@ def test_one_feature_gets_the_s_curve_and_an_empty_canvas_a_hint(show):
 
 
 def test_a_batch_glows_and_a_named_class_has_a_legend(show):
-    ui = show(SIX[0], np.array(["cat", "dog"])[SIX[1]], solver="sgd", batch_size=2)
+    ui = show(SIX[0], np.array(["chinchilla", "dog"])[SIX[1]], solver="sgd", batch_size=2)
     shot, glow = Shot(ui, ui.canvas), LIGHT.tint(LIGHT.warning, 0.44)
     glowing = [row for row, spot in enumerate(SIX[0]) if shot.count(glow, spot, 11, 12) > 50]
     assert glowing == sorted(ui.frame.recording.batch_at(0))
@@ -191,7 +191,7 @@ def test_the_roc_curve_and_its_dot(show):
 @pytest.mark.parametrize(
     ("tab", "names"),
     [
-        ("Scores", ("Ratios", "Confusion matrix", "Estimates", "Odds ratios")),
+        ("Scores", ("Ratios", "Confusion matrix")),
         ("Compare", ("Compared runs",)),
         ("Points", ("Points",)),
     ],

@@ -11,7 +11,7 @@ from lrgui.explain.plane import Extent, Plane
 from lrgui.model.data.dataset import Dataset
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
-TOOLS = ("point", "brush", "erase")
+TOOLS = ("select", "point", "brush", "erase")
 _FEW_VALUES, _FEW_FEATURES, _SAMPLE_ROWS = 5, 8, 500
 
 
@@ -33,6 +33,7 @@ class ViewState:
     other_samples: bool = False  # faint boundaries, refitted to resampled points
     loss_sizes: bool = False  # a marker's area is its share of the loss
     lesson_line: tuple[float, float] | None = None  # the slope and intercept of a line that a lesson draws
+    weights: bool = False  # each weight is plotted in place of the loss
     log_loss: bool = False
     log_iterations: bool = False
     by_time: bool = False  # the loss is plotted against compute time
@@ -62,7 +63,13 @@ def first_view(dataset: Dataset) -> dict[str, Any]:
     """The fields with which these points open."""
     # Two axes cannot show a model of more features truly. With more classes, a few still make a good picture.
     is_wide = dataset.feature_count > (2 if len(dataset.class_names) == 2 else _FEW_FEATURES)
-    plain = {"offered_classes": 2, "by_hand": False, "lesson_line": None}
+    plain: dict[str, Any] = {
+        "offered_classes": 2,
+        "by_hand": False,
+        "lesson_line": None,
+        "landscape_axes": (),
+    }
+    plain["tool"] = "point"
     return fitted_view(dataset) | plain | {"probability_view": is_wide}
 
 

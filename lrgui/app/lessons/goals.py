@@ -5,6 +5,7 @@ from typing import Any
 
 from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.app.frame import Frame
+from lrgui.common.messages import Message
 from lrgui.files.lessons.lesson import Goal, Step
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.scores import scores_of
@@ -14,7 +15,7 @@ from lrgui.model.training.settings import Settings
 
 def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
     goal = step.goal
-    if goal is None or has_other_changes(step, frame):
+    if goal is None or other_change(step, frame):
         return False
     if settings_to_make(goal, frame) or view_to_make(goal, frame):
         return False
@@ -26,25 +27,32 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
         and len(frame.compared_runs) + 1 >= goal.runs
         and goal.live in (None, frame.is_live)
         and not (goal.edited and frame.dataset is opening_points)
-        and (goal.ended is None or _has_ended(frame, goal.ended))
-        and _start_loss(frame) <= goal.start_loss_at_most
-        and (not goal.mistakes or _mistakes(frame) >= goal.mistakes)
+        and (goal.ended is None or has_ended(frame, goal.ended))
+        and start_loss(frame) <= goal.start_loss_at_most
+        and (not goal.mistakes or mistakes(frame) >= goal.mistakes)
     )
 
 
-def has_other_changes(step: Step, frame: Frame) -> bool:
-    """Whether the user has changed more than was asked, which would make the step's numbers false."""
+def other_change(step: Step, frame: Frame) -> Message | None:
+    """What the user has changed beyond what was asked, which would make the step's numbers false."""
     if step.is_free or not (step.goal or step.question):
-        return False
+        return None
     if frame.dataset is not step.points.dataset:
-        return True
+        return Message("The points have changed, so this step's numbers no longer hold.")
+    if _has_other_settings(step, frame):
+        return Message("A setting has changed, so this step's numbers no longer hold.")
+    return None
+
+
+def _has_other_settings(step: Step, frame: Frame) -> bool:
     settings, goal = frame.settings, step.goal or Goal()
-    if (goal.threshold_at_least, goal.threshold_at_most) == (0, 1):
+    if not goal.has_threshold:
         if frame.view.threshold != step.view["threshold"]:
             return True
     elif step.live and not frame.is_live:
         return True
-    if not _are_alike(settings, step.settings, *goal.settings, *["start"] * step.view["by_hand"]):
+    is_by_hand = step.view["by_hand"] or goal.start_loss_at_most < math.inf
+    if not _are_alike(settings, step.settings, *goal.settings, *["start"] * is_by_hand):
         return True
     changes = frame.recording.changes if frame.recording else ()
     return not all(_are_alike(settings, change.settings, "iterations") for change in changes)
@@ -68,17 +76,17 @@ def _are_alike(settings: Settings, other: Settings, *apart_from: str) -> bool:
     return vars(settings) | ignored == vars(other) | ignored
 
 
-def _has_ended(frame: Frame, status: str) -> bool:
+def has_ended(frame: Frame, status: str) -> bool:
     ending = frame.ending_status
     return ending is not None and frame.cursor >= frame.horizon and status in ("any", ending)
 
 
-def _start_loss(frame: Frame) -> float:
+def start_loss(frame: Frame) -> float:
     """That of the user's own line, when they fit by hand."""
     return float(frame.recording.loss[0]) if frame.recording and not frame.is_live else math.inf
 
 
-def _mistakes(frame: Frame) -> float:
+def mistakes(frame: Frame) -> float:
     dataset, predictor = frame.dataset, frame.predictor
     if not (frame.recording and predictor) or predictor.is_undecided or len(dataset) > INLINE_ROWS:
         return 0

@@ -53,6 +53,14 @@ class Goal:
     threshold_at_least: float = 0.0
     start_loss_at_most: float = math.inf
 
+    @property
+    def has_threshold(self) -> bool:
+        return (self.threshold_at_least, self.threshold_at_most) != (0, 1)
+
+    @property
+    def is_about_points(self) -> bool:
+        return bool(self.red or self.green or self.edited)
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -68,6 +76,7 @@ class Step:
     live: bool
     iteration: int
     is_free: bool  # its text is true of any points and settings
+    hidden: tuple[str, ...]  # panels that its keys call for, but its words do not
 
 
 @dataclass(frozen=True, eq=False)

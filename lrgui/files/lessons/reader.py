@@ -24,9 +24,14 @@ SPEEDS: dict[object, float] = {
 }
 STEP_KEYS = (
     *("say", "ask", "done", "then", "free"),
-    *("points", "settings", "tab", "view", "speed", "live", "iteration"),
+    *("points", "settings", "page", "tab", "view", "hide", "speed", "live", "iteration"),
 )
-VIEW_SWITCHES = ("expanded", "log_loss", "log_iterations", "by_hand", "loss_sizes", "along_step")
+VIEW_SWITCHES = (
+    *("expanded", "weights", "log_loss", "log_iterations"),
+    *("by_hand", "loss_sizes", "along_step", "other_samples"),
+)
+RESULTS_TABS = ("profile", "roc", "calibration", "residuals")
+_RESULTS_NAMES = ("selected_weight", "effect_of", "effect_by")
 
 # By the file's version. Lessons that were written for the first release count on the defaults that it had.
 _DEFAULTS = {1: Settings.of(solver="gd", iterations=1000, tolerance=1e-6), 2: Settings.of(solver="gd")}
@@ -85,7 +90,8 @@ def _step(keys: Keys, before: Step | None, defaults: Settings, points_reader: Po
         keys.require("done")
     goal = _goal(keys, settings, points) if "done" in keys else None
     question = _question(keys) if "ask" in keys else None
-    is_about_points = goal is not None and bool(goal.red or goal.green or goal.edited)
+    is_about_points = goal is not None and goal.is_about_points
+    hidden = keys.items("hide")
     return Step(
         keys.text("say"),
         keys.text("then") if goal or question else None,
@@ -99,13 +105,20 @@ def _step(keys: Keys, before: Step | None, defaults: Settings, points_reader: Po
         keys.flag("live"),
         keys.number("iteration", 0, 0, limits.MAX_ITERATIONS),
         keys.flag("free") or keeps_points or is_about_points or not len(points.dataset),
+        tuple(hidden.choice(each, ["loss"]) for each in hidden.values),
     )
 
 
 def _view(step: Keys, points: Points) -> dict[str, Any]:
     """The fields of the window's ViewState."""
-    keys = step.table("view", ("threshold", "point", "line", "probability_view", *VIEW_SWITCHES))
+    keys = step.table(
+        "view",
+        ("threshold", "point", "line", "probability_view", "results_tab", *VIEW_SWITCHES, *_RESULTS_NAMES),
+    )
     view: dict[str, Any] = {name: keys.flag(name) for name in VIEW_SWITCHES}
+    view |= {name: keys.name(name) or "" for name in _RESULTS_NAMES}
+    view["page"] = step.choice("page", ("train", "results"), "train")
+    view["results_tab"] = keys.choice("results_tab", RESULTS_TABS, RESULTS_TABS[0])
     view["threshold"] = keys.number("threshold", 0.5, 0.01, 0.99)
     rows = [keys.number("point", 1, 1, len(points.dataset)) - 1] if "point" in keys else []
     view["selection"] = np.array(rows, np.intp)

@@ -1,4 +1,4 @@
-"""What a message calls a class: its own name if it has one, else its color.
+"""What a message calls a class: its own name, or its number in a table, or else its color.
 
 Pass these to a Message as arguments. A template never spells a color out, since the palette decides it.
 """
@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from lrgui.common.messages import Message
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.labels import label_key
+
+_MOST_NUMBERED = 4  # of more classes, such as digits, the number alone is the name
 
 # For each class, its color in the standard palette and in the blue and orange one.
 _COLORS = (
@@ -44,7 +47,20 @@ def has_class_names(dataset: Dataset) -> bool:
     return is_wide or any(name != str(label) for label, name in enumerate(dataset.class_names))
 
 
+def is_from_file(dataset: Dataset) -> bool:
+    return dataset.table_rows is not None
+
+
+def goes_by_color(dataset: Dataset) -> bool:
+    """Whether the classes are those of made-up or hand-placed points, which nobody has named."""
+    is_made_up = not is_from_file(dataset) and dataset.label_name == Dataset.label_name
+    return is_made_up and not has_class_names(dataset)
+
+
 def class_word(dataset: Dataset, label: int) -> str | ColorWord:
-    """The class's name, or else its color. One that is still to get its first point has no name yet."""
-    is_named = has_class_names(dataset) and label < len(dataset.class_names)
-    return dataset.class_names[label] if is_named else ColorWord(label)
+    """Such as "male", "low = 1" or green. A class that is still to get its first point has only a color."""
+    if goes_by_color(dataset) or label >= len(dataset.class_names):
+        return ColorWord(label)
+    name = dataset.class_names[label]
+    is_bare_number = isinstance(label_key(name), float) and len(dataset.class_names) <= _MOST_NUMBERED
+    return f"{dataset.label_name} = {name}" if is_bare_number else name

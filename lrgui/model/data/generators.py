@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from lrgui.common.arrays import Flags, Floats, Rows
-from lrgui.common.messages import Message
+from lrgui.common.messages import Message, Phrase
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
 
@@ -128,21 +128,33 @@ class Generator:
         return Dataset(x, y.astype(np.int8), numbers_named(self.feature_names), class_names=names)
 
 
-GENERATORS = {
-    "two-clouds": Generator(Message("Two clouds"), two_clouds),
-    "separable": Generator(Message("Separable"), separable),
-    "imbalanced": Generator(Message("Imbalanced"), imbalanced),
-    "outliers": Generator(Message("Outliers"), outliers),
-    "badly-scaled": Generator(Message("Badly scaled"), badly_scaled, ("age", "salary")),
-    "circles": Generator(Message("Circles"), circles),
-    "xor": Generator(Message("XOR"), xor),
-    "moons": Generator(Message("Moons"), moons),
-    "spirals": Generator(Message("Spirals"), spirals),
-    "hours-studied": Generator(
-        Message("Hours studied"), hours_studied, ("hours",), class_names=("fail", "pass")
-    ),
-    "five-points": Generator(Message("Five points"), five_points, adjustable=False),
-    "three-clouds": Generator(Message("Three clouds"), three_clouds),
-    "three-spirals": Generator(Message("Three spirals"), three_spirals),
-    "six-points": Generator(Message("Six points, three classes"), six_points, adjustable=False),
+_AGE, _SALARY, _HOURS = map(Phrase.of, (Message("age"), Message("salary"), Message("hours")))
+_FAIL, _PASS = map(Phrase.of, (Message("fail"), Message("pass")))
+
+KINDS = {
+    Message("For a straight line"): {
+        "two-clouds": Generator(Message("Two clouds"), two_clouds),
+        "hours-studied": Generator(
+            Message("Hours studied"), hours_studied, (_HOURS,), class_names=(_FAIL, _PASS)
+        ),
+        "five-points": Generator(Message("Five points"), five_points, adjustable=False),
+    },
+    Message("Hard cases"): {
+        "separable": Generator(Message("Separable"), separable),
+        "imbalanced": Generator(Message("Imbalanced"), imbalanced),
+        "outliers": Generator(Message("Outliers"), outliers),
+        "badly-scaled": Generator(Message("Badly scaled"), badly_scaled, (_AGE, _SALARY)),
+    },
+    Message("For a curve"): {
+        "circles": Generator(Message("Circles"), circles),
+        "xor": Generator(Message("XOR"), xor),
+        "moons": Generator(Message("Moons"), moons),
+        "spirals": Generator(Message("Spirals"), spirals),
+    },
+    Message("Three classes"): {
+        "three-clouds": Generator(Message("Three clouds"), three_clouds),
+        "three-spirals": Generator(Message("Three spirals"), three_spirals),
+        "six-points": Generator(Message("Six points, three classes"), six_points, adjustable=False),
+    },
 }
+GENERATORS = {name: generator for kind in KINDS.values() for name, generator in kind.items()}

@@ -41,7 +41,10 @@ class StatusBar(QStatusBar):
         if self._is_preparing_runs and not self._ticker.isActive():
             self._ticker.start()  # the bar comes with the first tick, so that a short wait shows none
         is_pending = any(isinstance(run, PendingRun) for run in self._workspace.runs.recorder.runs)
-        self._state.setText(f"{_state(frame, is_pending)}   ·   {_help(frame)}")
+        if frame.view.page == "results":
+            self._state.setText(tr("The best fit, found directly. Choose Train to watch a solver reach it."))
+        else:
+            self._state.setText(f"{_state(frame, is_pending)}   ·   {_help(frame)}")
         if self._spot:
             self._point_at(self._spot)
 
@@ -98,9 +101,9 @@ def _state(frame: Frame, is_pending: bool) -> str:
 
 
 def _help(frame: Frame) -> str:
-    if frame.shows_probabilities:
+    if frame.shows_probabilities or (frame.view.tool == "select" and not frame.is_by_hand):
         return tr("Rest on a point: its numbers  ·  Click: select it  ·  Space: run  ·  →: step")
-    if frame.is_by_hand and frame.view.tool == "point":
+    if frame.is_by_hand and frame.view.tool in ("select", "point"):
         return tr(
             "Drag a handle  ·  Alt+arrows: move  ·  [ ]: turn  ·  < >: steepness  ·  Space: run from here"
         )

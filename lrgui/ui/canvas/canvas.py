@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QCursor,
+    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -21,6 +22,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.ui.canvas import captions, tools
 from lrgui.ui.canvas.handles import Handles
+from lrgui.ui.canvas.model_painting import trace_evenly
 from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.canvas.story import draw_story, story_lines
@@ -54,6 +56,7 @@ class Canvas(CanvasPlot):
         self.add_layer(self._paint_overlay, "frame.predictor", "frame.view", "points", "story_row", *handles)
         self._resting.timeout.connect(self.refresh)  # which then finds the point's story
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setProperty("has_resting_focus", True)
         self.setAcceptDrops(False)  # the window takes them
         self.viewport().setAcceptDrops(False)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
@@ -102,15 +105,19 @@ class Canvas(CanvasPlot):
         is_other = is_right or modifiers & Qt.KeyboardModifier.ShiftModifier
         label = frame.other_label if is_other else frame.view.adds_label
         if self.chart or (frame.view.tool == "point" and modifiers & Qt.KeyboardModifier.ControlModifier):
-            workspace.update_view(selection=np.array([] if row is None else [row], dtype=np.intp))
+            tools.Selection(workspace, self.area, spot, row).finish()
         elif event.button() not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             self._stroke = tools.Pointer(workspace, self.area, spot, None, None)
+        elif frame.view.tool == "select" and not (handles and handles.under(spot)):
+            self._stroke = tools.Selection(workspace, self.area, spot, row)
         elif frame.view.tool == "brush":
             self._stroke = tools.Brush(workspace, self.area, spot, label)
         elif frame.view.tool == "erase":
             self._stroke = tools.Eraser(workspace, self.area, spot)
         elif handles and (name := handles.under(spot)):
-            self._stroke = tools.HandleDrag(workspace, spot, label, handles, name)
+            self._stroke = tools.HandleDrag(
+                workspace, spot, label if frame.view.tool == "point" else None, handles, name
+            )
         else:
             self._stroke = tools.Pointer(workspace, self.area, spot, row, label)
 
@@ -129,6 +136,12 @@ class Canvas(CanvasPlot):
         if stroke:
             stroke.finish()
             self.refresh()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The focus rests here whenever nothing else has it, which is no reason to show the switches."""
+        reasons = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self.setProperty("has_resting_focus", event.reason() not in reasons)
+        super().focusInEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(QPointF(-1, -1))
@@ -173,7 +186,9 @@ class Canvas(CanvasPlot):
 
     def _offered_handles(self) -> Handles | None:
         frame = self._workspace.frame
-        is_offered = frame.view.tool == "point" and not self.chart
+        is_offered = (
+            frame.view.tool == "point" or (frame.is_by_hand and frame.view.tool == "select")
+        ) and not self.chart
         return Handles.of(frame, self.area, self._dropped) if is_offered else None
 
     def _hover(self, spot: QPointF) -> None:
@@ -183,7 +198,7 @@ class Canvas(CanvasPlot):
         self._is_near_line = handles is not None and handles.is_near(spot, are_shown=self._is_near_line)
         is_on_handle = bool(handles and handles.under(spot))
         row = self._row_at(spot) if is_inside and not is_on_handle else None
-        self._rest_on(row if self.chart or frame.view.tool == "point" else None)
+        self._rest_on(row if self.chart or frame.view.tool in ("select", "point") else None)
         self._show_cursor(frame.view.tool, frame.shows_probabilities, row is not None or is_on_handle)
         self.refresh()
 
@@ -203,6 +218,8 @@ class Canvas(CanvasPlot):
             if self.chart:
                 emphasized = self.chart.paint_emphasis(painter, viewport, spot, self.frame.dataset.y[row])
                 others = np.vstack([others, emphasized])
+            elif self.frame.predictor:
+                others = np.vstack([others, *trace_evenly(self.frame.predictor, self.frame, viewport)])
             draw_story(painter, viewport, self.theme, story_lines(self.frame, row), spot, others)
 
     def _row_at(self, spot: QPointF) -> int | None:
@@ -223,7 +240,7 @@ class Canvas(CanvasPlot):
         radius = {"brush": tools.BRUSH_PIXELS, "erase": tools.ERASER_PIXELS}.get(tool)
         if is_chart or radius is None:
             shape = Qt.CursorShape.OpenHandCursor if is_on_something else Qt.CursorShape.CrossCursor
-            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_chart else shape)
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_chart or tool == "select" else shape)
             return
         pixmap = QPixmap(2 * radius + 4, 2 * radius + 4)
         pixmap.fill(Qt.GlobalColor.transparent)

@@ -2,15 +2,16 @@
 
 from lrgui.app.frame import Frame
 from lrgui.explain.equation import TEXT
-from lrgui.model.data.class_words import class_word, has_class_names
+from lrgui.model.data.class_words import class_word, goes_by_color
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.ui.canvas.model_painting import SURE, boundary_pen, dashed_pen, has_dashed_lines
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.markers import Marker, point_marker, solid_marker
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import class_text, short_class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, tr
 
+BUTTON_LETTERS = 7  # of a class's name on its button
 _MOST_COUNTED_CLASSES = 5  # more would be a paragraph
 
 
@@ -18,6 +19,9 @@ def point_counts(dataset: Dataset) -> str:
     labels, total = range(len(dataset.class_names)), sum(dataset.class_counts)
     if len(labels) > _MOST_COUNTED_CLASSES:
         return tr("{count:,} points in {classes} classes", count=total, classes=len(labels))
+    if len(labels) == 2 and _is_numbered(dataset, 1):
+        count, name = dataset.class_counts[1], short_class_text(dataset, 1)
+        return tr("{total:,} points, {count:,} with {name}", total=total, count=count, name=name)
     classes = tr(", ").join(_class_count(dataset, label) for label in labels)
     if total == 1:
         return tr("1 point: {classes}", classes=classes)
@@ -26,23 +30,29 @@ def point_counts(dataset: Dataset) -> str:
 
 def _class_count(dataset: Dataset, label: int) -> str:
     count, name = dataset.class_counts[label], short_class_text(dataset, label)
-    if isinstance(label_key(name), float):  # two bare numbers in a row could not be read
-        return tr("{count:,} in class {name}", count=count, name=name)
+    if _is_numbered(dataset, label):  # two bare numbers in a row could not be read
+        return tr("{count:,} in class {name}", count=count, name=dataset.class_names[label])
     return tr("{count:,} {name}", count=count, name=name)
 
 
-def legend_entries(frame: Frame, theme: Theme, *, always: bool, bare: bool) -> list[Entry]:
-    """The classes, unless their buttons name them and `always` is off; then all else, unless it is `bare`."""
+def _is_numbered(dataset: Dataset, label: int) -> bool:
+    return not goes_by_color(dataset) and isinstance(label_key(dataset.class_names[label]), float)
+
+
+def legend_entries(
+    frame: Frame, theme: Theme, *, is_figure: bool, has_buttons: bool, bare: bool
+) -> list[Entry]:
+    """The classes, unless their colors or their buttons name them; then all else, unless it is `bare`."""
     dataset, view, radius = frame.dataset, frame.view, 4.5 * theme.scale
     entries: list[Entry] = []
     are_named_in_chart = frame.shows_probabilities and len(frame.classes) > 2
-    if (always or has_class_names(dataset) or frame.offered_classes > 2) and not are_named_in_chart:
-        for label, name in enumerate(dataset.class_names):
-            if not (always or has_class_names(dataset)):
-                name = class_text(dataset, label)
-            elif isinstance(label_key(name), float) and len(dataset.class_names) <= 4:
-                name = f"{dataset.label_name} = {name}"
-            entries.append((point_marker(theme, label, radius), shortened(name, 28)))
+    labels = range(len(dataset.class_names))
+    names = [short_class_text(dataset, label, 28) for label in labels]
+    are_clear = goes_by_color(dataset) or (has_buttons and max(map(len, names)) <= BUTTON_LETTERS)
+    if is_figure and goes_by_color(dataset):  # on paper, a color's name would explain nothing
+        names = [f"{dataset.label_name} = {name}" for name in dataset.class_names]
+    if (is_figure or frame.offered_classes > 2 or not are_clear) and not are_named_in_chart:
+        entries += [(point_marker(theme, label, radius), names[label]) for label in labels]
     if bare:
         return entries
     if frame.settings.test_fraction or dataset.from_test_file is not None:

@@ -4,13 +4,16 @@ from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
+from lrgui.model.data.class_words import ColorWord, goes_by_color, is_from_file
 from lrgui.ui.canvas.canvas import Canvas
+from lrgui.ui.canvas.captions import BUTTON_LETTERS
 from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.plots.markers import class_icon
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import class_text, tr, without_mnemonic, words
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import Check, action_button, set_title
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
+from lrgui.ui.widgets.switches import Switches
 
 
 class CanvasCard(Card):
@@ -24,23 +27,31 @@ class CanvasCard(Card):
             widget.setIcon(class_icon(label))
         self._add_class = action_button(actions["add_class"], "quiet", icon="plus")
         self._class_row = row(*self._classes, self._add_class)
+        self._select = action_button(actions["select"])
         tools = [action_button(actions[name]) for name in ("point", "brush", "erase")]
         self._clear = action_button(actions["clear"])
-        icons = [action_button(actions[name], icon=name) for name in ("undo", "redo", "fit")]
+        icons = [action_button(actions[name], icon=name) for name in ("undo", "redo")]
         self._live = Check(actions["live"].iconText(), actions["live"].whatsThis(), workspace.runs.set_live)
-        self._row = row(self._class_row, *tools, self._clear, 4, *icons, STRETCH, 4, self._live, spacing=3)
+        self._live.setObjectName("live")
+        self._row = row(
+            self._class_row, self._select, *tools, self._clear, 4, *icons, STRETCH, 4, self._live, spacing=3
+        )
         self.tools = box(self._row)
         self._views = [action_button(actions[name], "switch") for name in ("points_view", "probability_view")]
-        self._switch = box(row(*self._views, spacing=2))
+        self._switch = Switches(self, *self._views, action_button(actions["fit"], "quiet", icon="fit"))
         self._switch.setParent(self.canvas)  # in line with the legend
         self.fill(column(self.tools, self.canvas, spacing=6, grow=self.canvas))
 
     def add_tool(self, widget: QWidget) -> None:
         self._row.addWidget(widget)
 
+    def show_tools(self, are_shown: bool) -> None:
+        self.tools.setVisible(are_shown)
+        self.canvas.has_buttons = are_shown
+
     def show_frame(self, frame: Frame) -> None:
         self._live.show_value(frame.is_live)
-        self._show_classes(frame.offered_classes)
+        self._fill_tools(frame, is_from_file(frame.dataset) or frame.view.tool == "select")
         self._name_views(len(frame.classes) > 2)
         self.canvas.show_frame(frame)
 
@@ -50,14 +61,21 @@ class CanvasCard(Card):
         self._switch.adjustSize()
         self.canvas.switch_size = self._switch.size()
 
-    @on_change()
-    def _show_classes(self, count: int) -> None:
-        """More than two have room only for their markers, and the legend names them."""
-        is_crowded = count > 5
-        self._class_row.setSpacing(1 if is_crowded else 3)
-        self._clear.setVisible(not is_crowded)  # or the row would squeeze the tabs; the Edit menu has it
+    @on_change("offered_classes", "source", "dataset.class_names", "dataset.label_name")
+    def _fill_tools(self, frame: Frame, can_select: bool) -> None:
+        """More than two classes have room only for their markers, and the legend names them."""
+        dataset, count = frame.dataset, frame.offered_classes
+        is_crowded = count > 4 + (not can_select)
+        self._select.setVisible(can_select)
+        self._class_row.setSpacing(0 if is_crowded else 3)
+        self._clear.setVisible(not (is_crowded or can_select))  # the Edit menu has it too
         self._add_class.setVisible(count < len(self._classes))
         for label, widget in enumerate(self._classes):
             widget.setVisible(label < count)
-            widget.setText(widget.accessibleName() if count == 2 else "")
+            color = words(ColorWord(label, is_capitalized=True))
+            name = color if goes_by_color(dataset) else class_text(dataset, label)
+            set_title(widget, name)
+            if count > 2 or len(name) > BUTTON_LETTERS:
+                short = dataset.class_names[label] if count == 2 > label else ""
+                widget.setText(without_mnemonic(short) if len(short) <= BUTTON_LETTERS else "")
             widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * is_crowded)

@@ -59,8 +59,20 @@ def equation_height(frame: Frame, theme: Theme) -> float:
 def _slice_note(frame: Frame, predictor: Predictor) -> str:
     if not frame.plane.is_slice:
         return ""
+    held = frame.plane.held_levels
+    levels = tr(", ").join(
+        [f"{shortened(name)} = {shortened(level)}" for name, level in held[:2]] + ["…"] * bool(held[2:])
+    )
     if (share := frame.plane.disagreement(predictor, frame.view.threshold)) < _MANY:
+        if held:
+            return tr("The shading is for {levels}. The rings use each point's real values.", levels=levels)
         return tr("In the shading, the other features follow these two. The rings use their real values.")
+    if held:
+        return tr(
+            "The shading is for {levels}, and so disagrees with the model for {share:.0%} of the points.",
+            levels=levels,
+            share=share,
+        )
     return tr(
         "The shading disagrees with the model for {share:.0%} of the points. See {view} instead.",
         share=share,

@@ -33,7 +33,7 @@ Corners = list[tuple[float, float]]
 
 
 def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | GridField":
-    if predictor.transform.terms.order > 1 or any(plane.levels) or plane.has_jumps:
+    if predictor.transform.terms.order > 1 or any(plane.levels):
         return GridField(predictor, plane, viewport)
     z = predictor.scores(corner_rows(plane, viewport))
     return FlatField(predictor.layout.by_class(z), predictor.layout.classes, viewport)

@@ -91,7 +91,8 @@ class Handles(NamedTuple):
     def dragged(self, name: str, shift: Floats) -> "Handles":
         if name == "steepness":  # past the boundary, the classes change sides
             reach = self.reach + float(shift @ self.normal)
-            return self._replace(reach=math.copysign(max(abs(reach), _LEAST_REACH), reach))
+            handles = self._replace(reach=math.copysign(max(abs(reach), _LEAST_REACH), reach))
+            return handles._lifted(shift[1]) if self.frame.plane.is_curve and shift[1] else handles
         first, second = self.first + shift * (name != "second"), self.second + shift * (name != "first")
         return self._replace(first=first, second=second) if (first != second).any() else self
 
@@ -140,6 +141,11 @@ class Handles(NamedTuple):
                 across, above = min(max(x, half), self.viewport.width - half), y - 24 * theme.scale
                 center = QPointF(across, above if above > 12 else 2 * y - above)
                 draw_caption(painter, names[name], center, theme.accent_ink, theme.surface, 200, padding=2)
+
+    def _lifted(self, down: float) -> "Handles":
+        """With the curve through the steepness handle, once that has moved so many pixels down."""
+        _, p = self.viewport.value(QPointF(0, self.spots["steepness"][1] + down))
+        return self._replace(rise=logit(min(max(p, 0.001), 0.999)) - logit(self.frame.view.threshold))
 
     def _slope(self) -> Floats:
         """How much the frame's own z rises with each pixel to the right, and with each down."""

@@ -18,6 +18,7 @@ from lrgui.ui.theme import Theme
 from lrgui.ui.view import on_change
 
 SURE = 0.9  # the probability of either class along its dashed line
+_SPOT_PIXELS = 20
 _EARLIER = (0, *(3**power for power in range(13)))  # iterations whose boundaries stay as faint lines
 
 
@@ -111,6 +112,16 @@ def trace(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats
     if frame.plane.is_curve:
         return [line for lines in _curves(predictor, frame.plane, viewport).values() for line in lines]
     return field_of(predictor, frame.plane, viewport).lines(_level(predictor, frame))
+
+
+def trace_evenly(predictor: Predictor, frame: Frame, viewport: Viewport) -> list[Floats]:
+    """Spots all along those lines, for a card that should leave them in sight."""
+    spots = []
+    for line in trace(predictor, frame, viewport):
+        along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+        stops = np.arange(0, along[-1], _SPOT_PIXELS)
+        spots.append(np.column_stack([np.interp(stops, along, side) for side in line.T]))
+    return spots
 
 
 def _curves(predictor: Predictor, plane: Plane, viewport: Viewport) -> dict[int, list[Floats]]:

@@ -16,6 +16,7 @@ from lrgui.ui.canvas import captions
 from lrgui.ui.canvas.charts import Chart, Ticks, chart_of
 from lrgui.ui.canvas.equation import draw_equation, equation_height, equation_lines
 from lrgui.ui.canvas.model_painting import ModelPainter
+from lrgui.ui.canvas.other_samples import OtherSamples
 from lrgui.ui.canvas.points_painting import PreparedPoints, is_visible
 from lrgui.ui.plots.drawing import draw_caption
 from lrgui.ui.plots.markers import Marker, solid_marker
@@ -35,6 +36,7 @@ class CanvasPlot(Plot):
 
     def __init__(self, name: str, jobs: Jobs | None = None, *, bare: bool = False) -> None:
         self._is_bare = bare
+        self.has_buttons = jobs is not None  # that name the classes
         self.frame: Frame | None = None
         super().__init__(name, tr("Canvas"), tr("The points and the boundary"), figure=jobs is None)
         self.points: PreparedPoints | None = None
@@ -45,6 +47,7 @@ class CanvasPlot(Plot):
         self._equation: list[str] = []
         model = "frame.predictor", "frame.positions", "frame.plane", "frame.view", "frame.checked", "points"
         self.add_layer(self._paint_model, *model)
+        self._other_samples = OtherSamples(self, jobs)
         markers = "points", "frame.recording.is_test", "frame.view.loss_sizes", "_moving_model"
         self.add_layer(self._paint_points, *markers, cached=True)
         self.add_layer(self._paint_marks, *model, "frame.is_live", "hint")
@@ -61,6 +64,7 @@ class CanvasPlot(Plot):
         self.chart = chart_of(frame, self.points, self.theme) if is_chart and self.points else None
         self._show_axes(frame, self.chart)
         self._follow_points(frame)
+        self._other_samples.show_frame(frame)
         self._hurry_captions(frame)
         self._captions_throttle.request(
             NUMBERS_MILLISECONDS if frame.is_playing and not self.is_figure else 0
@@ -70,6 +74,7 @@ class CanvasPlot(Plot):
     def area_changed(self) -> None:
         if self.frame:
             self._show_captions()
+            self._other_samples.show_frame(self.frame)
             follows_the_view = self.points is None or (self.points.grid.extent and not self.is_figure)
             if follows_the_view and not self.frame.shows_probabilities:
                 self._prepare_points()
@@ -145,7 +150,11 @@ class CanvasPlot(Plot):
         """The legend above the plot and the equation under it, where they cover no point."""
         frame, theme, whole = self.frame, self.theme, self.plotItem.rect()
         assert frame is not None
-        self.show_legend(captions.legend_entries(frame, theme, always=self.is_figure, bare=self._is_bare))
+        self.show_legend(
+            captions.legend_entries(
+                frame, theme, is_figure=self.is_figure, has_buttons=self.has_buttons, bare=self._is_bare
+            )
+        )
         if not self._is_bare:
             self._write_equation(frame, whole.width())
             height = equation_height(frame, theme)

@@ -1,8 +1,5 @@
 """The points on the canvas: markers or a density image, and the rings that mark some of them."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -10,9 +7,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from lrgui.app.frame import Frame
 from lrgui.common.arrays import Flags, Floats
 from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, everyone, sample
+from lrgui.explain.plane import jitter
 from lrgui.model.results.predictor import NO_CLASS, Predictor
 from lrgui.ui.plots.drawing import image_of
-from lrgui.ui.plots.markers import Marker, point_marker, point_radius
+from lrgui.ui.plots.markers import Marker, draw_markers, point_marker, point_radius
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
@@ -67,9 +65,17 @@ class PreparedPoints:
             painter.drawImage(QRectF(viewport.pixel(left, top), viewport.pixel(right, bottom)), self.density)
         is_test, has_gap = self._is_test(frame), np.isnan(self.marked.x).any(axis=1)
         styles, radii = 4 * self.marked.y + 2 * is_test + has_gap, self.radii(frame)
-        for style in sorted(set(styles.tolist())):
-            marker = partial(point_marker, self._theme, style // 4, hollow=style & 2 > 0, pale=style & 1 > 0)
-            _draw_sized(painter, viewport, spots[styles == style], radii[styles == style], marker)
+        # The largest first, so that they hide no small one, and the classes mixed, so that none is buried.
+        order = np.lexsort((jitter(self.grid.marked), -radii))
+        order = order[is_visible(spots[order], viewport)]
+        kinds = list(zip(styles[order].tolist(), radii[order].tolist(), strict=True))
+        markers = {
+            (style, radius): point_marker(
+                self._theme, style // 4, radius, hollow=style & 2 > 0, pale=style & 1 > 0
+            )
+            for style, radius in set(kinds)
+        }
+        draw_markers(painter, [markers[kind] for kind in kinds], spots[order])
 
     def paint_rings(self, painter: QPainter, viewport: Viewport, frame: Frame, spots: Floats) -> None:
         """Around the points that are predicted wrong."""
@@ -78,11 +84,9 @@ class PreparedPoints:
             predicted = predictor.predicted(self.scores(predictor), frame.view.threshold)
             is_wrong = (predicted != self.marked.y) & (predicted != NO_CLASS) & is_visible(spots, viewport)
             ink = theme.ink if is_wrong.sum() <= _MOST_RINGS else theme.muted
-
-            def ring(radius: float) -> Marker:
-                return Marker(1.3 * radius + 0.6 * self.radius, None, ink, self.radius / 4.2)
-
-            _draw_sized(painter, viewport, spots[is_wrong], self.radii(frame)[is_wrong], ring)
+            radii = (1.3 * self.radii(frame)[is_wrong] + 0.6 * self.radius).tolist()
+            rings = {radius: Marker(radius, None, ink, self.radius / 4.2) for radius in set(radii)}
+            draw_markers(painter, [rings[radius] for radius in radii], spots[is_wrong])
 
     def _is_test(self, frame: Frame) -> Flags:
         run = frame.recording
@@ -95,15 +99,6 @@ def is_visible(spots: Floats, viewport: Viewport) -> Flags:
     x, y = spots.T
     visible: Flags = (x > -20) & (x < viewport.width + 20) & (y > -20) & (y < viewport.height + 20)
     return visible
-
-
-def _draw_sized(
-    painter: QPainter, viewport: Viewport, spots: Floats, radii: Floats, marker: Callable[[float], Marker]
-) -> None:
-    """The largest first, so that they hide no small one."""
-    visible = is_visible(spots, viewport)
-    for radius in sorted(set(radii[visible].tolist()), reverse=True):
-        marker(radius).draw_all(painter, spots[visible & (radii == radius)])
 
 
 def _density_image(counts: Floats, theme: Theme) -> QImage:

@@ -77,10 +77,24 @@ class Pointer(Stroke):
             self.add(np.array([[self.start.x(), self.start.y()]]), self._label)
 
 
+class Selection(Pointer):
+    """A click selects a point, or none. A drag moves the view, and never a point."""
+
+    def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, row: int | None) -> None:
+        super().__init__(workspace, viewport, start, None, None)
+        self._rows = np.array([] if row is None else [row], dtype=np.intp)
+
+    def finish(self) -> None:
+        if not self._is_drag:
+            self.workspace.update_view(selection=self._rows)
+
+
 class HandleDrag(Pointer):
     """A drag moves a handle of the boundary. A click adds a point, as it does anywhere."""
 
-    def __init__(self, workspace: Workspace, start: QPointF, label: int, handles: Handles, name: str) -> None:
+    def __init__(
+        self, workspace: Workspace, start: QPointF, label: int | None, handles: Handles, name: str
+    ) -> None:
         super().__init__(workspace, handles.viewport, start, None, label)
         self.handles = self._pressed = handles
         self.name, self._undo_group = name, object()

@@ -40,7 +40,8 @@ def by_hand_menu(window: Window) -> Menu:
         if window.workspace.frame.is_by_hand:
             window.workspace.update_view(by_hand=False)
         else:
-            window.workspace.update_view(tool="point")
+            if window.workspace.view.tool != "select":
+                window.workspace.update_view(tool="point")
             adjust(lambda line: line)
 
     return Menu(

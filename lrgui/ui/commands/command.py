@@ -48,9 +48,9 @@ class Command:
 
 
 class Menu:
-    def __init__(self, title: str, *entries: "Command | Menu | None") -> None:
+    def __init__(self, title: str, *entries: "Command | Menu | None", name: str = "") -> None:
         """None is a separator. The one menu with no entries lists the recent files."""
-        self.title, self.entries = title, entries
+        self.title, self.entries, self.name = title, entries, name
 
 
 def can_train(frame: Frame) -> bool:

@@ -19,6 +19,7 @@ from lrgui.ui.widgets.focus_policy import as_tip, commit_typing, focus_canvas
 
 MENUS = (file_menu, edit_menu, train_menu, view_menu, lessons_menu, help_menu)
 _FOCUS_THE_CANVAS = ("run", "step")
+_ON_THE_TRAIN_PAGE = ("run", "step", "back", "reset", "live", "check_run", "fit", "side")
 
 
 class MenuBar(QMenuBar):
@@ -62,6 +63,7 @@ class MenuBar(QMenuBar):
 
     def _add_menu(self, parent: QMenuBar | QMenu, menu: Menu) -> None:
         widget = parent.addMenu(menu.title)
+        widget.setObjectName(menu.name)
         if not menu.entries:
             widget.aboutToShow.connect(partial(self._list_recent, widget))
         for entry in menu.entries:
@@ -91,8 +93,14 @@ class MenuBar(QMenuBar):
 
     def _run(self, command: Command) -> None:
         (focus_canvas if command.name in _FOCUS_THE_CANVAS else commit_typing)(self._window)
-        with self._window.workspace.attempt():
+        workspace = self._window.workspace
+        with workspace.attempt():
+            before = workspace.view
             command.run()
+            # Whatever is seen only on the Train page brings it back.
+            is_switch = command.checked and not command.name.endswith("_page")
+            if command.name in _ON_THE_TRAIN_PAGE or (is_switch and workspace.view is not before):
+                workspace.update_view(page="train")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

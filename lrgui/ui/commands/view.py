@@ -34,11 +34,35 @@ def view_menu(window: Window) -> Menu:
             f"{field}_{value}", title, tip, choose, checked=lambda frame: getattr(look, field) == value
         )
 
+    def page(name: str, title: str, tip: str, key: str, short_title: str) -> Command:
+        def show() -> None:
+            workspace.runs.pause()
+            workspace.update_view(page=name)
+
+        return Command(
+            f"{name}_page",
+            title,
+            tip,
+            show,
+            (key,),
+            checked=lambda frame: frame.view.page == name,
+            short_title=short_title,
+        )
+
     return Menu(
         tr("&View"),
+        page("train", tr("Train page"), tr("Watch a solver reach the fit"), "Ctrl+1", tr("Train")),
+        page(
+            "results",
+            tr("Results page"),
+            tr("What the best fit says, and how sure it is"),
+            "Ctrl+2",
+            tr("Results"),
+        ),
+        None,
         Command(
             "points_view",
-            tr("Points"),
+            tr("Boundary"),
             tr("Each point at its features"),
             lambda: workspace.update_view(probability_view=False),
             checked=lambda frame: not frame.shows_probabilities,
@@ -58,17 +82,22 @@ def view_menu(window: Window) -> Menu:
             switch("dashed_lines", tr("Dashed lines"), tr("Where the model is 90% sure")),
             switch("rings", tr("Rings"), tr("Around the points that are predicted wrong")),
             switch("earlier_boundaries", tr("Earlier boundaries"), tr("Where the line has been")),
+            switch("other_samples", tr("Other samples"), tr("Where the boundary falls for resampled points")),
             switch("loss_sizes", tr("Size points by their loss"), tr("See which points pull the most")),
         ),
         Command("fit", tr("Fit the view"), tr("Show all of the points"), workspace.fit_view, ("F",)),
         None,
-        switch(
-            "log_iterations",
-            tr("Log axis for iterations"),
-            tr("Spread out the early iterations"),
-            tr("log x"),
+        Menu(
+            tr("In the loss plot"),
+            switch("weights", tr("Weights"), tr("Plot the weights in place of the loss, or the loss again")),
+            switch(
+                "log_iterations",
+                tr("Log axis for iterations"),
+                tr("Spread out the early iterations"),
+                tr("log x"),
+            ),
+            switch("log_loss", tr("Log axis for the loss"), tr("Spread out the small losses"), tr("log y")),
         ),
-        switch("log_loss", tr("Log axis for the loss"), tr("Spread out the small losses"), tr("log y")),
         switch(
             "expand", tr("Expand the tab"), tr("Give the tab the window's whole height"), field="expanded"
         ),
@@ -94,13 +123,14 @@ def view_menu(window: Window) -> Menu:
             choice("theme", "system", tr("Follow the system")),
             choice("theme", "light", tr("Light")),
             choice("theme", "dark", tr("Dark")),
-        ),
-        Command(
-            "blue_orange",
-            tr("Blue and orange points"),
-            tr("Colors that suit color-blind eyes"),
-            lambda: window.change_appearance(is_blue_orange=not look.is_blue_orange),
-            checked=lambda frame: look.is_blue_orange,
+            None,
+            Command(
+                "blue_orange",
+                tr("Blue and orange points"),
+                tr("Colors that suit color-blind eyes"),
+                lambda: window.change_appearance(is_blue_orange=not look.is_blue_orange),
+                checked=lambda frame: look.is_blue_orange,
+            ),
         ),
         Menu(
             tr("Language / 语言"),

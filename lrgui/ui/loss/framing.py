@@ -35,11 +35,8 @@ class Scales(NamedTuple):
         return np.log10(np.maximum(loss, _TINY)) if self.log_loss else loss
 
 
-def extent_of(
-    own: list[Curve], compared_runs: list[Curve], best: float | None, scales: Scales, pixels: float
-) -> Extent:
-    """The part in view. It ends on round numbers, so that the axes seldom move as a run grows."""
-    curves = own + compared_runs or [Curve(scales.across(np.arange(2)), scales.up(_NO_RUN_LOSSES), QPen())]
+def range_across(curves: list[Curve], scales: Scales) -> tuple[float, float]:
+    """It ends on a round number, so that the axis seldom moves as a run grows."""
     left = min(float(curve.across[0]) for curve in curves)
     right = max(float(curve.across[-1]) for curve in curves)
     if scales.log_across:
@@ -48,6 +45,15 @@ def extent_of(
         right = max(right, 1e-3 if scales.by_time else 5)
         unit = 10.0 ** math.floor(math.log10(right))
         right = unit * next(end for end in _ROUND_ENDS if unit * end >= right * (1 - 1e-9))
+    margin = 0.025 * (right - left)
+    return left - margin, right + margin
+
+
+def extent_of(
+    own: list[Curve], compared_runs: list[Curve], best: float | None, scales: Scales, pixels: float
+) -> Extent:
+    """The part of the losses in view."""
+    curves = own + compared_runs or [Curve(scales.across(np.arange(2)), scales.up(_NO_RUN_LOSSES), QPen())]
     low = min([float(curve.up.min()) for curve in curves] + ([] if best is None else [best]))
     high = max(float(curve.up.max()) for curve in own or curves)
     if compared_runs:  # one that blows up may leave the plot, rather than flatten the others
@@ -55,8 +61,7 @@ def extent_of(
         high = min(max(float(curve.up.max()) for curve in curves), start + 0.4 * (start - low))
     low = math.floor(10 * low) / 10 if scales.log_loss else 0.0 if best is None else low
     span = max(high - low, 0.35 if scales.log_loss else 0.05 * high, 1e-12)
-    margin = 0.025 * (right - left)
     inner = max(pixels - _LABEL_PIXELS - _DOT_PIXELS, _LABEL_PIXELS)
     below = 0.04 if best is None else max(0.13, _LABEL_PIXELS / inner)
     above = max(0.06, _DOT_PIXELS / inner)
-    return Extent(left - margin, right + margin, low - below * span, low + (1 + above) * span)
+    return Extent(*range_across(curves, scales), low - below * span, low + (1 + above) * span)

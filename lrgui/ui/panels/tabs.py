@@ -1,5 +1,6 @@
 """The card of tabs. Only the tab in sight is built, and only it is sent frames."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from pkgutil import resolve_name
@@ -17,9 +18,11 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, Throttle, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import as_tip, control
-from lrgui.ui.widgets.layout import Card, box, column, row
+from lrgui.ui.widgets.layout import ANY_SIZE, Card, box, column, row
+from lrgui.ui.widgets.memory import Memory, recall
+from lrgui.ui.widgets.switches import Switches
 
-_LEAST_HEIGHT, _ANY_HEIGHT = 150, 100_000
+_LEAST_HEIGHT = 150
 _CELLS_A_MILLISECOND = 6_000  # rows times weights; scoring at this rate takes about an eighth of a core
 _LONGEST_PAUSE = 1_000  # milliseconds
 
@@ -52,7 +55,7 @@ PANELS = {
     ),
     "scores": Panel(
         Message("Scores"),
-        Message("Accuracy, the confusion matrix, ROC and the coefficients"),
+        Message("Accuracy, the confusion matrix and ROC"),
         "scores.panel:ScoresPanel",
         100,
         scores_every_row=True,
@@ -85,6 +88,8 @@ class _Bar(QTabBar):
         self.setStyleSheet(f"QTabBar::tab {{ margin: 0; padding: 7px 0; {'' if is_marked else unmarked} }}")
 
     def tabSizeHint(self, index: int) -> QSize:
+        if not self.isTabVisible(index):
+            return QSize(0, 0)
         widths = [self.fontMetrics().horizontalAdvance(self.tabText(tab)) for tab in range(self.count())]
         gap = min(max((self.width() - sum(widths)) // len(widths), 2), round(20 * theme.current().scale))
         return QSize(widths[index] + gap, super().tabSizeHint(index).height())
@@ -95,10 +100,11 @@ class _Bar(QTabBar):
 
 class Tabs(Card):
     folded = Signal()  # or unfolded
+    built = Signal()  # another tab's widgets
 
-    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, memory: Memory) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._memory = workspace, memory
         self._is_painted = False
         self._built: dict[str, Any] = {}
         self._bar = control(_Bar(), tr("Tabs"), tr("Other views of the same iteration"))
@@ -109,17 +115,28 @@ class Tabs(Card):
         self._stack = QStackedLayout()
         self._pages = pages = box(self._stack)
         self._expand = action_button(actions["expand"], "quiet", icon="expand")
-        head = row(self._bar, self._expand, spacing=0, grow=self._bar)
+        head = row(self._bar, Switches(self, self._expand), spacing=0, grow=self._bar)
         self.fill(column(head, pages, spacing=4, grow=pages))
         self.setMinimumHeight(_LEAST_HEIGHT)
         self._throttle = Throttle(self, self._show_latest)
-        self.can_fold = False
+        self.can_fold, self._has_captions = False, True
         self._bar.tabBarClicked.connect(self._fold_or_unfold)
         self._bar.currentChanged.connect(lambda: self.set_folded(False))
 
     @property
     def is_folded(self) -> bool:
         return self._pages.isHidden()
+
+    def offer_only(self, names: Collection[str]) -> None:
+        """Hides the titles of the other tabs."""
+        with QSignalBlocker(self._bar):
+            for index, name in enumerate(PANELS):
+                self._bar.setTabVisible(index, name in names)
+            self._bar.setCurrentIndex(list(PANELS).index(_name(self._workspace.frame)))
+
+    def show_captions(self, are_shown: bool) -> None:
+        self._has_captions = are_shown
+        self._show_latest()
 
     def set_folded(self, is_folded: bool) -> None:
         """Folded, it shows only the titles. A click on one opens it."""
@@ -129,7 +146,7 @@ class Tabs(Card):
             widget.setVisible(not is_folded)
         self._bar.set_marks_current(not is_folded)
         self.setMinimumHeight(0 if is_folded else _LEAST_HEIGHT)
-        self.setMaximumHeight(self._bar.sizeHint().height() + 16 if is_folded else _ANY_HEIGHT)
+        self.setMaximumHeight(self._bar.sizeHint().height() + 16 if is_folded else ANY_SIZE)
         self.folded.emit()
         self._show_latest()
 
@@ -161,19 +178,24 @@ class Tabs(Card):
             return
         frame = self._workspace.frame
         name = _name(frame)
-        if name not in self._built:
+        if is_new := name not in self._built:
             self._built[name] = resolve_name(f"{__package__}.{PANELS[name].widget}")(self._workspace)
             self._stack.addWidget(self._built[name])
-            _put_next_in_tab_order(self._built[name], self._expand)
+            _put_next_in_tab_order(self._built[name], self._bar, self._expand)
         self._stack.setCurrentWidget(self._built[name])
         with QSignalBlocker(self._bar):
             self._bar.setCurrentIndex(list(PANELS).index(name))
         self._built[name].show_frame(frame)
+        if name == "landscape":
+            self._built[name].show_captions(self._has_captions)
+        if is_new:
+            recall(self._built[name], self._memory)
+            self.built.emit()
 
 
-def _put_next_in_tab_order(panel: QWidget, after: QWidget) -> None:
+def _put_next_in_tab_order(panel: QWidget, *after: QWidget) -> None:
     """Puts a panel's controls next in the Tab order. Qt would put a panel that is built late last."""
-    stops, widget = [after], panel
+    stops, widget = list(after), panel
     while (following := widget.nextInFocusChain()) and following is not panel:
         if panel.isAncestorOf(widget := following) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             stops.append(widget)

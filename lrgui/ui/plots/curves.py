@@ -46,7 +46,7 @@ class _CurveItem(pg.PlotCurveItem):
         climbs = np.abs(np.diff(spots[:, 1])).sum() / area.height
         if climbs > _NOISY_HEIGHTS:  # a wide or dashed pen would blot the noise out, and slowly
             hides_others = climbs > 4 * _NOISY_HEIGHTS and not is_on_top
-            pen = plot.theme.pen(pen.color(), 1, alpha=0.3 if hides_others else 1)
+            pen = plot.theme.pen(pen.color(), 1, alpha=0.14 if hides_others else 1)
         self.setData(*spots.T, pen=pen if plot.is_figure else quick_pen(spots, pen))
 
 

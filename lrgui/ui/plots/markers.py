@@ -1,6 +1,7 @@
 """Markers: a shape for each class, hollow for test rows, and rings around them."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -59,13 +60,21 @@ class Marker(NamedTuple):
             painter.drawPolygon(polygon(self.radius * corners).translated(spot))
 
     def draw_all(self, painter: QPainter, spots: Floats) -> None:
-        if not is_raster(painter):
-            for x, y in spots.tolist():
-                self.draw(painter, QPointF(x, y))
-            return
-        sprite = _sprite(self, round(painter.deviceTransform().m11(), 2))
-        for x, y in (spots - sprite.deviceIndependentSize().width() / 2).tolist():
-            painter.drawPixmap(QPointF(x, y), sprite)
+        draw_markers(painter, [self] * len(spots), spots)
+
+
+def draw_markers(painter: QPainter, markers: Sequence[Marker], spots: Floats) -> None:
+    """A marker at each spot, in this order."""
+    if not is_raster(painter):
+        for marker, (x, y) in zip(markers, spots.tolist(), strict=True):
+            marker.draw(painter, QPointF(x, y))
+        return
+    density = round(painter.deviceTransform().m11(), 2)
+    sprites = {marker: _sprite(marker, density) for marker in set(markers)}
+    placed = {marker: (each, each.deviceIndependentSize().width() / 2) for marker, each in sprites.items()}
+    for marker, (x, y) in zip(markers, spots.tolist(), strict=True):
+        sprite, half = placed[marker]
+        painter.drawPixmap(QPointF(x - half, y - half), sprite)
 
 
 def solid_marker(radius: float, color: str, shape: int = 0) -> Marker:

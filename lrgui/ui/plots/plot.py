@@ -72,7 +72,7 @@ class Plot(pg.PlotWidget):
         self.switch_size = QSize(0, 0)  # of any buttons that lie at the top left, beside the legend
         self.setObjectName(name)
         control(self, title, tip)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # which brings up its switches
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares the card beneath
         self.plotItem.hideButtons()
         self.set_margins(

@@ -13,30 +13,23 @@ from lrgui.app.workspace import Workspace
 from lrgui.common import limits
 from lrgui.common.messages import Message
 from lrgui.common.ranges import Range
-from lrgui.files.samples import SAMPLES, Sample
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
 from lrgui.ui.canvas.captions import point_counts
-from lrgui.ui.translation import tr, words
+from lrgui.ui.sidebar.datasets import DatasetList
+from lrgui.ui.translation import tr
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import Choices, Slider, action_button, button
 from lrgui.ui.widgets.field import Field
 from lrgui.ui.widgets.layout import STRETCH, Fold, box, column, label, labeled, row
 
 _COUNT = Range(Message("The number of points"), int, 2, limits.MAX_ROWS)
-_GENERATORS: dict[Message | str, str] = {generator.title: name for name, generator in GENERATORS.items()}
-_SAMPLES: dict[Message | str, Sample] = {sample.title: sample for sample in SAMPLES}
 
 
 class DataSection(QWidget):
     def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
         super().__init__()
-        self._workspace, self._opening = workspace, opening
-        self._generated = Generated()
-        self._source: Choices[Message | str] = Choices(
-            tr("Data"), tr("Made-up and real datasets"), self._choose
-        )
-        self._source.setObjectName("source")
+        self._workspace, self._source = workspace, DatasetList(workspace, opening)
         self._counts = label(role="muted", wrap=True)
         self._columns = box(row(action_button(actions["columns"], "link"), STRETCH))
         self._axes = [
@@ -49,8 +42,8 @@ class DataSection(QWidget):
         tip = tr("How much the points scatter")
         self._noise = Slider(tr("Noise"), tip, lambda percent: self._vary(noise=percent / 100), 0, 100)
         tip = tr("Other random points of the same kind")
-        again = button(tr("New points"), tip, lambda: self._vary(seed=self._generated.seed + 1))
-        self._size_fold = Fold(tr("Size and noise"), tr("Change the made-up points"))
+        again = button(tr("New points"), tip, lambda: self._vary(seed=self._source.generated.seed + 1))
+        self._size_fold = Fold(tr("Size and noise"), tr("Change the made-up points"), "size")
         self._size_fold.fill(labeled(self._count), labeled(self._noise, 150), again)
 
         choice = row(self._source, action_button(actions["open"]), grow=self._source)
@@ -58,6 +51,7 @@ class DataSection(QWidget):
         self.setLayout(column(heading, choice, self._counts, self._columns, self._axes_box, self._size_fold))
 
     def show_frame(self, frame: Frame) -> None:
+        self._source.show_frame(frame)
         self._show_source(frame)
         self._show_counts(frame.dataset)
         self._show_axes(frame.dataset.feature_names, frame.view.axes)
@@ -76,30 +70,20 @@ class DataSection(QWidget):
     @on_change("source", "notices")
     def _show_source(self, frame: Frame) -> None:
         source, generated = frame.source, frame.source.generated
-        titles = dict.fromkeys([*_GENERATORS, *_SAMPLES, source.title])  # the user's own data comes last
-        self._source.set_entries((words(title), title) for title in titles)
-        self._source.show_value(source.title)
         self._columns.setVisible(source.table is not None)
         self._size_fold.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
         if generated:
-            self._generated = generated
             self._count.show_value(f"{generated.count:,}")
             self._noise.show_value(percent := round(100 * generated.noise))
             is_default = generated.noise == Generated.noise
             self._size_fold.summary.setText("" if is_default else tr("noise {percent}%", percent=percent))
-
-    def _choose(self, title: Message | str) -> None:
-        if title in _GENERATORS:
-            self._vary(name=_GENERATORS[title])
-        elif title in _SAMPLES:
-            self._opening.open_sample(_SAMPLES[title])
 
     def _set_count(self, text: str) -> None:
         with self._workspace.attempt():
             self._vary(count=_COUNT.parse(text))
 
     def _vary(self, **changes: Any) -> None:
-        self._workspace.generate(replace(self._generated, **changes))
+        self._workspace.generate(replace(self._source.generated, **changes))
 
     def _choose_axis(self, place: int, feature: int) -> None:
         axes = list(self._workspace.view.axes)

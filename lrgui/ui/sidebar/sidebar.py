@@ -10,31 +10,28 @@ from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
 from lrgui.ui.sidebar.data import DataSection
 from lrgui.ui.sidebar.folds import ModelFold, SplitFold, StartFold
+from lrgui.ui.sidebar.pages import PageSwitch
 from lrgui.ui.sidebar.training import TrainingSection
-from lrgui.ui.view import Actions, View, on_change
-from lrgui.ui.widgets.layout import STRETCH, Scroller, column
+from lrgui.ui.view import Actions, on_change
+from lrgui.ui.widgets.layout import STRETCH, Fold, Scroller, column
 
 
 class Sidebar(Scroller):
     def __init__(self, workspace: Workspace, opening: Opening, actions: Actions, footer: QWidget) -> None:
         super().__init__()
-        self._data, self.training = DataSection(workspace, opening, actions), TrainingSection(workspace)
-        model, start, split = folds = (
-            ModelFold(workspace),
-            StartFold(workspace),
-            SplitFold(workspace, opening),
-        )
-        self._setting_views: tuple[View, ...] = (self.training, *folds)
-        self._folds = {
-            "degree": model,
-            "l2": model,
-            "l1": model,
-            "start": start,
-            "seed": start,
-            "test_fraction": split,
+        self._pages, self._data = PageSwitch(actions), DataSection(workspace, opening, actions)
+        self._training, self._model = TrainingSection(workspace), ModelFold(workspace)
+        self._start, self._split = StartFold(workspace), SplitFold(workspace, opening)
+        self._settings = self._training, self._model, self._start, self._split
+        self._folds = {  # any other setting is under Training
+            **dict.fromkeys(("degree", "l2", "l1", "interactions", "formula"), self._model),
+            **dict.fromkeys(("start", "seed"), self._start),
+            **dict.fromkeys(("test_fraction", "where", "test_where"), self._split),
         }
+        for section in (self._data, self._training):
+            section.setContentsMargins(0, 6, 0, 0)
         self.fill(
-            column(self._data, 8, self.training, 6, *folds, STRETCH, footer, spacing=4, margins=(6, 6, 6, 0))
+            column(self._pages, self._data, *self._settings, STRETCH, footer, spacing=4, margins=(6, 0, 6, 0))
         )
         self.setObjectName("sidebar")
         self.setFixedWidth(250)
@@ -44,19 +41,33 @@ class Sidebar(Scroller):
         self._data.show_frame(frame)
         self._show_settings(frame, frame.dataset.from_test_file is None)
 
+    @on_change()
+    def show_sections(self, page: str, only: tuple[str, ...] | None) -> None:
+        """Those of this page or, in a lesson, those that hold these settings."""
+        for section in (self._pages, self._data, *self._settings):
+            is_on_page = page == "train" or section not in (self._training, self._start)
+            is_asked_for = only is None or any(
+                section is self._folds.get(name, self._training) for name in only
+            )
+            section.setVisible(is_on_page and is_asked_for)
+
+    @on_change()
+    def reveal(self, names: tuple[str, ...]) -> None:
+        """Unfolds the controls of these settings, and scrolls to them."""
+        for control in filter(
+            None, (self.findChild(QWidget, name) or self._folds.get(name) for name in names)
+        ):
+            for fold in self.findChildren(Fold):
+                if fold.isAncestorOf(control):
+                    fold.set_open(True)
+            QTimer.singleShot(0, control, partial(self._scroll_to, control))
+
     # A notice may mean that a choice was refused, and then its control has to go back.
     @on_change("settings", "notices", "dataset.features", "classes")
     def _show_settings(self, frame: Frame, has_no_test_file: bool) -> None:
-        for view in self._setting_views:
+        for view in self._settings:
             view.show_frame(frame)
 
-    def reveal(self, settings: tuple[str, ...]) -> None:
-        """Unfolds the controls of these settings, and scrolls to them."""
-        for name in settings:
-            if fold := self._folds.get(name):
-                fold.set_open(True)
-            QTimer.singleShot(0, self, partial(self._scroll_to, fold or self.training))
-
-    def _scroll_to(self, section: QWidget) -> None:
+    def _scroll_to(self, control: QWidget) -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # its fold has just opened
-        self.ensureWidgetVisible(section, 0, 0)
+        self.ensureWidgetVisible(control, 0, 40)

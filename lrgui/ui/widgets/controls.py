@@ -1,6 +1,7 @@
 """Buttons, check boxes, lists and sliders. Each calls back only for what the user does."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -56,6 +57,7 @@ def action_button(action: QAction, role: str = "", *, icon: str = "") -> QPushBu
 
     widget = button(action.iconText(), "", press, role, icon=icon)
     widget.setCheckable(action.isCheckable())
+    widget.setProperty("command", action.objectName())
     action.changed.connect(follow)
     follow()
     return widget
@@ -74,8 +76,15 @@ class Check(QCheckBox):
 
 class Choices(QComboBox, Generic[T]):
     def __init__(
-        self, name: str, tip: str, choose: Callable[[T], object], entries: Iterable[tuple[str, T]] = ()
+        self,
+        name: str,
+        tip: str,
+        choose: Callable[[T], object],
+        entries: Iterable[tuple[str, T]] = (),
+        *,
+        repeats: bool = False,
     ) -> None:
+        """One that `repeats` calls back for the entry that it shows already, too."""
         super().__init__()
         control(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -84,6 +93,9 @@ class Choices(QComboBox, Generic[T]):
         self._values: list[T] = []
         self.set_entries(entries)
         self.currentIndexChanged.connect(lambda index: index >= 0 and choose(self._values[index]))
+        self._before_popup = -1
+        if repeats:
+            self.activated.connect(lambda index: self._repeat(index, choose))
 
     @property
     def value(self) -> T | None:
@@ -115,7 +127,13 @@ class Choices(QComboBox, Generic[T]):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 500))
+        self._before_popup = self.currentIndex()
         super().showPopup()
+
+    def _repeat(self, index: int, choose: Callable[[T], object]) -> None:
+        before, self._before_popup = self._before_popup, -1
+        if index == before:
+            choose(self._values[index])
 
 
 class Slider(QSlider):
@@ -153,3 +171,14 @@ class Slider(QSlider):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
         self.show_value(*self._shown)
+
+
+class RoundSlider(Slider):
+    """A slider that stops only at the given numbers, which rise."""
+
+    def __init__(self, name: str, tip: str, slide: Callable[[float], object], stops: Sequence[float]) -> None:
+        super().__init__(name, tip, lambda notch: slide(stops[notch]), 0, len(stops) - 1)
+        self._stops = stops
+
+    def show_number(self, number: float) -> None:
+        self.show_value(bisect_left(self._stops, number))

@@ -1,17 +1,17 @@
-"""Keyboard focus. It stays on the canvas, except in a field or a control reached with Tab."""
+"""Keyboard focus. It rests on the canvas, except in a field, on a slider or on a control reached with Tab."""
 
 import html
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QSlider, QTableView, QWidget
 
 from lrgui.ui import appearance
 
 W = TypeVar("W", bound=QWidget)
 
-_CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+_SLIDER_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
 def control(widget: W, name: str, tip: str) -> W:
@@ -45,9 +45,11 @@ def commit_typing(widget: QWidget) -> None:
 
 
 def focus_canvas(widget: QWidget) -> None:
+    """Or the Results page, while that stands in its place."""
     commit_typing(widget)
-    if canvas := widget.window().findChild(QWidget, "canvas"):
-        canvas.setFocus()
+    canvas, results = (widget.window().findChild(QWidget, name) for name in ("canvas", "results"))
+    if resting_place := results if results and not results.isHidden() else canvas:
+        resting_place.setFocus()
 
 
 def shortcut_key(event: QEvent) -> QKeyEvent | None:
@@ -58,11 +60,16 @@ def shortcut_key(event: QEvent) -> QKeyEvent | None:
 class _FocusPolicy(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
+        is_slider = isinstance(watched, QSlider)
         if kind == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget):
             focus_canvas(watched)
+            if is_slider:  # so that the arrow keys go on from the click
+                watched.setFocus()
         elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()  # so that it scrolls the sidebar
             return True
-        elif (key := shortcut_key(event)) and key.key() in _CONTROL_KEYS:
+        elif (key := shortcut_key(event)) and key.key() in _SLIDER_KEYS | (
+            set() if is_slider else {Qt.Key.Key_Space}
+        ):
             event.accept()
         return False

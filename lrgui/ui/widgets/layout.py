@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QScrollArea, 
 
 from lrgui.ui import theme
 from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.memory import keep
 
 STRETCH = None
+ANY_SIZE = 100_000
 Part = QWidget | QLayout | int | None  # a number is a gap
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
 Grow = Part | Mapping[QWidget | QLayout, int]  # the part that takes the spare room, or each part's share
@@ -127,10 +129,13 @@ class Scroller(QScrollArea):
 class Fold(QWidget):
     """A heading with a summary, that opens to show its controls."""
 
-    def __init__(self, title: str, tip: str) -> None:
+    def __init__(self, title: str, tip: str, name: str = "") -> None:
+        """`name`, or else that of its class, is what it is remembered by."""
         super().__init__()
         self.summary, self._body = Readout("muted", right=True), QWidget()
-        self._head = button(title, tip, lambda: self.set_open(self._body.isHidden()), "fold")
+        self._head = keep(button(title, tip, lambda: None, "fold"), name or type(self).__name__, "checked")
+        self._head.setCheckable(True)
+        self._head.toggled.connect(self.set_open)
         self.setLayout(column(row(self._head, self.summary), self._body, spacing=2))
         self.set_open(False)
 
@@ -138,5 +143,6 @@ class Fold(QWidget):
         self._body.setLayout(column(*parts))
 
     def set_open(self, is_open: bool) -> None:
+        self._head.setChecked(is_open)
         self._body.setVisible(is_open)
         self._head.setIcon(theme.icon("unfolded" if is_open else "folded", theme.current().ink))

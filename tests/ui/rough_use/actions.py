@@ -54,7 +54,8 @@ def click_a_plot(user):
 
 
 def click_the_canvas(user):
-    user.command(None, None, "add_class", "class_3", "red", "point", "brush", "erase")
+    user.command("train_page")
+    user.command(None, None, "add_class", "class_3", "red", "select", "point", "brush", "erase")
     QTest.mouseClick(user.ui.canvas.viewport(), LEFT, pos=user.spot_in(user.ui.canvas))
 
 
@@ -64,6 +65,7 @@ def click_a_table(user):
 
 
 def _drag_from(user, start):
+    user.command("train_page")
     viewport = user.ui.canvas.viewport()
     start, end = (
         start if viewport.rect().contains(start) else viewport.rect().center(),
@@ -83,6 +85,7 @@ def drag_a_point(user):
 
 
 def fit_by_hand(user):
+    user.command("train_page")
     user.command("by_hand")
     if (canvas := user.ui.canvas).handles:
         _drag_from(
@@ -182,9 +185,17 @@ def open_a_table(user):
 
 def go_on_in_a_lesson(user):
     if user.ui.window.lesson_player.lesson:
-        user.command("lesson_next", "lesson_next", "clicker_forward", "clicker_backward", "lesson_close")
+        steps = ["lesson_next", "clicker_forward", "clicker_forward", "clicker_backward"]
+        user.command(*steps * 2, "lesson_everything", "lesson_over", "lesson_close")
     else:
         user.command(*(f"lesson_{number}" for number in range(1, 14)))
+
+
+def point_at_a_plot(user):
+    """Which brings up its switches."""
+    if plot := user.usable(QGraphicsView):
+        user.ui.point_at(plot)
+        user.command(None, "weights")
 
 
 def present(user):
@@ -215,6 +226,7 @@ ACTIONS = {
     use_a_command_with_a_dialog: 4,
     **dict.fromkeys([type_in_a_field, open_a_table, open_a_tab, change_the_model, let_it_play], 3),
     **dict.fromkeys([click_a_plot, drag_a_point, fit_by_hand, select_points, press_a_key, compare], 2),
+    point_at_a_plot: 3,
     **dict.fromkeys([type_in_the_points_table, click_a_table, go_on_in_a_lesson, slide], 2),
     **dict.fromkeys([zoom, switch_the_landscape, take_the_fix, resize], 1),
     **dict.fromkeys([present, quit_and_cancel], 0.5),

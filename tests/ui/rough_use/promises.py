@@ -21,12 +21,13 @@ def all_is_well(user):
     """Checked after every action."""
     ui, frame = user.ui, user.ui.frame
     assert not [notice.details for notice in frame.notices if notice.details]
-    assert ui.canvas.frame is frame and frame.dataset is ui.workspace.document.dataset
+    is_training = frame.view.page == "train"  # or else its views are sent no frames
+    assert (ui.canvas.frame is frame or not is_training) and frame.dataset is ui.workspace.document.dataset
     if frame.recording:
         assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.compared_runs))
         assert frame.recording.settings == frame.settings
         assert ui.window.result().iterations == frame.iteration
-        assert ui.find("timeline").value() == frame.cursor
+        assert ui.find("timeline").value() == frame.cursor or not is_training
         _the_loss_is_that_of_the_model_on_the_canvas(frame, ui.window.result().loss)
 
 

@@ -34,9 +34,12 @@ class ComparePanel(QWidget):
         remove = partial(editing.remove_compared, workspace)
         self._pin = button(tr("Pin this run"), "", runs.pin)
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
+        self._pin.setObjectName("pin")
+        self._race.setObjectName("race")
         self._check = button(tr("Check my run…"), "", lambda: CheckDialog(self, workspace).open())
         self._report = CheckReport(workspace)
         self._rates = self._sweep(tr("rates"), tr("Sweep rates"), other_rates)
+        self._rates.setObjectName("sweep_rates")
         self._penalties = self._sweep(tr("penalties"), tr("Sweep penalties"), other_penalties)
         self._degrees = self._sweep(
             tr("degrees"), tr("Sweep degrees"), lambda own: other_degrees(own, workspace.document.dataset)

@@ -28,7 +28,7 @@ _SWATCH = QSize(18, 8)
 
 
 class RunTable(Table):
-    row_height, gap, name_pixels = 22, 8, 100
+    row_height, gap, name_pixels = 20, 8, 100
 
     def __init__(self, jobs: Jobs, remove: Callable[[int], object]) -> None:
         tip = tr("Each run at the iteration on screen. Yours is the first.")

@@ -13,14 +13,15 @@ from lrgui.ui.plots.drawing import draw_caption
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import short_class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, shortened, tr, words
 
 _NEAR_LOWEST = (0.75, 1.5)  # in steps
 
 
 def weight_names(run: Recording) -> list[tuple[str, str]]:
     """Each weight's symbol, and what it multiplies. Of three or more classes, that begins with its class."""
-    terms = [(f"w{number}", term) for number, term in enumerate(run.transform.terms.names(), 1)]
+    names = run.transform.terms.names(list(map(words, run.dataset.feature_names)))
+    terms = [(f"w{number}", term) for number, term in enumerate(names, 1)]
     terms.append(("b", tr("intercept")))
     if run.layout.is_binary:
         return terms

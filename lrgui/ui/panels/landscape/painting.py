@@ -32,8 +32,13 @@ def arrow_pen(theme: Theme) -> QPen:
     return theme.pen(theme.ink, 1.5)
 
 
-def ellipse_pen(theme: Theme) -> QPen:
-    return theme.pen(theme.warning, 1.6, (3, 2))
+def paint_ellipse(painter: QPainter, theme: Theme, spots: Floats) -> None:
+    """Newton's model as a tinted area, so that it is not taken for the path of a run."""
+    tint = QColor(theme.warning)
+    tint.setAlphaF(0.16)
+    painter.setPen(theme.pen(theme.warning, 1.2))
+    painter.setBrush(tint)
+    painter.drawPolygon(polygon(spots))
 
 
 def pixels(viewport: Viewport, spots: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QLabel, QStackedLayout, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
@@ -16,6 +16,8 @@ from lrgui.ui.translation import tr
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.memory import keep
+from lrgui.ui.widgets.switches import Switches
 
 _AUTOMATIC = -1
 
@@ -34,7 +36,8 @@ class LandscapePanel(QWidget):
                 "switch",
             ),
         )
-        self._unfold = button(tr("Axes"), tr("Choose the two weights"), self._show_chooser, "quiet")
+        self._unfold = button(tr("Axes"), tr("Choose the two weights"), lambda: None, "quiet")
+        keep(self._unfold, "axes", "checked").toggled.connect(self._show_chooser)
         for each in (*self._switches, self._unfold):
             each.setCheckable(True)
         self._choices: tuple[Choices[int], ...] = (
@@ -44,10 +47,11 @@ class LandscapePanel(QWidget):
         self._chooser = box(row(*self._choices))
         self._chooser.hide()
         self._plots: list[LandscapePlot | StepPlot] = []
+        self._notes: list[QLabel] = []
         self._stack = QStackedLayout()
         pages = box(self._stack)
         self._add_page(LandscapePlot("landscape", workspace))
-        head = row(*self._switches, STRETCH, self._unfold, spacing=2)
+        head = Switches(self, *self._switches, STRETCH, self._unfold)
         self.setLayout(column(head, self._chooser, pages, spacing=2, grow=pages))
 
     def show_frame(self, frame: Frame) -> None:
@@ -58,8 +62,13 @@ class LandscapePanel(QWidget):
             switch.setChecked(place == page)
         self._show_page(page)
         self._plots[page].show_frame(frame)
+        self._chooser.setEnabled(frame.dataset.can_train)
         if frame.recording:
             self._list_weights(frame, axes_of(frame))
+
+    def show_captions(self, are_shown: bool) -> None:
+        for note in self._notes:
+            note.setVisible(are_shown)
 
     @on_change()
     def _show_page(self, page: int) -> None:
@@ -67,7 +76,7 @@ class LandscapePanel(QWidget):
         self._unfold.setVisible(not page)
         self._show_chooser()
 
-    @on_change("recording.transform.terms", "recording.layout", "dataset.class_names")
+    @on_change("recording.transform.terms", "recording.layout", "dataset.class_names", "dataset.label_name")
     def _list_weights(self, frame: Frame, axes: Axes) -> None:
         self._axes, run = axes, frame.recording
         assert run is not None
@@ -79,6 +88,7 @@ class LandscapePanel(QWidget):
 
     def _add_page(self, plot: LandscapePlot | StepPlot) -> None:
         note = label("", "muted", wrap=True)
+        self._notes.append(note)
         note.setStyleSheet(f"font-size: {plot.theme.font(11.5).pixelSize()}px")
         if isinstance(plot, StepPlot):  # its words change as a run plays, which must not resize the plot
             note.setMinimumHeight(2 * QFontMetrics(plot.theme.font(11.5)).lineSpacing())

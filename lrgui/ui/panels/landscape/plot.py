@@ -12,11 +12,19 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.explain.landscape.weight_plane import Axes
 from lrgui.ui.panels.landscape import captions, painting
-from lrgui.ui.panels.landscape.framing import axes_of, plane_key, square_for, step_key, surface_key
+from lrgui.ui.panels.landscape.framing import (
+    axes_of,
+    compared_on_surface,
+    plane_key,
+    square_for,
+    step_key,
+    surface_key,
+)
 from lrgui.ui.panels.landscape.sampling import LandscapeSample, has_ellipse, needs_solver
-from lrgui.ui.plots.drawing import draw_line
 from lrgui.ui.plots.legend import Entry
+from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.plot import Plot
+from lrgui.ui.plots.run_names import run_entries
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import tr
 from lrgui.ui.view import forget_inputs, on_change
@@ -137,12 +145,16 @@ class LandscapePlot(Plot):
         self.refresh()
 
     def _named_marks(self) -> list[Entry]:
-        """The legend. On screen it depends on the solver alone, so the plot keeps its size as a run plays."""
+        """The legend. On screen it ignores the iteration, so the plot keeps its size as a run plays."""
         frame, theme, entries = self._drawn, self.theme, list[Entry]()
         if not (frame and frame.recording and self.sample):
             return entries
         if has_ellipse(frame):
-            entries.append((painting.ellipse_pen(theme), tr("Newton's model")))
+            patch = Marker(6 * theme.scale, theme.tint(theme.warning, 0.2).name(), theme.warning, 1.2)
+            entries.append((patch, tr("Newton's model")))
+        compared = compared_on_surface(frame)
+        if len(compared) == 1 and not self.is_figure:  # more are named beside their losses
+            entries.append(run_entries(frame, theme)[1 + compared[0][0]])
         if self.is_figure and not frame.compared_runs:
             entries.append((painting.path_pen(theme), tr("path")))
         if self.is_figure and self.sample.contour_map.surface.is_optimum:
@@ -168,7 +180,7 @@ class LandscapePlot(Plot):
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         surface, plane = self.sample.contour_map.surface, self.sample.plane
         if present and present.ellipse is not None:
-            draw_line(painter, painting.pixels(viewport, present.ellipse), painting.ellipse_pen(theme))
+            painting.paint_ellipse(painter, theme, painting.pixels(viewport, present.ellipse))
         painting.paint_paths(painter, viewport, theme, frame, plane)
         if surface.is_optimum:
             painting.star(theme).draw(painter, viewport.pixel(*plane.center))

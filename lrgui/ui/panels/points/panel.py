@@ -44,13 +44,13 @@ class PointsPanel(QWidget):
         self._show_columns(frame)
         self._show_values(frame)
 
-    @on_change("source", "dataset.features", "dataset.class_names")
+    @on_change("source.title", "dataset.features")
     def _show_columns(self, frame: Frame) -> None:
         self._predict.show_features(frame.dataset.features)
-        set_title(self._flip, tr("Flip label") if len(frame.dataset.class_names) == 2 else tr("Next class"))
 
     @on_change("dataset", "predictor", "view.threshold")
     def _show_values(self, frame: Frame) -> None:
+        set_title(self._flip, tr("Flip label") if len(frame.dataset.class_names) == 2 else tr("Next class"))
         self._table.viewport().update()
         self._predict.answer()
 

@@ -18,6 +18,7 @@ from lrgui.ui.widgets.controls import Choices, button
 from lrgui.ui.widgets.field import Field, plain_number
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Scroller, column, label, row
+from lrgui.ui.widgets.memory import keep
 
 _LISTS_IN_A_ROW, _ROWS_IN_SIGHT = 2, 2
 
@@ -32,7 +33,7 @@ class Predict(QWidget):
         self._numbers: Field = Field(
             tr("Predict"), "", lambda text: self._numbers.show_value(text), is_number=False
         )
-        self._numbers.setObjectName("predict")
+        keep(self._numbers, "predict", "text").setObjectName("predict")
         self._numbers.textChanged.connect(self.answer)
         self._lists: dict[int, Choices[int]] = {}  # by the feature's place
         self._scroll = Scroller()
@@ -48,7 +49,9 @@ class Predict(QWidget):
 
     def show_features(self, features: tuple[Feature, ...]) -> None:
         self._features, self._lists, grid = features, {}, QGridLayout()
-        names = ", ".join(feature.name for feature in features if not feature.is_category)
+        self._numbers.clear()  # its values were for other data
+        self._numbers.show_value("")
+        names = ", ".join(words(feature.name) for feature in features if not feature.is_category)
         self._numbers.setVisible(bool(names))
         self._numbers.setPlaceholderText(names)
         set_tip(self._numbers, tr("Type a value for each feature: {names}", names=names))
@@ -60,7 +63,7 @@ class Predict(QWidget):
                 levels = Choices(
                     feature.name, tr("The level to predict for"), lambda _: self.answer(), entries
                 )
-                levels.show_value(feature.reference)
+                keep(levels, f"predict_{place}", "currentIndex").show_value(feature.reference)
                 grid.addWidget(levels, *divmod(len(self._lists), _LISTS_IN_A_ROW))
                 self._lists[place] = levels
         lists = self._scroll.fill(grid)

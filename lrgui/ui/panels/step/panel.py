@@ -26,6 +26,7 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Throttle, forget_inputs, on_change
 from lrgui.ui.widgets.controls import Check, button
 from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
+from lrgui.ui.widgets.memory import keep
 
 _STALE_MILLISECONDS = 400  # the old numbers stay this long after an edit, so that nothing flickers
 _DRAG_MILLISECONDS = 120  # between worksheets while a point is dragged, so that the drag stays smooth
@@ -57,7 +58,7 @@ class StepPanel(QWidget):
         self._title.setStyleSheet("font-weight: bold")
         self._page = Page(self._select)
         tip = tr("Show twelve significant digits, not six")
-        self._more = Check(tr("12 digits"), tip, lambda _: self._show())
+        self._more = keep(Check(tr("12 digits"), tip, lambda _: self._show()), "digits", "checked")
         self._copies = (
             button(
                 tr("Copy as text"), tr("Copy this step as plain text"), lambda: self._copy(as_text), "link"
