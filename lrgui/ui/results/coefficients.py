@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from lrgui.common.text_tables import Cell, Number
@@ -19,14 +19,13 @@ from lrgui.ui.results.weights import Weight, class_names, weights_of
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import as_tip
 
-_BAR, _DROPPED = 6, 7  # columns
+_BAR, _DROPPED = 5, 6  # columns
+_LEAST_BAR_PIXELS, _SMALL_FONT = 80, 10.5
 
 
 class CoefficientTable(PageTable):
-    wide_pixels = 56
-
     def __init__(self, select: Callable[[str], object]) -> None:
-        super().__init__("coefficients", tr("Coefficients"), "")
+        super().__init__("coefficients", tr("Coefficients"))
         self._rows: dict[int, Weight] = {}
         self._bars = _Bars(self)
         self.setItemDelegateForColumn(_BAR, self._bars)
@@ -34,14 +33,18 @@ class CoefficientTable(PageTable):
 
     def show_fit(self, fit: BestFit) -> None:
         self._rows, self._bars.estimates = {}, {}
-        self.wide_column = _BAR if fit.inference else 0
+        if fit.inference:
+            lines, self.wide_column = self._lines(fit), _BAR
+        else:
+            lines = [[*line, ""] for line in coefficient_lines(fit, class_names(fit))]
+            self.wide_column = len(lines[0]) - 1
         self.setSelectionMode(
             self.SelectionMode.SingleSelection if fit.inference else self.SelectionMode.NoSelection
         )
         with QSignalBlocker(self):
             self.clearSpans()
             self.clearSelection()
-            self.show_lines(self._lines(fit) if fit.inference else coefficient_lines(fit, class_names(fit)))
+            self.show_lines(lines)
         if fit.inference:
             self._decorate()
         self.viewport().update()
@@ -66,10 +69,19 @@ class CoefficientTable(PageTable):
             with QSignalBlocker(self):
                 self.setCurrentCell(row, 0)
 
+    def cell_width(self, column: int) -> int:
+        """An interval's numbers can go above its bar, in smaller type."""
+        if column != _BAR or not self._rows:
+            return super().cell_width(column)
+        self._bars.text_width = super().cell_width(column)
+        return round(
+            self._bars.text_width * theme.current().font(_SMALL_FONT).pixelSize() / self.font().pixelSize()
+        )
+
     def _lines(self, fit: BestFit) -> list[list[Cell]]:
         assert fit.inference is not None
         heads = tr("estimate"), tr("std. error"), "p", tr("odds ratio"), tr("95% interval")
-        lines: list[list[Cell]] = [["", *heads, "", tr("p, if dropped")]]
+        lines: list[list[Cell]] = [["", *heads, tr("p, if dropped")]]
         names = term_cells(fit.recording)
         for weight in weights_of(fit):
             if weight.place == 0 and not fit.layout.is_binary:
@@ -77,13 +89,13 @@ class CoefficientTable(PageTable):
                 lines.append([tr("Odds of {outcome}", outcome=contrast), *[""] * _DROPPED])
             each, row = fit.inference.contrasts[weight.label][weight.place], len(lines) - 1
             self._rows[row] = weight
-            if weight.place < len(names) - 1:  # the intercept's odds are no ratio, and would set the scale
-                self._bars.estimates[row] = each
+            # The intercept's odds are no ratio, and a bar of them would set the scale.
+            self._bars.estimates[row] = each if weight.place < len(names) - 1 else None
             size = max(abs(each.estimate), each.standard_error)
             ratio, lowest, highest = (odds_number(odds, size, 3) for odds in each[-3:])
             interval = tr("{lower} to {upper}", lower=lowest, upper=highest).replace("-", "−")
             tests = Number.rounded(each.estimate), Number.rounded(each.standard_error, 3), _short_p(each.p)
-            lines.append([names[weight.place], *tests, ratio, interval, "", ""])
+            lines.append([names[weight.place], *tests, ratio, interval, ""])
         return lines
 
     def _decorate(self) -> None:
@@ -92,12 +104,12 @@ class CoefficientTable(PageTable):
             tr("How far the estimate would typically move in another sample"),
             tr("The chance of an estimate this far from 0 if the true weight were 0 (Wald's test)"),
             tr("What one more unit of each term multiplies the odds by"),
-            tr("Of the odds ratio, from 1.96 standard errors to each side. How sure shows the exact one."),
-            tr("The same interval, on a log scale. The line is an odds ratio of 1: no effect."),
+            tr("Of the odds ratio, from the standard error. A bar that misses the line at 1 is in color."),
             tr("The likelihood-ratio test for dropping the whole term. One inside an interaction has none."),
         )
         for column, tip in enumerate(tips, 1):
             self.cell(-1, column).setToolTip(as_tip(tip))
+        self.cell(-1, _BAR).setTextAlignment(Qt.AlignmentFlag.AlignCenter)
         bold = theme.current().font(13)
         bold.setBold(True)
         for row in range(self.rowCount()):
@@ -109,33 +121,64 @@ class CoefficientTable(PageTable):
 
 
 class _Bars(QStyledItemDelegate):
-    """Draws each interval on one scale of log-odds. One that leaves out 0 is in color."""
+    """Draws each interval on one scale of log-odds, beside its numbers or else under them."""
 
-    estimates: dict[int, Estimate]  # by row
+    estimates: dict[int, Estimate | None]  # by row
+    text_width = 0
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if index.row() in self.estimates:
+            option.text = ""
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().paint(painter, option, index)
-        if (each := self.estimates.get(index.row())) is None:
+        if index.row() not in self.estimates:
             return
-        look, rect = theme.current(), option.rect
-        ends = [end for other in self.estimates.values() for end in _ends(other)]
+        look, each = theme.current(), self.estimates[index.row()]
+        cell = QRectF(option.rect).adjusted(8, 0, 0, 0)
+        if is_wide := cell.width() > self.text_width + _LEAST_BAR_PIXELS * look.scale:
+            text, bar = QRectF(cell), cell.adjusted(self.text_width + 12, 0, 0, 0)
+            text.setWidth(self.text_width + 2)
+        else:
+            text, bar = (
+                cell.adjusted(0, 0, 0, -0.4 * cell.height()),
+                cell.adjusted(0, 0.55 * cell.height(), 0, -2),
+            )
+        painter.save()
+        painter.setFont(option.font if is_wide else look.font(_SMALL_FONT))
+        painter.setPen(QColor(look.ink))
+        side = Qt.AlignmentFlag.AlignRight if is_wide else Qt.AlignmentFlag.AlignHCenter
+        painter.drawText(
+            text if each or is_wide else cell, side | Qt.AlignmentFlag.AlignVCenter, index.data()
+        )
+        if each:
+            self._draw_bar(painter, bar, each)
+        painter.restore()
+
+    def _draw_bar(self, painter: QPainter, rect: QRectF, each: Estimate) -> None:
+        look, ends = (
+            theme.current(),
+            [end for other in self.estimates.values() if other for end in _ends(other)],
+        )
         low, high, (lower, upper) = min(0, *ends), max(0, *ends), _ends(each)
 
         def spot(value: float) -> QPointF:
-            share = (value - low) / (high - low)
-            return QPointF(rect.left() + 14 + share * (rect.width() - 20), rect.top() + rect.height() / 2)
+            return QPointF(
+                rect.left() + 5 + (value - low) / (high - low) * (rect.width() - 10), rect.center().y()
+            )
 
-        painter.save()
-        painter.setPen(look.pen(look.border, 1))
-        painter.drawLine(QPointF(spot(0).x(), rect.top()), QPointF(spot(0).x(), rect.bottom() + 1))
+        painter.setPen(look.pen(look.faint, 1, alpha=0.6))
+        painter.drawLine(QPointF(spot(0).x(), rect.top()), QPointF(spot(0).x(), rect.bottom()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         color = look.muted if lower <= 0 <= upper else look.accent_ink
         painter.setPen(look.pen(color, 2.4))
         painter.drawLine(spot(lower), spot(upper))
-        draw_dot(painter, look, spot(each.estimate), 4.6, color)
-        painter.restore()
+        draw_dot(painter, look, spot(each.estimate), 4.4, color)
 
 
 def _ends(each: Estimate) -> tuple[float, float]:

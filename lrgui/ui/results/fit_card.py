@@ -8,13 +8,13 @@ from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.ui import theme
 from lrgui.ui.results.coefficients import CoefficientTable
-from lrgui.ui.results.style import MARGINS, LinkChoices, heading, note
+from lrgui.ui.results.style import MARGINS, LinkChoices, note
 from lrgui.ui.results.weights import selected_weight
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import set_tip
-from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
+from lrgui.ui.widgets.layout import STRETCH, Card, Readout, box, column, label, row
 from lrgui.ui.widgets.table import copy_link, offer_copies
 
 _MEASURES, _ACROSS = 8, 4
@@ -23,7 +23,7 @@ _MEASURES, _ACROSS = 8, 4
 class FitCard(Card):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
-        self._title, self._sentence, self._note = heading(), label(wrap=True), note()
+        self._title, self._sentence, self._note = Readout("heading", hugs=True), label(wrap=True), note()
         self._sentence.setObjectName("meaning")
         self._reference: LinkChoices[str] = LinkChoices(
             tr("Reference class"),
@@ -38,7 +38,7 @@ class FitCard(Card):
         rule.setStyleSheet(f"background: {theme.current().border}")
         head = row(self._title, self._reference, STRETCH, *links, spacing=2)
         parts = head, self.table, self._sentence, rule, self._measures, self._note
-        self.setLayout(column(*parts, spacing=8, margins=MARGINS))
+        self.setLayout(column(*parts, spacing=10, margins=MARGINS))
 
     def show_fit(self, fit: BestFit) -> None:
         dataset, classes, inference = fit.dataset, fit.layout.classes, fit.inference
@@ -46,7 +46,7 @@ class FitCard(Card):
         if fit.layout.is_binary:
             self._title.setText(tr("Odds of {outcome}", outcome=outcome_words(fit.recording, *classes[::-1])))
         elif inference:
-            self._title.setText(tr("Odds against"))
+            self._title.setText(tr("Odds, with the reference"))
             self._reference.set_entries(
                 (class_text(dataset, each), dataset.class_names[each]) for each in classes
             )
@@ -91,8 +91,7 @@ class _Measures(QWidget):
         grid.setVerticalSpacing(round(10 * theme.current().scale))
         self._cells: list[tuple[QWidget, QLabel, QLabel]] = []
         for place in range(_MEASURES):
-            name, value = note(wrap=False), label()
-            value.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(14).pixelSize()}px; }}")
+            name, value = note(wrap=False), label("", "figure")
             grid.addWidget(cell := box(column(name, value, spacing=1)), *divmod(place, _ACROSS))
             self._cells.append((cell, name, value))
 

@@ -17,11 +17,11 @@ from lrgui.model.results.report.comparison import Comparison, compare
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.ui import theme
 from lrgui.ui.plots.markers import solid_marker
-from lrgui.ui.results.style import MARGINS, heading, note
+from lrgui.ui.results.style import MARGINS, note
 from lrgui.ui.results.table import PageTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import button
-from lrgui.ui.widgets.layout import STRETCH, Card, column, row
+from lrgui.ui.widgets.layout import STRETCH, Card, column, label, row
 
 
 class Models(NamedTuple):
@@ -52,10 +52,10 @@ class ModelsCard(Card):
         self._workspace, self._models = workspace, Models(None)
         tip = tr("Keep this model, to compare it with the ones that follow")
         self._pin = button(tr("Pin this model"), tip, workspace.runs.pin, "link")
-        self._table, self._note = PageTable("models", tr("Models"), ""), note()
+        self._table, self._note = PageTable("models", tr("Models")), note()
         self._table.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))
         self._table.currentCellChanged.connect(self._show_sentence)
-        head = row(heading(tr("Models")), STRETCH, self._pin)
+        head = row(label(tr("Models"), "heading"), STRETCH, self._pin)
         self.setLayout(column(head, self._table, self._note, STRETCH, spacing=4, margins=MARGINS))
 
     def show_frame(self, frame: Frame) -> None:

@@ -9,18 +9,16 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit
-from lrgui.ui import theme
 from lrgui.ui.results.fit_card import FitCard
 from lrgui.ui.results.models_card import Models, ModelsCard
 from lrgui.ui.results.parts import Part, Worker, is_instant, is_small
 from lrgui.ui.results.picture_cards import CheckTabs, EffectCard, Pane
+from lrgui.ui.results.style import Density
 from lrgui.ui.results.table import PageTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, forget_inputs, on_change
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
-
-_ROOMY_PIXELS = 780  # of the page's height
 
 
 class ResultsPage(QWidget):
@@ -37,7 +35,7 @@ class ResultsPage(QWidget):
 
         tables_side = box(column(self._fit_card, self._models, spacing=10, grow=self._models))
         pictures = _splitter(Qt.Orientation.Vertical, dict.fromkeys(self._pictures, 1))
-        self._cards = _splitter(Qt.Orientation.Horizontal, {tables_side: 62, pictures: 38})
+        self._cards = _splitter(Qt.Orientation.Horizontal, {tables_side: 63, pictures: 37})
         self._reason, self._blank = label("", "muted", wrap=True), Card()
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blank.fill(column(self._reason))
@@ -64,8 +62,13 @@ class ResultsPage(QWidget):
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._set_density(Density.of(self.size()))
+
+    @on_change()
+    def _set_density(self, density: Density) -> None:
+        self.setStyleSheet(density.style_sheet())
         for table in self.findChildren(PageTable):
-            table.set_roomy(self.height() > _ROOMY_PIXELS * theme.current().scale)
+            table.set_density(density)
 
     @on_change("dataset", "settings.model", "settings.reference")
     def _request_fit(self, frame: Frame) -> None:

@@ -17,11 +17,11 @@ from lrgui.ui.results.plots.calibration import CalibrationPlot
 from lrgui.ui.results.plots.effect import EffectPlot
 from lrgui.ui.results.plots.profile import ProfilePlot
 from lrgui.ui.results.plots.residuals import ResidualPlot
-from lrgui.ui.results.style import MARGINS, LinkChoices, heading, note
+from lrgui.ui.results.style import MARGINS, LinkChoices, note
 from lrgui.ui.translation import tr
 from lrgui.ui.view import on_change, values_at
 from lrgui.ui.widgets.focus_policy import control
-from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
+from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
 from lrgui.ui.widgets.table import offer_actions
 
 _TABS = ("profile", "roc", "calibration", "residuals")
@@ -76,10 +76,10 @@ class EffectCard(Card):
             lambda name: update(effect_by=name),
         )
         self._second, self._pane = (
-            box(row(heading(tr("for each")), self._by, spacing=2)),
+            box(row(label(tr("for each"), "heading"), self._by, spacing=2)),
             Pane(EffectPlot(), worker),
         )
-        head = row(heading(tr("Effect of")), self._feature, self._second, STRETCH, spacing=2)
+        head = row(label(tr("Effect of"), "heading"), self._feature, self._second, STRETCH, spacing=2)
         self.setLayout(column(head, self._pane, spacing=2, grow=self._pane, margins=MARGINS))
         self._pane.shown.connect(self._show_choices)
 

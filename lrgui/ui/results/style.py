@@ -1,14 +1,14 @@
-"""The page's small widgets."""
+"""The page's sizes and small widgets."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from lrgui.ui import theme
 from lrgui.ui.widgets.controls import Choices
-from lrgui.ui.widgets.layout import Readout, label
+from lrgui.ui.widgets.layout import label
 
 T = TypeVar("T")
 
@@ -16,17 +16,35 @@ MARGINS = (14, 10, 14, 10)  # of a card
 _MOST_CHOICE_PIXELS = 170
 
 
-def heading(text: str = "") -> Readout:
-    widget = Readout("heading", hugs=True)
-    widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(14).pixelSize()}px; }}")
-    widget.setText(text)
-    return widget
+class Density(NamedTuple):
+    """The sizes, in pixels, that suit the room which the page has."""
+
+    cell_font: float
+    figure_font: float
+    note_font: float
+    row_pixels: int
+    gap: int  # between columns
+    name_pixels: int  # the most that a table's names take
+
+    @classmethod
+    def of(cls, page: QSize) -> "Density":
+        page /= theme.current().scale
+        if page.width() < 900:
+            return cls(11.5, 12.5, 10.5, 29, 8, 96)
+        return cls(13, 15, 11.5, 35, 16, 190) if page.height() > 780 else cls(13, 14, 11.5, 31, 13, 160)
+
+    def style_sheet(self) -> str:
+        cell, figure, small = (theme.current().font(pixels).pixelSize() for pixels in self[:3])
+        return f"""
+            PageTable, QTabBar, #meaning {{ font-size: {cell}px; }}
+            PageTable:focus {{ border: none; }}
+            PageTable QHeaderView, [role="note"] {{ color: {theme.current().muted}; font-size: {small}px; }}
+            [role="figure"], [role="heading"] {{ font-size: {figure}px; }}
+        """
 
 
 def note(*, wrap: bool = True) -> QLabel:
-    widget = label("", "muted", wrap=wrap)
-    widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(11.5).pixelSize()}px; }}")
-    return widget
+    return label("", "note", wrap=wrap)
 
 
 class LinkChoices(Choices[T]):

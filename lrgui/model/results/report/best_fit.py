@@ -102,6 +102,10 @@ class BestFit:
     def free_weights(self) -> int:
         return (len(self.layout.classes) - 1) * self.layout.width
 
+    @property
+    def mean_loss(self) -> float:
+        return float(self.recording.loss[0]) - self.problem.objective.penalty.value(self.predictor.weights)
+
     @cached_property
     def rows(self) -> float:
         """With trials the groups, and with counts the rows written out."""

@@ -33,7 +33,14 @@ def coefficient_lines(fit: BestFit, class_names: Sequence[str]) -> Lines:
     """With three or more classes, a column says which contrast a line is of."""
     run, inference = fit.recording, fit.inference
     if inference is None:
-        return weight_lines(run, reported(run, run.weights[0]), class_names)
+        weights = reported(run, run.weights[0])
+        heads, *lines = weight_lines(run, weights, class_names)
+        if not (fit.layout.is_binary and fit.settings.is_penalized):
+            return [heads, *lines]
+        rows = (
+            [*line, _odds(weight, abs(weight))] for line, weight in zip(lines, weights.tolist(), strict=True)
+        )
+        return [[*heads, Message("odds ratio")], *rows]
     tables = {label: estimate_lines(run, each) for label, each in inference.contrasts.items()}
     return _joined(fit, tables, class_names)
 
@@ -54,9 +61,7 @@ def interval_lines(fit: BestFit, class_names: Sequence[str]) -> Lines:
     heads += [Message("odds ratio from"), Message("to")]
 
     def cells(ends: tuple[float, float]) -> list[Cell]:
-        with np.errstate(over="ignore"):
-            odds = [odds_number(each, max(map(abs, ends)), 4) for each in np.exp(ends).tolist()]
-        return [*map(Number.rounded, ends), *odds]
+        return [*map(Number.rounded, ends), *(_odds(end, max(map(abs, ends))) for end in ends)]
 
     tables = {
         label: [
@@ -99,7 +104,8 @@ def measures(fit: BestFit) -> list[Measure]:
     )
     inference, more = fit.inference, fit.measures
     if inference is None or more is None:
-        return [rows]
+        loss = Message("Each row's -ln(probability of its own class), averaged, without any penalty.")
+        return [rows, Measure(Message("mean loss"), Number.rounded(fit.mean_loss), loss)]
     return [
         rows,
         Measure(
@@ -148,7 +154,7 @@ def measure_lines(fit: BestFit) -> Lines:
     (rows, *others), inference, test = measures(fit), fit.inference, fit.goodness_of_fit
     lines: list[list[Cell]] = [[Message("whole model"), Message("value"), "df", "p"], [*rows[:2], "", ""]]
     if inference is None or fit.measures is None:
-        return [line[:2] for line in lines]
+        return [lines[0][:2], *(each[:2] for each in (rows, *others))]
     deviance, *plain, ratio = others[:6]
     residual_df, df = fit.measures.df_residual, inference.degrees_of_freedom
     lines += [
@@ -269,6 +275,11 @@ def _joined(fit: BestFit, tables: dict[int, list[list[Cell]]], class_names: Sequ
         [term, class_names[label], *cells] for label, lines in tables.items() for term, *cells in lines[1:]
     )
     return [[name, against, *heads], *rows]
+
+
+def _odds(log_odds: float, distance: float) -> Number:
+    with np.errstate(over="ignore"):
+        return odds_number(float(np.exp(log_odds)), distance or 1.0, 4)
 
 
 def _count(value: float) -> Number:

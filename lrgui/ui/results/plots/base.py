@@ -16,6 +16,8 @@ from lrgui.ui.view import values_at
 
 T = TypeVar("T")
 
+NEEDS_ERRORS = Message("This picture needs standard errors, which this fit does not have.")
+
 
 @dataclass(frozen=True, eq=False)
 class Picture(Generic[T]):

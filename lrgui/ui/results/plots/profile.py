@@ -16,7 +16,7 @@ from lrgui.ui.plots.curves import Curve
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.results.plots.base import FitPlot
+from lrgui.ui.results.plots.base import NEEDS_ERRORS, FitPlot
 from lrgui.ui.results.weights import Weight, selected_weight, weight_text
 from lrgui.ui.translation import tr
 
@@ -40,7 +40,7 @@ class ProfilePlot(FitPlot[Traced]):
     def work_out(fit: BestFit, choices: list[str]) -> Traced | Message:
         weight = selected_weight(fit, choices[0])
         if weight is None:
-            return Message("This needs standard errors. {reason}", reason=fit.caveat)
+            return NEEDS_ERRORS
         return Traced(weight, fit.profile(weight.label, weight.place))
 
     def arrange(self, fit: BestFit, content: Traced) -> None:

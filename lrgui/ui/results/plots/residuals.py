@@ -16,7 +16,7 @@ from lrgui.model.results.report.goodness import Influence
 from lrgui.model.results.report.tables import lines_of
 from lrgui.ui.plots.markers import Marker, point_marker
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.results.plots.base import FitPlot
+from lrgui.ui.results.plots.base import NEEDS_ERRORS, FitPlot
 from lrgui.ui.translation import tr
 
 _MOST_MARKS, _NAMED_MARKS, _MOST_VALUES = 2_000, 3, 8
@@ -34,7 +34,7 @@ class ResidualPlot(FitPlot[Influence]):
     def work_out(fit: BestFit, choices: list[str]) -> Influence | Message:
         """Of very many rows, the most influential and an even sample of the rest."""
         if fit.caveat:
-            return Message("This needs standard errors. {reason}", reason=fit.caveat)
+            return NEEDS_ERRORS
         if fit.influence is None:
             return Message("Residuals and leverage are for two classes.")
         rows = fit.influence.largest(count := len(fit.influence.points))
@@ -67,8 +67,12 @@ class ResidualPlot(FitPlot[Influence]):
         else:
             for label in fit.layout.classes:
                 point_marker(theme, label, radius).draw_all(painter, spots[labels == label])
-        for line, (x, y) in zip(lines_of(fit, content.points[:_NAMED_MARKS]), spots.tolist(), strict=False):
-            self.write(painter, str(line or ""), QPointF(x + 2.4 * radius, y), theme.muted, side=0)
+        for place, line in enumerate(lines_of(fit, content.points[:_NAMED_MARKS])):
+            x, y = spots[place].tolist()
+            gaps = (spots[:_NAMED_MARKS] - spots[place]) / theme.scale
+            is_crowded = ((gaps[:, 0] > 0) & (gaps[:, 0] < 45) & (abs(gaps[:, 1]) < 12)).any()
+            spot = QPointF(x + (-10 if is_crowded else 10) * theme.scale, y)
+            self.write(painter, str(line or ""), spot, theme.muted, side=float(is_crowded))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._select and self.picture and isinstance(rows := self.picture.content, Influence):
