@@ -23,7 +23,7 @@ from lrgui.model.results.report.goodness import (
     table_rows,
     without_rounding,
 )
-from lrgui.model.results.report.refitting import Profile, Refitter
+from lrgui.model.results.report.refitting import Profile, RefitError, Refitter
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
@@ -134,7 +134,10 @@ class BestFit:
         for name, places, _ in groups:
             report_progress(len(tests) / len(groups))
             constraints = self._constraints[np.ix_(classes, places)].reshape(-1, self.layout.size)
-            df, chi2 = len(constraints), self._refitter.rise_without(constraints)
+            try:
+                df, chi2 = len(constraints), self._refitter.rise_without(constraints)
+            except RefitError:
+                return None
             aic = self.inference.aic + chi2 - 2 * df
             tests.append(TermTest(name, tuple(places), df, chi2, chi2_tail(chi2, df), aic))
         return tests
@@ -148,12 +151,18 @@ class BestFit:
         for label, ends in intervals.items():
             for constraint in self._constraints[self.layout.classes.index(label)]:
                 report_progress(sum(map(len, intervals.values())) / self.free_weights)
-                ends.append(self._refitter.interval(constraint))
+                try:
+                    ends.append(self._refitter.interval(constraint))
+                except RefitError:
+                    return None
         return intervals
 
-    def profile(self, label: int, place: int) -> Profile:
+    def profile(self, label: int, place: int) -> Profile | None:
         """Of the weight at this place, in the contrast of `label` with the reference. Needs `inference`."""
-        return self._refitter.profile(self._constraints[self.layout.classes.index(label), place])
+        try:
+            return self._refitter.profile(self._constraints[self.layout.classes.index(label), place])
+        except RefitError:
+            return None
 
     @cached_property
     def calibration(self) -> dict[int, Groups]:
@@ -219,13 +228,22 @@ class BestFit:
 
     @cached_property
     def _refitter(self) -> Refitter:
-        return Refitter(self.problem, self._factor)
+        return Refitter(self._standardized)
+
+    @cached_property
+    def _standardized(self) -> Problem:
+        """Refits are done here, since on raw features rounding can drown a rise in the deviance."""
+        if self.settings.standardize:
+            return self.problem
+        return Problem(self.dataset, replace(self.settings, standardize=True, start="zeros"))
 
     @cached_property
     def _constraints(self) -> Floats:
-        """For each class and term, the row that gives its contrast from the solver's weights."""
+        """For each class and term, the row that gives its contrast from the standardized weights."""
         assert self.inference is not None
-        return contrasts(self.problem, np.eye(self.layout.size), self.inference.reference)
+        conversion = self._standardized.transform.conversion_to(self.problem.transform)
+        units = np.kron(np.eye(self.layout.row_count), conversion.T)
+        return contrasts(self.problem, units, self.inference.reference)
 
     @cached_property
     def _probabilities(self) -> Floats:

@@ -21,11 +21,15 @@ HIGHEST_RISE = 10.0  # to which a profile is traced
 
 _LEAST_GAIN = 1e-10  # in the deviance; a step that promises less is not taken
 _LOSS_ROUNDING = 1e-15
-_SLOW_PROGRESS = 0.02  # a step that leaves this share of the gain calls for a fresh Hessian
-_RIDGE = 1e-10  # keeps H invertible where the classes' weights move alike, or all points are saturated
-_MOST_STEPS = 200
-_CLOSE_RISE = 1e-4  # one more of Newton's steps, which takes no refit, squares this error
+_SLOW_PROGRESS = 0.02  # a step that leaves this share of the gain calls for the true Hessian
+_LEAST_CURVATURE = 1e-14  # of the largest; H is singular where points are saturated, and with more classes
+_MOST_STEPS, _MOST_TRIALS = 300, 60
+_CLOSE_RISE = 1e-3  # one more of Newton's steps, which takes no refit, squares this error
 _POINTS_A_SIDE = 12
+
+
+class RefitError(ArithmeticError):
+    """A refit did not settle, as happens with powers of values that lie many magnitudes apart."""
 
 
 class Profile(NamedTuple):
@@ -44,10 +48,10 @@ class Profile(NamedTuple):
 
 
 class Refitter:
-    def __init__(self, problem: Problem, factor: Floats) -> None:
-        """For a problem with no penalty and a unique optimum, and its `covariance_factor` there."""
+    def __init__(self, problem: Problem) -> None:
+        """For a problem with no penalty and a unique optimum."""
         self._problem, self._objective = problem, problem.objective
-        self._factor = factor
+        self._factor = problem.covariance_factor(problem.optimum().weights)
         self._root = self._factor * math.sqrt(self._objective.n)
         with problem.computing():
             self._best = self._objective.evaluate(problem.optimum().weights)
@@ -71,14 +75,26 @@ class Refitter:
 
     def profile(self, constraint: Floats) -> Profile:
         estimate, error = self._estimate(constraint)
-        points = [(estimate, 0.0)]
-        for side in (-1, 1):
-            end, shift = self._distance(side * constraint, HIGHEST_RISE)
-            for share in np.linspace(1, 0, _POINTS_A_SIDE, endpoint=False).tolist():
-                rise, _, shift = self._moved(side * constraint, share * end, shift)
-                points.append((estimate + side * share * end * error, rise))
-        values, rises = np.array(sorted(points)).T
-        return Profile(estimate, error, self.interval(constraint), values, rises)
+        lower, upper = (self._side(side * constraint) for side in (-1, 1))
+        points = {-distance: rise for distance, rise in lower.items()} | upper
+        distances, rises = np.array(sorted(points.items())).T
+        values = estimate + distances * error
+        interval = values[rises == RISE_95]
+        return Profile(estimate, error, (float(interval[0]), float(interval[-1])), values, rises)
+
+    def _side(self, constraint: Floats) -> dict[float, float]:
+        """The rise at some distances, which lie closest where it climbs fastest."""
+        rises, shifts = {0.0: 0.0}, {}
+        for goal in (RISE_95, HIGHEST_RISE):
+            end, shift = self._distance(constraint, goal)
+            rises[end], shifts[end] = goal, shift
+        for _ in range(_POINTS_A_SIDE):
+            distances, heights = np.array(sorted(rises.items())).T
+            lengths = np.diff(distances) / distances[-1] + np.diff(np.sqrt(heights / HIGHEST_RISE))
+            near, far = distances[lengths.argmax() :][:2].tolist()
+            middle = (near + far) / 2
+            rises[middle], _, shifts[middle] = self._moved(constraint, middle, shifts[far])
+        return rises
 
     def _estimate(self, constraint: Floats) -> tuple[float, float]:
         return float(constraint @ self._best.weights), float(np.linalg.norm(self._factor @ constraint))
@@ -88,15 +104,18 @@ class Refitter:
 
         The rise is convex, so Newton's method finds that from any start.
         """
-        distance = math.sqrt(goal)
+        distance, below, above = math.sqrt(goal), 0.0, math.inf
         shift = self._factor.T @ (self._factor @ constraint) / self._estimate(constraint)[1]
-        for _ in range(_MOST_STEPS):
+        for _ in range(_MOST_TRIALS):
             rise, slope, shift = self._moved(constraint, distance, shift)
+            below, above = (distance, above) if rise < goal else (below, distance)
             # On a nearly level side, a whole step would overshoot by far.
             distance += min((goal - rise) / slope, 3 * distance) if slope > 0 else 3 * distance
+            if not below <= distance <= above:  # a far point has spoiled the slope
+                distance = (below + above) / 2
             if abs(goal - rise) < _CLOSE_RISE + self._rounding:
-                break
-        return distance, shift
+                return distance, shift
+        raise RefitError
 
     def _moved(self, constraint: Floats, distance: float, shift: Floats) -> tuple[float, float, Floats]:
         """The rise so many standard errors up, its slope, and the weights' shift for each standard error."""
@@ -110,23 +129,27 @@ class Refitter:
     def _lowest(self, current: Evaluation, held: Floats) -> Evaluation:
         """Newton's method, at right angles to the orthonormal columns of `held`."""
         objective, root = self._objective, self._root
-        inverse, last_gain = None, math.inf
+        is_near, last_gain = True, math.inf  # near the optimum, its Hessian serves
         for _ in range(_MOST_STEPS):
-            g = root @ current.gradient
-            g -= held @ (g @ held)
-            d = g if inverse is None else inverse @ g
-            if objective.n * (g @ d) < _LEAST_GAIN + self._rounding:
-                break
-            if g @ d > _SLOW_PROGRESS * last_gain:
+            d = g = (gradient := root @ current.gradient) - held @ (gradient @ held)
+            is_near = is_near and g @ g < _SLOW_PROGRESS * last_gain
+            if not is_near:
                 free = np.eye(len(g)) - held @ held.T
-                H = free @ root @ objective.hessian(current.weights) @ root.T @ free
-                inverse = free @ np.linalg.inv(H + held @ held.T + _RIDGE * np.eye(len(g)))
-                d = inverse @ g
+                curvatures, axes = np.linalg.eigh(
+                    free @ root @ objective.hessian(current.weights) @ root.T @ free
+                )
+                d = (
+                    free
+                    @ axes
+                    @ (g @ axes / np.maximum(curvatures, _LEAST_CURVATURE * max(curvatures[-1], 1e-6)))
+                )
             last_gain = float(g @ d)
+            if objective.n * last_gain < _LEAST_GAIN + self._rounding:
+                return current
             current, t = line_search(objective, current, d @ root, last_gain)
             if not t:
-                break
-        return current
+                return current
+        raise RefitError
 
     def _rise(self, end: Evaluation) -> float:
         return max(2 * self._objective.n * (end.loss - self._best.loss), 0.0)

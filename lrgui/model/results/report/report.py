@@ -71,7 +71,8 @@ class Report:
         lines = tables.coefficient_lines(fit, class_names)
         yield Section(Message("Coefficients"), [lines, *filter(None, notes), *u_definitions(fit.recording)])
         if fit.inference:
-            yield Section(Message("Profile intervals"), [tables.interval_lines(fit, class_names)])
+            intervals = tables.interval_lines(fit, class_names) if fit.profile_intervals else tables.UNSETTLED
+            yield Section(Message("Profile intervals"), [intervals])
         if fit.term_tests:
             yield Section(Message("Dropping each term"), [tables.term_test_lines(fit)])
         yield Section(

@@ -21,6 +21,9 @@ from lrgui.model.results.summary import (
 )
 
 
+UNSETTLED = Message("Refitting did not settle, because a few values lie extremely far from the rest.")
+
+
 class Measure(NamedTuple):
     """A figure of the whole model."""
 

@@ -12,6 +12,7 @@ from lrgui.explain.plane import Extent
 from lrgui.model.results.inference import Z_95
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.refitting import HIGHEST_RISE, RISE_95, Profile
+from lrgui.model.results.report.tables import UNSETTLED
 from lrgui.ui.plots.curves import Curve
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.plot import name_title
@@ -41,7 +42,8 @@ class ProfilePlot(FitPlot[Traced]):
         weight = selected_weight(fit, choices[0])
         if weight is None:
             return NEEDS_ERRORS
-        return Traced(weight, fit.profile(weight.label, weight.place))
+        profile = fit.profile(weight.label, weight.place)
+        return Traced(weight, profile) if profile else UNSETTLED
 
     def arrange(self, fit: BestFit, content: Traced) -> None:
         theme, (estimate, error, interval, values, _) = self.theme, content.profile
