@@ -8,9 +8,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 import lrgui
 from lrgui.files.columns.choice import select
 from lrgui.files.tables.reader import read_table
-from tests import oracles
 from tests.benchmarks.peers import against_fastest_peer
-from tests.benchmarks.timing import Row, best_of, points, write_table
+from tests.benchmarks.timing import Row, best_of, plain_loop, points, write_table
 
 
 def rows(sizes, folder):
@@ -39,13 +38,6 @@ def polynomial():
 def descent(size):
     (X, y), steps = points(size), 1000 if size <= 10_000 else 100
 
-    def plain_loop():
-        A, w, losses = oracles.with_ones(X), np.zeros(3), []
-        for _ in range(steps):
-            z = A @ w
-            losses.append(np.mean(np.log1p(np.exp(z)) - y * z))
-            w = w - 0.1 * (A.T @ (1 / (1 + np.exp(-z)) - y)) / size
-
     options = {
         "solver": "gd",
         "learning_rate": 0.1,
@@ -53,7 +45,7 @@ def descent(size):
         "standardize": False,
         "tolerance": 0,
     }
-    ours, peer = best_of(lambda: lrgui.fit(X, y, **options).history, plain_loop)
+    ours, peer = best_of(lambda: lrgui.fit(X, y, **options).history, lambda: plain_loop(X, y, steps))
     return Row(f"descent, {steps:,} steps", "Python", size, ours, "plain NumPy loop", peer)
 
 

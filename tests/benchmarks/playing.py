@@ -1,14 +1,16 @@
 """Frames while a run plays: in each view, with few points and with many."""
 
+import time
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import QEventLoop, QTimer
 
 from lrgui.app.training import pacing
 from lrgui.ui.panels.tabs import PANELS
-from tests.benchmarks.timing import Row, points
+from tests.benchmarks.timing import Row, best_of, plain_loop, points
 from tests.benchmarks.watching import ENDLESS, frames, matplotlib_redraw, show
 
 PLAIN, RECORDED = "frame at Max", "frame, run recorded before"
@@ -42,6 +44,7 @@ SCENES = {
 
 def rows(sizes):
     """All scenes take turns, three times, since a shared machine's speed drifts."""
+    yield from map(pace, sizes)
     windows, turns = {size: windows_of(size) for size in sizes}, defaultdict(list)
     for _ in range(3):
         for name, scene in SCENES.items():
@@ -63,6 +66,25 @@ def rows(sizes):
                 yield Row(
                     name, "window", size, ours, f"the same at {sizes[0]:,}", mean[name, sizes[0]], stall
                 )
+
+
+def pace(size, seconds=2.0):
+    """The time for each iteration of a run that plays at Max, beside a loop that draws nothing."""
+    X, y = points(size)
+    ui, ours, steps = show(X, y, **ENDLESS), [], max(30, 3_000_000 // size)
+    ui.workspace.runs.set_speed(pacing.MAX)
+    for _ in range(3):
+        ui.press("Reset")
+        ui.settle()
+        loop, began = QEventLoop(), time.perf_counter()
+        ui.press("Run")
+        QTimer.singleShot(int(1000 * seconds), loop.quit)
+        loop.exec()
+        ours.append((time.perf_counter() - began) / ui.frame.cursor)
+        ui.workspace.runs.pause()
+    ui.close()
+    peer = best_of(lambda: plain_loop(X, y, steps))[0] / steps
+    return Row("an iteration at Max", "window", size, np.median(ours), "plain NumPy loop", peer)
 
 
 def windows_of(size):

@@ -58,6 +58,15 @@ def points(rows, features=2, classes=2):
     return u * random.uniform(0.5, 3, features) + random.normal(size=features), y.astype(int)
 
 
+def plain_loop(X, y, steps):
+    """Gradient descent in plain NumPy, which works out the loss and the gradient and draws nothing."""
+    A, w, losses = np.column_stack([X, np.ones(len(y))]), np.zeros(X.shape[1] + 1), []
+    for _ in range(steps):
+        z = A @ w
+        losses.append(np.mean(np.log1p(np.exp(z)) - y * z))
+        w = w - 0.1 * (A.T @ (1 / (1 + np.exp(-z)) - y)) / len(y)
+
+
 def printed_run(X, y):
     """Twenty steps of descent as a student's loop prints them. It forgets to update the intercept."""
     weights = [np.zeros(X.shape[1])]

@@ -1,12 +1,13 @@
 """One set of weights with its transform: all that is needed to predict or to draw."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
-from lrgui.common.parallel import CORES, map_in_parallel
+from lrgui.common.parallel import CORES, map_in_parallel, one_blas_thread
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.loss.layout import Layout
@@ -93,32 +94,37 @@ class Predictor:
         return labels
 
     def labels(self, x: Floats, threshold: float = 0.5) -> Labels:
-        """The same as `predicted(scores(x))`, but several times as quick for a straight boundary."""
-        terms = self.transform.terms
-        if terms.order > 1 or terms.references or len(terms) != x.shape[1] or not x.size:
-            return self.predicted(self.scores(x), threshold)
-        written, classes = np.atleast_2d(self.written()), np.array(self.layout.classes, np.int8)
-        coefficients, intercepts = written[:, :-1], written[:, -1:]
-        # Weights in the data's units need no scaling of x, but round more. Close calls are left to `scores`.
-        doubt = 1e-9 * (
-            abs(self.weights).sum() + (abs(coefficients) @ abs(self.transform.scaling.center)).max()
-        )
+        """The same as `predicted(scores(x))`, but quicker, and it never holds the scores of all rows."""
 
         def labels_of(part: Floats) -> Labels:
-            if self.layout.is_binary:
-                z, tie = part @ coefficients[0], logit(threshold) - intercepts[0, 0]
-                wins = np.array([z < tie - doubt, z > tie + doubt])
-            else:
-                z = coefficients @ part.T + intercepts
-                wins = z >= z.max(axis=0) - doubt
-            if (wins.sum(axis=0, dtype=np.int8) != 1).any():
-                return self.predicted(self.scores(part), threshold)
-            labels: Labels = (wins * classes[:, None]).sum(axis=0, dtype=np.int8)
-            return labels
+            labels = self._clear_labels(part, threshold)
+            return self.predicted(self.scores(part), threshold) if labels is None else labels
 
-        parts = [x[rows] for rows in blocks(len(x), _BLOCK_ROWS)]
-        with np.errstate(over="ignore", invalid="ignore"):
+        parts = [x[rows] for rows in blocks(len(x), _BLOCK_ROWS)] or [x]
+        with np.errstate(over="ignore", invalid="ignore"), one_blas_thread if parts[1:] else nullcontext():
             return np.concatenate(map_in_parallel(labels_of, parts, CORES))
+
+    def _clear_labels(self, x: Floats, threshold: float) -> Labels | None:
+        """From the weights in the data's units, which need no copy of x but round more.
+
+        None if some row is a close call, or if the terms are not the features themselves.
+        """
+        terms, center = self.transform.terms, self.transform.scaling.center
+        if terms.order > 1 or terms.references or len(terms) != x.shape[1]:
+            return None
+        written = np.atleast_2d(self.written())
+        coefficients, intercepts = written[:, :-1], written[:, -1:]
+        doubt = 1e-9 * (abs(self.weights).sum() + (abs(coefficients) @ abs(center)).max())
+        if self.layout.is_binary:
+            z, tie = x @ coefficients[0], logit(threshold) - intercepts[0, 0]
+            wins = np.array([z < tie - doubt, z > tie + doubt])
+        else:
+            z = coefficients @ x.T + intercepts
+            wins = z >= z.max(axis=0) - doubt
+        if (wins.sum(axis=0, dtype=np.int8) != 1).any():
+            return None
+        labels: Labels = (wins * np.array(self.layout.classes, np.int8)[:, None]).sum(axis=0, dtype=np.int8)
+        return labels
 
     def losses(self, z: Floats, y: Labels) -> Floats:
         """Each row's own loss, from its scores and its label in the dataset."""
