@@ -123,7 +123,7 @@ def _rate_fix(rate: float) -> Fix:
 
 
 def _rates(trials: Trials) -> list[float]:
-    """Falling from 1/L. The curvature never exceeds L, so gradient descent at 1/L always goes downhill."""
+    """Rates to try, from 1/L down. The curvature never exceeds L, so descent at 1/L always goes downhill."""
     settings, (means, covariance) = trials.settings, trials.moments
     if SOLVERS[settings.solver].default_rate is None:
         return []

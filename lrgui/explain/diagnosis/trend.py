@@ -29,7 +29,7 @@ class Trend(NamedTuple):
 
 
 def trend_of(run: Recording, iteration: int | None = None) -> Trend:
-    """By this iteration, or else at the run's end."""
+    """The trend up to this iteration, or else up to the run's end."""
     assert run.optimum is not None
     iteration = run.last if iteration is None else iteration
     steps = iteration - max((turn for turn in run.rate_changes() if turn <= iteration), default=0)

@@ -28,7 +28,7 @@ _NODES = 81
 _ROUNDING = 1e-13  # of the loss
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     weights: Floats  # where it lands
     loss: float
     tried: list[Evaluation]  # what a line search evaluated on the way
@@ -47,11 +47,11 @@ class StepProfile(NamedTuple):
     sampled_rows: int | None  # how many gave the curve its shape, unless all did
 
 
-def next_step(problem: Problem, run: Recording, iteration: int) -> Step | None:
+def next_step(problem: Problem, run: Recording, iteration: int) -> NextStep | None:
     """The one that leaves this iteration, whether or not it is recorded. None if it cannot be taken."""
     settings, tried = run.settings_at(iteration), []
     if iteration < run.last and SOLVERS[settings.solver].default_rate:  # then there is no line search
-        return Step(run.weights[iteration + 1], float(run.loss[iteration + 1]), [])
+        return NextStep(run.weights[iteration + 1], float(run.loss[iteration + 1]), [])
     with problem.computing():
         objective: Any = copy(problem.objective)
         current, state = state_at(objective, run, iteration)
@@ -65,10 +65,10 @@ def next_step(problem: Problem, run: Recording, iteration: int) -> Step | None:
             following, _ = take_step(objective, current, state, settings)
         except StepError:
             return None
-    return Step(following.weights, following.loss, [each for each in tried if each is not following])
+    return NextStep(following.weights, following.loss, [each for each in tried if each is not following])
 
 
-def profile_of(problem: Problem, weights: Floats, step: Step) -> StepProfile | None:
+def profile_of(problem: Problem, weights: Floats, step: NextStep) -> StepProfile | None:
     """None if the step is too small to change the loss by more than its rounding."""
     whole, sample, s = problem.objective, shared_sample(problem), step.weights - weights
     with problem.computing():

@@ -102,7 +102,7 @@ def _matrix(numbers: Numbers) -> Iterator[Block]:
 
 
 def _is_singular(matrix: Floats) -> bool:
-    """Whatever the features' units."""
+    """Whether it is singular but for rounding, whatever the features' units."""
     sizes = np.sqrt(matrix.diagonal())
     unitless = matrix / sizes / sizes[:, None]
     return not np.isfinite(unitless).all() or bool(np.linalg.eigvalsh(unitless)[0] < 1e-12)

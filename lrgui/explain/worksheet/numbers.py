@@ -10,7 +10,7 @@ from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.direction import NewtonState
-from lrgui.model.solvers.step import Step, StepError
+from lrgui.model.solvers.step import StepError, TakenStep
 from lrgui.model.training.loop import state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
@@ -65,7 +65,7 @@ class Numbers:
         self.shows_all_terms = len(self.terms) == self.layout.width - 1
 
     @cached_property
-    def step(self) -> Step[object]:
+    def step(self) -> TakenStep[object]:
         weights, l2 = self.current.weights, self.objective.penalty.l2
         g = self.mean_gradient.ravel() + (0 if l2 is None else l2 * weights)
         H = np.empty(0)
@@ -74,7 +74,9 @@ class Numbers:
         elif self.solver.uses_hessian:
             H = self.mean_hessian + (0 if l2 is None else np.diag(l2))
         new_weights, l1 = (self.candidate or self.current).weights, self.settings.l1 / self.objective.n
-        return Step(weights, new_weights, self.state, self.new_state, g, H, self.settings.learning_rate, l1)
+        return TakenStep(
+            weights, new_weights, self.state, self.new_state, g, H, self.settings.learning_rate, l1
+        )
 
     def by_class(self, weights: Floats) -> Floats:
         return weights.reshape(self.layout.row_count, -1)

@@ -15,7 +15,7 @@ _ROUNDING = 1e-15  # what is left of terms that cancel, as a share of them; it i
 
 
 def class_names(numbers: Numbers) -> list[Value]:
-    """For each row of weights."""
+    """The class's name for each row of weights."""
     layout = numbers.layout
     return [class_word(numbers.dataset, label) for label in layout.classes[-layout.row_count :]]
 

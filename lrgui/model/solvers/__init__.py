@@ -19,7 +19,7 @@ from lrgui.model.solvers.newton import (
     plain_newton,
     plain_newton_working,
 )
-from lrgui.model.solvers.step import NoState, Options, Step, Working
+from lrgui.model.solvers.step import NoState, Options, TakenStep, Working
 
 _OVERSHOOTS_ZERO = Message("its memory carries a weight past 0, so none would stay exactly 0")
 _NEEDS_SMOOTH = Message("it needs a smooth loss, and L1 has a corner at 0")
@@ -30,7 +30,7 @@ class Solver:
     title: Message
     summary: Message
     step: Callable[[Any, Evaluation, Any, Options], tuple[Evaluation, Any]]
-    working: Callable[[Step[Any]], Working]
+    working: Callable[[TakenStep[Any]], Working]
     state: Callable[..., Any] = NoState
     default_rate: float | None = None  # None: it has no learning rate
     remembers: tuple[str, ...] = ()  # the fields of its state that the next step needs

@@ -8,7 +8,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
-from lrgui.model.solvers.step import Options, Step, Working
+from lrgui.model.solvers.step import Options, TakenStep, Working
 
 BETA = 0.9  # how much of the earlier gradients is kept
 BETA_SQUARES = 0.999
@@ -34,7 +34,7 @@ def adam(
     return objective.evaluate(weights), AdamState(k, m, v, m_hat, v_hat)
 
 
-def adam_working(step: Step[AdamState]) -> Working:
+def adam_working(step: TakenStep[AdamState]) -> Working:
     k, m, v, m_hat, v_hat = step.new_state
     divisor = np.sqrt(v_hat) + EPSILON
     yield Rule("w′ = w − η [m̂;√v̂ + ε]")

@@ -9,7 +9,7 @@ from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.notation import Formula, Rule
-from lrgui.model.solvers.step import NoState, Options, Step, Working
+from lrgui.model.solvers.step import NoState, Options, TakenStep, Working
 
 
 def gradient_descent(
@@ -21,7 +21,7 @@ def gradient_descent(
     return objective.evaluate(weights), state
 
 
-def descent_working(step: Step[Any]) -> Working:
+def descent_working(step: TakenStep[Any]) -> Working:
     move = step.rate * step.g
     if not step.l1:
         yield Rule("w′ = w − η g")

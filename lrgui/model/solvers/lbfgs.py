@@ -9,7 +9,7 @@ from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.line_search import line_search, line_search_working
 from lrgui.model.solvers.notation import Formula, Heading, Line, Rule, Table, Vectors, indexed
-from lrgui.model.solvers.step import Options, Step, Working
+from lrgui.model.solvers.step import Options, TakenStep, Working
 
 PAIRS = 10
 _ROUNDING_GRADIENT = 1e-14
@@ -64,7 +64,7 @@ def two_loops(g: Floats, s: Floats, y: Floats) -> tuple[Floats, TwoLoops]:
     return d, TwoLoops(curvatures, alpha, q, gamma, beta)
 
 
-def lbfgs_working(step: Step[LbfgsState]) -> Working:
+def lbfgs_working(step: TakenStep[LbfgsState]) -> Working:
     s, y = step.state.s, step.state.y
     d, t, loops = step.new_state.d, step.new_state.t, step.new_state.loops
     yield Rule("w′ = w − t d,   d ≈ H^{−1} g")

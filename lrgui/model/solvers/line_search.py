@@ -7,7 +7,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
 from lrgui.model.solvers.notation import Formula, Heading
-from lrgui.model.solvers.step import Searchable, Step, Working
+from lrgui.model.solvers.step import Searchable, TakenStep, Working
 
 _ENOUGH = 1e-4  # of the fall in the loss that the slope promises
 _LAST_DIGITS = 1e-15  # of a loss, which rounding alone can change
@@ -47,7 +47,7 @@ def line_search(
     return candidate, t
 
 
-def line_search_working(step: Step[Any], d: Floats | None, t: float) -> Working:
+def line_search_working(step: TakenStep[Any], d: Floats | None, t: float) -> Working:
     yield Heading(Message("The step length"))
     if t == 1:
         yield Message("The full step passes the line search's test of the loss, so it is taken.")

@@ -6,7 +6,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.notation import Heading, Rule, Vectors
-from lrgui.model.solvers.step import Options, Step, Working
+from lrgui.model.solvers.step import Options, TakenStep, Working
 
 BETA = 0.9  # how much of the earlier gradients is kept
 
@@ -22,7 +22,7 @@ def momentum(
     return objective.evaluate(current.weights - options.learning_rate * v), MomentumState(v)
 
 
-def momentum_working(step: Step[MomentumState]) -> Working:
+def momentum_working(step: TakenStep[MomentumState]) -> Working:
     v, new_v = step.state.v, step.new_state.v
     yield Rule("w′ = w − η v′")
     yield Heading(Message("The memory"))

@@ -17,9 +17,9 @@ from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.line_search import line_search, line_search_working, soften
 from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
 from lrgui.model.solvers.shortcut import estimated_hessian, may_take_shortcut
-from lrgui.model.solvers.step import Searchable, Step, StepError, Working
+from lrgui.model.solvers.step import Searchable, StepError, TakenStep, Working
 
-_ROUNDING_SLOPE = 1e-27
+_ROUNDING_SLOPE = 1e-27  # a direction with a smaller slope is only rounding error
 _ROUNDING_SHARE = 1e-14  # of d's largest entry; a smaller one is what rounding has left of 0
 
 
@@ -44,7 +44,7 @@ def newton_direction(
         shortcut = estimated_hessian(objective, current, state)
 
     H = shortcut.H if shortcut else objective.definite_hessian(w)
-    if not shortcut and needs_fallback(objective, H):
+    if not shortcut and needs_fallback(objective, H):  # rounding would spoil d
         direction = fallback_direction(objective, w)
     elif l1 is not None:
         direction = Direction(*lasso_direction(H, g, w, l1), shortcut=shortcut)
@@ -57,10 +57,10 @@ def newton_direction(
 def step_along(
     objective: Searchable, current: Evaluation, d: Floats | None, slope: float
 ) -> tuple[Evaluation, float, float | None]:
-    """Searches along d. Gives where the step lands, t, and the factor if the weights were shrunk instead."""
+    """Searches along d. Returns the new weights, t, and the factor if the weights were shrunk instead."""
     candidate, t = (current, 0.0) if d is None else line_search(objective, current, d, slope)
     if t < 1 / 16 or candidate.loss > 2 * objective.zero_loss:
-        # Where the probabilities are saturated, H is near 0 and says nothing. Smaller weights revive it.
+        # Where the probabilities are saturated, H is near 0 and d is useless. Smaller weights mend that.
         shrunk, factor = _shrink(objective, current)
         if shrunk.loss < candidate.loss:
             return shrunk, 0.0, factor
@@ -99,7 +99,7 @@ def _shrink(objective: Searchable, current: Evaluation) -> tuple[Evaluation, flo
     return current, factor
 
 
-def newton_working(step: Step[NewtonState]) -> Working:
+def newton_working(step: TakenStep[NewtonState]) -> Working:
     t, shrink = step.new_state.t, step.new_state.shrink
     yield Rule("w′ = f w" if shrink else "w′ = w − t d" if step.l1 else "w′ = w − t d,   H d = g")
     yield from _direction_working(step)
@@ -115,7 +115,7 @@ def newton_working(step: Step[NewtonState]) -> Working:
     yield from step.update()
 
 
-def plain_newton_working(step: Step[NewtonState]) -> Working:
+def plain_newton_working(step: TakenStep[NewtonState]) -> Working:
     yield Rule("w′ = w − d,   H d = g")
     yield from _direction_working(step)
     if (d := step.new_state.direction.d) is not None:
@@ -123,7 +123,7 @@ def plain_newton_working(step: Step[NewtonState]) -> Working:
         yield from step.update(("d", d))
 
 
-def normalized_newton_working(step: Step[NewtonState]) -> Working:
+def normalized_newton_working(step: TakenStep[NewtonState]) -> Working:
     d, t = step.new_state.direction.d, step.new_state.t
     yield Rule("w′ = w − [d;|min d|],   H d = g")
     yield from _direction_working(step)
@@ -137,7 +137,7 @@ def normalized_newton_working(step: Step[NewtonState]) -> Working:
         yield from step.update(("t d", t * d))
 
 
-def _direction_working(step: Step[NewtonState]) -> Working:
+def _direction_working(step: TakenStep[NewtonState]) -> Working:
     d, g = step.new_state.direction.d, step.g
     yield Heading(Message("The direction"))
     if d is None:

@@ -4,8 +4,8 @@ A solver is a function `step(objective, current, state, options) -> (evaluation,
 NamedTuple whose defaults are where a run starts. It holds what the next step needs, and the working values
 that This step shows. An exported script gets a copy of its source, so it is written in plain NumPy.
 
-Beside it stands its working: a function that takes a `Step` and yields first the solver's formula, then the
-lines that lead from the gradient to the new weights.
+Beside it stands its working: a function that takes a `TakenStep` and yields first the solver's formula, then
+the lines that lead from the gradient to the new weights.
 """
 
 import math
@@ -51,7 +51,7 @@ class StepError(ArithmeticError):
     """The formula has no finite answer here."""
 
 
-class Step(NamedTuple, Generic[State]):
+class TakenStep(NamedTuple, Generic[State]):
     """A step that a solver has taken, for its working to tell of."""
 
     weights: Floats

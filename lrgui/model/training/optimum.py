@@ -14,7 +14,7 @@ _NEAR_ZERO = 1e-3  # of the largest weight, once each is measured by its effect 
 
 
 class Outcome(StrEnum):
-    """Of the search for an optimum."""
+    """How the search for an optimum ended."""
 
     FOUND = "found"
     SEPARABLE = "separable"  # there is none
@@ -22,7 +22,7 @@ class Outcome(StrEnum):
 
 
 class Optimum(NamedTuple):
-    """Unless it was found, the loss and the weights say where the search gave up."""
+    """The lowest loss and its weights or, if none was found, those at which the search gave up."""
 
     outcome: Outcome
     loss: float
@@ -43,7 +43,7 @@ class Optimum(NamedTuple):
         return self.flat is None
 
     def relative_error(self, weights: Floats, transform: Transform, layout: Layout) -> float:
-        """The largest among the weights as they are reported."""
+        """The largest relative error among these weights, as they are reported."""
         difference = weights - self.weights
         if not np.count_nonzero(difference):
             return 0.0

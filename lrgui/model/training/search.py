@@ -1,6 +1,6 @@
-"""The search for the optimum: Newton's method, and a proof that it has arrived.
+"""The search for the optimum: Newton's method, and a proof that it was reached.
 
-A level loss proves nothing, since it also levels out while the weights run off to infinity, or while one far
+A level loss proves nothing, since it also levels out while the weights grow forever, or while one far
 point is pushed aside. But in both of those each step still changes some score by about 1. A step that changes
 no score shows that the optimum exists and has been reached: its residuals solve the dual problem.
 """
@@ -19,13 +19,13 @@ from lrgui.model.training.separation import has_witness
 
 _LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
 _SMALL_SLOPE = 2e-11  # after an exact step this small, the next one is level
-_STILL_SCORE = 1e-3
+_STILL_SCORE = 1e-3  # a score that changes by less counts as unchanged
 _FAR_SCORE = 3.0  # a change this large can shrink a point's share of H by e^3
 _CERTAIN_SCORE = 750.0  # beyond it a probability is 0 or 1 in float64
 _GRADIENT_ROUNDINGS = 1e4  # large scores round more than the gradient's own sum does
 _MOST_STEPS = 1_000  # a far point takes two steps for each digit of its distance
-_STEPS_BETWEEN_WITNESSES = 10
-_BLURRED_LOSS, _BLURRED_PROBABILITY = 1e-6, 1e-4
+_STEPS_BETWEEN_WITNESSES = 10  # a search for a separating boundary costs several steps
+_LOSS_ERROR, _PROBABILITY_ERROR = 1e-6, 1e-4  # the most that rounding the solver's weights may cause
 
 
 def vanishing_direction(objective: Objective, current: Evaluation, state: NewtonState) -> Direction | None:
@@ -48,11 +48,11 @@ def find_optimum(objective: Objective, current: Evaluation, state: NewtonState) 
         if _gets_all_right(objective, current):
             break
         if vanishing := vanishing_direction(objective, current, state):
-            if _is_stale(objective, current, vanishing):
+            if _is_stale(objective, current, vanishing):  # then only the exact H proves anything
                 vanishing = newton_direction(objective, current)
             if vanishing.is_ill_conditioned:
                 break
-            if _has_arrived(objective, current, vanishing) or _is_lasso_optimum(objective, current):
+            if _changes_no_score(objective, current, vanishing) or _is_lasso_optimum(objective, current):
                 return Optimum(Outcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
                 break
@@ -68,7 +68,7 @@ def find_optimum(objective: Objective, current: Evaluation, state: NewtonState) 
     weights = in_robust.to_solver(end.weights)
     if outcome is not Outcome.FOUND:
         return Optimum(outcome, end.loss, weights)
-    if _is_blurred(objective, weights, in_robust.objective, end):
+    if _lacks_digits(objective, weights, in_robust.objective, end):
         outcome = Outcome.IMPRECISE
     return Optimum(outcome, end.loss, weights, in_robust.flat if len(in_robust.flat) else None)
 
@@ -91,8 +91,8 @@ def _robust_search(
         candidate, t, shrink = step_along(robust, current, direction.d, direction.slope)
         is_stuck = t < EPSILON and not shrink
         if direction.slope <= _SMALL_SLOPE or is_stuck:
-            if _has_arrived(robust.objective, current, direction):
-                # Points that a start or a long step has made certain no longer pull, so they prove nothing.
+            if _changes_no_score(robust.objective, current, direction):
+                # Saturated points have zero gradient, so a small gradient alone does not prove convergence.
                 return Outcome.SEPARABLE if is_separable(current.weights) else Outcome.FOUND, candidate
             is_stuck |= robust.is_gradient_rounding(current)
             is_due = is_stuck or level_steps % _STEPS_BETWEEN_WITNESSES == 0
@@ -128,7 +128,7 @@ def _is_lasso_optimum(objective: Objective, current: Evaluation) -> bool:
     return bool((excess <= _GRADIENT_ROUNDINGS * objective.gradient_rounding(weights)).all())
 
 
-def _has_arrived(objective: Objective, current: Evaluation, direction: Direction) -> bool:
+def _changes_no_score(objective: Objective, current: Evaluation, direction: Direction) -> bool:
     """Whether the step changes no score, but those of points whose class is certain before and after it."""
     layout, d = objective.layout, direction.d
     if d is None:
@@ -149,11 +149,11 @@ def _has_arrived(objective: Objective, current: Evaluation, direction: Direction
     return bool(abs(d).sum() * design.largest <= _STILL_SCORE) or all(design.map(is_still))
 
 
-def _is_blurred(original: Objective, weights: Floats, robust: Objective, best: Evaluation) -> bool:
+def _lacks_digits(original: Objective, weights: Floats, robust: Objective, best: Evaluation) -> bool:
     """Whether the solver's own weights have too few digits to give the optimum's probabilities."""
     layout = original.layout
     for own, exact in zip(original.design.blocks, robust.design.blocks, strict=True):
         scores = layout.shaped(weights) @ own.columns, layout.shaped(best.weights) @ exact.columns
-        if not abs(np.subtract(*map(layout.loss.probabilities, scores))).max() <= _BLURRED_PROBABILITY:
+        if not abs(np.subtract(*map(layout.loss.probabilities, scores))).max() <= _PROBABILITY_ERROR:
             return True
-    return not abs(original.evaluate(weights).loss - best.loss) <= _BLURRED_LOSS
+    return not abs(original.evaluate(weights).loss - best.loss) <= _LOSS_ERROR

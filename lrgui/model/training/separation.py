@@ -19,7 +19,7 @@ _ROUNDS = 12
 
 
 def has_witness(robust: RobustObjective, weights: Floats, guess: Floats) -> bool:
-    """Seeks one from `weights` at which Newton's method has come to rest, and a `guess` at how they run off.
+    """Whether one is found from the `weights` where Newton's method stalled, and a `guess` at their growth.
 
     Points on a separating boundary are the ones that still have a loss. The guess is made exactly 0 on those,
     and then on each point that it gets wrong, until it is a witness or nothing is left of it.

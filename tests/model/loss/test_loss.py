@@ -54,3 +54,20 @@ def test_softmax_is_exact_at_any_score(scores):
         assert losses[0] == pytest.approx(float(mpmath.log1p(sum(others))), rel=1e-14, abs=0)
         expected = [float(each / (1 + sum(others))) for each in (-sum(others), *others)]
     np.testing.assert_allclose(residuals[:, 0], expected, rtol=1e-13)
+
+
+@pytest.mark.parametrize("size", [0.1, 3, 30, 1e4])
+@pytest.mark.parametrize("is_separable", [False, True])
+def test_softmax_is_exact_on_many_rows(size, is_separable):
+    """Their losses are summed as logs of products, unless those would overflow or lose a loss near 0."""
+    X, y = oracles.classes(2_003, 2, 3)
+    weights = size * np.array([[1.0, 0, -3], [0, 1, -3], [-1, -1, 6]])
+    z = oracles.with_ones(X) @ weights.T
+    y = z.argmax(axis=1) if is_separable else y
+    objective = Problem(oracles.dataset(X, y), Settings(standardize=False)).objective
+    _, loss, gradient = objective.evaluate(weights.ravel())
+    log_p, Y = log_softmax(z, axis=1), np.eye(3)[y]
+    assert loss == pytest.approx(-log_p[Y == 1].mean(), rel=1e-11)
+    np.testing.assert_allclose(
+        gradient, np.ravel((np.exp(log_p) - Y).T @ oracles.with_ones(X)) / len(y), atol=1e-11
+    )

@@ -39,7 +39,7 @@ def fallback_direction(objective: Objective, weights: Floats) -> Direction:
     """Newton's direction at these weights, in the solver's own coordinates."""
     if objective.penalty.l1 is None:
         return in_robust_coordinates(objective).solver_direction(weights)
-    return _built_once(_CenteredLasso, objective).solver_direction(weights)
+    return _built_once(_StandardizedLasso, objective).solver_direction(weights)
 
 
 def in_robust_coordinates(objective: Objective) -> "RobustObjective":
@@ -166,7 +166,7 @@ class RobustObjective:
         return free
 
 
-class _CenteredLasso:
+class _StandardizedLasso:
     """Newton's direction with L1 on raw terms. L1 acts on each weight, so no terms can be mixed."""
 
     def __init__(self, original: Objective) -> None:
