@@ -261,6 +261,7 @@ def test_one_answer_discards_all_unsaved_work(ui):
     for data in ("Iris", "Two clouds"):
         ui.choose("Data", data)
         ui.settle()
+        ui.press("Point")
         ui.click(np.mean(ui.window.data()[0], axis=0))
     assert not ui.window.close()
     answer(ui, QMessageBox.StandardButton.NoToAll)
