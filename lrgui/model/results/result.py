@@ -93,8 +93,8 @@ class Result:
     def predict(self, X: ArrayLike, threshold: float = 0.5) -> NDArray[Any]:
         """A class for each row, or None where there is no prediction. The threshold is for two classes."""
         predictor, values = Predictor.at(self.recording, self.iterations), self._class_values()
-        labels = predictor.predicted(predictor.scores(self._rows(X)), THRESHOLD.parse(threshold))
-        return np.array([*values, None] if (labels == NO_CLASS).any() else values).take(labels)
+        labels = predictor.labels(self._rows(X), THRESHOLD.parse(threshold))
+        return np.array([*values, None] if (labels == NO_CLASS).any() else values)[labels]
 
     def summary(self) -> Summary:
         """The table of coefficients, as `lrgui fit` prints it."""

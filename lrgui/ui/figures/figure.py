@@ -19,6 +19,7 @@ from lrgui.ui.canvas.plot import CanvasPlot
 from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.figures.views import VIEWS
 from lrgui.ui.loss.plot import LossPlot
+from lrgui.ui.loss.weights_plot import WeightsPlot
 from lrgui.ui.panels.landscape.framing import compared_on_surface
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.sampling import LandscapeSample
@@ -45,6 +46,7 @@ Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the
 _PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame, QRectF], Any]]] = {
     "canvas": (CanvasPlot, lambda frame, rect: _points(frame, rect)),
     "loss": (LossPlot, lambda frame, rect: None),
+    "weights": (WeightsPlot, lambda frame, rect: None),
     "landscape": (LandscapePlot, lambda frame, rect: frame.recording and LandscapeSample.of(frame)),
     "step": (StepPlot, lambda frame, rect: StepPicture.of(frame)),
     "roc": (RocPlot, lambda frame, rect: Scored.of(frame)),
@@ -61,6 +63,7 @@ _CHARTS = ("sigmoid", "probabilities")  # two names of the canvas's other view
 _LAYOUTS = {
     **{view: {"canvas": QRectF(8, _TOP, 660, 560)} for view in ("canvas", *_CHARTS)},
     "loss": {"loss": QRectF(8, _TOP, 600, 370)},
+    "weights": {"weights": QRectF(8, _TOP, 640, 400)},
     "landscape": {"landscape": QRectF(8, _TOP, 560, 500)},
     "step": {"step": QRectF(8, _TOP, 600, 420)},
     **{view: {view: QRectF(8, _TOP, 460, 340)} for view in ("roc", *_OF_THE_BEST_FIT)},
@@ -129,7 +132,7 @@ class Figure:
     def _legend(self) -> Legend:
         """It names the compared runs that the plots show."""
         frame, paper = self.frame, theme.for_paper()
-        has_runs = frame.compared_runs and self._view != "step" and not self._has_note
+        has_runs = frame.compared_runs and self._view not in ("weights", "step") and not self._has_note
         runs = run_entries(frame, paper) if has_runs else []
         if runs and self._view == "landscape":
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]

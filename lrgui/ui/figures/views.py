@@ -6,6 +6,7 @@ VIEWS = {
     "canvas": Message("Canvas"),
     "sigmoid": Message("Sigmoid or Probabilities"),
     "loss": Message("Loss curve"),
+    "weights": Message("Weights"),
     "landscape": Message("Landscape"),
     "step": Message("Along the step"),
     "roc": Message("ROC curve"),
