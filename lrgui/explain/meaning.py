@@ -59,11 +59,10 @@ def meaning(recording: Recording, inference: Inference, label: int, place: int) 
 
 
 def outcome_words(recording: Recording, label: int, reference: int) -> Message | ColorWord | str:
-    """What the odds are of: "admit", "survived = yes", or "virginica against setosa"."""
+    """What the odds are of: "low = 1", "survived = yes", or "virginica against setosa"."""
     dataset = recording.dataset
     if recording.layout.is_binary:
-        is_flag = dataset.class_names == ("0", "1") and dataset.label_name != Dataset.label_name
-        return dataset.label_name if is_flag else _class_phrase(dataset, label)
+        return _class_phrase(dataset, label)
     return Message(
         "{name} against {other}", name=_class_phrase(dataset, label), other=_class_phrase(dataset, reference)
     )

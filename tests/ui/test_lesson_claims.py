@@ -5,14 +5,17 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
+from scipy.optimize import brentq
 from scipy.special import expit, logit, softmax
 from statsmodels.discrete.discrete_model import MNLogit
 
 from lrgui.files.resources import DATA
+from lrgui.model.results.report.resampling import resampled_fits
 from tests import oracles
 from tests.driver import LEFT, RIGHT
 
@@ -403,9 +406,42 @@ def sigmoid_to_softmax(s):
     s.reads(1, 3)
 
 
+def how_sure(s):
+    def refitted():
+        return np.array([fit.written() for fit in resampled_fits(s.ui.frame.dataset, s.ui.frame.settings)])
+
+    def fan():
+        return np.arctan2(*refitted().T[1::-1]).std()
+
+    first, (X, y) = fan(), s.points()
+    s.waits()
+    s.ui.drag(X[0], X[0] + 0.5)
+    s.reads(len(y))
+    s.ui.key(Qt.Key.Key_PageDown)
+    s.ui.settle()
+    assert fan() < 0.7 * first
+    s.reads(np.bincount(s.points()[1]).min())
+    assert 1 / 6 < fan() / first < 1 / 3
+    s.answers("A quarter")
+    s.reads(len(s.points()[1]), len(s.points()[1]) / len(y))
+    s.answers(oracles.statsmodels_fit(*s.points()).bse[0])
+    s.reads(refitted()[:, 0].std(ddof=1))
+    X, y = s.points()
+    fit = oracles.statsmodels_fit(X, y)
+
+    def excess(weight):
+        held = sm.GLM(y, oracles.with_ones(X[:, 1:]), sm.families.Binomial(), offset=weight * X[:, 0])
+        return held.fit().deviance + 2 * fit.llf - 3.8415
+
+    lower, upper = (brentq(excess, fit.params[0], end) for end in (0, 5))
+    assert upper - fit.params[0] > 1.96 * fit.bse[0] > fit.params[0] - lower
+    s.answers("Larger ones")
+    s.reads(len(y), lower, upper, fit.params[0])
+
+
 SCRIPTS = (
     *(straight_line, odds, loss, points, one_step, learning_rate, scaling, newton, separable, curves),
-    *(threshold, coefficients, sigmoid_to_softmax),
+    *(threshold, coefficients, sigmoid_to_softmax, how_sure),
 )
 
 

@@ -1,11 +1,5 @@
-import io
-import re
-
 import numpy as np
-import pandas as pd
 import pytest
-import statsmodels.api as sm
-import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -35,19 +29,8 @@ def cells(ui, name):
     return [[model.index(row, column).data() for column in range(model.columnCount())] for row in rows]
 
 
-def copied(ui, table, form="spreadsheet"):
-    ui.action(f"copy_table_{table}_{form}").trigger()
-    ui.settle()
-    return QGuiApplication.clipboard().text()
-
-
 def counts(ui):
     return [int(text.replace(",", "")) for row in cells(ui, "Confusion matrix") for text in row[1:]]
-
-
-def table_text(ui):
-    rows = cells(ui, "Estimates") + cells(ui, "Odds ratios")
-    return " ".join(map(" ".join, rows)).replace("−", "-")
 
 
 @pytest.mark.parametrize("rows", [80, 12_000])
@@ -91,46 +74,19 @@ def test_the_threshold_stays_between_0_and_1(show):
     assert cells(ui, "Ratios")[0][2] == "–"  # nothing is called green
 
 
-def test_the_table_has_the_digits_of_the_optimum_under_the_files_own_names(show):
-    points = pd.DataFrame(X, columns=["<b>size", "age"])
-    ui = scores(show, points, np.where(y, "sick", "fit"), solver="gd", tolerance=1e-4)
-    assert not cells(ui, "Odds ratios") and "Run until it converges" in ui.texts()
+def test_a_typed_threshold_is_taken_whole_and_one_out_of_range_is_refused(show):
+    ui = scores(show, X, y, solver="newton")
     ui.run_to_end()
-    fit, text = oracles.statsmodels_fit(X, y), table_text(ui)
-    assert "<b>size" in text and "odds of sick" in ui.texts()
-    tests = np.column_stack([fit.params, fit.bse, fit.tvalues, fit.pvalues])
-    odds = np.exp(np.column_stack([fit.params, fit.conf_int()]))
-    shown = re.findall(r"-?\d+\.\d+(?:e-?\d+)?", text)
-    for cell, value in zip(shown, [*tests.ravel(), *odds.ravel()], strict=True):
-        digits = len(re.sub(r"e.*|\D", "", cell).lstrip("0"))
-        assert digits >= 3 and float(cell) == float(f"{value:.{digits}g}")
-    numbers = [line.split("\t")[1:] for line in copied(ui, "coefficients").splitlines()[1:]]
-    np.testing.assert_allclose(np.array(numbers, float), np.hstack([tests, odds]), rtol=1e-6)
-    ui.press("Reset")
-    ui.settle()
-    assert not cells(ui, "Odds ratios")
-    ui.press("Live fit")
-    ui.settle()
-    assert table_text(ui) == text
+    ui.type("Threshold value", "0.125")
+    assert (
+        counts(ui)
+        == metrics.confusion_matrix(y, ui.window.result().predict_proba(X) > 0.125).ravel().tolist()
+    )
+    ui.type("Threshold value", "7")
+    assert "The threshold must be" in ui.texts() and ui.control("Threshold value").text() == "0.125"
 
 
-@pytest.mark.parametrize(
-    ("points", "options", "advice"),
-    [
-        ((X, y), {"l2": 1}, "Set L1 and L2 to 0"),
-        ((X, X[:, 0] > 3.4), {}, "separable points have no optimum"),
-        ((X[:, [0, 0]], y), {}, "redundant term"),
-    ],
-)
-def test_one_line_says_why_there_is_no_table(show, points, options, advice):
-    ui = scores(show, *points, solver="newton", **options)
-    ui.run_to_end()
-    assert advice in ui.texts() and not cells(ui, "Odds ratios")
-    ui.press("Clear")
-    assert advice not in ui.texts() and cells(ui, "Confusion matrix")[0][1] == "–"
-
-
-def test_three_classes_are_scored_each_and_contrasted_with_a_chosen_reference(show):
+def test_three_classes_are_scored_each(show):
     points, labels = PUPILS[["hours", "y"]].rename(columns={"y": "passed"}), PUPILS.school
     ui = scores(show, points, labels, solver="newton")
     ui.run_to_end()
@@ -145,31 +101,11 @@ def test_three_classes_are_scored_each_and_contrasted_with_a_chosen_reference(sh
             metrics.roc_auc_score(truth, chances[:, place]),
         )
         assert (row[0], row[3], row[5]) == (names[place], *(f"{value:.3f}" for value in expected))
-    ui.choose("Reference class", "west")
-    ui.settle()
-    assert ui.frame.iteration == result.iterations and "north against west" in ui.texts()
-    fit = sm.MNLogit(labels.map({"west": 0, "east": 1, "north": 2}), points.assign(one=1)).fit(disp=False)
-    table = pd.read_csv(io.StringIO(copied(ui, "coefficients")), sep="\t")
-    np.testing.assert_allclose(table["estimate"], fit.params.to_numpy().T.ravel(), rtol=1e-6)
-    np.testing.assert_allclose(table["std. error"], fit.bse.to_numpy().T.ravel(), rtol=1e-6)
-    assert [row[1] for row in cells(ui, "Deviance")[2:]] == [f"{fit.aic:.2f}", f"{fit.llr:#.4g}"]
 
 
-def test_a_selected_coefficient_is_said_in_words_and_tables_are_exported(show, tmp_path):
-    ui = scores(show, PUPILS[["hours", "school"]], PUPILS.y.rename("admit"), solver="newton")
+def test_the_roc_curve_is_copied_as_a_picture(show):
+    ui = scores(show, X, y, solver="newton")
     ui.run_to_end()
-    odds = np.exp(smf.logit("y ~ hours + school", PUPILS).fit(disp=False).params)
-    table = ui.control("Odds ratios", QTableView)
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(0, 1)).center())
-    sentence = (
-        f"one more unit of hours multiplies the odds of admit by {odds['hours']:.2f}, the others held fixed"
-    )
-    assert sentence in ui.texts()
-    ui.action("export_table_coefficients").trigger()
-    ui.name_file(tmp_path / "odds.csv")
-    np.testing.assert_allclose(
-        pd.read_csv(tmp_path / "odds.csv")["odds ratio"], odds.iloc[[3, 1, 2, 0]], rtol=1e-6
-    )
     ui.action("copy_roc").trigger()
     ui.settle()
     picture = QGuiApplication.clipboard().image()
@@ -192,20 +128,9 @@ def test_two_classes_that_are_left_of_three_are_scored_under_their_own_names(sho
     ui.run_to_end()
     rest = PUPILS[PUPILS.school != "east"]
     fit = oracles.statsmodels_fit(rest[["hours"]].to_numpy(), (rest.school == "west").to_numpy())
-    assert ui.control("Threshold").isVisible() and "odds of west" in ui.texts()
+    assert ui.control("Threshold").isVisible()
     assert counts(ui) == fit.pred_table().ravel().tolist()
     assert cells(ui, "Ratios")[0][6] == f"{metrics.roc_auc_score(rest.school == 'west', fit.predict()):.3f}"
-
-
-def test_a_table_of_weights_gives_way_to_a_longer_one_with_tests(show):
-    ui = show(np.random.default_rng(0).normal(size=(40, 2)), [0, 1] * 20, l2=0.1)
-    ui.tab("Scores")
-    table = ui.control("Estimates")
-    assert (table.rowCount(), table.columnCount()) == (3, 2) and table.isVisible()
-    ui.action("live").trigger()
-    ui.workspace.update_settings(l2=0, interactions=["x1:x2"])
-    ui.settle()
-    assert (table.rowCount(), table.columnCount()) == (4, 5)
 
 
 def test_large_data_is_scored_less_often_in_a_run_but_a_new_threshold_shows_at_once(show, monkeypatch):

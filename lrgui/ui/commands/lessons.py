@@ -31,6 +31,7 @@ GROUPS = {
         Message("Imbalance and the threshold"),
         Message("Reading a coefficient table"),
         Message("From the sigmoid to softmax"),
+        Message("How sure is the line?"),
     ),
 }
 TITLES = tuple(title for titles in GROUPS.values() for title in titles)

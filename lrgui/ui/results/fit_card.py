@@ -61,9 +61,9 @@ class FitCard(Card):
         notes = []
         if fit:
             self.table.show_tests(fit.term_tests)
-            notes = [
-                words(each) for each in (tables.same_model_sentence(fit), tables.why_no_fit_test(fit)) if each
-            ]
+            unsettled = tables.UNSETTLED if fit.inference and fit.term_tests is None else None
+            sentences = tables.same_model_sentence(fit), tables.why_no_fit_test(fit), unsettled
+            notes = [words(each) for each in sentences if each]
             notes += [tr("u is the standardized feature.")] * fit.recording.transform.is_written_in_u
         self._note.setText(" ".join(notes))
         self._note.setVisible(bool(notes))

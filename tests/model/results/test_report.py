@@ -130,7 +130,7 @@ def test_three_classes_have_tests_and_bands_of_their_contrasts():
     reach = 1.959964 * np.sqrt(slope @ full.cov_params().to_numpy() @ slope)
     band = effect_of(best_fit(points, labels), 0, None).curves[1].band
     assert [end[0] for end in band] == pytest.approx(
-        expit(log_odds_of_north(weights) + [-reach, reach]), 1e-4
+        expit(log_odds_of_north(weights) + np.array([-reach, reach])), 1e-4
     )
 
 

@@ -50,12 +50,16 @@ def test_an_unseen_level_gets_no_class():
 @pytest.mark.parametrize(
     ("options", "place", "sentence"),
     [
-        ({}, 1, "school = north instead of east multiplies the odds of admit by #, the others held fixed."),
-        ({}, 3, "Where hours = 0 and school = east, the odds of admit are #."),
+        (
+            {},
+            1,
+            "school = north instead of east multiplies the odds of admit = 1 by #, the others held fixed.",
+        ),
+        ({}, 3, "Where hours = 0 and school = east, the odds of admit = 1 are #."),
         (
             {"interactions": "hours:school"},
             0,
-            "where school = east, one more unit of hours multiplies the odds of admit by #.",
+            "where school = east, one more unit of hours multiplies the odds of admit = 1 by #.",
         ),
         (
             {"interactions": "hours:school"},

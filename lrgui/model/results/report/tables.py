@@ -20,7 +20,6 @@ from lrgui.model.results.summary import (
     weight_lines,
 )
 
-
 UNSETTLED = Message("Refitting did not settle, because a few values lie extremely far from the rest.")
 
 

@@ -8,14 +8,14 @@ from lrgui.app.background.jobs import Latest
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.data.class_words import class_word
-from lrgui.model.results.inference import why_no_inference
+from lrgui.model.results.scores import THRESHOLD
 from lrgui.ui import theme
-from lrgui.ui.panels.scores.coefficients import Coefficients, Fit
 from lrgui.ui.panels.scores.roc import RocPlot
 from lrgui.ui.panels.scores.tables import ConfusionMatrix, Ratios, Scored
 from lrgui.ui.translation import tr, words
-from lrgui.ui.view import Changed
+from lrgui.ui.view import forget_inputs, on_change
 from lrgui.ui.widgets.controls import Choices, Slider
+from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, Scroller, box, column, label, row
 
@@ -26,7 +26,7 @@ _NOTCHES = 100
 class ScoresPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._scored = Scored(workspace.frame.dataset)
+        self._workspace, self._scored = workspace, Scored(workspace.frame.dataset)
         self._slider = Slider(
             tr("Threshold"),
             "",
@@ -34,75 +34,79 @@ class ScoresPanel(QWidget):
             1,
             _NOTCHES - 1,
         )
-        self._threshold, self._unpredicted = label(), label(wrap=True)
+        self._slider.setObjectName("threshold")
+        self._threshold = Field(
+            tr("Threshold value"), tr("Type any number between 0 and 1"), self._set_threshold
+        )
+        self._threshold.setFixedWidth(round(62 * theme.current().scale))
+        self._threshold.setStyleSheet("QLineEdit { padding: 1px 4px; }")
+        self._unpredicted = label(wrap=True)
         self._side = Choices(
             tr("Rows in the matrix"),
             tr("The rows that the confusion matrix counts"),
             lambda side: self._show_scores(self._scored),
             [(tr("Training rows"), 0), (tr("Test rows"), 1)],
         )
+        self._side.setStyleSheet("QComboBox { padding: 2px 6px; }")
         self._ratios, self._matrix, self._roc = Ratios(), ConfusionMatrix(), RocPlot()
-        self._coefficients = Coefficients(workspace)
         heading = row(STRETCH, STRETCH, label(tr("predicted"), "muted"), STRETCH)
         self._counts = box(column(self._side, heading, self._matrix, spacing=1, grow=self._matrix))
-        self._charts = row(self._counts, self._roc, spacing=6)
-        parts, scroll = (self._ratios, self._unpredicted, self._charts, self._coefficients), Scroller()
-        body = scroll.fill(column(*parts, STRETCH, margins=(0, 0, 3, 0)))
-        for widget in (body, self._coefficients.meaning):
-            widget.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
+        self._charts, scroll = row(self._counts, self._roc, spacing=6), Scroller()
+        parts = self._ratios, self._unpredicted, self._charts
+        body = scroll.fill(column(*parts, grow=self._charts, margins=(0, 0, 3, 0)))
+        body.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
         scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scroll.setAccessibleName(tr("Scores"))
         self._head = box(
             row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
         )
-        self.setLayout(column(self._head, scroll, self._coefficients.meaning, grow=scroll))
+        self.setLayout(column(self._head, scroll, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
-        self._estimating = Latest(workspace.jobs, self, self._coefficients.show_fit)
-        self._source_changed, self._model_changed, self._table_changed = Changed(), Changed(), Changed()
-        self._matrix_changed = Changed()
 
     def show_frame(self, frame: Frame) -> None:
-        run, predictor, threshold = frame.recording, frame.predictor, frame.view.threshold
+        threshold = frame.view.threshold
         self._slider.show_value(round(threshold * _NOTCHES))
-        self._threshold.setText(f"{threshold:.2f}" if round(threshold, 2) == threshold else f"{threshold:g}")
-        if self._source_changed(frame.source, frame.dataset.feature_names, frame.dataset.can_train):
-            self._scoring.cancel()  # after an edit the old scores stay a moment, but other data clears them
-            self._estimating.cancel()
-            self._model_changed, self._table_changed = Changed(), Changed()
-            self._show_scores(Scored(frame.dataset))
-            self._coefficients.show_fit(None)
-        if run is None or predictor is None:
-            return
-        is_quick = len(run.dataset) * len(predictor.weights) <= _INLINE_CELLS
-        if self._model_changed(predictor, run.dataset, threshold, run.settings.model):
-            self._scoring.request(lambda: Scored.of(frame), inline=is_quick)
-        # The table of the optimum is the same at every converged iteration. Any other follows the weights.
-        why_not = why_no_inference(run, frame.iteration)
-        shown = why_not and (predictor, why_not.template)
-        if self._table_changed(run.dataset, run.settings.model, run.settings.reference, shown):
-            self._estimating.request(lambda: Fit.at(run, frame.iteration), inline=is_quick or bool(why_not))
+        self._threshold.show_value(
+            f"{threshold:.2f}" if round(threshold, 2) == threshold else number_text(threshold)
+        )
+        self._clear_for_other_data(frame)
+        if frame.recording and frame.predictor:
+            self._score(frame)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_charts()
 
-    def _arrange_charts(self) -> None:
-        """Beside the ROC curves, the matrix has room for only two classes, with short names and counts.
+    def _set_threshold(self, text: str) -> None:
+        with self._workspace.attempt():
+            self._workspace.update_view(threshold=THRESHOLD.parse(text))
 
-        Both stay low, so that the coefficients under them are in sight in an expanded tab.
-        """
-        least = max(130, round(90 * theme.current().scale))
-        height = max(min(self.width() * 45 // 100, self.height() * 28 // 100), least)
-        lines = len(self._scored.labels) + 2 + 1.5 * len(self._scored.sides[1:])
-        names, direction = self._scored.matrix_lines(0)[0][1:], QBoxLayout.Direction
+    @on_change("source", "dataset.feature_names", "dataset.can_train")
+    def _clear_for_other_data(self, frame: Frame) -> None:
+        """After an edit the old scores stay a moment, but other data clears them."""
+        self._scoring.cancel()
+        forget_inputs(self)
+        self._show_scores(Scored(frame.dataset))
+
+    @on_change("predictor", "recording.dataset", "recording.settings.model", "view.threshold")
+    def _score(self, frame: Frame) -> None:
+        assert frame.predictor is not None
+        is_quick = len(frame.dataset) * len(frame.predictor.weights) <= _INLINE_CELLS
+        self._scoring.request(lambda: Scored.of(frame), inline=is_quick)
+
+    def _arrange_charts(self) -> None:
+        """Beside the ROC curves, the matrix has room for only two classes, with short names and counts."""
+        scale, direction = theme.current().scale, QBoxLayout.Direction
+        lines = len(self._scored.labels) + 2 + 1.3 * len(self._scored.sides[1:])
+        names = self._scored.matrix_lines(0)[0][1:]
         widest = max(self._matrix.fontMetrics().horizontalAdvance(str(name)) for name in names)
         needed = 3 * (max(widest, self._matrix.count_width) + 14)  # for the matrix's three columns
         is_stacked = len(names) > 2 or needed > 0.56 * self.width()
-        share = max(round(100 * needed / max(self.width(), 1)), 44)
+        share = 0 if is_stacked else max(round(100 * needed / max(self.width(), 1)), 44)
         self._charts.setStretch(0, share)
         self._charts.setStretch(1, max(100 - share, 1))
         self._charts.setDirection(direction.TopToBottom if is_stacked else direction.LeftToRight)
-        self._counts.setFixedHeight(round(19 * lines * theme.current().scale) if is_stacked else height)
-        self._roc.setFixedHeight(height)
+        self._counts.setMinimumHeight(round(19 * lines * scale))
+        self._counts.setMaximumHeight(round((19 if is_stacked else 36) * lines * scale))
 
     def _show_scores(self, scored: Scored) -> None:
         self._scored, side = scored, int(bool(self._side.value and scored.sides[1:]))
@@ -114,6 +118,10 @@ class ScoresPanel(QWidget):
         self._unpredicted.setVisible(bool(scored.notes))
         for view in (self._ratios, self._matrix, self._roc):
             view.show_scores(scored, side)
-        classes = scored.dataset.class_names, scored.labels
-        if self._matrix_changed(classes, len(scored.sides), self._matrix.count_width):
-            self._arrange_charts()
+        self._follow_classes(
+            scored.dataset.class_names, scored.labels, len(scored.sides), self._matrix.count_width
+        )
+
+    @on_change()
+    def _follow_classes(self, *shape: object) -> None:
+        self._arrange_charts()
