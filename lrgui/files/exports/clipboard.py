@@ -51,15 +51,15 @@ def pasteable_html(rows: Texts) -> str:
 def latex(rows: Texts) -> str:
     """A tabular that needs no package and fits an A4 page: in smaller type, or else in several pieces."""
     widths = [min(max(map(_ems, column)), _WIDEST_EMS) for column in zip(*rows, strict=True)]
-    if _fits(widths, 10, 6):
+    if len(widths) <= 2 or _fits(widths, 10, 6):
         return _tabular(rows)
-    numeric = _numeric_columns(rows)
-    names = list(range(numeric.index(True) if True in numeric[1:3] else 1) or [0])  # they begin each piece
-    pieces = [names.copy()]
-    for column in range(len(names), len(widths)):
-        if pieces[-1] != names and not _fits([widths[each] for each in (*pieces[-1], column)], 8, 3):
-            pieces.append(names.copy())
-        pieces[-1].append(column)
+    names = [0] if any(_numeric_columns(rows)[:2]) else [0, 1]  # the columns that begin each piece
+    others = range(len(names), len(widths))
+    for count in range(1, len(others) + 1):
+        size = math.ceil(len(others) / count)
+        pieces = [[*names, *others[start : start + size]] for start in range(0, len(others), size)]
+        if all(_fits([widths[column] for column in piece], 8, 3) for piece in pieces):
+            break
     tabulars = (_tabular([[row[column] for column in piece] for row in rows]) for piece in pieces)
     return "{\\footnotesize\\setlength{\\tabcolsep}{3pt}\n" + "\n\\par\\medskip\n".join(tabulars) + "\\par}"
 
@@ -117,6 +117,8 @@ def _latex_cell(cell: str) -> str:
         return f"${number}$"
     # The equation's \text{...} needs a package. Its braces alone keep a [ from the line break before it.
     text = LATEX.text(_one_line(cell)).removeprefix(r"\text").replace("|", r"\textbar{}").replace("–", "--")
+    if _ems(cell) > _WIDEST_EMS:  # a term's name has no space to wrap at
+        text = re.sub(r"(:|\\_)", r"\1\\allowbreak{}", text)
     return text if cell.lstrip().startswith(("[", "*")) else text[1:-1]
 
 

@@ -82,10 +82,9 @@ def scores_of(
 ) -> list[Scores]:
     """Of the training rows and then, if there are any, of the test rows."""
     dataset, size, sides = split.dataset, len(split.dataset.class_names), []
-    cells = np.empty(len(dataset), np.int8)  # each row's place in the matrix, or else just past its end
-    for block in blocks(len(dataset)):  # so that the scores of all rows are never held at once
-        predicted = predictor.predicted(predictor.scores(dataset.x[block]), threshold)
-        cells[block] = np.where(predicted < 0, size * size, dataset.y[block] * np.int8(size) + predicted)
+    predicted = predictor.labels(dataset.x, threshold)
+    cells = dataset.y * np.int8(size) + predicted  # each row's place in the matrix, or else just past its end
+    cells[predicted < 0] = size * size
     z = predictor.scores(dataset.x) if with_roc else None
     for side in [slice(None)] if split.is_test is None else [~split.is_test, split.is_test]:
         own, counts = cells[side], None if dataset.counts is None else dataset.counts[side]

@@ -37,8 +37,12 @@ class FitCard(Card):
         rule.setFixedHeight(1)
         rule.setStyleSheet(f"background: {theme.current().border}")
         head = row(self._title, self._reference, STRETCH, *links, spacing=2)
-        parts = head, self.table, self._sentence, rule, self._measures, self._note
-        self.setLayout(column(*parts, spacing=10, margins=MARGINS))
+        self._rest = box(column(self._sentence, rule, self._measures, self._note, spacing=10))
+        self.setLayout(column(head, self.table, self._rest, STRETCH, spacing=10, margins=MARGINS))
+
+    def set_brief(self, is_brief: bool) -> None:
+        """Leaves only the table, since the sentence would answer a lesson's question."""
+        self._rest.setVisible(not is_brief)
 
     def show_fit(self, fit: BestFit) -> None:
         dataset, classes, inference = fit.dataset, fit.layout.classes, fit.inference

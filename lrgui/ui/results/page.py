@@ -61,6 +61,13 @@ class ResultsPage(QWidget):
                 frame, fit, [(run.dataset, run.settings.model) for run in frame.pinned_models]
             )
 
+    def show_only(self, pictures: tuple[str, ...] | None) -> None:
+        """For a lesson's step: the coefficients and these pictures, "effect" or "checks". None shows all."""
+        self._models.setVisible(pictures is None)
+        self._fit_card.set_brief(pictures is not None)
+        for name, card in zip(("effect", "checks"), self._pictures, strict=True):
+            card.setVisible(pictures is None or name in pictures)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._set_density(Density.of(self.size()))
 
