@@ -40,12 +40,12 @@ class ResultsPage(QWidget):
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blank.fill(column(self._reason))
         self._stack = QStackedLayout()
-        for widget in (self._blank, self._cards):
-            self._stack.addWidget(widget)
         resume = button(tr("Resume"), tr("Work out the rest of the results"), self._resume, "link")
         self._stopped = box(row(label(tr("Cancelled before all was worked out."), "muted"), resume, STRETCH))
         self._stopped.hide()
         self.setLayout(column(self._stopped, self._stack, grow=self._stack))
+        for widget in (self._blank, self._cards):  # in a layout with no parent, one would show as a window
+            self._stack.addWidget(widget)
         self.setFocusProxy(self._fit_card.table)
         worker.stopped.connect(self._stopped.show)
 

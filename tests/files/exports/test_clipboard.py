@@ -49,7 +49,7 @@ def test_a_wide_table_is_set_in_pieces_that_each_repeat_the_names():
     numbers = [Number.rounded(-1.2345 * 10**-power) for power in range(7)]
     text = latex([["term", *(f"column {place}" for place in range(7))], ["flipper_length_mm", *numbers]])
     assert re.findall(r"tabular}{(\w+)}", text) == ["lrrrr", "lrrr"] and "footnotesize" in text
-    assert text.count(r"flipper\_length\_mm") == 2 and text.count("1.23") == 7
+    assert text.count(r"flipper\_length\_mm") == 2 and text.count("$-") == 7
 
 
 def test_a_name_starts_no_new_line_in_a_copied_equation():
