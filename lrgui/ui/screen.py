@@ -167,6 +167,7 @@ class Screen(QWidget):
             self._results = ResultsPage(self._workspace, self._actions)
             self._main.addWidget(self._results, 1)
         if self._results:
+            self._results.show_only(panels.pictures)
             self._results.setVisible(is_results)
         if self._train.isHidden() != is_results:
             self._train.setVisible(not is_results)

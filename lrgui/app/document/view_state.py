@@ -8,6 +8,7 @@ import numpy as np
 from lrgui.common.arrays import Floats, Labels, Rows
 from lrgui.common.limits import MAX_CLASSES, MAX_WEIGHTS
 from lrgui.explain.plane import Extent, Plane
+from lrgui.model.data.class_words import is_from_file
 from lrgui.model.data.dataset import Dataset
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
@@ -59,8 +60,8 @@ def fitted_view(dataset: Dataset, axes: tuple[int, ...] | None = None) -> dict[s
     return {"axes": axes, "extent": Plane(dataset, axes).fitted_extent()}
 
 
-def first_view(dataset: Dataset) -> dict[str, Any]:
-    """The fields with which these points open."""
+def first_view(dataset: Dataset, tool: str = "point") -> dict[str, Any]:
+    """The fields with which these points open, where `tool` was in use before."""
     # Two axes cannot show a model of more features truly. With more classes, a few still make a good picture.
     is_wide = dataset.feature_count > (2 if len(dataset.class_names) == 2 else _FEW_FEATURES)
     plain: dict[str, Any] = {
@@ -69,7 +70,8 @@ def first_view(dataset: Dataset) -> dict[str, Any]:
         "lesson_line": None,
         "landscape_axes": (),
     }
-    plain["tool"] = "point"
+    # A stray click must not add a row to real data.
+    plain["tool"] = "select" if is_from_file(dataset) else "point" if tool == "select" else tool
     return fitted_view(dataset) | plain | {"probability_view": is_wide}
 
 

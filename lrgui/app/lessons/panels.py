@@ -11,6 +11,7 @@ class Panels(NamedTuple):
 
     settings: tuple[str, ...] | None = None  # whose sections the sidebar has; None: all
     tabs: tuple[str, ...] | None = None  # None: all
+    pictures: tuple[str, ...] | None = None  # of the Results page: "effect" or "checks"; None: the whole page
     loss: bool = True
     tools: bool = True  # for drawing points
     transport: bool = True
@@ -23,6 +24,9 @@ def panels_of(step: Step) -> Panels:
     tabs += ["scores"] * goal.has_threshold + ["compare"] * (goal.runs > 1)
     tabs += ["landscape"] * (view["along_step"] and "tab" not in view)
     named = tuple(dict.fromkeys(filter(None, tabs)))
+    pictures = ("effect",) * bool(view["effect_of"] or view["effect_by"]) + ("checks",) * (
+        "results_tab" in view
+    )
     plays = bool(goal.ended or goal.iteration or goal.runs > 1)
     is_only_read = not (step.goal or step.question)  # its keys do not tell what its words ask for
     # The tabs of text and tables want all of the height.
@@ -32,6 +36,7 @@ def panels_of(step: Step) -> Panels:
     return Panels(
         settings=tuple(goal.settings),
         tabs=named,
+        pictures=pictures or None,
         loss=(names_loss or ((plays or is_only_read or bool(goal.settings)) and has_room_for_loss))
         and "loss" not in step.hidden,
         tools=goal.is_about_points

@@ -29,10 +29,7 @@ from lrgui.files.lessons.lesson import Lesson, Points, Step
 _GUESS = Range(Message("Your answer"), float, -MAX_VALUE, MAX_VALUE)
 _MOST_MOVES = 12  # of a clicker in one step, so that a goal which no move reaches is no dead end
 # What the words of any step may take for granted, whatever the user had chosen before.
-_PLAIN_VIEW: dict[str, Any] = {
-    **dict.fromkeys(("shading", "dashed_lines", "rings", "earlier_boundaries"), True),
-    **{"adds_label": 1, "by_time": False},
-}
+_PLAIN_VIEW: dict[str, Any] = {"adds_label": 1, "by_time": False}
 
 
 class LessonPlayer(QObject):

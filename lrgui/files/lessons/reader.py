@@ -30,6 +30,7 @@ VIEW_SWITCHES = (
     *("expanded", "weights", "log_loss", "log_iterations"),
     *("by_hand", "loss_sizes", "along_step", "other_samples"),
 )
+VIEW_LAYERS = ("shading", "dashed_lines", "rings", "earlier_boundaries")  # on, unless a step says otherwise
 RESULTS_TABS = ("profile", "roc", "calibration", "residuals")
 _RESULTS_NAMES = ("selected_weight", "effect_of", "effect_by")
 
@@ -113,12 +114,23 @@ def _view(step: Keys, points: Points) -> dict[str, Any]:
     """The fields of the window's ViewState."""
     keys = step.table(
         "view",
-        ("threshold", "point", "line", "probability_view", "results_tab", *VIEW_SWITCHES, *_RESULTS_NAMES),
+        (
+            "threshold",
+            "point",
+            "line",
+            "probability_view",
+            "results_tab",
+            *VIEW_SWITCHES,
+            *VIEW_LAYERS,
+            *_RESULTS_NAMES,
+        ),
     )
     view: dict[str, Any] = {name: keys.flag(name) for name in VIEW_SWITCHES}
     view |= {name: keys.name(name) or "" for name in _RESULTS_NAMES}
     view["page"] = step.choice("page", ("train", "results"), "train")
-    view["results_tab"] = keys.choice("results_tab", RESULTS_TABS, RESULTS_TABS[0])
+    view |= {name: name not in keys or keys.flag(name) for name in VIEW_LAYERS}
+    if "results_tab" in keys:
+        view["results_tab"] = keys.choice("results_tab", RESULTS_TABS)
     view["threshold"] = keys.number("threshold", 0.5, 0.01, 0.99)
     rows = [keys.number("point", 1, 1, len(points.dataset)) - 1] if "point" in keys else []
     view["selection"] = np.array(rows, np.intp)

@@ -1,5 +1,7 @@
 """The words on and beside the canvas: the counts, the legend and the hint."""
 
+from collections.abc import Iterable
+
 from lrgui.app.frame import Frame
 from lrgui.explain.equation import TEXT
 from lrgui.model.data.class_words import class_word, goes_by_color
@@ -11,7 +13,7 @@ from lrgui.ui.plots.markers import Marker, point_marker, solid_marker
 from lrgui.ui.theme import Theme
 from lrgui.ui.translation import short_class_text, tr
 
-BUTTON_LETTERS = 7  # of a class's name on its button
+_BUTTON_LETTERS = 7  # of a class's name on its button
 _MOST_COUNTED_CLASSES = 5  # more would be a paragraph
 
 
@@ -35,6 +37,11 @@ def _class_count(dataset: Dataset, label: int) -> str:
     return tr("{count:,} {name}", count=count, name=name)
 
 
+def are_short(names: Iterable[str]) -> bool:
+    """Whether all of these fit on the classes' buttons."""
+    return max(map(len, names)) <= _BUTTON_LETTERS
+
+
 def _is_numbered(dataset: Dataset, label: int) -> bool:
     return not goes_by_color(dataset) and isinstance(label_key(dataset.class_names[label]), float)
 
@@ -48,7 +55,7 @@ def legend_entries(
     are_named_in_chart = frame.shows_probabilities and len(frame.classes) > 2
     labels = range(len(dataset.class_names))
     names = [short_class_text(dataset, label, 28) for label in labels]
-    are_clear = goes_by_color(dataset) or (has_buttons and max(map(len, names)) <= BUTTON_LETTERS)
+    are_clear = goes_by_color(dataset) or (has_buttons and are_short(names))
     if is_figure and goes_by_color(dataset):  # on paper, a color's name would explain nothing
         names = [f"{dataset.label_name} = {name}" for name in dataset.class_names]
     if (is_figure or frame.offered_classes > 2 or not are_clear) and not are_named_in_chart:

@@ -1,12 +1,14 @@
 """The canvas with its row of tools, and the switch between its views."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.data.class_words import ColorWord, goes_by_color, is_from_file
 from lrgui.ui.canvas.canvas import Canvas
-from lrgui.ui.canvas.captions import BUTTON_LETTERS
+from lrgui.ui.canvas.captions import are_short
 from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.plots.markers import class_icon
 from lrgui.ui.translation import class_text, tr, without_mnemonic, words
@@ -58,8 +60,7 @@ class CanvasCard(Card):
     @on_change()
     def _name_views(self, has_more_classes: bool) -> None:
         set_title(self._views[1], tr("Probabilities") if has_more_classes else tr("Sigmoid"))
-        self._switch.adjustSize()
-        self.canvas.switch_size = self._switch.size()
+        self.canvas.make_room_for(self._switch)
 
     @on_change("offered_classes", "source", "dataset.class_names", "dataset.label_name")
     def _fill_tools(self, frame: Frame, can_select: bool) -> None:
@@ -75,7 +76,7 @@ class CanvasCard(Card):
             color = words(ColorWord(label, is_capitalized=True))
             name = color if goes_by_color(dataset) else class_text(dataset, label)
             set_title(widget, name)
-            if count > 2 or len(name) > BUTTON_LETTERS:
-                short = dataset.class_names[label] if count == 2 > label else ""
-                widget.setText(without_mnemonic(short) if len(short) <= BUTTON_LETTERS else "")
+            if count > 2 or not are_short(map(partial(class_text, dataset), range(2))):
+                is_named = count == 2 > label and are_short(dataset.class_names)  # as 0 and 1 are
+                widget.setText(without_mnemonic(dataset.class_names[label]) if is_named else "")
             widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * is_crowded)

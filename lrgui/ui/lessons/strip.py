@@ -15,7 +15,7 @@ from lrgui.ui.lessons.wording import mark, outcome
 from lrgui.ui.translation import lesson_text, tr, words
 from lrgui.ui.view import Actions, forget_inputs, on_change
 from lrgui.ui.widgets.controls import action_button, button, set_title
-from lrgui.ui.widgets.focus_policy import set_tip
+from lrgui.ui.widgets.focus_policy import focus_canvas, set_tip
 from lrgui.ui.widgets.layout import STRETCH, Readout, box, column, label, row
 
 _MOST_MARKS = 10
@@ -78,6 +78,7 @@ class LessonStrip(QFrame):
 
     @on_change()
     def _begin_step(self, step: Step, source: Source) -> None:
+        focus_canvas(self)
         QTimer.singleShot(0, self, self._answer.take_focus)  # once the window is arranged
 
     @on_change()
@@ -85,6 +86,8 @@ class LessonStrip(QFrame):
         self, lesson: Lesson, place: int, is_done: bool, tries: tuple[str, ...], records: list[Record]
     ) -> None:
         step, count = lesson.steps[place], len(lesson.steps)
+        if is_done and self._answer.isAncestorOf(self.window().focusWidget()):
+            focus_canvas(self)  # or Qt would hand it to whichever control is next
         self._title.setText(f"{lesson_text(lesson.title)}  ·  {place + 1}/{count}")
         near = slice(max(place - _MOST_MARKS + 1, 0), max(place + 1, _MOST_MARKS))
         self._marks.setText(" ".join(map(mark, lesson.steps[near], records[near])))

@@ -14,10 +14,11 @@ from lrgui.model.training.recording import Recording
 from lrgui.ui.loss.framing import Scales, range_across
 from lrgui.ui.loss.run_plot import RunPlot
 from lrgui.ui.panels.landscape.captions import weight_names
+from lrgui.ui.plots.curves import Curve
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.legend import Entry
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.translation import shortened, tr
+from lrgui.ui.translation import tr
 
 _MOST_NAMED, _MOST_DRAWN = 8, 40  # of more weights, the largest
 
@@ -47,12 +48,14 @@ class WeightsPlot(RunPlot):
         faint = theme.pen(theme.faint, 1.2)
         curves = [self.curve(place, run.weights[:, place], run, faint) for place in drawn[_MOST_NAMED:]]
         for place, pen in self._pens.items():
-            curves.append(self.curve(place, run.weights[:, place], run, pen, shortened(names[place][1], 24)))
+            curves.append(self.curve(place, run.weights[:, place], run, pen, names[place][1]))
         heights = np.concatenate([[0], *(curve.up for curve in curves), [] if best is None else best[drawn]])
         low, high = float(heights.min()), float(heights.max())
         margin = 0.08 * (high - low) or 1.0
         self.show_legend(self._explained(run, is_found=best is not None))
-        self.show_curves(curves, Extent(*range_across(curves, self.scales), low - margin, high + margin))
+        across = range_across(curves, self.scales)
+        zero = Curve(np.array(across), np.zeros(2), theme.pen(theme.border, 1))
+        self.show_curves([zero, *curves], Extent(*across, low - margin, high + margin))
 
     def paint_cursor(self, painter: QPainter, viewport: Viewport) -> None:
         if not (self.runs and self.frame):
@@ -61,13 +64,11 @@ class WeightsPlot(RunPlot):
         spots = {place: self.spot(run, run.weights[:, place], self.frame.cursor) for place in self._pens}
         if self.frame.cursor < run.last:
             self.paint_veil(painter, viewport, next(iter(spots.values())).x())
-        levels = [(0.0, theme.pen(theme.border, 1))]
-        if best is not None:
-            levels += [(best[place], theme.pen(pen.color(), 1, (4, 3))) for place, pen in self._pens.items()]
-        for value, pen in levels:
-            y = viewport.pixel(0, value).y()
-            painter.setPen(pen)
-            painter.drawLine(QPointF(0, y), QPointF(viewport.width, y))
+        for place, pen in self._pens.items():
+            if best is not None:
+                y = viewport.pixel(0, best[place]).y()
+                painter.setPen(theme.pen(pen.color(), 1, (4, 3)))
+                painter.drawLine(QPointF(0, y), QPointF(viewport.width, y))
         for place, spot in spots.items():
             draw_dot(painter, theme, spot, 4, self._pens[place].color())
 

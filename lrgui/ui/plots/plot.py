@@ -6,7 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 
 from lrgui.explain.equation import RICH
 from lrgui.explain.plane import Extent
@@ -69,7 +69,7 @@ class Plot(pg.PlotWidget):
         self._margins = dict.fromkeys(("left", "top", "right", "bottom"), 0.0)
         self._legend_entries: Sequence[Entry] = ()
         self._legend = Legend((), look, 0)
-        self.switch_size = QSize(0, 0)  # of any buttons that lie at the top left, beside the legend
+        self._switch_size = QSize(0, 0)
         self.setObjectName(name)
         control(self, title, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # which brings up its switches
@@ -123,6 +123,12 @@ class Plot(pg.PlotWidget):
         self._legend_entries = entries
         self._place_legend()
 
+    def make_room_for(self, switches: QWidget) -> None:
+        """They lie at the top left, and the legend beside them."""
+        switches.adjustSize()
+        self._switch_size = switches.size()
+        self._place_legend()
+
     def set_margins(self, **pixels: float) -> None:
         """Any of left, top, right and bottom, around the axes."""
         if self._margins | pixels != self._margins:
@@ -157,7 +163,7 @@ class Plot(pg.PlotWidget):
         event.ignore()
 
     def _place_legend(self) -> None:
-        self._lay_out_legend(self._legend_entries, self.plotItem.rect().width(), self.switch_size)
+        self._lay_out_legend(self._legend_entries, self.plotItem.rect().width(), self._switch_size)
 
     @on_change()
     def _lay_out_legend(self, entries: Sequence[Entry], width: float, taken: QSize) -> None:

@@ -15,7 +15,7 @@ from lrgui.ui.panels.landscape.step_plot import StepPlot
 from lrgui.ui.translation import tr
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import Choices, button
-from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
+from lrgui.ui.widgets.layout import box, column, label, row
 from lrgui.ui.widgets.memory import keep
 from lrgui.ui.widgets.switches import Switches
 
@@ -50,9 +50,9 @@ class LandscapePanel(QWidget):
         self._notes: list[QLabel] = []
         self._stack = QStackedLayout()
         pages = box(self._stack)
+        self.setLayout(column(pages, self._chooser, spacing=2, grow=pages))
         self._add_page(LandscapePlot("landscape", workspace))
-        head = Switches(self, *self._switches, STRETCH, self._unfold)
-        self.setLayout(column(head, self._chooser, pages, spacing=2, grow=pages))
+        self._head = Switches(self, *self._switches, self._unfold)  # over the plot, in line with its legend
 
     def show_frame(self, frame: Frame) -> None:
         page = int(frame.view.along_step)
@@ -74,6 +74,7 @@ class LandscapePanel(QWidget):
     def _show_page(self, page: int) -> None:
         self._stack.setCurrentIndex(page)
         self._unfold.setVisible(not page)
+        self._plots[page].make_room_for(self._head)
         self._show_chooser()
 
     @on_change("recording.transform.terms", "recording.layout", "dataset.class_names", "dataset.label_name")
@@ -95,6 +96,8 @@ class LandscapePanel(QWidget):
         plot.described.connect(note.setText)
         self._plots.append(plot)
         self._stack.addWidget(box(column(plot, note, spacing=2, grow=plot)))
+        if plot is not self._plots[0]:
+            self.setTabOrder(self._plots[0], plot)
 
     def _switch(self, along_step: bool) -> None:
         self._workspace.update_view(along_step=along_step)
