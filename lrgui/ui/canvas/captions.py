@@ -21,7 +21,7 @@ def point_counts(dataset: Dataset) -> str:
     labels, total = range(len(dataset.class_names)), sum(dataset.class_counts)
     if len(labels) > _MOST_COUNTED_CLASSES:
         return tr("{count:,} points in {classes} classes", count=total, classes=len(labels))
-    if len(labels) == 2 and _is_numbered(dataset, 1):
+    if len(labels) == 2 and total != 1 and _is_numbered(dataset, 1):
         count, name = dataset.class_counts[1], short_class_text(dataset, 1)
         return tr("{total:,} points, {count:,} with {name}", total=total, count=count, name=name)
     classes = tr(", ").join(_class_count(dataset, label) for label in labels)

@@ -103,7 +103,7 @@ def undo_brings_back_what_was_replaced(user):
         case "file":
             ui.drop(user.folder / "one.txt")
         case "sample":
-            ui.find("source").setCurrentIndex(user.pick(range(ui.find("source").count())))
+            user.choose_in(ui.find("source"))
         case "command":
             user.command(
                 "clear", "lesson_1", "delete", "names", "test_file", "columns", "check_run", "hand_up"

@@ -50,7 +50,11 @@ class User:
 
     def choose(self, within=None):
         if (choices := self.usable(QComboBox, within)) and choices.count():
-            choices.setCurrentIndex(self.pick(range(choices.count())))
+            self.choose_in(choices)
+
+    def choose_in(self, choices):
+        rows = [row for row in range(choices.count()) if choices.model().item(row).isEnabled()]
+        choices.setCurrentIndex(self.pick(rows))
 
     def new_path(self, suffix=""):
         return self.folder / "out" / f"{self.random.getrandbits(32)}{suffix}"

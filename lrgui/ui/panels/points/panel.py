@@ -41,12 +41,8 @@ class PointsPanel(QWidget):
         self._model.show_frame(frame)
         self._show_selection(frame, len(frame.dataset), self._model.cells.headings)
         self._is_following = False
-        self._show_columns(frame)
+        self._predict.show_data(frame.source.title, frame.dataset.features)
         self._show_values(frame)
-
-    @on_change("source.title", "dataset.features")
-    def _show_columns(self, frame: Frame) -> None:
-        self._predict.show_features(frame.dataset.features)
 
     @on_change("dataset", "predictor", "view.threshold")
     def _show_values(self, frame: Frame) -> None:

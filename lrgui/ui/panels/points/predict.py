@@ -29,6 +29,7 @@ class Predict(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._features = workspace, tuple[Feature, ...]()
+        self._title: object = None  # of the data
         self._point: Floats | None = None
         self._numbers: Field = Field(
             tr("Predict"), "", lambda text: self._numbers.show_value(text), is_number=False
@@ -47,7 +48,10 @@ class Predict(QWidget):
         head = row(title, self._numbers, self._add_button, grow=self._numbers)
         self.setLayout(column(head, self._scroll, self._answer, spacing=4))
 
-    def show_features(self, features: tuple[Feature, ...]) -> None:
+    def show_data(self, title: object, features: tuple[Feature, ...]) -> None:
+        if (title, features) == (self._title, self._features):
+            return
+        self._title = title
         self._features, self._lists, grid = features, {}, QGridLayout()
         self._numbers.clear()  # its values were for other data
         self._numbers.show_value("")
