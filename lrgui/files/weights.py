@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,6 +56,11 @@ def read_weights(path: Path, names: tuple[str, ...]) -> Printed:
     table = read_table(path)
     with reading(path):
         return _from_lines(_lines_of(table), names)
+
+
+def weights_of(given: Any, names: tuple[str, ...]) -> Printed:
+    """From printed text, or from an array of any likely shape."""
+    return parse_weights(given, names) if isinstance(given, str) else Printed.of(given, names)
 
 
 def parse_weights(text: str, names: tuple[str, ...]) -> Printed:
