@@ -12,6 +12,7 @@ from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
+from lrgui.files.lessons.lesson import Step
 from lrgui.ui import appearance
 from lrgui.ui.bars.banner import Banner
 from lrgui.ui.bars.presenter import PresenterBar
@@ -123,7 +124,8 @@ class Screen(QWidget):
         is_narrow = self.width() < _NARROW_BELOW_PIXELS and not self._presenter
         is_short = bool(player.step) and self.height() < _SHORT_BELOW_PIXELS and panels.loss
         self._begin_scene(player.step, bool(asked), is_narrow)
-        self._fold_tabs(player.step, panels, bool(self._presenter) or is_short)
+        is_racing = bool(player.step and frame.compared_runs)
+        self._fold_tabs(player.step, bool(self._presenter) or is_short, is_racing)
         wants_side = self._is_side_wanted
         if wants_side is None:
             wants_side = not is_narrow or (player.step is not None and not asked)
@@ -153,10 +155,11 @@ class Screen(QWidget):
             self._columns.restoreState(self._own_columns)
 
     @on_change()
-    def _fold_tabs(self, step: object, panels: Panels, can_fold: bool) -> None:
+    def _fold_tabs(self, step: Step | None, can_fold: bool, is_racing: bool) -> None:
+        """Where height is scarce, only a lesson's own tab is open, and the curves of a race come first."""
         self._side.tabs.can_fold = can_fold
-        is_named = self._player.step is not None and panels_of(self._player.step).tabs != ()
-        self._side.tabs.set_folded(can_fold and not is_named)
+        is_named = step is not None and panels_of(step).tabs != ()
+        self._side.tabs.set_folded(can_fold and (is_racing or not is_named))
 
     @on_change()
     def _show_panels(self, page: str, tab: str, panels: Panels, wants_side: bool, is_narrow: bool) -> None:

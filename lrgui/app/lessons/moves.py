@@ -16,6 +16,7 @@ from lrgui.model.data.edits import Insert
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.comparisons import other_rates, other_solvers
 
+_MOST_CLICKS = 20  # more points are sprayed
 _MOST_SINGLE_STEPS = 3  # a farther iteration is reached in one move
 
 
@@ -35,16 +36,15 @@ def next_move(goal: Goal, workspace: Workspace, opening_points: Dataset) -> Move
         return Move(tuple(settings), partial(workspace.update_settings, **goal.settings), is_setting=True)
     if goal.live not in (None, frame.is_live):
         return Move(("live",), partial(runs.set_live, bool(goal.live)))
-    for label, (name, wanted) in enumerate({"red": goal.red, "green": goal.green}.items()):
-        if frame.dataset.class_counts[label] < wanted:
-            return Move(
-                ("red", "green") if goal.red and goal.green else (name,),
-                partial(_add_points, goal, workspace),
-            )
+    lacking = np.ceil(np.subtract([goal.red, goal.green], frame.dataset.class_counts[:2]).clip(0)).astype(int)
+    if lacking.any():
+        colors = tuple(name for name, count in zip(("red", "green"), lacking, strict=True) if count)
+        wants_brush = lacking.sum() > _MOST_CLICKS and frame.view.tool != "brush"
+        return Move(("brush",) if wants_brush else colors, partial(_add_points, workspace, lacking.tolist()))
     if goal.edited and frame.dataset is opening_points:
         return Move((), partial(_add_strays, workspace, max(goal.mistakes, 1)))
     if not frame.dataset.can_train:
-        return Move(("red", "green"), partial(_add_points, Goal(red=3, green=3), workspace))
+        return Move(("red", "green"), partial(_add_points, workspace, [3, 3]))
     if goals.start_loss(frame) > goal.start_loss_at_most:
         return Move((), partial(_improve_the_start, workspace))
     if len(frame.compared_runs) + 1 < goal.runs:
@@ -74,11 +74,9 @@ def _comparison(count: int, workspace: Workspace) -> Move:
     return Move(("sweep_rates" if has_rates else "race",), race)
 
 
-def _add_points(goal: Goal, workspace: Workspace) -> None:
-    """The first class at the bottom left and the second at the top right, as many as are lacking."""
-    frame = workspace.frame
-    lacking = np.maximum(np.subtract([goal.red, goal.green], frame.dataset.class_counts[:2]), 0)
-    labels = np.repeat(np.array([0, 1], np.int8), np.ceil(lacking).astype(int))
+def _add_points(workspace: Workspace, counts: list[int]) -> None:
+    """So many of the first class at the bottom left, and of the second at the top right."""
+    frame, labels = workspace.frame, np.repeat(np.array([0, 1], np.int8), counts)
     rows, (left, right, bottom, top) = np.arange(len(labels)), frame.view.extent
     across, up = (0.3 + 0.4 * labels + 0.15 * jitter(rows, side) for side in (0, 1))
     workspace.edit(

@@ -57,7 +57,11 @@ class PresenterBar(QWidget):
             self._penalty_name = "l2"
         penalty = getattr(settings, self._penalty_name)
         for slider, number, text in (
-            (self._rate, settings.learning_rate, tr("rate {rate:g}", rate=settings.learning_rate) * has_rate),
+            (
+                self._rate,
+                settings.learning_rate,
+                tr("rate {rate:g}", rate=settings.learning_rate) if has_rate else tr("no rate"),
+            ),
             (self._degree, settings.degree, tr("degree {degree}", degree=settings.degree)),
             (
                 self._penalty,
