@@ -71,9 +71,7 @@ class Screen(QWidget):
         self._unfold = action_button(actions["side"], "quiet", icon="chart")
         self.canvas_card.add_tool(self._unfold)
         self._train = box(column(self._columns, self._verdict, self._transport, grow=self._columns))
-        self._results: ResultsPage | None = (
-            None  # built when first asked for, so that the launch does not wait for it
-        )
+        self._results: ResultsPage | None = None  # built when first asked for, to spare the launch
         self._main = column(strip, *bars, banner, self._train, grow=self._train)
         self.setLayout(row(self._sidebar, self._main, spacing=4, grow=self._main, margins=(8, 8, 10, 8)))
         self._marks = ControlMarks(self)

@@ -46,10 +46,9 @@ def other_change(step: Step, frame: Frame) -> Message | None:
 
 def _has_other_settings(step: Step, frame: Frame) -> bool:
     settings, goal = frame.settings, step.goal or Goal()
-    if not goal.has_threshold:
-        if frame.view.threshold != step.view["threshold"]:
-            return True
-    elif step.live and not frame.is_live:
+    if not goal.has_threshold and frame.view.threshold != step.view["threshold"]:
+        return True
+    if step.live and not (frame.is_live or goal.needs_a_run or goal.live is False):
         return True
     is_by_hand = step.view["by_hand"] or goal.start_loss_at_most < math.inf
     if not _are_alike(settings, step.settings, *goal.settings, *["start"] * is_by_hand):

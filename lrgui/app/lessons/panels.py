@@ -20,28 +20,34 @@ class Panels(NamedTuple):
 
 def panels_of(step: Step) -> Panels:
     goal, view = step.goal or Goal(), step.view
-    tabs = [view.get("tab"), goal.tab]
-    tabs += ["scores"] * goal.has_threshold + ["compare"] * (goal.runs > 1)
-    tabs += ["landscape"] * (view["along_step"] and "tab" not in view)
-    named = tuple(dict.fromkeys(filter(None, tabs)))
+    tabs = _tabs(step)
     pictures = ("effect",) * bool(view["effect_of"] or view["effect_by"]) + ("checks",) * (
         "results_tab" in view
     )
-    plays = bool(goal.ended or goal.iteration or goal.runs > 1)
-    is_only_read = not (step.goal or step.question)  # its keys do not tell what its words ask for
-    # The tabs of text and tables want all of the height.
-    has_room_for_loss = set(named) <= {"landscape", "compare"}
+    may_run = goal.needs_a_run or (not step.live and (bool(goal.settings) or _may_ask_for_a_run(step)))
     names_loss = view["log_loss"] or view["log_iterations"] or view["weights"]
-    can_run = plays or is_only_read or view["by_hand"] or goal.start_loss_at_most < math.inf or goal.settings
+    has_room_for_loss = set(tabs) <= {"landscape", "compare"}  # text and tables want all of the height
+    is_about_the_points = step.keeps_points or goal.is_about_points or not len(step.points.dataset)
+    is_open_ended = step.is_free and not is_about_the_points  # the user may try any data and settings
     return Panels(
-        settings=tuple(goal.settings),
-        tabs=named,
+        settings=None if is_open_ended else tuple(goal.settings),
+        tabs=tabs,
         pictures=pictures or None,
-        loss=(names_loss or ((plays or is_only_read or bool(goal.settings)) and has_room_for_loss))
-        and "loss" not in step.hidden,
-        tools=goal.is_about_points
-        or goal.live is not None
-        or (is_only_read and not len(step.points.dataset)),
-        transport=bool(can_run) and (plays or not step.live),
+        loss=(names_loss or (may_run and has_room_for_loss)) and "loss" not in step.hidden,
+        tools=step.is_free or goal.live is not None,
+        transport=may_run or view["by_hand"] or goal.start_loss_at_most < math.inf,
         commentary=False,
     )
+
+
+def _tabs(step: Step) -> tuple[str, ...]:
+    goal, view = step.goal or Goal(), step.view
+    tabs = [view.get("tab", "landscape" if view["along_step"] else None), goal.tab]
+    tabs += ["scores"] * goal.has_threshold + ["compare"] * (goal.runs > 1)
+    return tuple(dict.fromkeys(filter(None, tabs)))
+
+
+def _may_ask_for_a_run(step: Step) -> bool:
+    """Without a goal, only the words know. But a question on a scene with no model yet is about a run."""
+    has_model = step.settings.start != "zeros" or step.iteration or step.view["lesson_line"]
+    return step.goal is None and not (step.question and has_model)

@@ -63,7 +63,11 @@ class LessonPlayer(QObject):
 
     @property
     def panels(self) -> Panels:
-        return panels_of(self.step) if self.step and not self.shows_everything else Panels()
+        if self.step is None or self.shows_everything:
+            return Panels()
+        panels = panels_of(self.step)
+        has_run_by_key = self._workspace.frame.cursor > self.step.iteration
+        return panels._replace(transport=True) if has_run_by_key else panels
 
     @property
     def move(self) -> Move | None:

@@ -58,6 +58,10 @@ class Goal:
         return (self.threshold_at_least, self.threshold_at_most) != (0, 1)
 
     @property
+    def needs_a_run(self) -> bool:
+        return bool(self.ended or self.iteration or self.runs > 1)
+
+    @property
     def is_about_points(self) -> bool:
         return bool(self.red or self.green or self.edited)
 

@@ -1,7 +1,5 @@
 """The canvas with its row of tools, and the switch between its views."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from lrgui.app.frame import Frame
@@ -71,12 +69,16 @@ class CanvasCard(Card):
         self._class_row.setSpacing(0 if is_crowded else 3)
         self._clear.setVisible(not (is_crowded or can_select))  # the Edit menu has it too
         self._add_class.setVisible(count < len(self._classes))
+        names = [
+            words(ColorWord(label, is_capitalized=True))
+            if goes_by_color(dataset)
+            else class_text(dataset, label)
+            for label in range(len(self._classes))
+        ]
+        # "admitted = 1" is too long, but the 1 alone may do.
+        texts = next(filter(are_short, [names[:2], dataset.class_names]), ()) if count == 2 else ()
         for label, widget in enumerate(self._classes):
             widget.setVisible(label < count)
-            color = words(ColorWord(label, is_capitalized=True))
-            name = color if goes_by_color(dataset) else class_text(dataset, label)
-            set_title(widget, name)
-            if count > 2 or not are_short(map(partial(class_text, dataset), range(2))):
-                is_named = count == 2 > label and are_short(dataset.class_names)  # as 0 and 1 are
-                widget.setText(without_mnemonic(dataset.class_names[label]) if is_named else "")
+            widget.setAccessibleName(names[label])
+            widget.setText(without_mnemonic(texts[label]) if label < len(texts) else "")
             widget.setStyleSheet("QPushButton { padding-left: 1px; padding-right: 1px; }" * is_crowded)
