@@ -1,14 +1,18 @@
 """Watch logistic regression learn. Importing this package loads no Qt."""
 
 import warnings
-from dataclasses import replace
+from copy import deepcopy
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from lrgui.common.messages import InputError
 from lrgui.common.parallel import CORES
-from lrgui.model.data.from_arrays import Categorical, dataset_from_arrays
+from lrgui.model.data.arrays import Categorical, dataset_from_arrays
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.letter_case import Case
+from lrgui.model.features.redundancy import left_out_notes
 from lrgui.model.results.result import Result
 from lrgui.model.training.given import (
     PYTHON,
@@ -18,7 +22,7 @@ from lrgui.model.training.given import (
 )
 from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
-from lrgui.model.training.settings import Settings
+from lrgui.model.training.settings import SELECTION, Settings
 
 if TYPE_CHECKING:
     from lrgui.explain.check.report import Check
@@ -29,12 +33,13 @@ __all__ = ["Result", "check", "fit", "show"]
 
 
 def fit(
-    X: ArrayLike,
-    y: ArrayLike,
+    X: Any,
+    y: ArrayLike | None = None,
     *,
     categorical: Categorical = (),
     counts: ArrayLike | None = None,
     fill: bool = False,
+    case: Case | None = None,
     **options: Any,
 ) -> Result:
     """Train without a window. Bad input raises ValueError.
@@ -42,7 +47,11 @@ def fit(
     X has a row for each point, and y holds two to ten labels. A DataFrame's text, boolean and category
     columns are categories, and so are those in `categorical`: names or positions from 0, or a dict that also
     gives each one's reference level. `counts` says how many each row stands for. `fill` fills a missing
-    feature with the training rows' median or commonest level.
+    feature with the training rows' median or commonest level. `case` is "keep" or "ignore", for levels
+    that differ in nothing else.
+
+    With `formula="y ~ a + log(b)"`, X is a DataFrame that holds the label too, and there is no y.
+    `where` and `test_where` are conditions on its rows.
 
     The other options, with their defaults:
     solver="newton", learning_rate (the solver's own), iterations=10_000, start="zeros", standardize=True,
@@ -52,22 +61,25 @@ def fit(
     settings = Settings.of(**options)
     for note in unused_option_notes(settings, options, PYTHON, is_solver_chosen="solver" in options):
         warnings.warn(str(note), stacklevel=2)
-    dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
+    dataset, settings = _points(X, y, settings, categorical, counts, fill, case)
     refuse_empty_test_split(dataset, settings)
     refuse_unused_reference(dataset, settings)
     problem = Problem(dataset, settings, CORES)
+    for note in left_out_notes(problem.transform.terms, problem.training) if y is not None else ():
+        warnings.warn(str(note), stacklevel=2)
     recording = Trainer.starting(problem, settings).finish()
     return Result(recording, recording.last, problem)
 
 
 def check(
-    X: ArrayLike,
-    y: ArrayLike,
-    weights: ArrayLike | str,
+    X: Any,
+    y: ArrayLike | str | None = None,
+    weights: ArrayLike | str | None = None,
     *,
     categorical: Categorical = (),
     counts: ArrayLike | None = None,
     fill: bool = False,
+    case: Case | None = None,
     **options: Any,
 ) -> "Check":
     """Compare your own run with the right one. Print the result, or read its `verdict` and `cause`.
@@ -79,19 +91,26 @@ def check(
     from lrgui.explain.check.printed import Printed
     from lrgui.files.weights import parse_weights
 
-    dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill)
+    if weights is None and options.get("formula"):  # check(frame, weights, formula=...)
+        y, weights = None, y
+    if weights is None:
+        raise InputError("There are no weights to check.")
+    selection = Settings.of(**{name: options[name] for name in SELECTION if name in options})
+    dataset, _ = _points(X, y, selection, categorical, counts, fill, case)
+    options |= {"formula": None}
     read = partial(parse_weights, weights) if isinstance(weights, str) else partial(Printed.of, weights)
     return check_run(dataset, read, options).report
 
 
 def show(
-    X: ArrayLike | None = None,
+    X: Any = None,
     y: ArrayLike | None = None,
     *,
     block: bool = True,
     categorical: Categorical = (),
     counts: ArrayLike | None = None,
     fill: bool = False,
+    case: Case | None = None,
     **options: Any,
 ) -> "MainWindow":
     """Open the window on these points. The options are those of `fit`, but the solver defaults to "gd".
@@ -101,12 +120,32 @@ def show(
     """
     from lrgui.ui.launch import launch
 
-    dataset = None if X is None and y is None else dataset_from_arrays(X, y, categorical, counts, fill=fill)
-    if dataset is not None:
-        dataset = replace(dataset, x=dataset.x.copy())  # the window outlives this call
+    dataset = None
+    if X is not None or y is not None:
+        X, y, counts = deepcopy((X, y, counts))  # the window outlives this call
+        selection = Settings.of(**{name: options[name] for name in SELECTION if name in options})
+        dataset, options = (
+            _points(X, y, selection, categorical, counts, fill, case)[0],
+            options | {"formula": None},
+        )
     window = launch(dataset, options, block=block)
     if not block:
         from lrgui.ui.startup.notebook import keep_live
 
         keep_live(window)
     return window
+
+
+def _points(
+    X: Any, y: Any, settings: Settings, categorical: Categorical, counts: Any, fill: bool, case: Case | None
+) -> tuple[Dataset, Settings]:
+    """The points, and the settings for them: a formula becomes their table's own."""
+    if (y is None) == (settings.formula is None):
+        raise InputError("Give either y or a formula.")
+    if settings.formula:
+        from lrgui.files.frames import dataset_from_frame
+
+        dataset = dataset_from_frame(X, settings, categorical, counts, fill=fill, case=case)
+        return dataset, settings.updated(formula=None)
+    dataset = dataset_from_arrays(X, y, categorical, counts, fill=fill, case=case)
+    return settings.points(dataset.table) if any(settings.selection) else dataset, settings

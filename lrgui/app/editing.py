@@ -1,11 +1,17 @@
-"""Commands that remove or alter what the user made. Each is one undo step."""
+"""Commands that add to, remove or alter what the user made. Each is one undo step."""
 
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from lrgui.app.background.jobs import INLINE_ROWS
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import InputError, Message
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.edits import Insert, Remove, Update
 from lrgui.model.training.settings import Settings
 
@@ -30,6 +36,39 @@ def add_typed(workspace: Workspace, x: Floats, label: int) -> None:
     limits = (view.extent[:2], view.extent[2:])
     if not all(low <= x[0, axis] <= high for axis, (low, high) in zip(view.axes, limits, strict=False)):
         workspace.fit_view()
+
+
+def pin(workspace: Workspace) -> None:
+    if not workspace.runs.is_pinned:
+        with workspace.attempt(), workspace.document.undo_step():
+            workspace.runs.pin()
+
+
+def change_model(workspace: Workspace, refused: Callable[[Message], object], **changes: Any) -> None:
+    """Takes another formula or condition, or tells `refused` why not. Many rows are selected in a job."""
+    document, table = workspace.document, workspace.document.dataset.table
+
+    def select(settings: Settings) -> Dataset | None:
+        """The caller holds these points, so that the table still knows them when they are asked for again."""
+        with suppress(InputError):  # `take` meets it too
+            settings.updated(**changes).check_fits(points := settings.updated(**changes).points(table))
+            return points
+        return None
+
+    def take(_: object) -> None:
+        with workspace.attempt():
+            try:
+                settings = document.settings.updated_for(document.dataset, **changes)
+                if settings != document.settings:
+                    with document.undo_step():
+                        document.set_settings(settings)
+            except InputError as error:
+                refused(error.message)
+
+    if table.row_count <= INLINE_ROWS:
+        take(None)
+    else:
+        workspace.load(partial(select, document.settings), take, Message("Selecting the points"))
 
 
 def race(workspace: Workspace, compared_runs: list[Settings]) -> None:

@@ -7,35 +7,82 @@ from lrgui.app.document.work import Work
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.common.messages import InputError
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.names import places_named
+from lrgui.model.data.names import place_of, places_named
+from lrgui.model.data.outcome import class_codes
+from lrgui.model.data.points import formula_in
+from lrgui.model.data.table import Table
+from lrgui.model.formula.expression import Name, with_names, written
+from lrgui.model.formula.parser import parse_condition
 from lrgui.model.training.recording import Change
 from lrgui.model.training.settings import Settings
 
 
 def renamed(work: Work, columns: Sequence[str], classes: Sequence[str]) -> Work:
     """`columns` names the features and then the label."""
-    old = work.dataset
-    _check(column_names(old), columns)
+    old, label = work.dataset, work.dataset.formula.outcome
+    own = [*old.formula.feature_names, *([label.name] if isinstance(label, Name) else [])]
+    names = dict(zip(own, columns, strict=False))
+    _check(old.table.names, [names.get(name, name) for name in old.table.names])
+    _check([old.label_name], columns[-1:])
     _check(old.class_names, classes)
-    new = with_names(old, columns, classes)
-    checked = work.runs.checked
+    table = _table(old, names, columns[-1], classes)
+
+    def settings(before: Settings) -> Settings:
+        def condition(text: str | None) -> str | None:
+            return text and written(with_names(parse_condition(text, old.table.names), names))
+
+        def feature(name: str) -> str:
+            return next((names[own[place]] for place in places_named(own, name)), name)
+
+        place = place_of(before.reference or "", old.class_names)
+        return replace(
+            before,
+            formula=before.formula and str(formula_in(old.table, before.formula).with_names(names)),
+            where=condition(before.where),
+            test_where=condition(before.test_where),
+            interactions=tuple((feature(first), feature(second)) for first, second in before.interactions),
+            reference=before.reference if place is None else classes[place],
+        )
+
+    def run(before: AnyRun) -> AnyRun:
+        dataset = settings(before.settings).points(table)
+        if isinstance(before, PendingRun):
+            return replace(before, dataset=dataset, settings=settings(before.settings))
+        changes = tuple(Change(start, settings(each)) for start, each in before.changes)
+        terms, _ = changes[-1].settings.model_of(dataset)
+        return replace(before.on(dataset), transform=before.transform._replace(terms=terms), changes=changes)
+
+    main, checked, new = work.runs.main, work.runs.checked, settings(work.settings)
     runs = replace(
         work.runs,
-        main=work.runs.main and _run(work.runs.main, old, new),
-        compared=tuple(_run(run, old, new) for run in work.runs.compared),
-        checked=checked and replace(checked, settings=_settings(checked.settings, old, new)),
+        main=main and run(main),
+        compared=tuple(map(run, work.runs.compared)),
+        checked=checked and replace(checked, settings=settings(checked.settings)),
     )
-    settings = _settings(work.settings, old, new)
-    return replace(work, dataset=new, settings=settings, runs=runs, is_edited=True, revision=object())
+    return replace(
+        work, dataset=new.points(table), settings=new, runs=runs, is_edited=True, revision=object()
+    )
 
 
-def with_names(dataset: Dataset, columns: Sequence[str], classes: Sequence[str]) -> Dataset:
-    features = tuple(replace(each, name=name) for each, name in zip(dataset.features, columns, strict=False))
-    return replace(dataset, features=features, label_name=columns[-1], class_names=tuple(classes))
-
-
-def column_names(dataset: Dataset) -> tuple[str, ...]:
-    return *dataset.feature_names, dataset.label_name
+def _table(old: Dataset, names: dict[str, str], label_name: str, classes: Sequence[str]) -> Table:
+    """A class's new name is a label on its code, so that a second file may use either."""
+    table, label = old.table, old.formula.outcome
+    if isinstance(label, Name):
+        column, shown = table[label.name], dict(zip(old.class_names, classes, strict=True))
+        codes = class_codes(column)
+        labels = dict(column.declared.labels) | {
+            code: shown.get(name := column.label_of(code), name) for code in codes
+        }
+        own = tuple((code, name) for code, name in labels.items() if code != name)
+        table = table.with_column(column.declaring(labels=own, classes=codes))
+    else:
+        table = replace(table, outcome_names=(written(with_names(label, names)), label_name, *classes))
+    return replace(
+        table,
+        columns=tuple(each.updated(name=names.get(each.name, each.name)) for each in table.columns),
+        formula=formula_in(table, None).with_names(names),
+        counts=table.counts and names.get(table.counts, table.counts),
+    )
 
 
 def _check(before: Sequence[str], names: Sequence[str]) -> None:
@@ -44,25 +91,3 @@ def _check(before: Sequence[str], names: Sequence[str]) -> None:
             raise InputError("{name} needs a name.", name=was)
         if name != was and sum(bool(places_named([other], name)) for other in names) > 1:
             raise InputError("The name {name} is there twice.", name=name)
-
-
-def _run(run: AnyRun, old: Dataset, new: Dataset) -> AnyRun:
-    if isinstance(run, PendingRun):
-        return replace(run, dataset=new, settings=_settings(run.settings, old, new))
-    return replace(
-        run.on(new),
-        transform=run.transform._replace(terms=replace(run.transform.terms, features=new.features)),
-        changes=tuple(Change(start, _settings(settings, old, new)) for start, settings in run.changes),
-    )
-
-
-def _settings(settings: Settings, old: Dataset, new: Dataset) -> Settings:
-    def feature(name: str) -> str:
-        return new.feature_names[places_named(old.feature_names, name)[0]]
-
-    places = [] if settings.reference is None else places_named(old.class_names, settings.reference)
-    return replace(
-        settings,
-        interactions=tuple((feature(first), feature(second)) for first, second in settings.interactions),
-        reference=new.class_names[places[0]] if places else None,
-    )

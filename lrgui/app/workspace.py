@@ -140,7 +140,8 @@ class Workspace(QObject):
         restore = Message("Restore my settings"), partial(self._restore_settings, self.document.settings)
         earlier = self._notices.get("recipe")  # after two recipes, the user's own are those before the first
         with self.attempt():
-            self.document.set_settings(recipe.settings)
+            own = self.document.settings  # a recipe says how to train, not on which columns and rows
+            self.document.set_settings(replace(recipe.settings, formula=own.formula, where=own.where))
             self.runs.reset()
             offers = earlier.offers if earlier else (restore,)
             self.tell(Notice((recipe.description,), offers, topic="recipe"))

@@ -19,11 +19,12 @@ def _how(fix: Fix, run: Run, source: FileRequest) -> str:
         return f"{fix.title}: {' '.join(_option(*change) for change in sorted(fix.changes.items()))}"
     if is_experiment(source.path):
         return f"{fix.title} in the window."
-    if source.choice.features:
-        return f"{fix.title}: take it off --features."
-    headers, column = run.origin.headers, run.origin.features[fix.unused_feature]
-    is_named = run.origin.is_named and headers.count(headers[column]) == 1
-    return f"{fix.title}: --unused {quoted(headers[column]) if is_named else column + 1}"
+    dataset = run.recording.dataset
+    column = dataset.table[dataset.formula.feature_names[fix.unused_feature]]
+    if source.choice.features or source.choice.formula:
+        return f"{fix.title}: take it off --{'features' if source.choice.features else 'formula'}."
+    is_named = column.header == column.name and f"{column.name}.1" not in dataset.table.names
+    return f"{fix.title}: --unused {quoted(column.name) if is_named else (column.position or 0) + 1}"
 
 
 def _option(name: str, value: object) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from lrgui import __version__
-from lrgui.cli.data_options import add_data_options, choice_of
+from lrgui.cli.data_options import add_data_options, choice_of, comma_separated
 from lrgui.common.messages import InputError
 from lrgui.files.request import FileRequest
 from lrgui.model.solvers import SOLVERS
@@ -31,7 +31,7 @@ _EXAMPLES = """examples:
   lrgui scores.csv                                  open a table in the window
   lrgui report scores.csv --label passed            print the coefficients and their tests
   lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
-_OWN_OPTIONS = ("as_json", "new", "weights", "output", "view")
+_OWN_OPTIONS = ("as_json", "new", "weights", "output", "view", "keep")
 _MAY_START_WITH_MINUS = (
     "--start",
     "--negative",
@@ -100,6 +100,8 @@ def _parser(name: str) -> _Parser:
     if name == "predict":
         add("new", metavar="NEW", type=Path, help="a table with the same features")
         add("-o", "--output", metavar="OUT", type=Path, required=True, help="a CSV file")
+        keep = "write only these columns of NEW, and then the class under the label's name"
+        add("--keep", metavar="COL,COL", type=comma_separated, help=keep)
     if name == "report":
         add(
             "-o", "--output", metavar="OUT", type=Path, help="write one .html or .pdf file, with the pictures"

@@ -63,7 +63,7 @@ def figures_of(run: Run, result: Result, predictor: Predictor) -> dict[str, Any]
         report.update(center=result.u[0].tolist(), scale=result.u[1].tolist())
     if recording.is_test is not None:
         report.update(
-            test_rows=dataset.subset(recording.is_test).row_count,
+            test_rows=recording.split.test_size,
             test_loss=None if recording.test_loss is None else float(recording.test_loss[-1]),
             test_accuracy=sides[1].accuracy,
         )

@@ -6,6 +6,8 @@ from typing import Any
 from lrgui.cli.advice import advice
 from lrgui.cli.streams import progress_line, warn
 from lrgui.explain.verdicts import verdict
+from lrgui.files.columns.options import Choice
+from lrgui.files.experiment.saved import is_experiment
 from lrgui.files.exports.predictions import Model, export_predictions
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import finished_run
@@ -13,7 +15,9 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.model.training.recording import Status
 
 
-def main(source: FileRequest, training: dict[str, Any], *, new: Path, output: Path) -> int:
+def main(
+    source: FileRequest, training: dict[str, Any], *, new: Path, output: Path, keep: list[str] | None = None
+) -> int:
     source.refuse_overwriting(output)
     run = finished_run(source, training, progress_line(), has_new_rows=True)
     recording = run.recording
@@ -23,6 +27,12 @@ def main(source: FileRequest, training: dict[str, Any], *, new: Path, output: Pa
         warn(verdict(recording, recording.last), advice(run, source))
     if status is Status.DIVERGED:
         return 1
-    model = Model(recording.dataset, run.origin, Predictor.at(recording, recording.last))
-    warn(*export_predictions(output, FileRequest(new, encoding=source.encoding), model))
+    model = Model(recording.split.training, Predictor.at(recording, recording.last))
+    # A file's own codes are in its table. Those given with an experiment are for the new rows.
+    missing = source.choice.missing if is_experiment(source.path) else ()
+    warn(
+        *export_predictions(
+            output, FileRequest(new, Choice(missing=missing), encoding=source.encoding), model, keep
+        )
+    )
     return 0

@@ -12,6 +12,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.text_tables import Number
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.terms import powers
+from lrgui.model.formula.expression import is_operation, written
 from lrgui.model.results.predictor import Predictor
 
 _SYMBOL = re.compile(r"([xuw])_?([0-9]*)")
@@ -102,6 +103,9 @@ def equations(
     def factor(feature: int, level: int | None, power: int) -> str:
         if level is not None:
             return notation.text(f"{features[feature]}[{terms.features[feature].levels[level]}]")
+        if function := terms.function_of(feature):
+            text = written(function, dict(zip(dataset.feature_names, features, strict=False)).__getitem__)
+            return notation.text(f"({text})" if is_operation(function) else text)
         name = notation.name(symbols[feature])
         return name if power == 1 else notation.power.format(name, power)
 
@@ -159,7 +163,7 @@ def u_definitions(
         return []
     definitions = []
     for feature, u, name, center, scale in zip(
-        terms.features, u_names(features), features, *inputs, strict=True
+        terms.features, u_names(features), features, *inputs, strict=False
     ):
         if feature.is_category:
             continue

@@ -6,7 +6,7 @@ from pathlib import Path
 from lrgui.common.messages import InputError
 from lrgui.files.columns.options import NO_CHOICE, Choice
 from lrgui.files.experiment.saved import is_experiment, saved_window, source_tables
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import FileTable
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class FileRequest:
     labels: Path | None = None
     test: Path | None = None  # a second table, whose rows are for testing
 
-    def read(self) -> Table:
+    def read(self) -> FileTable:
         from lrgui.files.tables.reader import read_table
 
         return read_table(self.path, sheet=self.sheet, encoding=self.encoding, labels=self.labels)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lrgui.common.messages import InputError, Message
 from lrgui.common.parallel import CORES
 from lrgui.files.columns.choice import Choice, select
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
-from lrgui.files.columns.origin import Origin
-from lrgui.files.experiment.saved import is_experiment, load
+from lrgui.files.columns.notes import model_notes
+from lrgui.files.experiment.saved import Experiment, is_experiment, load
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.given import (
@@ -30,7 +32,6 @@ Watcher = Callable[[Recording], object] | None
 class Run(NamedTuple):
     recording: Recording
     problem: Problem  # with it, standard errors need not lay the points out again
-    origin: Origin
     notes: tuple[Message, ...]  # all that was used, left out or guessed
     warnings: tuple[Message, ...]  # those of the notes that must not go unseen
     rows: int  # of the first file, in use
@@ -41,12 +42,14 @@ def finished_run(
     source: FileRequest, given: Mapping[str, Any], progress: Watcher = None, *, has_new_rows: bool = False
 ) -> Run:
     """Trains on a table or an experiment. `given` holds only the Settings fields that the user named."""
-    if source.test and Settings.of(test_fraction=given.get("test_fraction", 0)).test_fraction:
-        raise InputError("Give --test or --test-fraction, not both.")
+    if source.test and (
+        Settings.of(test_fraction=given.get("test_fraction", 0)).test_fraction or given.get("test_where")
+    ):
+        raise InputError("Give just one of --test, --test-fraction and --test-where.")
     if is_experiment(source.path):
         refuse_data_options(source, has_new_rows=has_new_rows)
         return _experiment_run(source, given, progress)
-    settings = Settings.of(**given)
+    settings = Settings.of(**{**given, "formula": None})  # the choice has it, and makes it the table's own
     unused = unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen="solver" in given)
     selection = select(source.read(), source.choice, settings)
     if selection.skipped_rows and not selection.dataset.can_train:
@@ -54,12 +57,12 @@ def finished_run(
             "The rows that can be used are all of one class; training needs two. {reasons}",
             reasons=" ".join(map(str, selection.warnings)),
         )
-    dataset, remarks = _with_test(selection.dataset, selection.origin, source)
+    dataset, remarks = _with_test(selection.dataset, settings, source)
     if options := " ".join(code.option for code in selection.likely_codes):
         remarks.insert(0, Message("To treat such a code as missing, add {options}.", options=options))
     trained = _trained(dataset, settings, given, progress)
     notes, warnings = (*selection.notes, *remarks, *unused), (*selection.warnings, *remarks, *unused)
-    return Run(*trained, selection.origin, notes, warnings, selection.rows, selection.skipped_rows)
+    return Run(*trained, notes, warnings, selection.rows, selection.skipped_rows)
 
 
 def points_of(
@@ -69,9 +72,10 @@ def points_of(
     if is_experiment(source.path):
         refuse_data_options(source)
         experiment = load(source.path)
-        return experiment.dataset, {**terms_and_split(experiment.settings), **given}, ()
+        given = {**terms_and_split(_with_options(experiment, given)), **given}
+        return Settings.of(**given).points(experiment.dataset.table), given, ()
     selection = select(source.read(), source.choice, Settings.of(**given))
-    return selection.dataset, dict(given), selection.warnings
+    return selection.dataset, {**given, "formula": None}, selection.warnings
 
 
 def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> None:
@@ -80,6 +84,7 @@ def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> N
     options = asdict(source.choice) | {
         name: getattr(source, name) for name in ("labels", "sheet", "encoding")
     }
+    del options["formula"]  # which is a setting too
     if has_new_rows or source.test:  # these then tell how to read the second table
         del options["missing"], options["encoding"]
     if named := [f"--{name}" for name, value in options.items() if value != unset.get(name)]:
@@ -92,26 +97,49 @@ def refuse_data_options(source: FileRequest, *, has_new_rows: bool = False) -> N
 
 def _experiment_run(source: FileRequest, given: Mapping[str, Any], progress: Watcher) -> Run:
     experiment = load(source.path)
-    dataset, settings, saved = experiment.dataset, experiment.settings, experiment.recording
-    origin = Origin.from_saved(experiment.window.get("origin"), dataset) or Origin.of(dataset)
-    origin = origin._replace(missing=(*origin.missing, *source.choice.missing))
-    rows = without_test_rows(dataset).row_count
+    dataset, saved = experiment.dataset, experiment.recording
     if saved and not given and not source.test:
         problem = Problem(dataset, saved.settings)
         note = Message("The saved run, which had reached iteration {iteration:,}.", iteration=saved.last)
-        return Run(Trainer.resuming(problem, saved).finish(progress), problem, origin, (note,), (), rows)
-    dataset, remarks = _with_test(dataset, origin, source)
-    settings = settings.updated_for(dataset, **given)
-    remarks += unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen=True)
+        return Run(
+            Trainer.resuming(problem, saved).finish(progress), problem, (note,), (), *_row_counts(dataset)
+        )
+    settings = _with_options(experiment, given)
+    if source.test:
+        settings = settings.updated(test_where=None)
+    dataset = settings.points(dataset.table)
+    rows, remarks = _row_counts(dataset), model_notes(dataset, settings)
+    dataset, test_notes = _with_test(dataset, settings, source)
+    remarks += [*test_notes, *unused_option_notes(settings, given, COMMAND_LINE, is_solver_chosen=True)]
     note = Message("A new run on the saved points.")
-    return Run(*_trained(dataset, settings, given, progress), origin, (note, *remarks), tuple(remarks), rows)
+    return Run(*_trained(dataset, settings, given, progress), (note, *remarks), tuple(remarks), *rows)
+
+
+def _with_options(experiment: Experiment, given: Mapping[str, Any]) -> Settings:
+    """A new formula replaces the saved interactions too, and one kind of test split the other."""
+    replaced: dict[str, dict[str, Any]] = {
+        "formula": {"interactions": ()},
+        "test_where": {"test_fraction": 0},
+        "test_fraction": {"test_where": None},
+    }
+    cleared: dict[str, Any] = {
+        name: value for option in given for name, value in replaced.get(option, {}).items()
+    }
+    return experiment.settings.updated_for(experiment.dataset, **cleared | dict(given))
+
+
+def _row_counts(dataset: Dataset) -> tuple[int, int]:
+    """How many rows of the first file are used, and how many are not."""
+    table = dataset.table
+    own = dataset if table.is_test is None else dataset.subset(~table.is_test[dataset.rows_in_table])
+    return own.row_count, without_test_rows(table).row_count - len(np.unique(own.rows_in_table))
 
 
 def _trained(
     dataset: Dataset, settings: Settings, given: Mapping[str, Any], progress: Watcher
 ) -> tuple[Recording, Problem]:
     """A new run. An option that would have no effect is refused, unless it came with an experiment."""
-    if "test_fraction" in given:
+    if given.keys() & {"test_fraction", "test_where"}:
         refuse_empty_test_split(dataset, settings)
     if "reference" in given:
         refuse_unused_reference(dataset, settings)
@@ -119,5 +147,9 @@ def _trained(
     return Trainer.starting(problem, settings).finish(progress), problem
 
 
-def _with_test(dataset: Dataset, origin: Origin, source: FileRequest) -> tuple[Dataset, list[Message]]:
-    return with_test_file(dataset, origin, source.test, source.encoding) if source.test else (dataset, [])
+def _with_test(dataset: Dataset, settings: Settings, source: FileRequest) -> tuple[Dataset, list[Message]]:
+    if source.test is None:
+        return dataset, []
+    missing = source.choice.missing if is_experiment(source.path) else ()  # a file's own are in its table
+    table, notes = with_test_file(dataset, source.test, source.encoding, missing)
+    return settings.points(table), notes

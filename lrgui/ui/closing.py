@@ -27,6 +27,7 @@ class Closing(QObject):
 
     @property
     def would_lose_something(self) -> bool:
+        self._files.saving.forget_lost_saves()
         return bool(self._workspace.jobs.outputs or self._workspace.document.unsaved)
 
     def begin(self) -> None:

@@ -25,7 +25,7 @@ from lrgui.ui.translation import tr
 
 _OPENABLE = (
     "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.svm "
-    f"*.sav *.zsav *.dta *.mat *{SUFFIX}"
+    f"*.sav *.zsav *.por *.dta *.mat *{SUFFIX}"
 )
 
 
@@ -36,7 +36,7 @@ class FileMenu(QObject):
         super().__init__(window)
         self._lesson_player = lesson_player
         self._written_folder: Path | None = None
-        self._window, self._workspace, self._preferences = window, workspace, preferences
+        self.window, self._workspace, self._preferences = window, workspace, preferences
         self.opening = Opening(workspace, preferences)
         self.saving = Saving(workspace, preferences)
         self.opening.needs_choice.connect(self.choose_columns)
@@ -49,11 +49,11 @@ class FileMenu(QObject):
 
     def ask_for_table(self, title: str, take: Callable[[Path], object]) -> None:
         filters = f"{tr('All files')} (*);;{tr('Tables and experiments')} ({_OPENABLE})"
-        ask_to_open(self._window, title, filters, take, self._folder())
+        ask_to_open(self.window, title, filters, take, self._folder())
 
     def open_lesson(self) -> None:
         filters = f"{tr('Lessons')} (*{lessons.SUFFIX});;{tr('All files')} (*)"
-        ask_to_open(self._window, tr("Open a lesson"), filters, self._lesson_player.open, self._folder())
+        ask_to_open(self.window, tr("Open a lesson"), filters, self._lesson_player.open, self._folder())
 
     def open_path(self, path: Path) -> None:
         self.open_request(FileRequest(path))
@@ -84,7 +84,11 @@ class FileMenu(QObject):
     def choose_columns(self, source: Source, question: Message | None = None) -> None:
         from lrgui.ui.dialogs.importing import ImportDialog
 
-        ImportDialog(self._window, self._workspace.jobs, self.opening, source, question).open()
+        if source is self._workspace.document.source:
+            self.opening.choose_again()
+            return
+
+        ImportDialog(self.window, self._workspace.jobs, self.opening, source, question).open()
 
     def save(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
         """Saves `work`, by default that on screen. `then` is called if that succeeds."""
@@ -101,7 +105,7 @@ class FileMenu(QObject):
                 Button.Save: (tr("Save as…"), partial(self.save_as, work, then)),
                 Button.Discard: (tr("Save over it"), partial(self.saving.save, file.path, work, then)),
             }
-            ask(self._window, "changed_elsewhere", question, answers)
+            ask(self.window, "changed_elsewhere", question, answers)
         else:
             self.saving.save(file.path, work, then)
 
@@ -127,7 +131,7 @@ class FileMenu(QObject):
             take(path)
 
         folder = self._written_folder or self._folder() or Path.cwd()
-        ask_to_save(self._window, title, kinds, folder / f"{stem}{ending}", take_and_remember)
+        ask_to_save(self.window, title, kinds, folder / f"{stem}{ending}", take_and_remember)
 
     def _folder(self) -> Path | None:
         return next((path.parent for path in self._preferences.recent_files if path.parent.is_dir()), None)

@@ -8,6 +8,7 @@ from lrgui.app.background import collector
 from lrgui.common.messages import Message
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.training.given import refuse_unusable
 from lrgui.model.training.settings import Settings
 from lrgui.ui.startup.application import start_qt
 
@@ -46,6 +47,8 @@ def _open(points: Dataset | FileRequest | None, options: dict[str, Any]) -> "Mai
             settings = settings.updated(start=WRONG_LINE)
         dataset = Generated().make() if points is None else points
         settings.check_fits(dataset)
+        dataset = settings.points(dataset.table)
+        refuse_unusable(dataset, settings)
         workspace = Workspace(dataset, source, settings)
     window = MainWindow(workspace)
     _open_windows.add(window)

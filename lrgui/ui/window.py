@@ -23,7 +23,7 @@ from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.persistence.recovery import Recovery
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats, Rows
-from lrgui.model.data.from_arrays import array_of
+from lrgui.model.data.arrays import array_of
 from lrgui.model.results.result import Result
 from lrgui.ui import appearance, theme
 from lrgui.ui.bars.status_bar import StatusBar

@@ -12,8 +12,8 @@ from lrgui.app.background import collector
 from lrgui.app.background.jobs import Latest
 from lrgui.app.document.gesture import Gesture
 from lrgui.app.training.runs import Runs
+from lrgui.model.data.arrays import dataset_from_arrays
 from lrgui.model.data.edits import Insert
-from lrgui.model.data.from_arrays import dataset_from_arrays
 from lrgui.model.training.settings import Settings
 
 

@@ -76,14 +76,14 @@ def test_a_second_table_is_read_as_the_first_was(app, coded, tmp_path, is_reopen
         app.open(tmp_path / "work.lrgui")
     first = app.frame.dataset
     app.do(app.opening.test_on, coded)
-    second = app.frame.dataset.subset(app.frame.dataset.from_test_file)
+    second = app.frame.dataset.subset(app.frame.dataset.is_test)
     assert len(first) == 6 and (second.x.tolist(), second.y.tolist()) == (first.x.tolist(), first.y.tolist())
 
 
 def test_the_command_line_too_knows_an_experiments_missing_codes(app, coded, tmp_path):
     app.save(tmp_path / "work.lrgui")
     dataset = finished_run(FileRequest(tmp_path / "work.lrgui", test=coded), {}).recording.dataset
-    assert dataset.from_test_file.sum() == 6 and dataset.x.max() == 5
+    assert dataset.is_test.sum() == 6 and dataset.x.max() == 5
 
 
 def test_an_experiment_less_a_feature_still_finds_its_columns(app, coded, tmp_path):
@@ -91,7 +91,8 @@ def test_an_experiment_less_a_feature_still_finds_its_columns(app, coded, tmp_pa
     app.open(tmp_path / "work.lrgui")
     app.do(app.opening.leave_out, 0, lambda: None)
     app.do(app.opening.test_on, coded)
-    assert app.frame.dataset.x[6:, 0].tolist() == [2, 4, 5, 1, 3, 3, 1]
+    # The row whose gap was in that feature is back, among the test rows too.
+    assert app.frame.dataset.x[:, 0].tolist() == [2, 4, 5, 1, 3, 3, 1] * 2
 
 
 def test_names_and_edits_outlive_another_choice_of_columns(app, coded):
@@ -134,7 +135,8 @@ def test_options_wait_for_the_choice_of_columns_and_apply_once(app, tmp_path):
     app.do(app.opening.take, source, select(source.table, Choice(label="b")))
     assert (app.frame.settings.l2, len(app.frame.dataset)) == (3, 4)
     app.workspace.update_settings(l2=1)
-    app.do(app.opening.take, app.frame.source, select(source.table, Choice(label="b")))
+    app.opening.choose_again()
+    app.do(app.opening.take, asked[1], select(asked[1].table, Choice(label="b", features=("a",))))
     assert app.frame.settings.l2 == 1
 
 
@@ -145,12 +147,14 @@ def test_the_spare_copy_of_unedited_points_follows_their_test_file(app, table, c
     assert [len(loaded(path).dataset) for path in copies.glob("*.lrgui")] == [12]
 
 
-def test_a_checked_run_has_a_spare_copy_once_other_columns_are_chosen(app, table, copies):
+def test_undo_brings_back_a_checked_run_that_another_formula_ended(app, table):
     app.open(table)
     app.add_point()
     app.do(check, app.workspace, "1 2 3")
     app.do(app.opening.leave_out, 0, lambda: None)
-    assert any(loaded(path).runs.checked for path in copies.glob("*.lrgui"))
+    assert app.frame.checked is None
+    app.undo()
+    assert app.frame.checked and app.frame.dataset.feature_names == ("a", "b")
 
 
 def test_a_save_just_after_an_edit_keeps_the_boundary(app, tmp_path):

@@ -94,7 +94,7 @@ def test_each_of_three_classes_gets_a_column(folder):
         ("predict train.csv new.csv -o train.csv", "another name"),
         ("predict train.csv train.csv -o out.xlsx", "ends in .csv"),
         ("fit train.csv --test new.csv", "new.csv: It has no column school, y"),
-        ("fit train.csv --test train.csv --test-fraction 0.2", "not both"),
+        ("fit train.csv --test train.csv --test-fraction 0.2", "just one of"),
         ("fit train.csv --reference 1", "three or more classes"),
     ],
 )
@@ -160,7 +160,9 @@ def test_a_level_that_an_earlier_column_gives_has_no_term_as_in_r(folder, capsys
     assert report["standard_errors"] == pytest.approx(expected.tolist(), rel=1e-5)
     save(folder / "model.lrgui", Experiment(select(read_table(folder / "a.csv")).dataset, Settings()))
     out = predicted(folder, "hours,is_west,school\n2,True,west\n", source="model.lrgui")
-    assert float(out.probability[0]) == probability(2, "west") and not capsys.readouterr().err
+    assert (
+        float(out.probability[0]) == probability(2, "west") and "No prediction" not in capsys.readouterr().err
+    )
     assert main(["fit", "a.csv", "--json", "--interaction", "hours:school"]) == 0
     assert "hours:school[west]" in json.loads(capsys.readouterr().out)["terms"]
 

@@ -14,6 +14,6 @@ def doses():
         np.array([0, 1, 1, 0, 0, 1, 0, 0, 1]),
         (Feature("dose"), Feature("sex", ("female", "male", "other"))),
         counts=np.array([3.0, 12, 2, 5, 7, 4, 1, 0, 2]),
-        from_test_file=np.arange(9) == 8,
+        is_test=np.arange(9) == 8,
         fills_missing=True,
     )

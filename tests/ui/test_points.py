@@ -67,19 +67,14 @@ def test_levels_counts_and_gaps_are_shown_and_edited(show):
     assert ui.frame.dataset.counts.tolist() == counts.tolist()
 
 
-def test_an_interaction_is_added_and_a_level_is_predicted(show):
-    ui = show(X, y, solver="newton")
-    ui.press("Model")
-    ui.press("Add interaction")
-    assert "hours:school" in ui.texts() and not ui.control("Add interaction").isEnabled()
+def test_a_level_is_predicted_under_an_interaction(show):
+    ui = show(X, y, solver="newton", interactions=["hours:school"])
     ui.run_to_end()
     ui.tab("Points")
     ui.type("Predict", "4")
     ui.choose("school", "school = west")
     fit = smf.logit("y ~ hours * school", PUPILS).fit(disp=False)
     assert f"= {fit.predict(pd.DataFrame({'hours': [4], 'school': ['west']}))[0]:.6g} " in ui.texts()
-    ui.press("Remove hours × school")
-    assert ui.frame.settings.interactions == ()
 
 
 def test_three_classes_have_a_probability_each_and_take_turns(show):

@@ -28,9 +28,9 @@ from PySide6.QtWidgets import (
 
 from lrgui.app.background import collector
 from lrgui.common.messages import Message
+from lrgui.common.wording import listing, unnamed_column
 from lrgui.files.resources import ASSETS
 from lrgui.files.tables.reader import ENCODINGS
-from lrgui.files.tables.wording import listing, unnamed_column
 from lrgui.model.data.class_words import ColorWord, class_word
 from lrgui.model.data.dataset import empty_canvas
 from lrgui.ui import appearance, theme, translation

@@ -1,6 +1,6 @@
 """The work on screen, the commands that change it, and the one answer to "is it saved?"."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,14 +11,16 @@ from PySide6.QtCore import QObject, Signal
 from lrgui.app.document.defaults import settings_for
 from lrgui.app.document.history import History, Step
 from lrgui.app.document.source import Source
-from lrgui.app.document.view_state import NO_ROWS, ViewState, first_view
+from lrgui.app.document.view_state import NO_ROWS, ViewState, first_view, fitted_view
 from lrgui.app.document.work import Work
 from lrgui.app.training.pending_run import settings_after_edit
 from lrgui.app.training.run_state import RunState
 from lrgui.app.training.runs import Runs, changed_settings
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.edits import Edit, Replace
+from lrgui.model.data.edits import Edit, Insert, Splice
+from lrgui.model.data.points import unused_row_notes
+from lrgui.model.training.given import refuse_unusable
 from lrgui.model.training.settings import Settings
 
 
@@ -86,7 +88,16 @@ class Document(QObject):
         return file.path.name if file else work.source.title
 
     def mark_saved(self, work: Work, path: Path, stamp: object) -> None:
+        """Any other work that the file held is no longer saved."""
+        self.forget_saves(lambda file: file.path.resolve() == path.resolve())
         self._saved_files[work.id] = SavedFile(path, work.version, stamp)
+        self.changed.emit()
+
+    def forget_saves(self, is_lost: Callable[[SavedFile], bool]) -> None:
+        """Work whose file no longer holds it counts as unsaved again, though it keeps that file's name."""
+        self._saved_files |= {
+            key: file._replace(version=None) for key, file in self._saved_files.items() if is_lost(file)
+        }
         self.changed.emit()
 
     # Changes that are no undo step by themselves
@@ -95,41 +106,50 @@ class Document(QObject):
         self.set_settings(self.settings.updated_for(self.dataset, **changes))
 
     def set_settings(self, settings: Settings) -> None:
-        settings.check_fits(self.dataset)
+        dataset = settings.points(self.dataset.table)
+        if dataset is not self.dataset:
+            refuse_unusable(dataset, settings)
+        settings.check_fits(dataset)
         if settings != self.settings:
-            self.settings = settings
-            self.runs.follow_settings(settings)
+            self.view = _view_of(dataset, self.view, self.dataset)
+            self.dataset, self.settings = dataset, settings
+            self.runs.follow_settings(dataset, settings)
             self.settings_changed.emit()
             self.changed.emit()
-
-    def set_points(self, dataset: Dataset) -> None:
-        """Edited points, with the same features. Call it inside `undo_step`."""
-        settings = settings_after_edit(self.settings, self.dataset, dataset)
-        if len(dataset.class_names) > len(self.dataset.class_names):
-            settings.check_fits(dataset)
-        self._drop_selection_unless_it_fits(dataset)
-        self.dataset, self.settings, self._is_edited, self._revision = dataset, settings, True, object()
-        self.runs.follow_edit(dataset, settings)
-        self.points_edited.emit()
 
     # Undo steps
 
     @contextmanager
-    def undo_step(self, inverse: Edit | None = None, *, group: object = None) -> Iterator[None]:
+    def undo_step(self, inverse: Splice | None = None, *, group: object = None) -> Iterator[None]:
         """Makes whatever changes inside the block one undo step.
 
-        `inverse` gives the earlier points from the later ones, which spares keeping them whole.
+        `inverse` gives the earlier table from the later one, which spares keeping it whole.
         Blocks of one `group` that follow each other, such as the moves of a drag, make one step together.
         """
         before = self.work
         yield
-        self.history.add(Step.back_to(before, inverse or Replace(before.dataset), self.work), group)
+        self.history.add(Step.back_to(before, inverse, self.work), group)
         self.changed.emit()
 
-    def edit(self, edit: Edit) -> None:
-        dataset, inverse = edit.apply(self.dataset)
-        with self.undo_step(inverse):
-            self.set_points(dataset)
+    def edit(self, edit: Edit, base: Dataset | None = None, *, group: object = None) -> None:
+        """Changes the table. A gesture gives the points that it began on as the `base` of its edit."""
+        base = self.dataset if base is None else base
+        table, inverse = edit.splice(base).apply(base.table)
+        dataset = self.settings.points(table)
+        if isinstance(edit, Insert) and len(dataset) == len(base):
+            raise InputError(
+                "The model would not use that point. {reason}", reason=unused_row_notes(dataset)[-1]
+            )
+        settings = settings_after_edit(self.settings, self.dataset, dataset)
+        if len(dataset.class_names) > len(self.dataset.class_names):
+            settings.check_fits(dataset)
+        compared = self.runs.compared_after_edit(table)  # before anything changes, since it may refuse too
+        with self.undo_step(inverse, group=group):
+            if len(dataset) != len(self.dataset):
+                self.view = replace(self.view, selection=NO_ROWS)
+            self.dataset, self.settings, self._is_edited, self._revision = dataset, settings, True, object()
+            self.runs.follow_edit(dataset, settings, compared)
+            self.points_edited.emit()
 
     def revise(self, work: Work) -> None:
         """Takes another state of the work on screen, with the same points, as one undo step."""
@@ -149,13 +169,14 @@ class Document(QObject):
 
     def new_work(self, dataset: Dataset, source: Source, *, keep_model: bool = False) -> Work:
         """Fresh work on other points. It has the default model, unless they are a variation of these."""
-        view = replace(self.view, selection=NO_ROWS, threshold=0.5, **first_view(dataset))
+        keep_model = keep_model or source.is_variation_of(self.source)
+        settings = settings_for(dataset, source, self.settings, keep_model=keep_model)
+        dataset = settings.points(dataset.table)
+        view = replace(self.view, selection=NO_ROWS, threshold=0.5, **first_view(dataset, self.view.tool))
         if view.adds_label >= len(dataset.class_names):
             view = replace(view, adds_label=1)
         if self.runs.compared_runs:  # these axes were for the runs that now go
             view = replace(view, log_iterations=False, by_time=False)
-        keep_model = keep_model or source.is_variation_of(self.source)
-        settings = settings_for(dataset, source, self.settings, keep_model=keep_model)
         runs = RunState(speed=self.runs.playback.speed, is_live=self.runs.is_live)
         return Work(dataset, source, settings, view, runs)
 
@@ -170,8 +191,10 @@ class Document(QObject):
             return
         self.history.end_group()
         step, now = steps.pop(), self.work
-        dataset, inverse = step.edit.apply(self.dataset)
-        work = step.work.with_dataset(dataset)
+        work, inverse = step.work, None
+        if step.splice:
+            table, inverse = step.splice.apply(self.dataset.table)
+            work = work.with_table(table)
         if work.id == now.id:
             self._revert_to(work, step)
         else:
@@ -182,10 +205,8 @@ class Document(QObject):
     def _revert_to(self, work: Work, step: Step) -> None:
         """Loads another state of the same work. The view stays, as do settings chosen since the step."""
         chosen_since, is_live = changed_settings(step.settings_after, self.settings), self.runs.is_live
-        self._drop_selection_unless_it_fits(work.dataset)
-        has_same_features = work.dataset.feature_count == self.dataset.feature_count
         runs = replace(work.runs, speed=self.runs.playback.speed)
-        self._load(replace(work, view=self.view if has_same_features else work.view, runs=runs))
+        self._load(replace(work, view=_view_of(work.dataset, self.view, self.dataset), runs=runs))
         with suppress(InputError):  # they may not suit the earlier points
             self.update_settings(**chosen_since)
         if is_live not in (step.is_live_after, self.runs.is_live):
@@ -201,11 +222,32 @@ class Document(QObject):
         self.work_replaced.emit()
 
     def _load(self, work: Work) -> None:
-        self.dataset, self.source, self.settings = work.dataset, work.source, work.settings
-        self.view, self.work_id = work.view, work.id
+        self.dataset = work.settings.points(work.dataset.table)  # a lesson's step may bring another formula
+        self.source, self.settings, self.work_id = work.source, work.settings, work.id
+        self.view = _view_of(self.dataset, work.view, work.dataset)
         self._is_edited, self._revision = work.is_edited, work.revision
-        self.runs.restore(work.dataset, work.settings, work.runs)
+        self.runs.restore(self.dataset, work.settings, work.runs)
 
-    def _drop_selection_unless_it_fits(self, dataset: Dataset) -> None:
-        if len(dataset) != len(self.dataset):
-            self.view = replace(self.view, selection=NO_ROWS)
+
+def _view_of(dataset: Dataset, view: ViewState, before: Dataset) -> ViewState:
+    """The view that `before` had, for other points of its work. The axes keep their features if they can."""
+    if dataset is before:
+        return view
+    if len(dataset) != len(before):
+        view = replace(view, selection=NO_ROWS)
+    if dataset.label_name != before.label_name:
+        view = replace(view, adds_label=1, offered_classes=2)
+    kinds, kinds_before = _kinds(dataset), _kinds(before)
+    if kinds == kinds_before:
+        return view
+    view = replace(view, selection=NO_ROWS, landscape_axes=(), by_hand=False)
+    axes = tuple(kinds.index(kinds_before[axis]) for axis in view.axes if kinds_before[axis] in kinds)
+    if len(axes) == len(view.axes) == min(dataset.feature_count, 2):
+        return replace(view, axes=axes)
+    return replace(view, **fitted_view(dataset))
+
+
+def _kinds(dataset: Dataset) -> list[tuple[int | None, bool]]:
+    """What tells each feature from the others, even once it is renamed."""
+    places = (dataset.table[name].position for name in dataset.formula.feature_names)
+    return [(place, feature.is_category) for place, feature in zip(places, dataset.features, strict=True)]

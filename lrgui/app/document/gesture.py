@@ -16,7 +16,5 @@ class Gesture:
         document, steps = self._document, self._document.history.undo_steps
         # Undo, or any other undo step, ends the gesture.
         if document.dataset is self._latest and len(steps) == self._step_count:
-            self._latest, inverse = edit.apply(self._base)
-            with document.undo_step(inverse, group=self._group):
-                document.set_points(self._latest)
-            self._step_count = len(steps)
+            document.edit(edit, self._base, group=self._group)
+            self._latest, self._step_count = document.dataset, len(steps)

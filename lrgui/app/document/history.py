@@ -3,27 +3,23 @@
 from dataclasses import dataclass, replace
 
 from lrgui.app.document.work import Work
-from lrgui.model.data.dataset import empty_canvas
-from lrgui.model.data.edits import Edit, Replace
+from lrgui.model.data.edits import Splice
 from lrgui.model.training.settings import Settings
-
-_NO_POINTS = empty_canvas()
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A way back to a whole Work. Its points are kept as an edit, so that a click costs no copy of them."""
+    """A way back to a whole Work. An edit keeps only the rows that it changed, so a click costs no copy."""
 
     work: Work
-    edit: Edit  # gives that work's points from those on screen
+    splice: Splice | None  # gives that work's table from the one on screen; None if it has its own
     # What was chosen on screen just after the step, to tell what the user has chosen since.
     settings_after: Settings
     is_live_after: bool
 
     @classmethod
-    def back_to(cls, earlier: Work, edit: Edit, now: Work) -> "Step":
-        kept = earlier if isinstance(edit, Replace) else earlier.with_dataset(_NO_POINTS)
-        return cls(kept, edit, now.settings, now.runs.is_live)
+    def back_to(cls, earlier: Work, splice: Splice | None, now: Work) -> "Step":
+        return cls(earlier.without_points() if splice else earlier, splice, now.settings, now.runs.is_live)
 
 
 class History:
@@ -36,9 +32,7 @@ class History:
         """Steps of one `group` that follow each other become one, which leads to before the first."""
         if group is not None and group == self._group:
             first = self.undo_steps.pop()
-            step = replace(
-                step, work=first.work, edit=first.edit if isinstance(first.edit, Replace) else step.edit
-            )
+            step = replace(step, work=first.work, splice=first.splice and step.splice)
         self.undo_steps.append(step)
         self.redo_steps.clear()
         self._group = group

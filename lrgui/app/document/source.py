@@ -6,9 +6,8 @@ from typing import Any
 
 from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Choice, Selection
-from lrgui.files.columns.origin import Origin
 from lrgui.files.request import FileRequest
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import FileTable
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
 
@@ -33,13 +32,13 @@ class Source:
     generated: Generated | None = None
     request: FileRequest | None = None
     choice: Choice = field(default_factory=Choice)
-    table: Table | None = None  # kept so that other columns can be chosen without reading again
-    selection: Selection | None = None  # what `choice` gave, before any edit
+    table: FileTable | None = None  # as it was read, so that a column that was dropped can be brought back
+    selection: Selection | None = None
     test: Path | None = None  # the file that the test rows came from
     earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
-    earlier_origin: Origin | None = None  # and how their columns were read
     is_lesson: bool = False
     options: dict[str, Any] = field(default_factory=dict)  # settings to apply once its points are taken
+    is_revision: bool = False  # `table` is that of the work on screen, to choose its columns again
 
     @property
     def tables(self) -> tuple[Path, ...]:
@@ -52,22 +51,9 @@ class Source:
         """The one that the user chose, which is taken for a second table too."""
         return self.request.encoding if self.request else None
 
-    @property
-    def table_origin(self) -> Origin | None:
-        """How the table that gave these points was read, if there was one."""
-        if self.selection:
-            return self.selection.origin._replace(classes=self.selection.dataset.class_names)
-        return self.earlier_origin
-
-    def origin(self, dataset: Dataset) -> Origin:
-        """How a second table's columns match those of `dataset`, which is this source's points."""
-        return self.table_origin or Origin.of(dataset)
-
     def is_variation_of(self, other: "Source") -> bool:
-        """Whether this is the other's generator at another size or noise, or its table with other columns."""
-        if self.generated and other.generated:
-            return self.generated.name == other.generated.name
-        return self.table is not None and self.table is other.table
+        """Whether this is the other's generator at another size or noise."""
+        return bool(self.generated and other.generated and self.generated.name == other.generated.name)
 
 
 OWN_POINTS = Source(Message("My points"))

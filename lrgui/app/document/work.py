@@ -6,13 +6,16 @@ from uuid import uuid4
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import ViewState
 from lrgui.app.training.run_state import RunState
-from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.dataset import Dataset, empty_canvas
+from lrgui.model.data.table import Table
 from lrgui.model.training.settings import Settings
+
+_NO_POINTS = empty_canvas()
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    dataset: Dataset
+    dataset: Dataset  # the points that `settings` select from its `table`
     source: Source
     settings: Settings
     view: ViewState
@@ -24,7 +27,7 @@ class Work:
     @property
     def version(self) -> object:
         """Equal for two states of one work if they differ only in how they are viewed."""
-        return self.revision, self.settings, self.runs.version
+        return self.revision, self.settings, self.view.threshold, self.runs.version
 
     @property
     def is_handmade(self) -> bool:
@@ -33,8 +36,10 @@ class Work:
         has_compared = bool(self.runs.compared) and not self.source.is_lesson
         return has_own_points or has_compared or self.runs.checked is not None
 
-    def with_dataset(self, dataset: Dataset) -> "Work":
-        """The same work, with its runs too pointing at `dataset`."""
-        if dataset is self.dataset:
-            return self
-        return replace(self, dataset=dataset, runs=self.runs.with_dataset(dataset))
+    def without_points(self) -> "Work":
+        """To keep in the history, until `with_table` gives them back."""
+        return replace(self, dataset=_NO_POINTS, runs=self.runs.with_points(lambda _: _NO_POINTS))
+
+    def with_table(self, table: Table) -> "Work":
+        runs = self.runs.with_points(lambda settings: settings.points(table))
+        return replace(self, dataset=self.settings.points(table), runs=runs)

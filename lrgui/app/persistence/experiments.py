@@ -13,7 +13,6 @@ from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.training.pending_run import AnyRun, PendingRun
 from lrgui.app.training.run_state import RunState
 from lrgui.common.messages import InputError, Message
-from lrgui.files.columns.origin import Origin
 from lrgui.files.experiment.saved import Experiment, source_tables
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
@@ -23,7 +22,7 @@ from lrgui.model.training.settings import Settings
 
 def experiment_of(work: Work) -> Experiment:
     """Live fit's run is left out, since the points and the settings give it again."""
-    runs, origin = work.runs, work.source.table_origin
+    runs = work.runs
     window = {
         "view": work.view.to_saved(),
         "speed": str(runs.speed),
@@ -31,7 +30,6 @@ def experiment_of(work: Work) -> Experiment:
         "pending_runs": [asdict(run.settings) for run in runs.compared if isinstance(run, PendingRun)],
         "styles": list(runs.styles),
         "checked": runs.checked and runs.checked.saved,
-        "origin": origin and origin._asdict(),
         "tables": [str(path) for path in work.source.tables],
     }
     main = runs.main if isinstance(runs.main, Recording) and not runs.is_live else None
@@ -53,8 +51,7 @@ def work_from(saved: Experiment, title: Message | str, folder: Path) -> Work:
         styles=tuple(dict.fromkeys(each for each in styles if 0 <= each < MAX_COMPARED_RUNS)),
         checked=CheckedRun.from_saved(window.get("checked"), dataset),
     )
-    origin = Origin.from_saved(window.get("origin"), dataset)
-    source = Source(title, earlier_tables=source_tables(window, folder), earlier_origin=origin)
+    source = Source(title, earlier_tables=source_tables(window, folder))
     view = ViewState(**fitted_view(dataset) | saved_view(window.get("view"), dataset))
     return Work(dataset, source, saved.settings, view, runs, is_edited=True)
 
@@ -74,7 +71,7 @@ def _pending_runs(window: dict[str, Any], dataset: Dataset) -> list[AnyRun]:
         with suppress(InputError, TypeError):
             settings = Settings(**choices)
             settings.check_fits(dataset)
-            runs.append(PendingRun(dataset, settings))
+            runs.append(PendingRun(settings.points(dataset.table), settings))
     return runs
 
 

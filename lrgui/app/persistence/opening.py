@@ -9,29 +9,31 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lrgui.app.document.defaults import fitted_settings
+from lrgui.app.background.jobs import INLINE_ROWS
+from lrgui.app.document.defaults import fitted_start
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import NO_ROWS, fitted_view
 from lrgui.app.document.work import Work
 from lrgui.app.notice import Notice, Offer
 from lrgui.app.persistence.experiments import file_stamp, work_from
 from lrgui.app.persistence.preferences import Preferences
-from lrgui.app.persistence.table_points import TablePoints, has_edits_for, table_points, without_feature
 from lrgui.app.training.pending_run import PendingRun
 from lrgui.app.training.run_state import RunState
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import row_count
 from lrgui.files.columns.choice import Choice, Selection, select
+from lrgui.files.columns.column_names import column_reference
 from lrgui.files.columns.new_rows import with_test_file, without_test_rows
-from lrgui.files.columns.roles import with_missing
+from lrgui.files.columns.roles import choice_in_use, with_missing
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import refuse_data_options
 from lrgui.files.samples import Sample
-from lrgui.files.tables.table import EncodingError, Table
-from lrgui.files.tables.wording import row_count
+from lrgui.files.tables.table import EncodingError, FileTable
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.names import places_named
+from lrgui.model.data.table import Table
+from lrgui.model.training.given import refuse_unusable
 from lrgui.model.training.settings import Settings
 
 Then = Callable[[], object]  # what a job leaves for the GUI thread to call
@@ -83,60 +85,85 @@ class Opening(QObject):
         source = Source(Message("Pasted cells"))
         self._workspace.load(lambda: self._select_columns(source, read_pasted(text)), call, _READING_CELLS)
 
+    def choose_again(self) -> None:
+        """Asks about the columns of the table on screen, as it is now."""
+        dataset, source = self._document.dataset, self._document.source
+
+        def ask(again: tuple[FileTable, Choice]) -> None:
+            self.needs_choice.emit(replace(source, table=again[0], choice=again[1], is_revision=True), None)
+
+        if dataset.table.row_count <= INLINE_ROWS:
+            ask(choice_in_use(dataset, source.table))
+        else:
+            self._workspace.load(lambda: choice_in_use(dataset, source.table), ask, _READING_CELLS)
+
     def settings_for(self, source: Source) -> Settings:
         """The settings that this source's points would open with, as far as they bear on its columns."""
-        is_variation = source.is_variation_of(self._document.source)
-        return self._document.settings if is_variation else Settings.of(**source.options)
+        if source.is_revision:  # the choice's formula has the interactions
+            return self._document.settings.updated(formula=None, interactions=(), start="zeros")
+        return Settings.of(**source.options)
 
     def take(self, source: Source, selection: Selection, notes: tuple[Message, ...] = ()) -> None:
-        source, work = replace(source, selection=selection), self._document.work
-        take = partial(self._take_points, source, work, notes)
-        if source.test or has_edits_for(source, work):
-            self._workspace.load(lambda: table_points(source, work), take, _READING_CELLS)
+        def with_test_rows(path: Path) -> tuple[Dataset, list[Message]]:
+            try:
+                table, remarks = with_test_file(selection.dataset, path, source.encoding)
+            except InputError as error:  # the columns that were just chosen are still worth having
+                return selection.dataset, [Message("There are no test rows. {reason}", reason=error.message)]
+            return settings.points(table), remarks
+
+        def take(points: tuple[Dataset, list[Message]]) -> None:
+            if source.is_revision:
+                self._revise(points[0].table, self._document.source, points[1], formula=None, interactions=())
+            else:
+                self._take_points(
+                    source, points[0], (*notes, *points[1]), self._offers(source, selection) * bool(notes)
+                )
+
+        settings = self.settings_for(source).updated(formula=None)
+        # The test rows in a table that is revised lack only the columns that it has gained.
+        has_test_rows = source.is_revision and set(selection.dataset.table.names) <= set(
+            self._document.dataset.table.names
+        )
+        if source.test and not has_test_rows:
+            self._workspace.load(partial(with_test_rows, source.test), take, _READING_CELLS)
         else:
-            take(TablePoints(selection.dataset))
+            take((selection.dataset, []))
 
     def test_on(self, path: Path) -> None:
         """Scores the model on the rows of another table, in place of any test rows so far."""
-        workspace, dataset, source = self._workspace, self._document.dataset, self._document.source
+        dataset, source = self._document.dataset, self._document.source
 
-        def read() -> tuple[Dataset, list[Message]]:
-            return with_test_file(dataset, source.origin(dataset), path, source.encoding)
-
-        def take(result: tuple[Dataset, list[Message]]) -> None:
-            tested, notes = result
+        def take(result: tuple[Table, list[Message]]) -> None:
+            table, notes = result
             if self._document.dataset is not dataset:  # edited meanwhile
                 self.test_on(path)
                 return
-            rows = row_count(tested.row_count - without_test_rows(dataset).row_count)
-            testing = Message("Testing on {rows} of {file}.", rows=rows, file=path.name)
-            with workspace.attempt():
-                self._take_test_rows(tested, path)
-                workspace.tell(Notice((testing, *notes)))
+            with self._workspace.attempt():
+                self._revise(table, replace(source, test=path), [], test_fraction=0, test_where=None)
+                rows = row_count(self._document.settings.split(self._document.dataset).test_size)
+                self._workspace.tell(
+                    Notice((Message("Testing on {rows} of {file}.", rows=rows, file=path.name), *notes))
+                )
 
-        workspace.load(read, take, Message("Reading {file}", file=path.name))
+        reading = Message("Reading {file}", file=path.name)
+        self._workspace.load(lambda: with_test_file(dataset, path, source.encoding), take, reading)
 
     def remove_test_file(self) -> None:
-        with self._workspace.attempt():
-            self._take_test_rows(without_test_rows(self._document.dataset), None)
+        self._revise(
+            without_test_rows(self._document.dataset.table), replace(self._document.source, test=None), []
+        )
 
     def leave_out(self, feature: int, then: Then) -> None:
-        """Takes the same points without this feature, as one undo step, and calls `then`."""
-        workspace, before = self._workspace, self._document.work
-        name = before.dataset.feature_names[feature]
-        kept = [pair for pair in before.settings.interactions if not places_named(pair, name)]
-        settings = before.settings.updated(interactions=kept)
+        """Takes this feature out of the formula, as one undo step, and calls `then`."""
+        formula = self._document.dataset.formula
+        with self._workspace.attempt():
+            with self._document.undo_step():
+                self._document.update_settings(
+                    formula=str(formula.without(formula.feature_names[feature])), interactions=()
+                )
+            then()
 
-        def take(result: tuple[Source, TablePoints]) -> None:
-            source, points = result
-            if self._document.dataset is before.dataset:  # or else edited meanwhile
-                with workspace.attempt():
-                    self._take_points(source, before, (), points, fitted_settings(settings, points.dataset))
-                    then()
-
-        workspace.load(lambda: without_feature(before, feature, settings), take, _READING_CELLS)
-
-    def _select_columns(self, source: Source, table: Table, settings: Settings | None = None) -> Then:
+    def _select_columns(self, source: Source, table: FileTable, settings: Settings | None = None) -> Then:
         """Runs in a job. Then the points are taken, or the user is asked what the choice leaves open."""
         source = replace(source, table=table)
         try:
@@ -159,49 +186,68 @@ class Opening(QObject):
         if request.test:
             self.test_on(request.test)
 
-    def _take_test_rows(self, dataset: Dataset, path: Path | None) -> None:
-        """`dataset` is the points on screen with the test rows of `path`."""
-        before = self._document.work
-
-        def without_split(settings: Settings) -> Settings:
-            return fitted_settings(settings.updated(test_fraction=0), dataset)
-
-        compared = tuple(PendingRun(dataset, without_split(run.settings)) for run in before.runs.compared)
-        runs = RunState(None, compared, 0, before.runs.speed, before.runs.is_live, styles=before.runs.styles)
-        view = replace(before.view, selection=NO_ROWS, **fitted_view(dataset, before.view.axes))
-        source, settings = replace(before.source, test=path), without_split(before.settings)
-        work = Work(dataset, source, settings, view, runs, before.is_edited, id=before.id)
-        self._document.replace_work(work)
+    def _revise(self, table: Table, source: Source, notes: list[Message], **changes: Any) -> None:
+        """Gives the work on screen another table, as one undo step. Its compared runs begin again on it."""
+        before, compared, styles = self._document.work, [], []
+        for run, style in zip(before.runs.compared, self._document.runs.compared_styles, strict=False):
+            own = (
+                {"formula": str(run.dataset.formula)} if "formula" in changes else {}
+            )  # not the table's new one
+            try:
+                settings = fitted_start(run.settings.updated(**changes | own), table)
+                compared.append(PendingRun(settings.points(table), settings))
+                styles.append(style)
+            except InputError as error:
+                notes.append(Message("A compared run was removed. {reason}", reason=error.message))
+        with self._workspace.attempt():
+            settings = fitted_start(before.settings.updated(**changes), table)
+            dataset = settings.points(table)
+            refuse_unusable(dataset, settings)
+            runs = RunState(
+                None, tuple(compared), 0, before.runs.speed, before.runs.is_live, styles=tuple(styles)
+            )
+            axes = before.view.axes if dataset.feature_names == before.dataset.feature_names else None
+            view = replace(
+                before.view,
+                selection=NO_ROWS,
+                landscape_axes=(),
+                adds_label=1,
+                offered_classes=2,
+                **fitted_view(dataset, axes),
+            )
+            self._document.replace_work(
+                Work(dataset, source, settings, view, runs, before.is_edited, id=before.id)
+            )
+            if notes:
+                self._workspace.tell(Notice(tuple(notes)))
 
     def _take_points(
-        self,
-        source: Source,
-        before: Work,
-        notes: tuple[Message, ...],
-        points: TablePoints,
-        settings: Settings | None = None,
+        self, source: Source, dataset: Dataset, notes: tuple[Message, ...], offers: tuple[Offer, ...]
     ) -> None:
-        document, has_edits = self._document, has_edits_for(source, before)
-        is_carried_whole = has_edits and not (points.lost_edits or before.runs.has_others)
+        document = self._document
         with self._workspace.attempt():
-            work = document.new_work(points.dataset, replace(source, options={}))
-            is_edited = has_edits or source.request is None  # no file could give pasted cells again
-            work = replace(work, settings=settings or work.settings, is_edited=is_edited)
-            document.replace_work(work, discard=is_carried_whole and document.dataset is before.dataset)
-            if lines := (*notes, *points.notes):
-                self._workspace.tell(Notice(lines, self._offers(work.source) if notes else ()))
-            document.update_settings(**source.options)
+            work = document.new_work(dataset, source)
+            refuse_unusable(work.dataset, work.settings)
+            # No file could give pasted cells again.
+            document.replace_work(
+                replace(work, source=replace(source, options={}), is_edited=source.request is None)
+            )
+            if notes:
+                self._workspace.tell(Notice(notes, offers))
+            document.update_settings(**source.options | {"formula": None})  # it has become the table's own
         if source.request and isinstance(source.title, str):
             self._preferences.remember_file(source.request.path)
 
-    def _offers(self, source: Source) -> tuple[Offer, ...]:
-        table, codes = source.table, source.selection.likely_codes if source.selection else ()
-        if not (table and codes):
-            return ()
-        mended = replace(source, choice=reduce(with_missing, codes, source.choice))
-
+    def _offers(self, source: Source, selection: Selection) -> tuple[Offer, ...]:
         def treat_as_missing() -> None:
-            settings = self.settings_for(source)
-            self._workspace.load(lambda: self._select_columns(mended, table, settings), call, _READING_CELLS)
+            table, choice = choice_in_use(self._document.dataset, source.table)
+            places = [each.position for each in table.columns]  # the columns may have been renamed since
+            codes = (
+                code._replace(column=column_reference(table, places.index(code.place)))
+                for code in selection.likely_codes
+            )
+            again = replace(source, table=table, choice=reduce(with_missing, codes, choice), is_revision=True)
+            settings = self.settings_for(again)
+            self._workspace.load(lambda: self._select_columns(again, table, settings), call, _READING_CELLS)
 
-        return ((Message("Treat it as missing"), treat_as_missing),)
+        return ((Message("Treat it as missing"), treat_as_missing),) * bool(selection.likely_codes)

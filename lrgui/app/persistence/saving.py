@@ -14,8 +14,11 @@ from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.training.pending_run import PendingRun
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
+from lrgui.common.wording import listing
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.formula.expression import names_in
 
 Callback = Callable[[], object]
 
@@ -29,6 +32,11 @@ class Saving:
         """Whether another window or program has written the file since this one saved or opened it."""
         return not self._saves and file_stamp(file.path) not in (None, file.stamp)
 
+    def forget_lost_saves(self) -> None:
+        """A file that was deleted or written over no longer keeps its work safe."""
+        if not self._saves:
+            self._workspace.document.forget_saves(lambda file: file_stamp(file.path) != file.stamp)
+
     def save(self, path: Path, work: Work | None = None, then: Callback | None = None) -> None:
         """Saves `work`, by default that on screen, as an experiment. `then` is called if that succeeds."""
         workspace = self._workspace
@@ -40,6 +48,15 @@ class Saving:
 
         def done(stamp: object) -> None:
             workspace.drop_notice("news")  # such as why the last try failed
+            before, unticked = workspace.document.file_of(work), _unticked_columns(work.dataset)
+            if unticked and (before is None or before.path != path):  # people pass experiments around
+                line = Message(
+                    "{file} also holds the unticked columns: {columns}. "
+                    "To keep one out, mark it Unused in Choose columns.",
+                    file=path.name,
+                    columns=listing(unticked),
+                )
+                workspace.tell(Notice((line,)))
             workspace.document.mark_saved(work, path, stamp)
             self._preferences.remember_file(path)
             if then:
@@ -78,6 +95,11 @@ class Saving:
         del self._saves[0]
         if self._saves:
             self._saves[0]()
+
+
+def _unticked_columns(dataset: Dataset) -> list[str]:
+    used = {*dataset.formula.feature_names, *names_in(dataset.formula.outcome), dataset.table.counts}
+    return [name for name in dataset.table.names if name not in used]
 
 
 def _with_run_begun(work: Work) -> Work:

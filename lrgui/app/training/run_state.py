@@ -1,5 +1,6 @@
 """The user's run, the runs compared with it and the cursor, at one moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from lrgui.app.training import pacing
@@ -8,6 +9,7 @@ from lrgui.app.training.pending_run import AnyRun
 from lrgui.common.arrays import Floats
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.recording import Recording
+from lrgui.model.training.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,12 @@ class RunState:
         """Whether nothing has been trained or compared."""
         return not self.has_others and _steps(self.main) is None
 
-    def with_dataset(self, dataset: Dataset) -> "RunState":
+    def with_points(self, points: Callable[[Settings], Dataset]) -> "RunState":
+        """With each run on the points that its settings are given."""
         return replace(
             self,
-            main=self.main and self.main.on(dataset),
-            compared=tuple(run.on(dataset) for run in self.compared),
+            main=self.main and self.main.on(points(self.main.settings)),
+            compared=tuple(run.on(points(run.settings)) for run in self.compared),
         )
 
 

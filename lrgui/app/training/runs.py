@@ -16,6 +16,7 @@ from lrgui.app.training.run_state import RunState
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.table import Table
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
@@ -78,7 +79,9 @@ class Runs(QObject):
     def is_pinned(self) -> bool:
         """Whether a compared run takes the very same steps as the user's run."""
         run = self.recording
-        return run is not None and any(
+        if run is None or self.is_live:
+            return any(compared.settings == self._settings for compared in self._compared)
+        return any(
             compared.changes == run.changes and np.array_equal(compared.weights[0], run.weights[0])
             for compared in self.compared_runs
         )
@@ -147,16 +150,19 @@ class Runs(QObject):
 
     def pin(self) -> None:
         """Keep the present run beside those that follow."""
-        has_room = len(self.compared_runs) < MAX_COMPARED_RUNS
-        if self.recording and has_room and not (self.is_live or self.is_pinned):
-            self.recorder.set_runs(*self.recorder.runs, self.recording.detached())
+        if self._main and len(self._compared) < MAX_COMPARED_RUNS and not self.is_pinned:
+            run = self.recording
+            pinned = run.detached() if run and not self.is_live else PendingRun(self._dataset, self._settings)
+            self._set_runs(self._main, (*self._compared, pinned))
             self.changed.emit()
 
     def race(self, compared_runs: list[Settings]) -> None:
         """Play these beside the user's own settings, all from the start weights."""
         self.is_live, self.previous_loss = False, None
         self._styles = ()
-        self._begin(compared_runs=self._pending_runs(compared_runs[:MAX_COMPARED_RUNS]))
+        self._begin(
+            compared_runs=[PendingRun(self._dataset, each) for each in compared_runs[:MAX_COMPARED_RUNS]]
+        )
         self.run()
 
     def stop_preparing(self) -> None:
@@ -179,18 +185,26 @@ class Runs(QObject):
         self._set_runs(state.main or self._new_run(), state.compared)
         self.playback.jump(state.cursor)
 
-    def follow_edit(self, dataset: Dataset, settings: Settings) -> None:
+    def compared_after_edit(self, table: Table) -> list[AnyRun]:
+        """The compared runs, to begin again on the edited table."""
+        pairs = ((run, run.settings.points(table)) for run in self._compared)
+        return [
+            PendingRun(points, settings_after_edit(run.settings, run.dataset, points))
+            for run, points in pairs
+        ]
+
+    def follow_edit(self, dataset: Dataset, settings: Settings, compared_runs: list[AnyRun]) -> None:
         """Training goes on from the boundary on screen, unless that is still the start."""
-        compared = [settings_after_edit(run.settings, self._dataset, dataset) for run in self._compared]
         self._dataset, self._settings, self.previous_loss = dataset, settings, None
         self.checked = None  # it was made on the earlier points
-        compared_runs = self._pending_runs(compared)
         carried = None if compared_runs else self._trained_boundary  # a fair race begins at the start weights
         self._begin(carried, compared_runs=compared_runs)
 
-    def follow_settings(self, settings: Settings) -> None:
+    def follow_settings(self, dataset: Dataset, settings: Settings) -> None:
         changed, main = changed_settings(self._settings, settings).keys(), self._main
-        self._settings = settings
+        if dataset is not self._dataset:
+            self.checked = None  # it was made on other points
+        self._dataset, self._settings = dataset, settings
         compared_runs = [with_stopping_rule(run, settings, changed) for run in self._compared]
         if self.is_live:
             self._begin(compared_runs=compared_runs)
@@ -235,9 +249,6 @@ class Runs(QObject):
         self._set_runs(main, recorded)
         self.changed.emit()
 
-    def _pending_runs(self, runs: list[Settings]) -> list[AnyRun]:
-        return [PendingRun(self._dataset, settings) for settings in runs]
-
     def _hold_cursor(self) -> None:
         longest = max((run.last for run in self.recorder.recordings), default=0)
         self.playback.jump(min(self.playback.cursor, longest))
@@ -250,7 +261,11 @@ class Runs(QObject):
 
     def _begin(self, carried: Predictor | None = None, compared_runs: Sequence[AnyRun] | None = None) -> None:
         """Puts a new run, at iteration 0, in the place of the user's. By default the compared runs stay."""
-        self._stand_in, self._stand_in_compared = self.predictor, self.compared_runs
+        shown, features = self.predictor, self._dataset.features
+        # A model of other features, or of levels that have since moved, cannot be drawn on these points.
+        is_drawable = shown is None or shown.transform.terms.dataset_features == features
+        self._stand_in, self._stand_in_compared = shown if is_drawable else None, self.compared_runs
+        carried = carried if is_drawable else None
         self._set_runs(self._new_run(carried), self._compared if compared_runs is None else compared_runs)
         self.playback.jump(0)
 

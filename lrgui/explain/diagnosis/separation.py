@@ -108,7 +108,7 @@ def _class_name(dataset: Dataset, label: int) -> object:
 
 def _is_made_up(dataset: Dataset) -> bool:
     """Placed by hand or generated: two unnamed features that no table gave."""
-    return dataset.placed or (dataset.table_rows is None and dataset.features == default_features(2))
+    return dataset.placed or (not dataset.table.file_width and dataset.features == default_features(2))
 
 
 def _separators(trials: Trials) -> Iterator[_Separator]:

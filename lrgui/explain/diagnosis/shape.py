@@ -61,7 +61,7 @@ def _higher_degree(trials: Trials) -> Fix | None:
 
 def _better_degree(trials: Trials) -> int | None:
     sample = trials.sample
-    own = Settings(degree=trials.settings.degree, interactions=trials.settings.interactions, l2=_LIGHT_L2)
+    own = Settings(degree=trials.settings.degree, l2=_LIGHT_L2)
     if not (_has_enough(sample, trials) and (added := _degrees_within_reach(trials))):
         return None
     losses, _ = _losses_and_mistakes(sample, sample, own)

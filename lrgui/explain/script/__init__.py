@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Flags, Floats
 from lrgui.explain.script.source import assignment
 from lrgui.explain.script.training import training, training_lines
 from lrgui.explain.worksheet.scales import has_fixed_scale
-from lrgui.model.features.terms import Term, powers
+from lrgui.model.features.terms import Term, Terms, powers
+from lrgui.model.formula.expression import COMPARISONS, FUNCTIONS, LEVEL_NUMBERS, Call, Expression, Name
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Recording
 
@@ -59,19 +60,27 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
 def points(recording: Recording, rows: slice) -> Floats:
     dataset = recording.dataset
     labels = recording.layout.own_labels(dataset.y[rows])
-    others = [column[rows] for column in (dataset.counts, recording.is_test) if column is not None]
+    others = [column[rows] for column in (dataset.counts, _held_out(recording)) if column is not None]
     return np.column_stack([dataset.x[rows], labels, *others])
+
+
+def _held_out(recording: Recording) -> Floats | Flags | None:
+    split = recording.split
+    return split.is_test if split.test_counts is None else split.test_counts
 
 
 def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
     dataset, fill = recording.dataset, recording.transform.terms.fill
     has_counts, has_tests = dataset.counts is not None, recording.is_test is not None
+    is_divided = recording.split.test_counts is not None
     label = dataset.feature_count  # its column
     yield assignment("class_names", [dataset.class_names[each] for each in recording.layout.classes])
     for index, feature in enumerate(dataset.features):
         if feature.is_category:
             yield f"# In feature {index}, the numbers from 0 on stand for {list(feature.levels)!r}."
-    others = ", the count" * has_counts + ", and 1 for a test point" * has_tests
+    others = ", the count" * has_counts + (
+        ", and how many are test points" if is_divided else ", and 1 for a test point" * has_tests
+    )
     yield f"# The features, then the class{others}."
     if points_file:
         yield f"points = np.load(Path(__file__).resolve().with_name({points_file!r}))"
@@ -81,7 +90,9 @@ def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
             cells = ("np.nan" if np.isnan(value) else repr(value).removesuffix(".0") for value in row)
             yield f"    [{', '.join(cells)}],"
         yield "], dtype=float)"
-    if has_tests:
+    if is_divided:
+        yield f"points[:, {label + 1}] -= points[:, -1]  # nothing is learned from the test points"
+    elif has_tests:
         yield "points = points[points[:, -1] == 0]  # nothing is learned from the test points"
     if has_counts:
         yield f"points = points[points[:, {label + 1}] > 0]"
@@ -95,6 +106,7 @@ def _data(recording: Recording, points_file: str | None) -> Iterator[str]:
 def _design(recording: Recording) -> Iterator[str]:
     """From the features x to X, the numbers that the weights multiply."""
     transform, is_fixed = recording.transform, has_fixed_scale(recording)
+    terms = transform.terms
 
     def scaling(of: str, *, is_fixed: bool) -> str:
         if not is_fixed:
@@ -104,10 +116,14 @@ def _design(recording: Recording) -> Iterator[str]:
 
     if transform.is_written_in_u:
         yield f"u_center, u_scale = {scaling('x', is_fixed=is_fixed)}"
+        if unshifted := [
+            at for at in range(len(terms.features)) if terms.is_number(at) and not terms.can_shift[at]
+        ]:
+            yield f"u_center[{unshifted}] = 0  # with lower terms missing, a shift would be another model"
         yield "u = (x - u_center) / u_scale"
     yield "terms = ["
-    for name, term in zip(transform.term_names(), transform.terms.products, strict=True):
-        yield f"    ({name!r}, {_product(term, 'u' if transform.is_written_in_u else 'x')}),"
+    for name, term in zip(transform.term_names(), terms.products, strict=True):
+        yield f"    ({name!r}, {_product(terms, term, 'u' if transform.is_written_in_u else 'x')}),"
     yield "]"
     yield "X = np.array([values for _, values in terms], dtype=float).reshape(-1, len(y))"
     if recording.settings.standardize:
@@ -116,13 +132,38 @@ def _design(recording: Recording) -> Iterator[str]:
     yield "X = np.vstack([X, np.ones(len(y))])  # the last weight is the intercept"
 
 
-def _product(term: Term, letter: str) -> str:
-    return " * ".join(
-        f"{letter}[{feature}]" + f" ** {power}" * (power > 1)
-        if level is None
-        else f"(x[{feature}] == {level})"
-        for (feature, level), power in powers(term)
+def _product(terms: Terms, term: Term, letter: str) -> str:
+    def factor(feature: int, level: int | None) -> str:
+        if level is not None:
+            return f"(x[{feature}] == {level})"
+        if terms.is_number(feature):
+            return f"{letter}[{feature}]"
+        return _in_numpy(terms.numeric_functions[feature - len(terms.dataset_features)], terms)
+
+    return " * ".join(factor(*each) + f" ** {power}" * (power > 1) for each, power in powers(term))
+
+
+def _in_numpy(expression: Expression, terms: Terms) -> str:
+    """Built from the parsed formula, so none of the user's text becomes code."""
+    if isinstance(expression, Name):
+        return f"x[{[each.name for each in terms.features].index(expression.name)}]"
+    if not isinstance(expression, Call):
+        return repr(float(expression))
+    function, (first, *others) = (
+        expression.function,
+        [_in_numpy(each, terms) for each in expression.arguments],
     )
+    if function == LEVEL_NUMBERS:
+        return f"np.take([{', '.join(others)}], {first}.astype(int))"
+    if function in FUNCTIONS:
+        return f"np.{function}({first})"
+    if function in ("&", "|", "!"):
+        logic = {"&": "and", "|": "or", "!": "not"}[function]
+        return f"np.logical_{logic}({', '.join([first, *others])}).astype(float)"
+    if not others:
+        return first if function == "I" else f"(-{first})"
+    text = f"({first} {function.replace('^', '**')} {others[0]})"
+    return f"np.float64{text}" if function in COMPARISONS else text
 
 
 def _coefficients(recording: Recording) -> Iterator[str]:

@@ -9,6 +9,7 @@ from lrgui.explain.worksheet.numbers import MOST_TERMS, Numbers
 from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, weight_names, whole
 from lrgui.model.data.feature import Feature
 from lrgui.model.features.terms import powers
+from lrgui.model.features.training_design import has_fixed_scaling
 from lrgui.model.solvers.notation import Block, Formula, Heading, Value, Vectors, indexed
 from lrgui.model.training.recording import Recording
 
@@ -23,7 +24,11 @@ def has_fixed_scale(recording: Recording) -> bool:
     """Whether the features are standardized with a center and scale that the points did not give."""
     transform = recording.transform
     are_features_scaled = transform.is_written_in_u or transform.terms.order == 1
-    return recording.settings.standardize and recording.dataset.placed and are_features_scaled
+    return (
+        recording.settings.standardize
+        and has_fixed_scaling(recording.dataset, transform.terms)
+        and are_features_scaled
+    )
 
 
 def inputs(numbers: Numbers) -> Iterator[Block]:

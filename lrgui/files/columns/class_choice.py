@@ -6,18 +6,20 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import line_numbers, listing, shortened
 from lrgui.files.columns.options import GROUPED_ADVICE, Question, missing_option, option
-from lrgui.files.tables.table import Column, Table
-from lrgui.files.tables.wording import line_numbers, listing, shortened
-from lrgui.model.data.classes import ordered_classes, stray_values, too_many_classes
+from lrgui.files.tables.table import FileTable
+from lrgui.model.data.classes import ordered_classes, strays_in, too_many_classes
+from lrgui.model.data.column import Column
 from lrgui.model.data.labels import class_names, label_key
+from lrgui.model.data.names import place_of
 
 Classes = tuple[str | None, ...]  # None stands for all the other values
 
 
 def regular_values(column: Column) -> list[str]:
     """Its values but the stray ones; none if it has many."""
-    strays = _strays(column)
+    strays = strays_in(column)
     return [value for value in column.classes if value not in strays]
 
 
@@ -42,25 +44,35 @@ def measurement_question(column: Column) -> Message:
     return too_many_classes(shortened(column.name)).message
 
 
-def all_classes(table: Table, label: int, *, are_confirmed: bool, named: Sequence[str] = ()) -> Classes:
+def all_classes(table: FileTable, label: int, *, are_confirmed: bool, named: Sequence[str] = ()) -> Classes:
     """Every value of the label. Unless they `are_confirmed`, a stray one that is not `named` is refused."""
     column = table.columns[label]
     if column.is_empty:
         raise InputError("The label column, {column}, is empty.", column=column.name)
-    strays = [] if are_confirmed else _strays(column, named)
+    strays = [] if are_confirmed else strays_in(column, named)
     has_too_many = not 0 < len(column.classes) - len(strays) <= limits.MAX_CLASSES
     if has_too_many or (is_measurement(column) and not are_confirmed):
         advice = "To set one value against the rest, add --positive VALUE."
         raise Question.of(measurement_question(column), advice, GROUPED_ADVICE)
     if strays:
         raise _ask_about_strays(table, label, strays)
-    return ordered_classes(column.classes)
+    return ordered_classes(column, column.classes)
 
 
 def two_classes(column: Column, negative: str | None, positive: str | None) -> Classes:
     """Completes the one or two classes that were given, and spells them as the column does."""
+
+    def spelled(value: str | None) -> str | None:
+        place = None if value is None else place_of(column.label_of(column.code_of(value)), column.classes)
+        return value if place is None else column.classes[place]
+
+    negative, positive = spelled(negative), spelled(positive)
     given = [value for value in (negative, positive) if value is not None]
-    if len(given) == 2 and label_key(given[0]) == label_key(given[1]):
+    if (
+        len(given) == 2
+        and (given[0] == given[1] or not column.classes)
+        and place_of(given[0], given[1:]) == 0
+    ):
         raise InputError("Both classes are {value}. Choose two different values.", value=given[0])
     present = [value for value in given if column.holding(value).any()]
     # A single class may be paired with one that has no points yet.
@@ -71,33 +83,21 @@ def two_classes(column: Column, negative: str | None, positive: str | None) -> C
             value=next(value for value in given if value not in present),
             values=_values(column),
         )
-    spellings = {label_key(value): value for value in column.classes}
-    negative, positive = (v if v is None else spellings.pop(label_key(v), v) for v in (negative, positive))
     if len(given) == 2 or len(column.classes) not in (1, 2):
         return negative, positive
-    other = next(iter(spellings.values()), None) or _absent_class(given[0])
+    other = next((value for value in column.classes if value not in given), None) or _absent_class(given[0])
     return (other, positive) if negative is None else (negative, other)
 
 
-def names_of(classes: Classes) -> tuple[str, ...]:
-    return tuple(
-        rest_name(classes[1 - place]) if name is None else name for place, name in enumerate(classes)
-    )
+def with_classes(column: Column, classes: Classes) -> Column:
+    """The column as a label with these classes."""
+    names = (f"not {classes[1 - place]}" if name is None else name for place, name in enumerate(classes))
+    codes = {label: code for code, label in column.declared.labels}
+    rest = classes.index(None) if None in classes else None
+    return column.declaring(classes=tuple(codes.get(name, name) for name in names), rest=rest)
 
 
-def rest_name(other: str | None) -> str:
-    return f"not {other}"
-
-
-def _strays(column: Column, named: Sequence[str] = ()) -> list[str]:
-    return (
-        stray_values(column.values, [*column.declared.levels, *named])
-        if column.values and column.classes
-        else []
-    )
-
-
-def _ask_about_strays(table: Table, label: int, strays: Sequence[str]) -> Question:
+def _ask_about_strays(table: FileTable, label: int, strays: Sequence[str]) -> Question:
     column = table.columns[label]
     message = Message(
         "{column} has stray values: {strays} beside {values}. Check {lines}, or choose a label and classes.",

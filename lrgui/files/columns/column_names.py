@@ -4,12 +4,14 @@ import re
 
 import numpy as np
 
-from lrgui.common.messages import InputError
-from lrgui.files.tables.table import Column, Table
-from lrgui.files.tables.wording import listing
-from lrgui.model.data.names import places_named
+from lrgui.common.messages import InputError, Phrase
+from lrgui.common.wording import listing
+from lrgui.files.tables.table import FileTable
+from lrgui.model.data.column import Column
+from lrgui.model.data.names import distinct_names, places_named
+from lrgui.model.data.table import Table
 
-_ID_WORDS = {"id", "index", "idx"}
+_INDEX_WORDS = {"index", "idx"}
 _ID_HEADER = re.compile(r"#|no\.|rownames|row ?(number|no)|unnamed: \d+|.*(编号|序号|学号)", re.IGNORECASE)
 # These name row numbers only if the values agree: NO is also a gas, and case is often the label.
 _ROW_NUMBER_HEADER = re.compile(
@@ -40,7 +42,7 @@ def column_index(table: Table, reference: str) -> int:
     )
 
 
-def column_reference(table: Table, index: int) -> str:
+def column_reference(table: FileTable, index: int) -> str:
     """Text that `column_index` maps to this column and no other: its name, where that will do."""
     names = [column.name for column in table.columns]
     if names.count(names[index]) == 1:
@@ -51,30 +53,37 @@ def column_reference(table: Table, index: int) -> str:
     return reference
 
 
-def dataset_name(table: Table, index: int, label: int) -> str:
-    """The header; without one, y for the label and x1, x2, ... for the other columns."""
-    if table.columns[index].is_named:
-        return table.columns[index].name
-    return "y" if index == label else f"x{index + (index < label)}"
+def formula_names(table: FileTable, label: int) -> tuple[str, ...]:
+    """A name of its own for each column: its header or, without one, y for the label and x1, x2, ..."""
+    numbered = (
+        "y" if index == label else f"x{index + (index < label)}" for index in range(len(table.columns))
+    )
+    names = zip(table.names, numbered, strict=True)
+    return tuple(distinct_names(number if isinstance(name, Phrase) else name for name, number in names))
 
 
-def has_header(table: Table) -> bool:
-    return any(column.is_named for index, column in enumerate(table.columns) if index != table.label_index)
+def has_header(table: FileTable) -> bool:
+    return any(column.header for index, column in enumerate(table.columns) if index != table.label_index)
 
 
 def bare_name(column: Column) -> str:
     """The header in lower case, without spaces or punctuation."""
-    return re.sub(r"[\W_]", "", column.name.casefold()) if column.is_named else ""
+    return re.sub(r"[\W_]", "", column.name.casefold()) if column.header else ""
 
 
-def is_identifier(table: Table, index: int) -> bool:
-    """True for row numbers and IDs. The header must say so: 1, 2, 3 may well be a feature."""
+def is_identifier(table: FileTable, index: int) -> bool:
+    """True for row numbers and IDs. The header must say so, and the values agree: a price index is no ID."""
     column = table.columns[index]
-    if not column.is_named:
+    if not column.header:
         return has_header(table)
     words = re.findall(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-zß-ÿ])", column.name)  # splits PassengerId too
-    if _ID_WORDS.intersection(map(str.lower, words)) or _ID_HEADER.fullmatch(column.name):
+    lower = set(map(str.lower, words))
+    if _ID_HEADER.fullmatch(column.name):
         return True
+    if "id" in lower and not (column.is_numeric and (column.numbers % 1 > 0).any()):
+        return True
+    if lower & _INDEX_WORDS:
+        return _numbers_the_rows(column)
     name = bare_name(column)
     return name != "s" and bool(_ROW_NUMBER_HEADER.fullmatch(name)) and _numbers_the_rows(column)
 

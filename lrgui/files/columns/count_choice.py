@@ -11,7 +11,8 @@ from lrgui.files.columns.column_names import bare_name, is_identifier, whole_num
 from lrgui.files.columns.counts import agree, restates_outcome, unfit_proportions, with_scale
 from lrgui.files.columns.options import Counting, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
-from lrgui.files.tables.table import Column, Table
+from lrgui.files.tables.table import FileTable
+from lrgui.model.data.column import Column
 from lrgui.model.data.labels import denies
 
 _COUNT_NAMES = {"freq", "frequency", "count", "counts", "fweight", "频数", "频次", "计数", "例数"}
@@ -32,7 +33,7 @@ def is_count_name(column: Column) -> bool:
     return bare_name(column) in _COUNT_NAMES | _TRIAL_NAMES and whole_numbers(column)
 
 
-def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> Counting | None:
+def proposed_counting(table: FileTable, named: NamedColumns, labels: list[int]) -> Counting | None:
     """The role for a column named like counts, trials or failures that has none. `labels` are candidates."""
     if named.counting or table.is_exported:  # exported points say which column counts
         return None
@@ -68,7 +69,7 @@ def proposed_counting(table: Table, named: NamedColumns, labels: list[int]) -> C
     return None
 
 
-def likeliest_events(table: Table, counting: Counting) -> list[int]:
+def likeliest_events(table: FileTable, counting: Counting) -> list[int]:
     """The label of grouped rows, by the best reason there is. With none, all that could be it."""
     found, columns = _possible_events(table, counting), table.columns
     sizes = columns[counting.column]
@@ -86,13 +87,13 @@ def likeliest_events(table: Table, counting: Counting) -> list[int]:
     return list(islice(chain(*by_reason), 1)) or found
 
 
-def grouped_options(table: Table, counting: Counting, more: str = "") -> str:
+def grouped_options(table: FileTable, counting: Counting, more: str = "") -> str:
     """The option that names the events, followed by `more`. Several are offered if none stands out."""
     labels = [option("label", table, index) for index in reversed(likeliest_events(table, counting)[-3:])]
     return " or ".join(label + more for label in labels or ["--label EVENTS"])
 
 
-def ask_about(table: Table, proposal: Counting, label: int | None) -> Question:
+def ask_about(table: FileTable, proposal: Counting, label: int | None) -> Question:
     name, given = table.columns[proposal.column].name, option(proposal.kind, table, proposal.column)
     messages = {
         "counts": Message("{column} seems to say how many times each row counts.", column=name),
@@ -124,7 +125,7 @@ def _may_count_events(column: Column) -> bool:
 def _are_opposites(events: Column, failures: Column) -> bool:
     """By their headers: dead and alive, or agree and disagree."""
     are_listed = _is_named(events, _EVENT_NAMES) and _is_named(failures, _FAILURE_NAMES)
-    return are_listed or (events.is_named and denies(bare_name(failures), bare_name(events)))
+    return are_listed or (bool(events.header) and denies(bare_name(failures), bare_name(events)))
 
 
 def _holds_classes(column: Column) -> bool:
@@ -132,7 +133,7 @@ def _holds_classes(column: Column) -> bool:
     return len(column.classes) in (1, 2) or not column.is_numeric
 
 
-def _possible_events(table: Table, counting: Counting) -> list[int]:
+def _possible_events(table: FileTable, counting: Counting) -> list[int]:
     """The columns of whole numbers, none above any trials, and those of proportions that fit the trials."""
     most = table.columns[counting.column].numbers if counting.kind == "trials" else np.inf
 
@@ -145,7 +146,7 @@ def _possible_events(table: Table, counting: Counting) -> list[int]:
     return [index for index, column in others if fits(index, column) and not is_identifier(table, index)]
 
 
-def _is_frequency_table(table: Table, counts: int) -> bool:
+def _is_frequency_table(table: FileTable, counts: int) -> bool:
     """Whether the other columns list each combination of their values once, give or take a few."""
     indices = [i for i in range(len(table.columns)) if i != counts and not is_identifier(table, i)]
     others = [values for index in indices if (values := table.columns[index].values)]

@@ -1,37 +1,34 @@
-"""How many points each row stands for, once the column of counts, trials or failures is known."""
+"""Events, trials and proportions, once it is known which columns hold them."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
 from lrgui.common.messages import InputError
+from lrgui.common.wording import line_numbers
 from lrgui.files.columns.column_names import whole_numbers
 from lrgui.files.columns.options import Counting
-from lrgui.files.tables.table import Column, Table
-from lrgui.files.tables.wording import line_numbers
+from lrgui.files.tables.table import FileTable
+from lrgui.model.data.column import Column
+from lrgui.model.formula.expression import Expression
+from lrgui.model.formula.formula import events_of
 
 _PERCENT = re.compile(r"[%％]|percent|pct|百分", re.IGNORECASE)
 _ROUNDING = 0.0051  # of a proportion that is written with two decimals
 
 
-def outcome_counts(table: Table, label: int, counting: Counting, rows: Flags) -> Floats:
-    """The counts of these rows. A grouped row gives two: its failures, then its events."""
-    if not counting.is_grouped:
-        return _checked(table, counting.column, rows, must_be_whole=False)
-    _checked(table, counting.column, rows, must_be_whole=True)
-    _checked(table, label, rows, must_be_whole=not counting.scale)
-    events, trials = _events_and_trials(table, label, counting)
-    names = {"events": table.columns[label].name, "trials": table.columns[counting.column].name}
-    if len(lines := table.lines[rows & (events > trials)]):
-        raise InputError("{events} is more than {trials}: {lines}.", lines=line_numbers(lines), **names)
-    if len(lines := table.lines[rows & unfit_proportions(table, label, counting)]):
+def grouped_outcome(table: FileTable, label: int, counting: Counting, names: Sequence[str]) -> Expression:
+    """cbind(events, failures) for a label that counts events, or that is their proportion."""
+    if len(lines := table.lines[unfit_proportions(table, label, counting)]):
         raise InputError(
             "As a proportion of {trials}, {events} gives no whole number of events: {lines}.",
+            trials=names[counting.column],
+            events=names[label],
             lines=line_numbers(lines),
-            **names,
         )
-    return np.column_stack([trials - events, events])[rows].ravel()
+    return events_of(names[label], counting.kind, names[counting.column], counting.scale)
 
 
 def with_scale(counting: Counting, label: Column) -> Counting:
@@ -39,12 +36,12 @@ def with_scale(counting: Counting, label: Column) -> Counting:
     if counting.kind != "trials":
         return counting
     are_fractions = label.is_numeric and not (label.numbers > 1).any() and not whole_numbers(label)
-    if _PERCENT.search(label.unit) or (_PERCENT.search(label.name) and not are_fractions):
+    if _PERCENT.search(label.notation.unit) or (_PERCENT.search(label.name) and not are_fractions):
         return counting._replace(scale=100)
     return counting._replace(scale=int(are_fractions))
 
 
-def unfit_proportions(table: Table, label: int, counting: Counting) -> Flags:
+def unfit_proportions(table: FileTable, label: int, counting: Counting) -> Flags:
     """The rows whose proportion is no rounded ratio of some events to their trials."""
     if not counting.scale:
         return np.zeros(table.row_count, dtype=bool)
@@ -53,7 +50,7 @@ def unfit_proportions(table: Table, label: int, counting: Counting) -> Flags:
     return (np.abs(exact - events) > _ROUNDING * trials) | (events < 0) | (events > trials)
 
 
-def restates_outcome(table: Table, index: int, label: int, counting: Counting | None) -> bool:
+def restates_outcome(table: FileTable, index: int, label: int, counting: Counting | None) -> bool:
     """True for the events, failures, trials or proportion, which give a grouped outcome away."""
     if counting is None or not counting.is_grouped:
         return False
@@ -71,22 +68,8 @@ def agree(first: Floats, second: Floats, rounding: Floats | float = 0) -> bool:
     return bool((gaps <= rounding).any() and not (gaps > rounding).any())
 
 
-def _events_and_trials(table: Table, label: int, counting: Counting) -> tuple[Floats, Floats]:
+def _events_and_trials(table: FileTable, label: int, counting: Counting) -> tuple[Floats, Floats]:
     given, sizes = table.columns[label].numbers, table.columns[counting.column].numbers
     if counting.scale:
         return np.round(given / counting.scale * sizes), sizes
     return given, sizes if counting.kind == "trials" else given + sizes
-
-
-def _checked(table: Table, index: int, rows: Flags, *, must_be_whole: bool) -> Floats:
-    column = table.columns[index]
-    numbers = column.numbers[rows]
-    is_bad = (numbers < 0) | (must_be_whole & (numbers != np.floor(numbers)))
-    if is_bad.any():
-        raise InputError(
-            "{column} holds counts, so it cannot be {value:g}: {lines}.",
-            column=column.name,
-            value=float(numbers[is_bad][0]),
-            lines=line_numbers(table.lines[rows][is_bad]),
-        )
-    return numbers

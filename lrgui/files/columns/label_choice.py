@@ -1,26 +1,30 @@
 """Which column is the label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from lrgui.common import limits
-from lrgui.common.messages import Message
+from lrgui.common.messages import Message, Phrase
+from lrgui.common.wording import listing, shortened
 from lrgui.files.columns.class_choice import is_measurement, measurement_question, regular_values
 from lrgui.files.columns.column_names import bare_name, has_header, is_identifier
 from lrgui.files.columns.count_choice import ask_about, grouped_options, is_count_name, proposed_counting
 from lrgui.files.columns.feature_choice import is_free_text
 from lrgui.files.columns.options import GROUPED_ADVICE, NamedColumns, Question, option
 from lrgui.files.tables.cells import is_label_name
-from lrgui.files.tables.table import Column, Table
-from lrgui.files.tables.wording import columns_with_values, listing
+from lrgui.files.tables.table import FileTable
+from lrgui.model.data.column import Column
 from lrgui.model.data.labels import is_yes_or_no, label_key
 
 _LARGEST_CLASS_NUMBER = 20
+_MOST_LISTED = 30
+_ONLY_LABELS = {"outcome", "label", "target", "标签"}  # Class and result may name a feature too
 _SELDOM_LABELS = {"sex", "gender", "male", "female", "性别"}
 _OFTEN_LABELS = re.compile(r"surviv|admit|accept|died|death|default|pass(ed)?$|case$|disease|是否|患病")
 
 
-def chosen_label(table: Table, named: NamedColumns, values: Sequence[str]) -> int:
+def chosen_label(table: FileTable, named: NamedColumns, values: Sequence[str]) -> int:
     """The label. Raises a Question if it is in doubt, or if a column with no role seems to hold counts."""
     if named.counting and named.is_grouped and named.label is None:
         message = Message("Choose the column that counts the events as the label.")
@@ -39,7 +43,7 @@ def chosen_label(table: Table, named: NamedColumns, values: Sequence[str]) -> in
     raise Question.of(both, about_label.options[0], *about_counts.options)
 
 
-def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -> list[int]:
+def label_candidates(table: FileTable, named: NamedColumns, values: Sequence[str]) -> list[int]:
     """The columns that could be the label, given any class values. Just one means that it is."""
     if named.label is not None:
         return [named.label]
@@ -61,10 +65,12 @@ def label_candidates(table: Table, named: NamedColumns, values: Sequence[str]) -
     features = {index for index in named.as_features if not is_label_name(table.columns[index].name)}
     features.update(named.features or ())
     found = [index for index in found if index not in features] or found
+    if len(sure := [index for index in found if bare_name(table.columns[index]) in _ONLY_LABELS]) == 1:
+        return sure
     return [last] if last in found and _is_clearly_the_label(table, last, found) else found
 
 
-def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[int]) -> int:
+def likeliest_label(table: FileTable, candidates: Sequence[int], others: Sequence[int]) -> int:
     """The candidate named like an outcome, else one that begins or ends the table, else one of two classes.
 
     With no candidate, the last of the `others` with the fewest classes.
@@ -89,13 +95,28 @@ def likeliest_label(table: Table, candidates: Sequence[int], others: Sequence[in
     return max(candidates, key=rank)
 
 
-def _unclear_label(table: Table, candidates: Sequence[int]) -> Question:
+def _unclear_label(table: FileTable, candidates: Sequence[int]) -> Question:
+    def listed(indices: Sequence[int]) -> list[int]:
+        """All, or else the likeliest and the last ones."""
+        likeliest = likeliest_label(table, indices, range(len(table.columns)))
+        return (
+            sorted({likeliest, *indices[1 - _MOST_LISTED :]})
+            if len(indices) > _MOST_LISTED
+            else list(indices)
+        )
+
     def choices(indices: Sequence[int]) -> str:
-        return "Add " + " or ".join(option("label", table, index) for index in indices[-10:]) + "."
+        return "Add " + " or ".join(option("label", table, index) for index in listed(indices)) + "."
+
+    def described(indices: Sequence[int]) -> Message | str:
+        shown = _with_values(table.columns[index] for index in listed(indices))
+        more = len(indices) - len(listed(indices))
+        return Message("{columns}; and {count:,} more", columns=shown, count=more) if more else shown
 
     if candidates:
-        described = columns_with_values(table.columns[index] for index in candidates[-10:])
-        message = Message("Several columns could be the label: {columns}. Choose one.", columns=described)
+        message = Message(
+            "Several columns could be the label: {columns}. Choose one.", columns=described(candidates)
+        )
         return Question.of(message, choices(candidates), GROUPED_ADVICE)
     most = max(3, table.row_count // 2)  # in a short table, every column has few values
     few = [
@@ -104,7 +125,7 @@ def _unclear_label(table: Table, candidates: Sequence[int]) -> Question:
     if few:
         message = Message(
             "No column is clearly the label. These have few values: {columns}. Choose one.",
-            columns=columns_with_values(table.columns[index] for index in few[-10:]),
+            columns=described(few),
         )
     else:
         message = Message(
@@ -118,7 +139,17 @@ def _unclear_label(table: Table, candidates: Sequence[int]) -> Question:
     return Question.of(message, advice, GROUPED_ADVICE)
 
 
-def _is_candidate(table: Table, index: int, last: int) -> bool:
+def _with_values(columns: Iterable[Column]) -> str:
+    described: list[str] = [
+        Phrase.of(Message("{column} ({values})", column=shortened(each.name), values=listing(each.classes)))
+        for each in columns
+    ]
+    return reduce(
+        lambda first, second: Phrase.of(Message("{first}; {second}", first=first, second=second)), described
+    )
+
+
+def _is_candidate(table: FileTable, index: int, last: int) -> bool:
     """Two values, or up to ten that are text or small whole numbers, apart from a few stray ones."""
     column = table.columns[index]
     values = column.values
@@ -131,7 +162,7 @@ def _is_candidate(table: Table, index: int, last: int) -> bool:
     regular = regular_values(column)
     if len(regular) > limits.MAX_CLASSES or is_free_text(column):
         return False
-    if values.is_text or column.declared.is_category:
+    if column.is_category:
         return len(values.names) <= limits.MAX_CLASSES or _has_few_strays(column, regular)
     is_expected = is_label_name(column.name) or (index == last and not has_header(table))
     odd_numbers = len(values.numbers) - len(regular)
@@ -147,7 +178,7 @@ def _has_few_strays(column: Column, regular: Sequence[str]) -> bool:
     return 5 * sum(count for name, count in counts if name not in regular) <= column.filled_count
 
 
-def _is_clearly_the_label(table: Table, last: int, candidates: Sequence[int]) -> bool:
+def _is_clearly_the_label(table: FileTable, last: int, candidates: Sequence[int]) -> bool:
     """Whether the last column, one of the candidates, is the label without asking."""
     columns = table.columns
     if any(columns[last].filled_count < 0.75 * columns[index].filled_count for index in candidates):
@@ -161,7 +192,7 @@ def _is_clearly_the_label(table: Table, last: int, candidates: Sequence[int]) ->
     return last in with_two or len(with_two) != 1
 
 
-def _with_one_class(table: Table, candidates: Sequence[int], last: int) -> list[int]:
+def _with_one_class(table: FileTable, candidates: Sequence[int], last: int) -> list[int]:
     """The candidates where the table has a single class so far; empty if it has more."""
     columns = table.columns
     # A feature that happens to have two values is then not the label.

@@ -5,18 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.usable_rows import Outcome
-from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import line_numbers, listing, row_count, shortened
+from lrgui.common.wording import line_numbers, listing, row_count, shortened
+from lrgui.files.columns.options import Counting
+from lrgui.files.tables.table import FileTable
 from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.points import skipped_notes
+from lrgui.model.features.redundancy import left_out_notes
+from lrgui.model.formula.expression import Name
+from lrgui.model.training.settings import Settings
 
 
 def choice_notes(
-    table: Table, outcome: Outcome, features: Sequence[int], dataset: Dataset
+    table: FileTable, label_index: int, counting: Counting | None, features: Sequence[int], dataset: Dataset
 ) -> Iterator[Message]:
-    label, classes = table.columns[outcome.label].name, dataset.class_names
+    is_column = isinstance(dataset.formula.outcome, Name) or counting
+    label, classes = table.names[label_index] if is_column else dataset.label_name, dataset.class_names
     if len(classes) > 2:
         yield Message("Label: {label} (classes {classes}).", label=label, classes=listing(classes))
     else:
@@ -28,11 +33,11 @@ def choice_notes(
             green=ColorWord(1),
             red=ColorWord(0),
         )
-    if outcome.counting:
-        column, total = table.columns[outcome.counting.column].name, sum(dataset.class_counts)
-        if outcome.counting.scale:
+    if counting:
+        column, total = table.columns[counting.column].name, sum(dataset.class_counts)
+        if counting.scale:
             yield Message("{label} was read as a proportion of {column}.", label=label, column=column)
-        if outcome.counting.is_grouped:
+        if counting.is_grouped:
             yield Message(
                 "{label} and {column} give {total:,.0f} trials.", label=label, column=column, total=total
             )
@@ -46,7 +51,7 @@ def choice_notes(
         yield Message("Categories, with their reference levels: {levels}.", levels=listing(references))
 
 
-def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message]:
+def unused_notes(table: FileTable, reasons: Mapping[int, Message]) -> list[Message]:
     groups: dict[str, tuple[Message, list[str]]] = {}
     for index, reason in sorted(reasons.items()):
         groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
@@ -56,7 +61,14 @@ def left_out_notes(table: Table, reasons: Mapping[int, Message]) -> list[Message
     ]
 
 
-def fill_notes(dataset: Dataset) -> Iterator[Message]:
+def model_notes(dataset: Dataset, settings: Settings) -> list[Message]:
+    """The terms that are left out, the rows that are skipped, and the gaps that are filled."""
+    terms, _ = settings.model_of(dataset)
+    aliased = left_out_notes(terms, settings.split(dataset).training) if terms.left_out else ()
+    return [*aliased, *skipped_notes(dataset), *_fill_notes(dataset)]
+
+
+def _fill_notes(dataset: Dataset) -> Iterator[Message]:
     for feature, values in zip(dataset.features, dataset.x.T, strict=True):
         if dataset.fills_missing and (gaps := int(np.isnan(values).sum())):
             yield Message(
@@ -67,22 +79,18 @@ def fill_notes(dataset: Dataset) -> Iterator[Message]:
             )
 
 
-def encoding_notes(table: Table) -> list[Message]:
+def encoding_notes(table: FileTable) -> list[Message]:
     if not table.encoding or table.encoding.lower().startswith("utf"):
         return []
     return [Message("The text was read as {encoding}.", encoding=table.encoding)]
 
 
-def reading_doubts(table: Table, features: Sequence[int], dataset: Dataset) -> Iterator[Message]:
+def reading_doubts(table: FileTable, features: Sequence[int]) -> list[Message]:
     """What may have been misread in the table as a whole, and in the columns that are used."""
-    yield from table.notes
-    for index, feature in zip(features, dataset.features, strict=True):
-        yield from table.columns[index].notes
-        if feature.is_category:
-            yield from _spelling_notes(table, index)
+    return [*table.notes, *(note for index in features for note in table.columns[index].notes)]
 
 
-def _spelling_notes(table: Table, index: int) -> Iterator[Message]:
+def spelling_notes(table: FileTable, index: int) -> Iterator[Message]:
     """A note on each level that may be a slip, which only the user can tell from a real level."""
     column = table.columns[index]
     for rare, common in (

@@ -1,74 +1,93 @@
 """The import dialog's side of a choice: a guess that completes it, seen as one role for each column."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from dataclasses import fields, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from lrgui.common.messages import InputError, Message
+from lrgui.files.columns.cell_choice import LikelyCode, as_named
 from lrgui.files.columns.choice import Selection, select
 from lrgui.files.columns.class_choice import is_measurement, regular_values
 from lrgui.files.columns.column_names import column_index, column_reference
 from lrgui.files.columns.count_choice import likeliest_events, proposed_counting
 from lrgui.files.columns.feature_choice import is_category, proposed_features
 from lrgui.files.columns.label_choice import label_candidates, likeliest_label
-from lrgui.files.columns.missing_values import LikelyCode, as_named, without_codes
-from lrgui.files.columns.options import COUNT_KINDS, NO_CHOICE, Choice, CountKind, NamedColumns, without_role
-from lrgui.files.tables.table import Column, Table
+from lrgui.files.columns.options import (
+    COUNT_KINDS,
+    NO_CHOICE,
+    Choice,
+    CountKind,
+    NamedColumns,
+    Question,
+    without_role,
+)
+from lrgui.files.tables.table import FileTable
 from lrgui.model.data.classes import ordered_classes
+from lrgui.model.data.column import Column
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.levels import fit_a_category
-from lrgui.model.data.split import Split
-from lrgui.model.features.terms import Terms
+from lrgui.model.data.missing import is_missing
+from lrgui.model.formula.expression import Name, call
 from lrgui.model.training.settings import Settings
 
-Role = Literal["label", "number", "category", "unused"] | CountKind
+Role = Literal["label", "number", "category", "unticked", "unused"] | CountKind
 
 
 class Review(NamedTuple):
     """A completed choice, and all that follows from it."""
 
     choice: Choice
-    table: Table  # with the missing-value codes blank
+    table: FileTable  # with the missing-value codes blank
     roles: tuple[Role, ...]
     possible_roles: tuple[list[Role], ...]
     outcome: Selection | Message  # or why there is no dataset
     terms: tuple[str, ...]
     rows_by_fill: tuple[int, int]  # the rows that are kept without filling in, and with it
     offer: tuple[LikelyCode, int] | None  # a likely code, and the rows that are kept if it counts as missing
+    has_classes: bool  # the label's values are classes to choose among
+    questions: tuple[Message, ...]  # those to which the choice proposes an answer
 
 
-def review(table: Table, choice: Choice, settings: Settings) -> Review:
+def review(table: FileTable, choice: Choice, settings: Settings) -> Review:
     try:
         choice = best_guess(table, choice)
     except InputError:  # the command line named a column that is not there
         choice = best_guess(table)
-    named, cleared = NamedColumns(table, choice), without_codes(table, choice.missing)
+    named = NamedColumns(table, choice)
+    cleared = as_named(table, replace(choice, categorical=()), NamedColumns(table, NO_CHOICE))
     assert named.label is not None
     # Unless the user narrows them, the values on show are the classes, however rare.
     label = cleared.columns[named.label]
-    has_more = len(label.classes) > 2 and not is_measurement(label)
+    has_more = named.has_classes and len(label.classes) > 2 and not is_measurement(label)
     if has_more and not choice.class_values and named.label not in named.categorical:
-        choice = with_all_classes(choice)
+        choice = with_all_classes(table, choice)
 
     def rows_kept(other: Choice) -> int:
         with suppress(InputError):
             return select(table, other, settings).rows
         return 0
 
-    outcome: Selection | Message
-    codes: tuple[LikelyCode, ...]
-    try:
-        outcome = select(table, choice, settings)
-        terms = Terms.of(Split(outcome.dataset, None).training).names()
-    except InputError as error:
-        outcome, terms, rows, codes = error.message, (), 0, ()
-        features: Iterable[int] = proposed_features(cleared, named, named.label)[0]
+    outcome, choice, questions = _with_proposals(table, choice, settings)
+    roles: dict[int, Role] = {}
+    if isinstance(outcome, Selection):
+        features, rows, codes = list(outcome.features), outcome.rows, outcome.likely_codes
+        terms = settings.model_of(outcome.dataset)[0].names()
+        roles = dict.fromkeys(outcome.unticked, "unticked")
+        for index, feature in zip(features, outcome.dataset.features, strict=True):
+            roles[index] = "category" if feature.is_category else "number"
+        choice = replace(choice, formula=choice.formula and str(outcome.dataset.table.formula))  # with no dot
     else:
-        features, rows, codes = outcome.origin.features, outcome.rows, outcome.likely_codes
-    roles: dict[int, Role] = {i: "category" if is_category(cleared, i, named) else "number" for i in features}
-    roles[named.label] = "label"
-    if named.counting:
-        roles[named.counting.column] = named.counting.kind
+        features, rows, codes, terms = (
+            named.features or proposed_features(cleared, named, named.label)[0],
+            0,
+            (),
+            (),
+        )
+        roles = {index: "category" if is_category(cleared, index, named) else "number" for index in features}
+    roles |= dict.fromkeys([named.label, *named.on_the_left], "label")
+    roles |= {each.column: each.kind for each in (named.counting, named.grouping) if each}
     is_whole = rows == table.row_count and not choice.fill
     other = rows if is_whole else rows_kept(replace(choice, fill=not choice.fill))
     return Review(
@@ -80,15 +99,75 @@ def review(table: Table, choice: Choice, settings: Settings) -> Review:
         terms,
         (other, rows) if choice.fill else (rows, other),
         (codes[0], rows_kept(with_missing(choice, codes[0]))) if codes else None,
+        named.has_classes,
+        questions,
     )
 
 
-def best_guess(table: Table, choice: Choice = NO_CHOICE) -> Choice:
+def _with_proposals(
+    table: FileTable, choice: Choice, settings: Settings
+) -> tuple[Selection | Message, Choice, tuple[Message, ...]]:
+    """What the choice gives once each question has its proposed answer; that choice; and those questions."""
+    try:
+        return select(table, choice, settings), choice, ()
+    except InputError as error:
+        if not isinstance(error, Question) or error.proposal is None:
+            return error.message, choice, ()
+        outcome, choice, questions = _with_proposals(table, error.proposal, settings)
+        return outcome, choice, (error.message, *questions)
+
+
+def choice_in_use(dataset: Dataset, file: FileTable | None) -> tuple[FileTable, Choice]:
+    """The table of the user's work, with its edits, as a file to choose from again, and its choice.
+
+    With the `file` that it came from, the columns that were dropped are there too.
+    """
+    table, formula = dataset.table, dataset.formula
+    codes = {each.name: [code for code in each.missing if not is_missing(code)] for each in table.columns}
+    shared = [code for code in codes[table.names[0]] if all(code in each for each in codes.values())]
+    missing = (
+        *shared,
+        *(f"{name}={code}" for name, own in codes.items() for code in own if code not in shared),
+    )
+    columns = {
+        each.position or 0: replace(each, missing=tuple(filter(is_missing, each.missing)))
+        for each in table.columns
+    }
+    dropped = []
+    if file and np.array_equal(file.lines, table.lines):
+        rows = np.arange(file.row_count)
+    elif file and np.diff(file.lines).all():  # or else several rows share a line, which then tells none apart
+        is_own = (table.lines > 0) & (True if table.is_test is None else ~table.is_test)
+        rows = np.where(is_own, np.searchsorted(file.lines, table.lines), -1)
+    else:
+        file = None
+    if file and not file.is_exported:
+        dropped = [position for position in range(len(file.columns)) if position not in columns]
+        columns |= {position: file.columns[position].take(rows) for position in dropped}
+    own: dict[str, Any] = {each.name: getattr(table, each.name) for each in fields(table)}
+    own["columns"] = tuple(column for _, column in sorted(columns.items()))
+    read = {name: getattr(file, name) for name in ("sheets", "sheet", "encoding")} if file else {}
+    again = FileTable(**own, **read)
+    unused = tuple(column_reference(again, position) for position in dropped)
+    choice = Choice(
+        formula=str(formula), counts=table.counts, unused=unused, missing=missing, fill=table.fills_missing
+    )
+    if isinstance(formula.outcome, Name) and len(classes := dataset.class_names) == 2:
+        rest = table[formula.outcome.name].declared.rest
+        choice = replace(
+            choice, negative=None if rest == 0 else classes[0], positive=None if rest == 1 else classes[1]
+        )
+    return again, choice
+
+
+def best_guess(table: FileTable, choice: Choice = NO_CHOICE) -> Choice:
     """The choice with an answer to each question that `select` would ask, for the user to confirm.
 
     Raises InputError only if `choice` names a column that is not there, or gives one two roles.
     """
     named = NamedColumns(table, choice)
+    if named.formula:
+        return choice
     table = as_named(table, choice, named)
     candidates = label_candidates(table, named, choice.class_values)
     if proposal := proposed_counting(table, named, candidates):
@@ -110,7 +189,7 @@ def best_guess(table: Table, choice: Choice = NO_CHOICE) -> Choice:
 def _without_strays(choice: Choice, label: Column) -> Choice:
     regular = regular_values(label)
     if len(regular) == 2 < len(label.classes):
-        negative, positive = ordered_classes(regular)
+        negative, positive = ordered_classes(label, regular)
         return replace(choice, negative=negative, positive=positive)
     strays = (f"{choice.label}={value}" for value in label.classes if value not in regular)
     return replace(choice, missing=(*choice.missing, *strays))
@@ -123,9 +202,15 @@ def _possible_roles(column: Column) -> list[Role]:
     return [*(role for role, is_allowed in allowed.items() if is_allowed), "unused"]
 
 
-def with_role(table: Table, choice: Choice, index: int, role: Role, reference: str | None = None) -> Choice:
+def with_role(
+    table: FileTable, choice: Choice, index: int, role: Role, reference: str | None = None
+) -> Choice:
     """The choice in which this column has this role and no other. `reference` is a category's."""
     name = column_reference(table, index)
+    if choice.formula is not None:
+        choice = _with_role_in_formula(table, choice, index, role)
+    if role == "unticked":
+        return choice
     if role == "label" and choice.label is not None:
         choice = _without_label(table, choice)
     features, choice = choice.features, without_role(table, choice, index)
@@ -133,7 +218,7 @@ def with_role(table: Table, choice: Choice, index: int, role: Role, reference: s
         choice = replace(choice, features=(*features, name) if features == choice.features else features)
     match role:
         case "label":
-            return replace(choice, label=name)
+            return choice if choice.formula else replace(choice, label=name)
         case "number":
             return replace(choice, numeric=(*choice.numeric, name))
         case "category":
@@ -141,22 +226,49 @@ def with_role(table: Table, choice: Choice, index: int, role: Role, reference: s
         case "unused":
             return replace(choice, unused=(*choice.unused, name))
     was_grouped = choice.trials is not None or choice.failures is not None
-    if was_grouped != (role != "counts"):
+    if choice.formula is None and was_grouped != (role != "counts"):
         choice = _without_label(table, choice)  # it held classes and must now count events, or the reverse
     return choice.with_counting(role, name)
 
 
-def with_all_classes(choice: Choice) -> Choice:
-    assert choice.label is not None
-    others = tuple(each for each in choice.categorical if each[0] != choice.label)
-    return replace(choice, negative=None, positive=None, categorical=(*others, (choice.label, None)))
+def _with_role_in_formula(table: FileTable, choice: Choice, index: int, role: Role) -> Choice:
+    """The column comes into the terms or goes out of them. If the left side changes, options take over."""
+    named = NamedColumns(table, choice)
+    assert named.formula is not None and named.label is not None
+    formula, column = named.formula, Name(named.names[index])
+    if role == "label":
+        formula = replace(formula.without(column.name), outcome=column)
+        categorical = tuple(
+            each for each in choice.categorical if column_index(table, each[0]) != named.label
+        )
+        return replace(choice, formula=str(formula), negative=None, positive=None, categorical=categorical)
+    if role in ("trials", "failures") or index in named.on_the_left:
+        features = tuple(column_reference(table, named.names.index(name)) for name in formula.feature_names)
+        choice = replace(choice, formula=None, features=features, label=column_reference(table, named.label))
+        grouping = named.grouping
+        return (
+            choice.with_counting(grouping.kind, column_reference(table, grouping.column))
+            if grouping
+            else choice
+        )
+    if role not in ("number", "category"):
+        formula = formula.without(column.name)
+    else:  # the column's own type now says whether it is a category
+        formula = formula.with_variable(call("factor", column), column)
+    return replace(choice, formula=str(formula))
+
+
+def with_all_classes(table: FileTable, choice: Choice) -> Choice:
+    label = column_reference(table, NamedColumns(table, choice).label or 0)
+    others = tuple(each for each in choice.categorical if each[0] != label)
+    return replace(choice, negative=None, positive=None, categorical=(*others, (label, None)))
 
 
 def with_missing(choice: Choice, code: LikelyCode) -> Choice:
     return replace(choice, missing=(*choice.missing, code.as_missing))
 
 
-def _without_label(table: Table, choice: Choice) -> Choice:
+def _without_label(table: FileTable, choice: Choice) -> Choice:
     if choice.label is not None:
         choice = without_role(table, choice, column_index(table, choice.label))
     return replace(choice, label=None, negative=None, positive=None)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lrgui.common.cancellation import report_progress
 
 _ARRAYS = "arrays.bin"
-_TYPES = {"float64": "<f8", "int64": "<i8", "int8": "i1", "bool": "u1"}
+_TYPES = {"float64": "<f8", "int64": "<i8", "int32": "<i4", "int16": "<i2", "int8": "i1", "bool": "u1"}
 _BLOCK_VALUES = 500_000
 
 

@@ -11,15 +11,16 @@ from lrgui.common.messages import InputError
 from lrgui.files.atomic import replacing
 from lrgui.files.disk import checked_size, reading
 from lrgui.files.experiment.archive import check_members, read_with_arrays, write_arrays, write_json
-from lrgui.files.experiment.forms import dataset_form, dataset_from, recording_form, recording_from, require
-from lrgui.files.experiment.migration import from_version_1, window_from_version_1
+from lrgui.files.experiment.migration import from_version_1, from_version_2, window_from_version_1
+from lrgui.files.experiment.run_form import recording_form, recording_from
+from lrgui.files.experiment.table_form import require, table_form, table_from
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.comparisons import MAX_COMPARED_RUNS
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
 
 SUFFIX = ".lrgui"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 4_000_000_000  # the largest dataset and eight of the longest runs fit
 
 _MARK, _CONTENT, _WINDOW = "lrgui.json", "experiment.json", "window.json"
@@ -37,13 +38,13 @@ class Experiment:
     settings: Settings
     recording: Recording | None = None
     cursor: int = 0
-    compared_runs: tuple[Recording, ...] = ()  # other runs on the same dataset
+    compared_runs: tuple[Recording, ...] = ()  # other runs on the dataset's table
     window: dict[str, Any] = field(default_factory=dict)  # anything that JSON can hold
 
     def __post_init__(self) -> None:
         runs = [*self.compared_runs, self.recording] if self.recording else self.compared_runs
         require(len(self.compared_runs) <= MAX_COMPARED_RUNS and isinstance(self.window, dict))
-        require(all(run.dataset is self.dataset for run in runs))
+        require(all(run.dataset.table is self.dataset.table for run in runs))
         require(0 <= self.cursor <= max((run.last for run in runs), default=0))
 
 
@@ -80,7 +81,7 @@ def saved_window(path: Path) -> dict[str, Any]:
 
 def save(path: Path, experiment: Experiment) -> None:
     content = {
-        "dataset": dataset_form(experiment.dataset),
+        "table": table_form(experiment.dataset.table),
         "settings": asdict(experiment.settings),
         "recording": experiment.recording and recording_form(experiment.recording),
         "cursor": experiment.cursor,
@@ -114,13 +115,17 @@ def _read(archive: ZipFile, version: int) -> Experiment:
     window = json.loads(archive.read(_WINDOW))
     if version == 1:
         content, window = from_version_1(content), window_from_version_1(window)
-    dataset, run = dataset_from(content["dataset"]), content["recording"]
+    if version <= 2:
+        content, window = from_version_2(content, window)
+    table, settings, run = table_from(content["table"]), Settings(**content["settings"]), content["recording"]
     require(type(content["cursor"]) is int)
+    dataset, recording = settings.points(table), None if run is None else recording_from(run, table)
+    require(dataset.feature_count and (recording is None or recording.dataset is dataset))
     return Experiment(
         dataset,
-        Settings(**content["settings"]),
-        None if run is None else recording_from(run, dataset),
+        settings,
+        recording,
         content["cursor"],
-        tuple(recording_from(compared, dataset) for compared in content["compared_runs"]),
+        tuple(recording_from(compared, table) for compared in content["compared_runs"]),
         window,
     )

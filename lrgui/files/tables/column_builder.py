@@ -4,23 +4,21 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
+from lrgui.common.wording import shortened, unnamed_column
 from lrgui.files.tables.layout.rows import SAMPLE_ROWS
 from lrgui.files.tables.number_style import NumberStyle
 from lrgui.files.tables.spreadsheet_text import unescape
-from lrgui.files.tables.table import UNDECLARED, Column, Declaration
-from lrgui.files.tables.wording import shortened, unnamed_column
+from lrgui.model.data.column import MAX_WORDS, OTHER_WORDS, UNDECLARED, Column, Declaration
 from lrgui.model.data.labels import label_key, write_number
 from lrgui.model.data.levels import distinct_values
 from lrgui.model.data.missing import is_missing
 
-# Text with more distinct values is neither a label nor a feature, so the rest need not be kept.
-_MAX_WORDS = 10_000
-_OTHER_WORDS = "…"
 _ZERO_PADDED = re.compile(r" *0+[1-9][0-9]* *")
 _PLAIN = NumberStyle()
 
@@ -34,13 +32,15 @@ class ColumnBuilder:
         self._numbers = array("d")  # ends at the last block that had a number
         self._codes = array("h")  # ends at the last block that had a word
         self._words = {"": 0}
-        self._missing = {"": 0}  # the spellings of a missing value, whose codes are negative until `finish`
+        self._missing: list[str] = []  # those of the words that spell a missing value
         self._zero_padded: dict[str, str] = {}
         self._has_zero_dash = False
         self._is_free_text = False
+        other_style = replace(self._style, decimal=self._style.other_mark, doubtful="")
+        self._other = ColumnBuilder(other_style, declared) if self._style.doubtful else None
         # True while NumPy's own parser can read every cell.
         self.expects_plain_numbers = self._style.decimal == "." and not (
-            self._style.unit or declared.is_verbatim
+            self._style.unit or declared.is_verbatim or self._other
         )
 
     def add_numbers(self, numbers: Floats) -> None:
@@ -53,15 +53,17 @@ class ColumnBuilder:
 
     def add_distinct(self, cells: Sequence[str], places: Rows) -> None:
         """A block given as its distinct cells, and each row's place among them."""
+        if self._other:
+            self._other.add_distinct(cells, places)
         numbers, codes = self._simple_numbers(cells), np.zeros(len(cells), np.int16)
         if not self._length:
             padded = (cell.strip() for cell in cells[:SAMPLE_ROWS] if _ZERO_PADDED.fullmatch(cell))
             self._zero_padded = {cell.lstrip("0"): cell for cell in padded}
         unread = np.flatnonzero(~np.isfinite(numbers)).tolist()
         self.expects_plain_numbers &= not unread
-        self._is_free_text |= len(self._words) > max(_MAX_WORDS, self._length / 2)
+        self._is_free_text |= len(self._words) > max(MAX_WORDS, self._length / 2)
         if self._is_free_text:  # names or IDs: searching each for a number would take most of the time
-            other = self._code(_OTHER_WORDS)
+            other = self._code(OTHER_WORDS)
             codes[unread] = [self._code(cells[at]) if is_missing(cells[at]) else other for at in unread]
         else:
             for place in unread:
@@ -85,12 +87,18 @@ class ColumnBuilder:
         if self._codes:
             self._pad_codes()
             codes = np.frombuffer(self._codes, np.int16)
-        missing = {word: np.flatnonzero(codes == code) for word, code in self._missing.items() if code}
-        for rows in missing.values():
-            codes[rows] = 0
-        words, notes, unit = tuple(self._words), self._notes(shortened(name)), self._style.unit
         return Column(
-            name, bool(header), numbers, codes, words, notes, missing, unit, self._declared, self._zero_padded
+            name,
+            header,
+            numbers,
+            codes,
+            tuple(self._words),
+            tuple(self._missing),
+            self._declared,
+            self._style.notation,
+            notes=self._notes(shortened(name)),
+            other_reading=self._other.finish(header, position) if self._other else None,
+            zero_padded=self._zero_padded,
         )
 
     def _number(self, cell: str) -> float:
@@ -123,11 +131,14 @@ class ColumnBuilder:
 
     def _code(self, cell: str) -> int:
         word = cell if self._declared.is_verbatim else cell.replace("\0", "").strip()
+        if word in self._words:
+            return self._words[word]
         if not self._declared.is_verbatim and is_missing(word) and word not in self._declared.levels:
-            return self._missing.setdefault(word, -len(self._missing))
+            self._missing.append(word)
+            return self._words.setdefault(word, len(self._words))
         word = unescape(word)
-        if word not in self._words and len(self._words) > _MAX_WORDS:
-            word = _OTHER_WORDS
+        if word not in self._words and len(self._words) > MAX_WORDS:
+            word = OTHER_WORDS
         return self._words.setdefault(word, len(self._words))
 
     def _pad_numbers(self) -> None:
@@ -145,8 +156,8 @@ class ColumnBuilder:
         if style.doubtful:
             notes.append(
                 Message(
-                    "In {column}, {cell} can be read in two ways; it was read as {number}. If that is wrong, "
-                    "save the table with commas between cells, decimal points and no thousands marks.",
+                    "In {column}, {cell} can be read in two ways; it was read as {number}. "
+                    "If that is wrong, choose the other decimal mark.",
                     column=name,
                     cell=style.doubtful,
                     number=write_number(style.read(style.doubtful)),
@@ -158,8 +169,7 @@ class ColumnBuilder:
 def number_column(numbers: Floats, header: str, position: int) -> Column:
     """For a format that stores numbers, not text. One that is infinite counts as missing."""
     numbers = np.where(np.isfinite(numbers), numbers.astype(float), np.nan)
-    name = header or unnamed_column(position)
-    return Column(name, bool(header), numbers, np.zeros(len(numbers), np.int16), ("",))
+    return Column.of_numbers(header or unnamed_column(position), numbers, header=header)
 
 
 def _level_name(level: str) -> str:

@@ -6,14 +6,16 @@ import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import about_file, line_numbers, unnamed_column
+from lrgui.common.wording import about_file, line_numbers, unnamed_column
+from lrgui.files.tables.table import FileTable
 
 
-def with_labels(table: Table, labels: Table, file_name: str) -> Table:
+def with_labels(table: FileTable, labels: FileTable, file_name: str) -> FileTable:
     rows, partners = _pairs(table, labels, file_name)
-    label = labels.columns[-1].spread(partners, rows, table.row_count)
-    if not label.is_named:
+    sources = np.full(table.row_count, -1)
+    sources[rows] = partners
+    label = labels.columns[-1].take(sources)
+    if not label.header:
         label = replace(label, name=unnamed_column(len(table.columns)))
     remarks = list(labels.notes)
     if len(unused := np.delete(labels.lines, partners)):
@@ -22,10 +24,17 @@ def with_labels(table: Table, labels: Table, file_name: str) -> Table:
     if len(labels.columns) > 1:
         notes += (Message("The labels are the last column of {file}, taken in order.", file=file_name),)
     columns = (*table.columns, label)
-    return replace(table, columns=columns, notes=notes, label_index=len(columns) - 1, exported_positive=None)
+    return replace(
+        table,
+        columns=columns,
+        notes=notes,
+        label_index=len(columns) - 1,
+        exported_positive=None,
+        with_summaries=None,
+    )
 
 
-def _pairs(table: Table, labels: Table, file_name: str) -> tuple[Rows, Rows]:
+def _pairs(table: FileTable, labels: FileTable, file_name: str) -> tuple[Rows, Rows]:
     """The rows that have a label, and those labels' rows.
 
     An empty line is a missing row or label if the files then end together, and else just spacing.
@@ -51,7 +60,7 @@ def _pairs(table: Table, labels: Table, file_name: str) -> tuple[Rows, Rows]:
     return np.arange(table.row_count), np.arange(table.row_count)
 
 
-def _places(table: Table) -> tuple[Rows, int]:
+def _places(table: FileTable) -> tuple[Rows, int]:
     """Each row's place among the rows and empty lines below the header, and how many of those there are."""
     lines, text = table.lines, np.array(table.text_lines, dtype=np.intp)
     if not np.diff(lines).all():  # a list with several rows on a line

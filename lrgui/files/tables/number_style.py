@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from lrgui.files.tables.cells import number_with, read_number
+from lrgui.model.data.column import Notation
 from lrgui.model.data.missing import is_missing
 
 _CURRENCY = (
@@ -29,7 +30,19 @@ class NumberStyle:
     decimal: str = "."
     unit: str = ""
     doubtful: str = ""  # a cell such as 1,234 whose reading is a guess
+    is_unsettled: bool = False  # nothing speaks for that guess
     is_aligned: bool = False  # spaces pad the cells to one length
+    marks: frozenset[str] = frozenset()  # those of point and comma that its first cells have
+    either: str = ""  # a cell such as 1,234, if no other in the column shows which mark that is
+
+    @property
+    def other_mark(self) -> str:
+        return "." if self.decimal == "," else ","
+
+    @property
+    def notation(self) -> Notation:
+        decimal, thousands = (mark * (mark in self.marks) for mark in (self.decimal, self.other_mark))
+        return Notation(self.unit, decimal, thousands, self.either, self.is_unsettled)
 
     def read(self, cell: str) -> float:
         return read_number(_without(self.unit, cell), self.decimal)
@@ -51,13 +64,16 @@ def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[Numbe
     ]
     shown = [_marks_shown(cells) for cells in bare]
     in_table = set().union(*shown)
-    is_lone = sum(any(map(_EITHER_WAY.fullmatch, cells)) for cells in bare) == 1
-    styles = [
-        _style(cells, unit, marks, in_table, delimiter, is_lone=is_lone)
-        for cells, unit, marks in zip(bare, units, shown, strict=True)
-    ]
+    eithers = [next(filter(_EITHER_WAY.fullmatch, cells), "") for cells in bare]
+    is_lone = sum(map(bool, eithers)) == 1
     return [
-        replace(style, is_aligned=_is_aligned(cells)) for style, cells in zip(styles, samples, strict=True)
+        replace(
+            _style(cells, unit, marks, in_table, delimiter, is_lone=is_lone),
+            is_aligned=_is_aligned(sample),
+            marks=frozenset(".,").intersection("".join(cells) if len(marks) < 2 else ""),
+            either="" if marks else either,
+        )
+        for sample, cells, unit, marks, either in zip(samples, bare, units, shown, eithers, strict=True)
     ]
 
 
@@ -66,7 +82,7 @@ def shared_unit(cells: Sequence[str]) -> str:
     filled = [cell.strip() for cell in cells if not is_missing(cell)]
     amounts = filterfalse(_ORDINAL.fullmatch, filled)  # 3rd is a level, not 3 with a unit
     units = Counter(match[1] or match[2] for match in map(_WITH_UNIT.fullmatch, amounts) if match)
-    counts = {unit: sum(units[form] for form in {unit, _singular(unit)}) for unit in units}
+    counts = {unit: sum(units[form] for form in {unit, singular(unit)}) for unit in units}
     unit = max(counts, key=counts.__getitem__, default="")
     return unit if counts.get(unit, 0) > max(1, 0.8 * len(filled)) else ""
 
@@ -103,7 +119,11 @@ def _style(
     all_round = all(cell.endswith("00") for cell in cells if mark in cell)
     beside_hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)
     is_thousands = in_table == {other} or mark == delimiter or is_money or beside_hundreds or all_round
-    return NumberStyle(other if is_thousands or is_lone_comma else mark, unit, either)
+    if is_thousands or is_lone_comma:
+        return NumberStyle(other, unit, either)
+    return NumberStyle(
+        mark, unit, either, is_unsettled=mark == "," and delimiter != ";" and not is_continental
+    )
 
 
 def _marks_shown(cells: list[str]) -> set[str]:
@@ -124,9 +144,9 @@ def _is_aligned(cells: Sequence[str]) -> bool:
 
 
 def _without(unit: str, cell: str) -> str:
-    return cell.replace(unit if unit in cell else _singular(unit), "", 1) if unit else cell
+    return cell.replace(unit if unit in cell else singular(unit), "", 1) if unit else cell
 
 
-def _singular(unit: str) -> str:
+def singular(unit: str) -> str:
     """The unit without its plural s: 1 hour belongs among 2 hours, but 1 m not among 2 ms."""
     return unit.removesuffix("s") if len(unit) > 3 else unit

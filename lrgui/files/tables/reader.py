@@ -18,7 +18,7 @@ from lrgui.files.tables.formats.unsupported import refuse_other_format
 from lrgui.files.tables.formats.workbook import is_workbook, read_workbook
 from lrgui.files.tables.labels_file import with_labels
 from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS
-from lrgui.files.tables.table import EncodingError, Table
+from lrgui.files.tables.table import EncodingError, FileTable
 from lrgui.files.tables.text.line_source import LineSource
 
 # Detection chooses among a few, as it misjudges short headers when given more.
@@ -34,11 +34,11 @@ def read_table(
     encoding: str | None = None,
     labels: Path | None = None,
     as_written: bool = False,
-) -> Table:
+) -> FileTable:
     """The table in a file.
 
     `labels` is a second file with one label for each row. `as_written` also keeps each cell's text for
-    `Table.written_columns`, which is slower.
+    `FileTable.written_columns`, which is slower.
     """
     with part_of_progress(0, 0.8 if labels else 1):
         table = _read_file(path, sheet, encoding, as_written=as_written)
@@ -48,11 +48,11 @@ def read_table(
         return with_labels(table, _read_file(labels, None, encoding), labels.name)
 
 
-def read_pasted(text: str) -> Table:
+def read_pasted(text: str) -> FileTable:
     return _read_text(LineSource(io.StringIO(text, newline=""), len(text)))
 
 
-def _read_file(path: Path, sheet: str | None, encoding: str | None, *, as_written: bool = False) -> Table:
+def _read_file(path: Path, sheet: str | None, encoding: str | None, *, as_written: bool = False) -> FileTable:
     with reading(path):
         size = checked_size(path, limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
@@ -96,7 +96,7 @@ def _open_text(path: Path, encoding: str) -> io.TextIOWrapper:
         ) from None
 
 
-def _read_text(source: LineSource) -> Table:
+def _read_text(source: LineSource) -> FileTable:
     stripped = (line.strip() for line in source.head)
     statements = [line for line in stripped if line and not line.startswith(COMMENT_MARKS)][:SAMPLE_ROWS]
     if not statements:

@@ -1,4 +1,4 @@
-"""Collects rows into a Table, keeping track of every line that is not data."""
+"""Collects rows into a FileTable, keeping track of every line that is not data."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import line_numbers
 from lrgui.files.tables.column_builder import ColumnBuilder
 from lrgui.files.tables.layout.non_data_rows import remark_rows, summary_rows
 from lrgui.files.tables.layout.rows import (
@@ -22,14 +23,14 @@ from lrgui.files.tables.layout.rows import (
     is_comment,
 )
 from lrgui.files.tables.number_style import NumberStyle, guess_styles
-from lrgui.files.tables.table import UNDECLARED, Column, Table, check_size
-from lrgui.files.tables.wording import line_numbers
+from lrgui.files.tables.table import FileTable, check_size
+from lrgui.model.data.column import UNDECLARED, Column
 
 _BLOCK_CELLS = 20_000
 _NO_ROWS = np.array([], np.intp)
 
 
-def build_table(rows: Iterator[Row], layout: Layout, delimiter: str = "", *, as_written: bool) -> Table:
+def build_table(rows: Iterator[Row], layout: Layout, delimiter: str = "", *, as_written: bool) -> FileTable:
     """The table of all these rows, taken a block at a time."""
     block = list(islice(rows, HEAD_ROWS))
     builder = TableBuilder(layout, block, delimiter, as_written=as_written)
@@ -39,12 +40,12 @@ def build_table(rows: Iterator[Row], layout: Layout, delimiter: str = "", *, as_
     return builder.finish()
 
 
-def table_of_columns(columns: Sequence[Column]) -> Table:
+def table_of_columns(columns: Sequence[Column]) -> FileTable:
     """For a format that stores whole columns. Its rows are numbered from 1."""
     if not columns or not len(columns[0].numbers):
         raise InputError("There are no rows of data.")
     lines = np.arange(1, len(columns[0].numbers) + 1, dtype=np.intc)
-    return Table(tuple(_blanked(column, _NO_ROWS) for column in columns), lines)
+    return FileTable(tuple(columns), lines)
 
 
 class TableBuilder:
@@ -97,16 +98,24 @@ class TableBuilder:
         self._lines.frombytes(np.arange(first, first + length, dtype=np.intc).tobytes())
         check_size(len(self._lines), self._width)
 
-    def finish(self, line_count: int = 0) -> Table:
+    def finish(self, line_count: int = 0) -> FileTable:
         if not self._lines:
             raise InputError("There are no rows of data below the header.")
         layout = self._layout
         columns = list(map(ColumnBuilder.finish, self.columns, layout.headers, count()))
-        faults = self._faults(columns)
-        faulty = np.concatenate([_NO_ROWS, *(rows for _, rows in faults)])
-        columns = [_blanked(column, faulty) for column in columns]
         for position, texts in enumerate(self.written):
             columns[position] = replace(columns[position], written=texts)
+        *faults, summaries = self._faults(columns)
+        table = self._table(columns, [*faults, summaries], line_count)
+        return (
+            replace(table, with_summaries=self._table(columns, faults, line_count))
+            if len(summaries[1])
+            else table
+        )
+
+    def _table(self, columns: list[Column], faults: list[tuple[Message, Rows]], line_count: int) -> FileTable:
+        faulty, layout = np.concatenate([rows for _, rows in faults]), self._layout
+        columns = [_blanked(column, faulty) for column in columns]
         notes = []
         if self._other_lines:
             lines = line_numbers(self._other_lines)
@@ -114,11 +123,11 @@ class TableBuilder:
         label, positive = layout.label_index, layout.exported_positive
         if label is not None and positive is not None and not _is_really_exported(columns[label], positive):
             label = positive = None
-        return Table(
+        return FileTable(
             _without_margins(columns),
             np.frombuffer(self._lines, np.intc),
-            faults,
-            tuple(notes),
+            faults=tuple((reason, rows) for reason, rows in faults if len(rows)),
+            notes=tuple(notes),
             label_index=label,
             exported_positive=positive,
             text_lines=sorted([layout.header_line, *self._other_lines]),
@@ -136,27 +145,23 @@ class TableBuilder:
         remarks = remark_rows(columns)
         faulty = np.append(misshapen, remarks)
         summaries = summary_rows(columns, faulty) if self._layout.exported_positive is None else _NO_ROWS
-        faults = (
+        return (
             (Message("the number of cells is not {width}", width=self._width), misshapen),
             (Message("a footnote or a repeated header"), remarks),
             (Message("totals or other summaries"), summaries),
         )
-        return tuple((reason, rows) for reason, rows in faults if len(rows))
 
 
 def _blanked(column: Column, rows: Rows) -> Column:
-    """The column with nothing in these rows, and read-only from here on."""
-    column.codes[rows] = 0
-    if column.numbers.flags.writeable:  # or else it holds no number
-        column.numbers[rows] = np.nan
-    column.numbers.flags.writeable = column.codes.flags.writeable = False
-    missing = {word: np.setdiff1d(held, rows, assume_unique=True) for word, held in column.missing.items()}
-    return replace(column, missing=missing)
+    if not len(rows):
+        return column
+    other = column.other_reading and _blanked(column.other_reading, rows)
+    return replace(column.with_cells(rows, [""]), other_reading=other)
 
 
 def _without_margins(columns: Sequence[Column]) -> tuple[Column, ...]:
     """Drops the empty columns that a trailing separator or a sheet's margin leaves."""
-    used = [index for index, column in enumerate(columns) if column.is_named or not column.is_empty]
+    used = [index for index, column in enumerate(columns) if column.header or not column.is_empty]
     if not used:
         raise InputError("There are no rows of data.")
     return tuple(columns[used[0] : used[-1] + 1])

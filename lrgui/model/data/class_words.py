@@ -48,7 +48,7 @@ def has_class_names(dataset: Dataset) -> bool:
 
 
 def is_from_file(dataset: Dataset) -> bool:
-    return dataset.table_rows is not None
+    return dataset.query is not None and dataset.table.file_width > 0
 
 
 def goes_by_color(dataset: Dataset) -> bool:

@@ -8,16 +8,24 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.messages import InputError
+from lrgui.model.data.column import Column
 from lrgui.model.data.labels import class_names, is_yes_or_no, label_key
 from lrgui.model.data.levels import Levels
 from lrgui.model.data.missing import is_missing, is_placeholder, likely_codes
+from lrgui.model.data.names import places_named
 
 _RARE = 4  # a misspelling has at most a quarter as many rows as the right spelling
 
 
-def ordered_classes(values: Sequence[str]) -> tuple[str, ...]:
-    """Of one or two values, the negative class and the positive one. More keep their order."""
-    return class_names(values) if len(values) <= 2 else tuple(values)
+def ordered_classes(column: Column, values: Sequence[str]) -> tuple[str, ...]:
+    """These values of the column, which are in its order, as classes. Of two, the positive one is second.
+
+    Of the codes 0 and 1 that is 1, whatever their labels say. Otherwise see `class_names`.
+    """
+    if len(values) > 2:
+        return tuple(values)
+    codes = {label_key(column.code_of(value)): value for value in values}
+    return (codes[0], codes[1]) if codes.keys() == {0, 1} else class_names(values or ["0"])
 
 
 def stray_values(levels: Levels, declared: Sequence[str] = ()) -> list[str]:
@@ -34,11 +42,17 @@ def stray_values(levels: Levels, declared: Sequence[str] = ()) -> list[str]:
         return label_key(name) in codes or looks_missing(name, levels.names)
 
     strays: list[str] = []
-    doubted = levels.absent_from(declared)
+    doubted = [name for name in levels.names if not places_named(declared, name)]
     for is_stray in (is_code, misspellings(levels).__contains__, lambda name: rows[name] == 1):
         more = [name for name in doubted if name in strays or is_stray(name)]
         strays = more if len(rows) - len(more) >= 2 else strays
     return strays
+
+
+def strays_in(column: Column, named: Sequence[str] = ()) -> list[str]:
+    """The column's stray values, but for those that the user has `named`; none if it has many values."""
+    declared = [column.label_of(column.code_of(value)) for value in (*column.declared.levels, *named)]
+    return stray_values(column.values, declared) if column.values and column.classes else []
 
 
 def misspellings(levels: Levels) -> dict[str, str]:

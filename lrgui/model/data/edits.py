@@ -1,4 +1,4 @@
-"""Changes to a dataset. Applying one also gives its inverse, so an undo step holds only what changed."""
+"""Changes to the points, each made in their table. Applying one also gives its inverse, for Undo."""
 
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -7,90 +7,181 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lrgui.common.arrays import Flags, Floats, Labels, Rows
+from lrgui.common.arrays import Floats, Labels, Rows
+from lrgui.common.messages import InputError
 from lrgui.model.data.class_words import has_class_names
-from lrgui.model.data.dataset import ROW_DEFAULTS, Dataset, RowValues
+from lrgui.model.data.column import Column
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.feature import Feature
+from lrgui.model.data.outcome import class_codes, class_parts, outcome_of
+from lrgui.model.data.rows import values_of
+from lrgui.model.data.table import ROW_DEFAULTS, Table
+from lrgui.model.formula.expression import Call, Name, written
+
+_NO_ROWS = np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Splice:
+    """Takes some rows out of a table and puts others in. An undo step holds only these rows."""
+
+    removed: Rows  # ascending
+    added: Table  # it also brings what is then known of the columns, such as a new class
+    places: Rows  # where the added rows end up, ascending
+
+    def apply(self, table: Table) -> tuple[Table, "Splice"]:
+        before = table.take(self.removed)
+        is_in_place = np.array_equal(self.removed, self.places)
+        kept = None if is_in_place else np.delete(np.arange(table.row_count), self.removed)
+
+        def spliced(whole: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
+            if kept is not None:
+                left = whole.take(kept) if len(self.removed) else whole
+                return np.insert(left, self.places - np.arange(len(new)), new) if len(new) else left
+            if np.array_equal(whole[self.places], new, equal_nan=True):
+                return whole
+            whole = whole.copy()
+            whole[self.places] = new
+            return whole
+
+        def spliced_column(old: Column, new: Column) -> Column:
+            numbers, codes = (
+                spliced(old.stored_numbers, new.stored_numbers),
+                spliced(old.stored_codes, new.stored_codes),
+            )
+            if numbers is old.stored_numbers and codes is old.stored_codes and new.declared == old.declared:
+                return old  # with all that it has worked out
+            return replace(new, stored_numbers=numbers, stored_codes=codes)
+
+        names = [name for name in ROW_DEFAULTS if getattr(table, name) is not None]
+        arrays: dict[str, Any] = {
+            name: spliced(getattr(table, name), getattr(self.added, name)) for name in names
+        }
+        columns = tuple(map(spliced_column, table.columns, self.added.columns))
+        return replace(table, columns=columns, **arrays), Splice(self.places, before, self.removed)
 
 
 class Edit(Protocol):
-    def apply(self, dataset: Dataset) -> "tuple[Dataset, Edit]": ...
+    """A change in terms of the points on screen."""
+
+    def splice(self, dataset: Dataset) -> Splice: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Insert:
-    x: Floats
-    y: Labels
-    rows: Rows | None = None  # where they end up, ascending; None: at the end
-    others: RowValues = field(default_factory=dict)  # such as their counts
-    class_names: tuple[str, ...] | None = None  # afterward; None: a class's first point adds that class
+    """New points. Their rows are empty in the columns that the model does not use."""
 
-    def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        total = len(dataset) + len(self.y)
-        rows = np.arange(len(dataset), total) if self.rows is None else self.rows
-        old_rows = slice(len(dataset)) if self.rows is None else _all_but(rows, total)
-        added: dict[str, Any] = ROW_DEFAULTS | self.others | {"x": self.x, "y": self.y}
-        values: dict[str, Any] = {}
-        for name, old in dataset.row_values.items():
-            values[name] = new = np.empty((total, *old.shape[1:]), old.dtype)
-            new[rows], _whole_rows(new)[old_rows] = added[name], _whole_rows(old)
-        names = self.class_names or _names_up_to(dataset, int(self.y.max(initial=0)))
-        return replace(dataset, class_names=names, **values), Remove(rows, dataset.class_names)
+    x: Floats
+    y: Labels  # a class's first point adds that class
+
+    def splice(self, dataset: Dataset) -> Splice:
+        table = dataset.table
+        rows = _with_features(table.take(np.full(len(self.y), -1)), dataset, self.x)
+        if table.counts:
+            rows = rows.with_column(_with_numbers(rows[table.counts], np.ones(len(self.y))))
+        if dataset.formula.count_parts:
+            rows = _with_counts(rows, dataset, 1.0 * (self.y == np.arange(len(dataset.class_names))[:, None]))
+        else:
+            rows = _with_classes(rows, dataset, self.y)
+        return Splice(_NO_ROWS, rows, table.row_count + np.arange(len(self.y)))
 
 
 @dataclass(frozen=True, eq=False)
 class Remove:
-    rows: Rows  # ascending
-    class_names: tuple[str, ...] | None = None  # afterward; None: unnamed classes go with their last points
+    rows: Rows  # of the dataset, ascending
 
-    def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        kept, values = _all_but(self.rows, len(dataset)), dataset.row_values
-        left: dict[str, Any] = {name: old.compress(kept, axis=0) for name, old in values.items()}
-        gone = {name: old.take(self.rows, axis=0) for name, old in values.items()}
-        needed = None if has_class_names(dataset) else max(int(left["y"].max(initial=0)) + 1, 2)
-        inverse = Insert(gone.pop("x"), gone.pop("y"), self.rows, gone, dataset.class_names)
-        return replace(dataset, class_names=self.class_names or dataset.class_names[:needed], **left), inverse
+    def splice(self, dataset: Dataset) -> Splice:
+        nothing, label = dataset.table.take(_NO_ROWS), dataset.formula.outcome
+        is_all = len(dataset) == dataset.table.row_count
+        if (
+            isinstance(label, Name)
+            and is_all
+            and len(dataset.class_names) > 2
+            and not has_class_names(dataset)
+        ):
+            # Classes that have no names go with their last points.
+            classes = dataset.class_names[: max(int(np.delete(dataset.y, self.rows).max(initial=0)) + 1, 2)]
+            nothing = nothing.with_column(nothing[label.name].declaring(classes=classes, levels=classes))
+        return Splice(np.unique(dataset.rows_in_table[self.rows]), nothing, _NO_ROWS)
 
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    rows: Rows
+    rows: Rows  # of the dataset, ascending
     x: Floats
     y: Labels
-    others: RowValues = field(default_factory=dict)  # such as their counts
+    others: dict[str, Floats] = field(default_factory=dict)  # their new "counts", if those change
 
-    def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        values, before = {}, {}
-        changes: RowValues = {"x": self.x, "y": self.y, **self.others}
-        for name, new in changes.items():
-            values[name] = array = dataset.row_values[name].copy()
-            before[name], array[self.rows] = array.take(self.rows, axis=0), new
-        return dataset.with_rows(values), Update(self.rows, before.pop("x"), before.pop("y"), before)
-
-
-@dataclass(frozen=True, eq=False)
-class Replace:
-    dataset: Dataset
-
-    def apply(self, dataset: Dataset) -> tuple[Dataset, Edit]:
-        return self.dataset, Replace(dataset)
-
-
-def _names_up_to(dataset: Dataset, label: int) -> tuple[str, ...]:
-    names = list(dataset.class_names)
-    while len(names) <= label:
-        new = (f"class {number}" for number in count(len(names) + 1))
-        names.append(
-            next(name for name in new if name not in names) if has_class_names(dataset) else str(len(names))
-        )
-    return tuple(names)
+    def splice(self, dataset: Dataset) -> Splice:
+        table, counts = dataset.table, self.others.get("counts")
+        places, firsts = np.unique(dataset.rows_in_table[self.rows], return_index=True)
+        rows = _with_features(table.take(places), dataset, self.x[firsts])
+        if not np.array_equal(self.y, dataset.y[self.rows]):
+            rows = _with_classes(
+                rows, dataset, self.y[firsts], self.y[firsts] != dataset.y[self.rows][firsts]
+            )
+        if counts is not None and dataset.formula.count_parts:
+            each_class = np.array(outcome_of(rows, dataset.formula).counts)
+            each_class[self.y[firsts], np.arange(len(places))] = counts[firsts]
+            rows = _with_counts(rows, dataset, each_class)
+        elif counts is not None and table.counts:
+            rows = rows.with_column(_with_numbers(rows[table.counts], counts[firsts]))
+        return Splice(places, rows, places)
 
 
-def _all_but(rows: Rows, count: int) -> Flags:
-    others = np.ones(count, dtype=bool)
-    others[rows] = False
-    return others
+def _with_features(rows: Table, dataset: Dataset, x: Floats) -> Table:
+    columns = dict(zip(rows.names, rows.columns, strict=True))
+    for name, feature, values in zip(dataset.formula.feature_names, dataset.features, x.T, strict=True):
+        columns[name] = _with_feature(columns[name], feature, values)
+    return rows.with_columns(list(columns.values()))
 
 
-def _whole_rows(values: NDArray[Any]) -> NDArray[Any]:
-    """A view with each row of a table as one item, which NumPy masks five times faster."""
-    return values if values.ndim == 1 else np.ascontiguousarray(values).view(f"V{8 * values.shape[1]}")[:, 0]
+def _with_feature(column: Column, feature: Feature, values: Floats) -> Column:
+    if not feature.is_category:
+        return _with_numbers(column, values)
+    places = np.nan_to_num(values, nan=-1).astype(np.intp)
+    return column.with_cells(slice(None), [*_codes(column, feature.levels), ""], places)
+
+
+def _with_numbers(column: Column, numbers: Floats) -> Column:
+    return replace(column, stored_numbers=numbers, stored_codes=np.zeros(len(numbers), np.int16))
+
+
+def _with_classes(rows: Table, dataset: Dataset, y: Labels, changed: Any = slice(None)) -> Table:
+    if not isinstance(label := dataset.formula.outcome, Name):
+        raise _worked_out(dataset)
+    column, names = rows[label.name], list(dataset.class_names)
+    if y.max(initial=0) >= len(names):
+        known = class_codes(dataset.table[label.name])
+        unused = (name for number in count(len(names) + 1) if (name := f"class {number}") not in names)
+        new = [
+            next(unused) if has_class_names(dataset) else str(each) for each in range(len(names), y.max() + 1)
+        ]
+        column, names = column.declaring(classes=tuple(dict.fromkeys([*known, *new]))), names + new
+    return rows.with_column(column.with_cells(changed, _codes(column, names), y[changed]))
+
+
+def _with_counts(rows: Table, dataset: Dataset, each_class: Floats) -> Table:
+    """Sets the columns of cbind(events, failures), or of cbind(events, trials - events)."""
+    pairs = list(zip(class_parts(dataset.formula), each_class, strict=True))
+    for part, counts in reversed(pairs):
+        match part:
+            case Name(name):
+                rows = rows.with_column(_with_numbers(rows[name], counts))
+            case Call("-", (Name(name), events)):
+                rows = rows.with_column(_with_numbers(rows[name], counts + values_of(rows, events)))
+    if not all(np.array_equal(values_of(rows, part), counts) for part, counts in pairs):
+        raise _worked_out(dataset)
+    return rows
+
+
+def _codes(column: Column, names: Any) -> list[str]:
+    codes = {label: code for code, label in column.declared.labels}
+    return [codes.get(name, name) for name in names]
+
+
+def _worked_out(dataset: Dataset) -> InputError:
+    return InputError(
+        "The classes are worked out as {label}, so this cannot be set by hand.",
+        label=written(dataset.formula.outcome),
+    )

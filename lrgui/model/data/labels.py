@@ -20,13 +20,16 @@ _DENIAL = re.compile(r"(not|no|non)[ _-]|[不未]")
 _PREFIX = r"(not|non?|un|in|im|ir|il|dis|did ?not|[非无没])[ _-]?"
 
 
-def label_key(label: str) -> float | str:
+def label_key(label: str, *, keeps_case: bool = False) -> float | str:
     """Equal for labels that differ only in case, padding or how a number is written."""
     try:
         number = float(label)
     except ValueError:
         number = math.nan
-    return number if math.isfinite(number) else unicodedata.normalize("NFKC", label).strip().casefold()
+    if math.isfinite(number):
+        return number
+    text = unicodedata.normalize("NFKC", label).strip()
+    return text if keeps_case else text.casefold()
 
 
 def write_number(number: float) -> str:
@@ -46,7 +49,10 @@ def is_yes_or_no(label: str) -> bool:
 
 
 def class_names(labels: Sequence[str]) -> tuple[str, str]:
-    """(negative, positive) from one or two distinct labels. A class that is absent is named "other"."""
+    """(negative, positive) from one or two labels: the affirmative one is positive, or else the later one.
+
+    A class that is absent is named "other".
+    """
     if len(labels) == 1:
         key = label_key(labels[0])
         if key in (0, 1):
@@ -62,7 +68,7 @@ def denies(label: str, other: str) -> bool:
     return bool(re.fullmatch(_PREFIX + re.escape(str(label_key(other))), str(label_key(label))))
 
 
-def _rank(label: str) -> tuple[int, bool, float | str]:
+def _rank(label: str) -> int:
     key = label_key(label)
     is_negative = key in _NEGATIVE or bool(_DENIAL.match(str(key)))
-    return (key in _AFFIRMATIVE) - is_negative, isinstance(key, str), key
+    return (key in _AFFIRMATIVE) - is_negative

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any, TypeGuard
 
@@ -11,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrgui.common import limits
-from lrgui.common.arrays import Flags, Floats, Rows
-from lrgui.common.messages import InputError, Message
-from lrgui.model.data.feature import Feature
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.messages import InputError
 from lrgui.model.data.labels import label_key, write_number
 from lrgui.model.data.missing import is_placeholder
 
@@ -34,23 +34,33 @@ class Levels:
     def of(cls, spellings: Sequence[str], codes: Codes, declared: Sequence[str] = ()) -> "Levels":
         """From each row's place in `spellings`, which may differ only in case or padding.
 
-        A level takes its commonest spelling. The order is that of `declared`, and else sorted.
+        A level takes its declared spelling, or else its commonest. The order is that of `declared`, and else
+        sorted. Declared levels never merge.
         """
         counts = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
+        key_of = partial(label_key, keeps_case=cls.differ_in_case(declared))
         groups: dict[float | str, list[int]] = {}
         for place, spelling in enumerate(spellings):
             if counts[place]:
-                groups.setdefault(label_key(spelling), []).append(place)
-        ranks = {label_key(name): rank for rank, name in enumerate(declared)}
-        keys = sorted(groups, key=lambda key: (ranks.get(key, len(declared)), _sort_key(key)))
+                groups.setdefault(key_of(spelling), []).append(place)
+        ranks = {key_of(name): rank for rank, name in enumerate(declared)}
+        keys = sorted(groups, key=lambda key: (ranks.get(key, len(declared)), sort_key(key)))
         new_codes = np.full(len(spellings) + 1, MISSING, np.min_scalar_type(-len(keys) - 1))
         for code, key in enumerate(keys):
             new_codes[groups[key]] = code
         return cls(
-            tuple(spellings[max(groups[key], key=counts.__getitem__)] for key in keys),
+            tuple(
+                declared[ranks[key]] if key in ranks else spellings[max(groups[key], key=counts.__getitem__)]
+                for key in keys
+            ),
             tuple(sum(counts[place] for place in groups[key]) for key in keys),
             new_codes[codes],
         )
+
+    @staticmethod
+    def differ_in_case(names: Sequence[str]) -> bool:
+        """Whether two of them differ in nothing else, as the genotypes AA and Aa do."""
+        return len(set(map(label_key, names))) < len(set(names))
 
     @property
     def is_text(self) -> bool:
@@ -69,34 +79,6 @@ class Levels:
     def numbers(self) -> list[float]:
         """The levels that are numbers."""
         return [key for key in map(label_key, self.names) if not isinstance(key, str)]
-
-    def among(self, rows: Flags) -> "Levels":
-        """The levels of these rows alone, in the same order."""
-        return self if rows.all() else Levels.of(self.names, self.codes[rows], self.names)
-
-    def feature(self, name: str, reference: str | None = None) -> Feature:
-        place = 0 if reference is None else place_of(reference, self.names)
-        if place is None:
-            raise InputError(
-                "{column} has no level {value}. Its levels are: {values}.",
-                column=name,
-                value=reference,
-                values=", ".join(self.names),
-            )
-        return Feature(name, self.names, place)
-
-    def column(self, levels: Sequence[str]) -> Floats:
-        """Each row's place in `levels`; NaN where it has none."""
-        places = {label_key(name): place for place, name in enumerate(levels)}
-        return np.array([*(places.get(label_key(name), np.nan) for name in self.names), np.nan])[self.codes]
-
-    def absent_from(self, levels: Sequence[str]) -> tuple[str, ...]:
-        known = set(map(label_key, levels))
-        return tuple(name for name in self.names if label_key(name) not in known)
-
-
-def place_of(value: str, names: Sequence[str]) -> int | None:
-    return next((place for place, name in enumerate(names) if label_key(name) == label_key(value)), None)
 
 
 def fit_a_category(levels: Levels | None) -> TypeGuard[Levels]:
@@ -138,11 +120,7 @@ def too_many_levels(name: str) -> InputError:
     )
 
 
-def unseen_levels(feature: str, levels: str) -> Message:
-    return Message("{column} is {levels}, which no training row has", column=feature, levels=levels)
-
-
-def _sort_key(key: float | str) -> tuple[bool, list[float | str]]:
+def sort_key(key: float | str) -> tuple[bool, list[float | str]]:
     """Numbers come first. Those within text count by value too, so that R2 is before R10."""
     if not isinstance(key, str):
         return False, [key]

@@ -14,7 +14,8 @@ _CODES = {-1, 98, 998, 9998, 888, 8888, 99.9, 99.99, 999.9, *_NINES, *(-code for
 
 def is_missing(cell: str) -> bool:
     text = cell.strip().casefold()
-    return text in _MISSING or text in _SPREADSHEET_ERRORS
+    # Excel shows #### for a number that is too wide for its cell, and copies it that way.
+    return text in _MISSING or text in _SPREADSHEET_ERRORS or (len(text) > 2 and not text.strip("#"))
 
 
 def is_placeholder(cell: str) -> bool:

@@ -1,6 +1,7 @@
 """From a row of data to the numbers that the solver sees: scale the features, form the terms, scale those."""
 
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from lrgui.model.features.terms import Term, Terms
 
 class Transform(NamedTuple):
     terms: Terms
-    inputs: Scaling | None  # of the features, before they are raised to powers; categories are left alone
+    inputs: Scaling | None  # of the features, before they are raised to powers; only numbers are scaled
     scaling: Scaling  # of the terms
 
     @property
@@ -35,9 +36,8 @@ class Transform(NamedTuple):
         """A name for each written weight but the intercept."""
         if not self.is_written_in_u:
             return self.terms.names()
-        return self.terms.names(
-            [each.name if each.levels else f"u({each.name})" for each in self.terms.features]
-        )
+        features = self.terms.dataset_features
+        return self.terms.names([each.name if each.levels else f"u({each.name})" for each in features])
 
     def conversion_to(self, other: "Transform") -> Floats:
         """The matrix that turns weights under this transform into the same model under the other.
@@ -54,17 +54,24 @@ class Transform(NamedTuple):
         """Puts `stretch * new + shift` for each old feature in each term, and multiplies out."""
         old, new = (each.inputs or Scaling.uniform(len(self.terms.features)) for each in (self, other))
         stretch, shift = (new.scale / old.scale).tolist(), ((new.center - old.center) / old.scale).tolist()
-        places = {term: place for place, term in enumerate([*other.terms.products, ()])}
+        places = {tuple(sorted(term)): place for place, term in enumerate([*other.terms.products, ()])}
         matrix = np.zeros((len(places), len(self.terms) + 1))
         matrix[-1, -1] = 1.0
-        expanded: dict[Term, dict[Term, float]] = {(): {(): 1.0}}
+
+        @cache
+        def expanded(term: Term) -> dict[Term, float]:
+            if not term:
+                return {(): 1.0}
+            last, parts = term[-1], defaultdict[Term, float](float)
+            for start, coefficient in expanded(term[:-1]).items():
+                parts[*start, last] += coefficient * stretch[last.feature]
+                parts[start] += coefficient * shift[last.feature]
+            return parts
+
         for column, term in enumerate(self.terms.products):
-            last, expanded[term] = term[-1], defaultdict(float)
-            for start, coefficient in expanded[term[:-1]].items():
-                expanded[term][*start, last] += coefficient * stretch[last.feature]
-                expanded[term][start] += coefficient * shift[last.feature]
-            for part in expanded[term].keys() & places.keys():
-                matrix[places[part], column] = expanded[term][part]
+            for part, coefficient in expanded(tuple(sorted(term))).items():
+                if part in places:
+                    matrix[places[part], column] = coefficient
         return matrix
 
 

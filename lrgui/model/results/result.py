@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrgui.common.arrays import Floats
-from lrgui.model.data.from_arrays import rows_to_predict
+from lrgui.model.data.arrays import rows_to_predict
 from lrgui.model.data.labels import label_key
 from lrgui.model.results.inference import Inference, inference_of, reference_class, why_no_inference
 from lrgui.model.results.predictor import NO_CLASS, Predictor
@@ -109,8 +109,7 @@ class Result:
         return Report(BestFit.shared(self.recording.dataset, self.recording.settings))
 
     def _rows(self, X: ArrayLike) -> Floats:
-        dataset = self.recording.dataset
-        return rows_to_predict(X, dataset.features, fills_missing=dataset.fills_missing)
+        return rows_to_predict(X, self.recording.dataset)
 
     def _class_values(self) -> list[Any]:
         """The classes as y held them: truth values, numbers or text."""

@@ -86,8 +86,8 @@ def scores_of(
     cells = dataset.y * np.int8(size) + predicted  # each row's place in the matrix, or else just past its end
     cells[predicted < 0] = size * size
     z = predictor.scores(dataset.x) if with_roc else None
-    for side in [slice(None)] if split.is_test is None else [~split.is_test, split.is_test]:
-        own, counts = cells[side], None if dataset.counts is None else dataset.counts[side]
+    for side, counts in split.sides:
+        own = cells[side]
         totals = np.zeros(size * size + 1)
         for block in blocks(len(own)):
             totals += np.bincount(own[block], None if counts is None else counts[block], len(totals))
@@ -99,11 +99,11 @@ def scores_of(
 def unpredicted_notes(predictor: Predictor, split: Split) -> list[Message]:
     """A sentence for each level that test rows have and training rows lack."""
     terms, notes = predictor.transform.terms, []
-    if split.is_test is None:
+    if split.test is None:
         return []
     known = predictor.known_levels
     for place, _ in terms.references:
-        feature, codes = terms.features[place], split.dataset.x[split.is_test, place]
+        feature, codes = terms.features[place], split.test.x[:, place]
         for level, count in enumerate(np.bincount(codes[~np.isnan(codes)].astype(np.intp)).tolist()):
             if count and (place, level) not in known:
                 notes.append(

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.levels import place_of
-from lrgui.model.data.split import Split
+from lrgui.model.data.names import place_of
+from lrgui.model.data.points import unused_row_notes
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.settings import Settings
 
@@ -52,11 +52,29 @@ def unused_option_notes(
 
 def refuse_empty_test_split(dataset: Dataset, settings: Settings) -> None:
     """The window allows one, since points may yet be added."""
-    if settings.test_fraction and Split.of(dataset, settings.test_fraction, settings.seed).is_test is None:
+    if settings.test_fraction and settings.split(dataset).is_test is None:
         raise InputError(
             "A test fraction of {fraction:g} holds out no row of these {rows:,}. Raise it, or leave it out.",
             fraction=settings.test_fraction,
             rows=len(dataset),
+        )
+    _refuse_unused_test_condition(dataset, settings)
+
+
+def refuse_unusable(dataset: Dataset, settings: Settings) -> None:
+    """Points that another formula or condition selects must leave something to draw."""
+    if not dataset.feature_count:
+        raise InputError("The model needs at least one term.")
+    if dataset.table.row_count and not len(dataset):
+        raise InputError("No row can be used. {reason}", reason=unused_row_notes(dataset)[-1])
+    _refuse_unused_test_condition(dataset, settings)
+
+
+def _refuse_unused_test_condition(dataset: Dataset, settings: Settings) -> None:
+    if settings.test_where and dataset.is_test is not None and not 0 < dataset.is_test.sum() < len(dataset):
+        raise InputError(
+            "{condition} is true of all rows or of none. Some are needed for testing, and some for training.",
+            condition=settings.test_where,
         )
 
 
@@ -72,4 +90,5 @@ def refuse_unused_reference(dataset: Dataset, settings: Settings) -> None:
 
 def terms_and_split(settings: Settings) -> dict[str, Any]:
     """Those settings that say what the weights are for, and which rows they are learned from."""
-    return {name: getattr(settings, name) for name in ("degree", "interactions", "test_fraction", "seed")}
+    names = "degree formula interactions where test_where test_fraction seed splits_whole_rows left_out_terms"
+    return {name: getattr(settings, name) for name in names.split()}

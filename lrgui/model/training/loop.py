@@ -135,6 +135,7 @@ def take_step(
 
 def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Recording:
     """A whole run on all cores, from the start weights to its end."""
+    dataset = settings.points(dataset.table) if any(settings.selection) else dataset
     return Trainer.starting(Problem(dataset, settings, CORES), settings).finish(watcher)
 
 

@@ -12,7 +12,6 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import one_blas_thread
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.split import Split
 from lrgui.model.features.design import design_under
 from lrgui.model.features.training_design import training_design
 from lrgui.model.loss.objective import Evaluation, Objective
@@ -37,7 +36,7 @@ class Problem:
     def __init__(self, dataset: Dataset, settings: Settings, threads: int = 1) -> None:
         _require_two_classes(dataset)
         self.dataset, self.settings = dataset, settings
-        self.split = Split.of(dataset, settings.test_fraction, settings.seed)
+        self.split = settings.split(dataset)
         self.training = training = self.split.training
         _require_two_classes(training)
         terms, self.layout = settings.terms_and_layout(training)
@@ -74,9 +73,8 @@ class Problem:
     @cached_property
     def test_objective(self) -> Objective | None:
         """Without the penalty, and without the rows that get no prediction."""
-        if self.split.is_test is None:
+        if (test := self.split.test) is None:
             return None
-        test = self.dataset.subset(self.split.is_test)
         design, y = design_under(self.transform, test.x), self.layout.own_labels(test.y)
         is_known = np.concatenate([~np.isnan(block.columns[-1]) for block in design.blocks]) & (y >= 0)
         rows = np.flatnonzero(is_known if test.counts is None else is_known & (test.counts > 0))
@@ -111,7 +109,8 @@ class Problem:
 
     @cached_property
     def _lightly_penalized(self) -> Floats:
-        light = Problem(self.dataset, replace(self.settings, standardize=True, l2=_LIGHT_L2, start="zeros"))
+        settings = replace(self.settings, left_out_terms=self.transform.terms.left_out)  # the same weights
+        light = Problem(self.dataset, replace(settings, standardize=True, l2=_LIGHT_L2, start="zeros"))
         conversion = light.transform.conversion_to(self.transform)
         return (self.layout.shaped(light.optimum().weights) @ conversion.T).ravel()
 

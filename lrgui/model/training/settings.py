@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,13 +11,17 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
 from lrgui.common.ranges import Range
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.points import Interactions, points_of
 from lrgui.model.data.split import Split
-from lrgui.model.features.terms import Terms
+from lrgui.model.data.table import Table
+from lrgui.model.features.redundancy import aliased_terms
+from lrgui.model.features.terms import Factor, Term, Terms
 from lrgui.model.loss.layout import Layout
 from lrgui.model.solvers import SOLVERS
 
 NAMED_STARTS = ("zeros", "ones", "random")
 KNOBS = frozenset({"learning_rate", "batch_size", "tolerance", "early_stop"})  # may change in mid-run
+SELECTION = ("formula", "where", "test_where", "interactions")  # these say which points there are
 _SEPARATORS = str.maketrans(",，;()[]−", "       -")
 
 Start = str | tuple[float, ...]
@@ -39,8 +44,14 @@ class Settings:
     l1: float = 0.0
     test_fraction: float = 0.0
     early_stop: bool = True  # end the run once it has converged
-    interactions: tuple[tuple[str, str], ...] = ()  # pairs of features' names
+    interactions: Interactions = ()  # they are added to the formula
     reference: str | None = None  # of three or more classes, the one that the others are contrasted with
+    formula: str | None = None  # None: the one that the table opened with
+    where: str | None = None  # a condition on the rows to use
+    test_where: str | None = None  # and one on the rows to test on
+    # These keep the runs of an experiment in format 2 as they were, until its split or its model is changed.
+    splits_whole_rows: bool = False  # a count is not divided
+    left_out_terms: tuple[Term, ...] | None = None  # None: those that the training rows make redundant
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -59,6 +70,15 @@ class Settings:
             values["early_stop"] &= self.tolerance is not None
         if self.reference is not None:
             values["reference"] = str(self.reference)
+        for name in ("formula", "where", "test_where"):
+            if values[name] is not None:
+                values[name] = str(values[name]).strip() or None
+        if self.test_where and self.test_fraction:
+            raise InputError("Give a test fraction or a condition for the test rows, not both.")
+        if self.left_out_terms is not None:
+            values["left_out_terms"] = tuple(
+                tuple(Factor(*each) for each in term) for term in self.left_out_terms
+            )
         values.update(start=_start(self.start), interactions=_interactions(self.interactions))
         if not isinstance(self.solver, str) or self.solver not in SOLVERS:
             raise InputError(
@@ -76,7 +96,7 @@ class Settings:
             raise InputError(
                 "There is no option {name!r}. Choose from {names}.",
                 name=min(unknown),
-                names=", ".join(vars(_DEFAULTS)),
+                names=", ".join(OPTIONS),
             )
         return _DEFAULTS.updated(**choices) if choices else _DEFAULTS
 
@@ -95,21 +115,41 @@ class Settings:
         if changes.get("tolerance") is not None:
             tolerance = _TOLERANCE.parse(changes["tolerance"])
             changes = {"early_stop": tolerance > 0, **changes, "tolerance": tolerance or self.tolerance}
-        return replace(self, **changes)
+        settings = replace(self, **changes)
+        if settings.splits_whole_rows and settings.test_fraction != self.test_fraction:
+            settings = replace(settings, splits_whole_rows=False)
+        if self.left_out_terms is not None and settings.selection != self.selection:
+            settings = replace(settings, left_out_terms=None)
+        return settings
 
     def updated_for(self, dataset: Dataset, **changes: Any) -> "Settings":
         """Like `updated`, but typed start weights follow new terms: those that come start at 0."""
         settings = self.updated(**changes)
         if "start" in changes or isinstance(self.start, str) or settings.model == self.model:
             return settings
-        (old, layout), (new, _) = self.model_of(dataset), settings.model_of(dataset)
+        (old, layout), (new, new_layout) = (
+            each.model_of(each.points(dataset.table)) for each in (self, settings)
+        )
         if len(self.start) != layout.size:
             return settings
+        if layout.classes != new_layout.classes and settings.selection != self.selection:
+            return replace(settings, start="zeros")
         rows = np.reshape(self.start, (-1, layout.width)).tolist()
-        by_term = [dict(zip([*old.products, ()], row, strict=True)) for row in rows]
+        by_term = [dict(zip([*old.names(), None], row, strict=True)) for row in rows]
         return replace(
-            settings, start=tuple(row.get(term, 0.0) for row in by_term for term in [*new.products, ()])
+            settings, start=tuple(row.get(name, 0.0) for row in by_term for name in [*new.names(), None])
         )
+
+    @property
+    def selection(self) -> tuple[str | None, str | None, str | None, Interactions]:
+        """Equal for settings that select the same points from a table."""
+        return self.formula, self.where, self.test_where, self.interactions
+
+    def points(self, table: Table) -> Dataset:
+        return points_of(table, *self.selection)
+
+    def split(self, dataset: Dataset) -> Split:
+        return Split.of(dataset, self.test_fraction, self.seed, whole_rows=self.splits_whole_rows)
 
     @property
     def is_penalized(self) -> bool:
@@ -118,8 +158,8 @@ class Settings:
     @property
     def model(self) -> tuple[object, ...]:
         """Equal for settings that have the same loss surface."""
-        split = self.test_fraction and (self.test_fraction, self.seed)
-        return self.standardize, self.degree, self.interactions, self.l2, self.l1, split
+        split = self.test_fraction and (self.test_fraction, self.seed, self.splits_whole_rows)
+        return self.standardize, self.degree, self.selection, self.left_out_terms, self.l2, self.l1, split
 
     @property
     def stopping(self) -> tuple[object, ...]:
@@ -128,19 +168,27 @@ class Settings:
 
     def terms_and_layout(self, training: Dataset) -> tuple[Terms, Layout]:
         """What the weights are for, when they are learned from these rows."""
-        terms = Terms.of(training, self.degree, self.interactions)
+        terms = Terms.of(training, self.degree)
+        if self.left_out_terms is not None:
+            terms = terms.without(self.left_out_terms)
+        elif terms.references and not self.is_penalized:  # a penalty picks one of the equally good fits
+            terms = terms.without(set(aliased_terms(training)))
         classes = tuple(label for label, count in enumerate(training.class_counts) if count)
         return terms, Layout(classes if len(classes) > 1 else (0, 1), len(terms) + 1)
 
     def model_of(self, dataset: Dataset) -> tuple[Terms, Layout]:
         """The same for a whole dataset. Only the levels of a category depend on the test split."""
-        needs_split = dataset.from_test_file is not None or any(each.is_category for each in dataset.features)
-        return self.terms_and_layout(
-            Split.of(dataset, self.test_fraction, self.seed).training if needs_split else dataset
-        )
+        if dataset.is_test is None and not any(each.is_category for each in dataset.features):
+            return self.terms_and_layout(dataset)
+        known = _models.setdefault(dataset, {})  # with categories, it takes several passes over the rows
+        if self.model not in known:
+            known[self.model] = self.terms_and_layout(self.split(dataset).training)
+        return known[self.model]
 
     def check_fits(self, dataset: Dataset) -> None:
-        self.check_size(len(dataset), self.model_of(dataset)[1])
+        """Refuses settings that do not suit this dataset's table."""
+        points = self.points(dataset.table)
+        self.check_size(len(points), self.model_of(points)[1])
 
     def check_size(self, rows: int, layout: Layout) -> None:
         limits.check_model_size(rows, layout.width, layout.size, self.iterations)
@@ -191,7 +239,7 @@ def _start(start: Any) -> Start:
     return tuple(map(_START_WEIGHT.parse, parts))
 
 
-def _interactions(given: Any) -> tuple[tuple[str, str], ...]:
+def _interactions(given: Any) -> Interactions:
     """Each is a pair of names, or one text with a colon between them."""
     pairs = []
     for each in [given] if isinstance(given, str) or not np.iterable(given) else given:
@@ -203,3 +251,5 @@ def _interactions(given: Any) -> tuple[tuple[str, str], ...]:
 
 
 _DEFAULTS = Settings()
+OPTIONS = tuple(name for name in vars(_DEFAULTS) if name not in ("splits_whole_rows", "left_out_terms"))
+_models: WeakKeyDictionary[Dataset, dict[object, tuple[Terms, Layout]]] = WeakKeyDictionary()

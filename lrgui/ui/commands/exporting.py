@@ -9,13 +9,14 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.workspace import Workspace
-from lrgui.common.messages import InputError
+from lrgui.common.messages import InputError, Message
 from lrgui.explain.equation import LATEX, Notation, equations, u_definitions
 from lrgui.files.exports.clipboard import FILE_FORMATS, Texts, pasteable_html, tab_separated, write_table
 from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
 from lrgui.ui.commands.table_exports import TABLES
+from lrgui.ui.dialogs.paths import ask_for_kind
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import class_text, tr
 
@@ -37,19 +38,25 @@ class Exports:
         )
 
     def predictions(self) -> None:
-        """Asks for a table of new rows, and then where to write it with the model on screen applied."""
+        """Asks for a table of new rows, and then where to write it with the best fit applied."""
         from lrgui.files.exports.predictions import Model, export_predictions
+        from lrgui.model.results.report.best_fit import BestFit
 
         frame, title = self._workspace.frame, tr("Predict new rows…")
-        if frame.predictor is None:
-            return
-        model = Model(
-            frame.dataset, frame.source.origin(frame.dataset), frame.predictor, frame.view.threshold
-        )
+        whole, short = tr("CSV, all columns and the probabilities"), tr("CSV, the first column and the class")
+
+        def write(new: Path, path: Path, kind: str) -> list[Message]:
+            fit, keep = BestFit.shared(frame.dataset, frame.settings), ["#1"] if kind == short else None
+            model = Model(fit.training, fit.predictor, frame.view.threshold)
+            notes = export_predictions(path, FileRequest(new, encoding=frame.source.encoding), model, keep)
+            return [fit.caveat, *notes] if fit.caveat and not fit.optimum.is_found else notes
 
         def take(new: Path) -> None:
-            request = FileRequest(new, encoding=frame.source.encoding)
-            self._ask(title, _CSV, "-predicted", lambda path: export_predictions(path, request, model))
+            def save(path: Path, kind: str) -> None:
+                self._files.saving.write(path, lambda: write(new, path, kind))
+
+            suggestion = new.with_name(f"{new.stem}-predicted")
+            ask_for_kind(self._files.window, title, {whole: ".csv", short: ".csv"}, suggestion, save)
 
         self._files.ask_for_table(title, take)
 

@@ -14,7 +14,7 @@ from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import Review, with_all_classes, with_role
 from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.classes import ordered_classes
-from lrgui.model.data.labels import label_key
+from lrgui.model.data.missing import is_missing
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices
 from lrgui.ui.widgets.layout import STRETCH, labeled, row
@@ -63,32 +63,33 @@ class ClassForm(QWidget):
         self._label.show_value(label)
 
         values = column.values.names if column.values else ()
-        is_grouped, has_more = not {"trials", "failures"}.isdisjoint(review.roles), len(values) > 2
+        has_more = len(values) > 2
         self._values, self._pair = [*regular_values(column), *values], (choice.negative, choice.positive)
         if choice.class_values:
             with suppress(InputError):
                 self._pair = two_classes(column, *self._pair)
         elif values and not has_more:
-            self._pair = ordered_classes(values)
+            self._pair = ordered_classes(column, values)
         mode: _Mode = "all" if self._pair == (None, None) else "one" if None in self._pair else "two"
         self._mode.show_value(mode)
-        spellings = {label_key(each): each for each in (*values, *column.missing, *self._pair) if each}
+        spellings = dict.fromkeys(filter(None, (*values, *filter(is_missing, column.missing), *self._pair)))
         others = [(tr("all the others"), None)] * (len(values) != 2)
         for choices, value in zip(self._sides, self._pair, strict=True):
-            choices.set_entries([*((each, each) for each in spellings.values()), *others])
-            choices.show_value(value and spellings[label_key(value)])
-        self._mode_row.setVisible(has_more and not is_grouped)
+            choices.set_entries([*((each, each) for each in spellings), *others])
+            choices.show_value(value)
+        self._mode_row.setVisible(has_more and review.has_classes)
         for side_row in self._side_rows:
-            side_row.setVisible(mode != "all" and not is_grouped)
+            side_row.setVisible(mode != "all" and review.has_classes)
 
     def _choose_label(self, index: int) -> None:
         self._change(partial(with_role, self._review.table, index=index, role="label"))
 
     def _choose_mode(self, mode: _Mode) -> None:
+        label = self._review.table.columns[self._review.roles.index("label")]
         chosen = list(dict.fromkeys(filter(None, (*self._pair, *self._values))))
-        negative, positive = self._pair if None not in self._pair else ordered_classes(chosen[:2])
+        negative, positive = self._pair if None not in self._pair else ordered_classes(label, chosen[:2])
         if mode == "all":
-            self._change(with_all_classes)
+            self._change(partial(with_all_classes, self._review.table))
         else:
             self._set_pair(negative if mode == "two" else None, positive)
 

@@ -14,17 +14,17 @@ from lrgui.app.document.view_state import ViewState, fitted_view
 from lrgui.app.frame import Frame
 from lrgui.app.persistence.opening import Opening
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import listing
 from lrgui.files.columns.choice import Choice, Selection
 from lrgui.files.columns.roles import Review, review
 from lrgui.files.tables.reader import ENCODINGS
-from lrgui.files.tables.table import Table
-from lrgui.files.tables.wording import listing
+from lrgui.files.tables.table import FileTable
 from lrgui.model.training.settings import Settings
 from lrgui.ui.canvas.captions import point_counts
 from lrgui.ui.canvas.plot import CanvasPlot
+from lrgui.ui.dialogs.cell_form import CellForm
 from lrgui.ui.dialogs.class_form import ClassForm
 from lrgui.ui.dialogs.dialog import Dialog
-from lrgui.ui.dialogs.missing_form import MissingForm
 from lrgui.ui.dialogs.paths import ask_to_open
 from lrgui.ui.dialogs.role_list import RoleList
 from lrgui.ui.translation import tr, words
@@ -49,7 +49,7 @@ class ImportDialog(Dialog):
         self._reading = Latest(jobs, self, self._show_source)
         self._reviewing = Latest(jobs, self, self._show_review)
 
-        classes, missing = ClassForm(self._change), MissingForm(self._change)
+        classes, missing = ClassForm(self._change), CellForm(self._change)
         roles = RoleList(self._change, classes.last_control)
         self._forms = classes, roles, missing
         tip = tr("The workbook's sheet")
@@ -102,7 +102,7 @@ class ImportDialog(Dialog):
     def _read_again(self, **changes: Any) -> None:
         assert self._source.request is not None
         request = replace(self._source.request, **changes)
-        source = replace(self._source, request=request, choice=Choice(), selection=None)
+        source = replace(self._source, request=request, choice=Choice(), is_revision=False)
         self._choice_in_use = None
 
         def read() -> Source | Message:
@@ -137,7 +137,7 @@ class ImportDialog(Dialog):
         self._show_cells(table)
         self._change(lambda choice: choice)
 
-    def _show_cells(self, table: Table) -> None:
+    def _show_cells(self, table: FileTable) -> None:
         rows = table.preview(_PREVIEW_ROWS)
         self._cells.setRowCount(len(rows))
         self._cells.setColumnCount(min(len(table.columns), _PREVIEW_COLUMNS))
@@ -159,22 +159,27 @@ class ImportDialog(Dialog):
 
     def _show_review(self, reviewed: Review) -> None:
         self._choice = reviewed.choice
-        if self._source.selection and not self._choice_in_use:
+        if self._source.is_revision and not self._choice_in_use:
             self._choice_in_use = reviewed.choice
         for form in self._forms:
             form.setEnabled(True)
             form.show_review(reviewed)
-        self._show_outcome(reviewed.outcome, reviewed.terms)
+        self._show_outcome(reviewed.outcome, reviewed.terms, reviewed.questions)
 
-    def _show_outcome(self, outcome: Selection | Message, terms: Sequence[str] = ()) -> None:
+    def _show_outcome(
+        self, outcome: Selection | Message, terms: Sequence[str] = (), questions: Sequence[Message] = ()
+    ) -> None:
         self._selection = outcome if isinstance(outcome, Selection) else None
         self._ok.setEnabled(self._selection is not None)
         self._picture.setVisible(self._selection is not None)
+        if isinstance(outcome, Selection) and not outcome.features:
+            self._show_outcome(Message("The model needs at least one term."))
+            return
         if isinstance(outcome, Message):
             self._notes.setPlainText(words(outcome))
             return
         dataset = outcome.dataset
-        notes = [point_counts(dataset)]
+        notes = [*map(words, questions), point_counts(dataset)]
         if (request := self._source.request) and request.labels:
             notes.append(tr("The labels are from {file}.", file=request.labels.name))
         notes += map(words, (*outcome.warnings, *outcome.notes))  # what needs a second look comes first

@@ -24,26 +24,45 @@ def ask_to_open(parent: QWidget, title: str, filters: str, take: Take, folder: P
 
 def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: Path, take: Take) -> None:
     """`kinds` names each suffix on offer. That of the chosen kind is added to a name that has none."""
-    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    ask_for_kind(
+        parent,
+        title,
+        {name: suffix for suffix, name in kinds.items()},
+        suggestion,
+        lambda path, _: take(path),
+    )
+
+
+def ask_for_kind(
+    parent: QWidget,
+    title: str,
+    kinds: dict[str, str],
+    suggestion: Path,
+    take_kind: Callable[[Path, str], object],
+) -> None:
+    """Like `ask_to_save`, where kinds may share a suffix. `kinds` has the suffix of each, by its name."""
+    names = {f"{name} (*{suffix})": name for name, suffix in kinds.items()}
+    suffixes = {entry: kinds[name] for entry, name in names.items()}
 
     def take_with_suffix(path: Path) -> None:
         """Qt's default suffix is not added to a name with a dot in it, such as week.3."""
-        if path.suffix.lower() in (*kinds, *_USUAL_SUFFIXES):
-            take(path)
+        kind = names[dialog.selectedNameFilter()]
+        if path.suffix.lower() in (*kinds.values(), *_USUAL_SUFFIXES):
+            take_kind(path, kind)
             return
         whole = path.with_name(f"{path.name.rstrip('.')}.{dialog.defaultSuffix()}")
         if whole.exists():
             question = tr("{file} already exists. Replace it?", file=whole.name)
-            ask(parent, "replace", question, {Button.Yes: (tr("Replace"), lambda: take(whole))})
+            ask(parent, "replace", question, {Button.Yes: (tr("Replace"), lambda: take_kind(whole, kind))})
         else:
-            take(whole)
+            take_kind(whole, kind)
 
     dialog = _dialog(parent, title, take_with_suffix, suggestion.parent)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))
-    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.setDefaultSuffix(first := next(iter(kinds.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-    dialog.selectFile(suggestion.name + (next(iter(kinds)) if len(kinds) == 1 else ""))
+    dialog.selectFile(suggestion.name + (first if set(kinds.values()) == {first} else ""))
     dialog.open()
 
 

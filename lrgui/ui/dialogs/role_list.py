@@ -9,7 +9,8 @@ from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Selection
 from lrgui.files.columns.column_names import column_index
 from lrgui.files.columns.roles import Review, Role, with_role
-from lrgui.model.data.levels import place_of
+from lrgui.model.data.missing import is_missing
+from lrgui.model.data.names import place_of
 from lrgui.ui.dialogs.class_form import Change
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import Choices
@@ -23,6 +24,7 @@ _TITLES: dict[Role, Message] = {
     "counts": Message("Row count"),
     "trials": Message("Trials"),
     "failures": Message("Failures"),
+    "unticked": Message("Unticked"),
     "unused": Message("Unused"),
 }
 _BATCH = 30  # rows are made as the list is scrolled, since a table may have 2,000 columns
@@ -102,14 +104,14 @@ class _Row(QWidget):
         set_tip(self._reason, self._reason.text())
         if role == "category":
             # Choosing a spelling such as NA makes it a level.
-            levels = [*(source.values.names if source.values else ()), *source.missing]
+            levels = [*(source.values.names if source.values else ()), *filter(is_missing, source.missing)]
             self.reference.set_entries((tr("vs. {level}", level=level), level) for level in levels)
             place = place_of(self._reference(review), levels) or 0
             self.reference.show_value(levels[place] if levels else "")
 
     def _reference(self, review: Review) -> str:
         if isinstance(selection := review.outcome, Selection):
-            feature = selection.dataset.features[selection.origin.features.index(self._index)]
+            feature = selection.dataset.features[selection.features.index(self._index)]
             return feature.levels[feature.reference] if feature.levels else ""
         named = {column_index(review.table, name): level for name, level in review.choice.categorical}
         return named.get(self._index) or ""

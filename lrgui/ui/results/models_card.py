@@ -51,7 +51,7 @@ class ModelsCard(Card):
         super().__init__()
         self._workspace, self._models = workspace, Models(None)
         tip = tr("Keep this model, to compare it with the ones that follow")
-        self._pin = button(tr("Pin this model"), tip, workspace.runs.pin, "link")
+        self._pin = button(tr("Pin this model"), tip, lambda: editing.pin(workspace), "link")
         self._table, self._note = PageTable("models", tr("Models")), note()
         self._table.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))
         self._table.currentCellChanged.connect(self._show_sentence)

@@ -9,6 +9,7 @@ from lrgui.files.columns.choice import select
 from lrgui.files.columns.new_rows import with_test_rows
 from lrgui.files.columns.roles import best_guess
 from lrgui.files.tables.reader import read_pasted
+from lrgui.model.data.points import points_of
 from lrgui.model.results.result import Result
 from lrgui.model.training.loop import train
 from lrgui.model.training.settings import Settings
@@ -181,8 +182,8 @@ def test_proportions_beside_trials_are_proposed_as_the_label(cells, options, lab
 
 def test_a_test_table_holds_proportions_if_the_first_did():
     first = chosen(GROUPS, label="share", trials="trials")
-    tested, _ = with_test_rows(first.dataset, first.origin, read_pasted("dose,share,trials\n1,0,5\n6,1,8"))
-    assert tested.counts[tested.from_test_file].tolist() == [5, 0, 0, 8]
+    tested = points_of(with_test_rows(first.dataset, read_pasted("dose,share,trials\n1,0,5\n6,1,8"))[0])
+    assert tested.counts[tested.is_test].tolist() == [5, 0, 0, 8]
 
 
 @pytest.mark.parametrize(

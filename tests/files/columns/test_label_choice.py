@@ -115,13 +115,13 @@ def test_a_header_like_an_export_is_not_enough():
         ("smoker,a,y", "y"),
         ("", "y"),
         ("smoker,a,passed", None),
-        ("outcome,a,smoker", None),
+        ("Class,a,smoker", None),
     ],
 )
 def test_among_several_only_a_last_column_with_a_labels_name_or_none_is_taken(header, label):
     text = f"{header}\n" + rows("{y},{a},{y}")
     if label:
-        assert chosen(text).origin.label == 2
+        assert chosen(text).label == 2
     else:
         with pytest.raises(InputError, match="Several columns could be the label"):
             chosen(text)

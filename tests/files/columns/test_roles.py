@@ -9,6 +9,7 @@ from lrgui.files.columns.choice import Choice, select
 from lrgui.files.columns.new_rows import rows_for, with_test_rows
 from lrgui.files.columns.roles import review, with_role
 from lrgui.files.tables.reader import read_pasted
+from lrgui.model.data.points import points_of
 from lrgui.model.training.settings import Settings
 
 HEADERS = ["a", "a", "y", "Freq", "trials", "n", "id", "Obs", "sex", "2", "b=c"]
@@ -36,10 +37,10 @@ def test_any_role_can_be_given(seed):
     reviewed = review(table, Choice(missing=missing, fill=chance.random() < 0.3), Settings())
     for _ in range(4):
         if not isinstance(selection := reviewed.outcome, Message):
-            dataset, origin = selection.dataset, selection.origin
+            dataset = selection.dataset
             assert select(table, reviewed.choice).dataset.features == dataset.features
-            assert len(rows_for(dataset, origin, table)[0]) >= selection.rows
-            assert len(with_test_rows(dataset, origin, table)[0]) == 2 * len(dataset)
+            assert len(rows_for(dataset, table)[0]) >= selection.rows
+            assert len(points_of(with_test_rows(dataset, table)[0])) == 2 * len(dataset)
         index = chance.randrange(len(table.columns))
         if reviewed.roles[index] != "label":
             role = chance.choice(reviewed.possible_roles[index])

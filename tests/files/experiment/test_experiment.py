@@ -51,6 +51,12 @@ def sample():
 def bits(value):
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, Dataset):  # points that were made from arrays come back as selected from their table
+        return [
+            bits(getattr(value, field.name))
+            for field in fields(value)
+            if field.name not in ("query", "table_rows")
+        ]
     if is_dataclass(value):
         return [bits(getattr(value, field.name)) for field in fields(value) if field.name != "buffer"]
     if isinstance(value, dict):
@@ -127,7 +133,7 @@ def test_an_experiment_is_known_by_suffix_or_content(tmp_path):
 
 def test_newer_oversized_and_missing_files_are_named(path, monkeypatch):
     with pytest.raises(InputError, match=r"work\.lrgui.*newer"):
-        load(rewritten(path, "lrgui.json", lambda mark: {"version": 3}))
+        load(rewritten(path, "lrgui.json", lambda mark: {"version": experiment.VERSION + 1}))
     with pytest.raises(InputError, match="no such file"):
         load(path.with_name("absent.lrgui"))
     monkeypatch.setattr(experiment, "MAX_BYTES", 1000)

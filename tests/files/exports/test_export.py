@@ -50,11 +50,14 @@ def path(tmp_path_factory):
 
 @st.composite
 def datasets(draw):
-    features, rows = draw(st.lists(NAMES, min_size=1, max_size=3)), draw(st.integers(0, 5))
+    (*features, label), rows = (
+        draw(st.lists(NAMES, min_size=2, max_size=4, unique=True)),
+        draw(st.integers(0, 5)),
+    )
     x = draw(arrays(float, (rows + 2, len(features)), elements=st.floats(-1e100, 1e100)))
     y = np.append(draw(arrays(bool, rows)), [True, False])
     classes = draw(st.lists(NAMES, min_size=2, max_size=2, unique_by=label_key))
-    return Dataset(x, y, numbers_named(features), draw(NAMES), tuple(classes))
+    return Dataset(x, y, numbers_named(features), label, tuple(classes))
 
 
 @given(datasets())
@@ -107,9 +110,7 @@ MIXED = Dataset(
     counts=CODES % 4 * 2.5,
     fills_missing=True,
 )
-GROUPED = replace(
-    MIXED, y=CODES % 2, class_names=("dead", "alive"), groups=CODES // 2, from_test_file=CODES >= 20
-)
+GROUPED = replace(MIXED, y=CODES % 2, class_names=("dead", "alive"), groups=CODES // 2, is_test=CODES >= 20)
 
 
 @pytest.mark.parametrize("dataset", [MIXED, GROUPED])

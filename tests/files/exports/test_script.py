@@ -73,7 +73,7 @@ def test_it_trains_to_the_same_weights(solver, model):
     branch = train(dataset, first).branched(
         4, replace(first, learning_rate=first.learning_rate / 2, batch_size=7)
     )
-    recording = Trainer.resuming(Problem(dataset, first), branch).finish()
+    recording = Trainer.resuming(Problem(branch.dataset, first), branch).finish()
     for iteration in (2, recording.last):
         assert_same_weights(executed(recording, iteration), recording, iteration)
 

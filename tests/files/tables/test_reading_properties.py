@@ -68,7 +68,7 @@ def test_any_dialect_reads_back(path, table, data):
 def test_exported_points_come_back_as_they_were(table, data):
     x, y = table
     *names, label = data.draw(
-        st.lists(awkward_text | st.just("id"), min_size=len(x[0]) + 1, max_size=len(x[0]) + 1)
+        st.lists(awkward_text | st.just("id"), min_size=len(x[0]) + 1, max_size=len(x[0]) + 1, unique=True)
     )
     classes = data.draw(st.lists(awkward_text | st.just("NA"), min_size=2, max_size=2, unique_by=label_key))
     probability = data.draw(st.sampled_from(["", 0.25]))

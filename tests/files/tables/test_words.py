@@ -68,7 +68,11 @@ def test_na_is_missing_until_it_is_named():
     column = read_pasted("a,region\n1,EU\n2,NA\n3,None\n4,?\n5, na\n").columns[1]
     assert column.filled().tolist() == [True, False, True, False, False]
     named = column.with_value("NA")
-    assert [named.text(row) for row in range(5)] == ["EU", "NA", "None", "", "NA"]
+    assert [named.text(row) for row in range(5)] == ["EU", "NA", "None", "", "na"] and named.classes == (
+        "EU",
+        "NA",
+        "None",
+    )
     assert not column.holding("NA").any()
 
 

@@ -15,6 +15,7 @@ MODEL = smf.logit("y ~ hours + school", PUPILS).fit(disp=0)
 CODES = X.school.map({"east": 2, "north": 5, "west": 10})
 
 
+@pytest.mark.filterwarnings("ignore:.*were taken as one")
 @pytest.mark.parametrize(
     ("X", "options", "terms"),
     [

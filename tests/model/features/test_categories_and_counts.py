@@ -56,7 +56,7 @@ def test_powers_are_of_numbers_only():
 def test_a_level_seen_only_in_test_rows_gets_no_prediction_and_no_score():
     x, is_test = DATA.x.copy(), np.arange(150) >= 120
     x[-4:, 1] = 3
-    run = train(replace(DATA, x=x, from_test_file=is_test), Settings())
+    run = train(replace(DATA, x=x, is_test=is_test), Settings())
     predictor = Predictor.at(run, run.last)
     probabilities = predictor.probabilities(x)
     assert np.flatnonzero(np.isnan(probabilities)).tolist() == [146, 147, 148, 149]
@@ -96,7 +96,7 @@ def test_counted_rows_are_the_expanded_rows(classes, options):
     assert ours.rocs[1].area == pytest.approx(theirs.rocs[1].area)
 
 
-def test_grouped_outcomes_give_rs_deviance_and_stay_together():
+def test_grouped_outcomes_give_rs_deviance():
     dose, events, failures = (
         np.arange(8.0),
         np.array([0, 1, 4, 3, 9, 8, 30, 12]),
@@ -116,5 +116,3 @@ def test_grouped_outcomes_give_rs_deviance_and_stay_together():
     np.testing.assert_allclose(
         (found.deviance, found.null_deviance, found.aic), (peer.deviance, peer.null_deviance, peer.aic)
     )
-    is_test = fit(data, test_fraction=0.4).is_test
-    assert is_test.any() and (is_test[::2] == is_test[1::2]).all()

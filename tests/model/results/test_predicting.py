@@ -32,9 +32,9 @@ def test_columns_go_by_name_and_by_position_only_without_names(fitted, new):
 @pytest.mark.parametrize(
     ("names", "words"),
     [
-        (["dose", "years"], "no column named Age"),
-        (["years", "mg"], "no column named Age, dose"),
-        (["age", "AGE", "dose"], "which column of X is Age"),
+        (["dose", "years"], "no column Age"),
+        (["years", "mg"], "no column Age, dose"),
+        (["age", "AGE", "dose"], "which of its columns is Age"),
     ],
 )
 def test_a_missing_or_doubtful_column_is_named(names, words):

@@ -59,7 +59,7 @@ def test_each_column_has_one_role_and_the_terms_follow(ui, open_table):
     ui.press("Choose columns…")
     assert shown(ui, *roles[2:4], "Reference of rank") == ["Category", "Unused", "vs. 3"]
     ui.choose("Role of kind", "Label")
-    assert shown(ui, "Label", "Role of y") == ["kind", "Number"]
+    assert shown(ui, "Label", "Role of y") == ["kind", "Unticked"]
 
 
 def test_the_preview_keeps_an_ids_zeros_and_many_terms_leave_the_notes_in_sight(ui, open_table):
@@ -85,10 +85,11 @@ def test_edited_points_survive_other_roles(ui, open_table):
     ui.press("Choose columns…")
     ui.choose("Role of rank", "Category")
     ui.choose("Role of b", "Number")
-    assert confirm(ui).features[1].levels == ("0", "10", "20")
-    expected = [[0, 0, 0, 0], [1.5, 20, 1, 0], [2, 20, 4, 0], [9, 10, 5 / 3, 1], [9, 0, 5 / 3, 1]]
-    np.testing.assert_allclose(np.column_stack(ui.window.data()), expected)
-    assert "edits to 1 of the points do not fit" in ui.texts() and ui.window.isWindowModified()
+    assert confirm(ui).features[1].levels == ("0", "20")
+    assert np.column_stack(ui.window.data()).tolist() == [[0, 0, 0, 0], [1.5, 20, 1, 0], [2, 20, 4, 0]]
+    assert "Skipped 2 rows (b is missing): points added by hand." in ui.find("model_notes").text()
+    ui.workspace.update_settings(formula="y ~ a + rank")
+    assert ui.window.data()[0][3:].tolist() == [[9, 10], [9, 15]] and ui.window.isWindowModified()
 
 
 def test_tab_goes_from_the_classes_through_the_roles(ui, open_table):

@@ -61,7 +61,7 @@ def an_unedited_run_agrees_with_fit(user):
     frame = user.rest()
     dataset = frame.dataset
     has_only_numbers = not (any(each.levels for each in dataset.features) or dataset.fills_missing)
-    has_plain_rows = dataset.counts is None and dataset.from_test_file is None and not dataset.placed
+    has_plain_rows = dataset.counts is None and dataset.is_test is None and not dataset.placed
     if frame.recording and has_only_numbers and has_plain_rows and all(dataset.class_counts):
         if frame.settings.test_fraction and len(frame.recording.split.training) == len(dataset):
             return  # only the window takes a split that holds out no row

@@ -8,9 +8,10 @@ import numpy as np
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.layout.rows import Layout, Row
-from lrgui.files.tables.table import Declaration, Table
+from lrgui.files.tables.table import FileTable
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.text.line_source import LineSource
+from lrgui.model.data.column import Declaration
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -26,7 +27,7 @@ def is_arff(first_statement: str) -> bool:
     return bool(re.match(r"@relation\s", first_statement, re.IGNORECASE))
 
 
-def read_arff(source: LineSource) -> Table:
+def read_arff(source: LineSource) -> FileTable:
     """The table, with one more column of counts if its rows end in a weight such as {5}."""
     statements = _statements(source)
     attributes, data_line = [], 0
@@ -45,7 +46,7 @@ def read_arff(source: LineSource) -> Table:
     table = build_table(rows, layout, ",", as_written=source.as_written)
     weights = table.columns[-1]
     is_weighted = weights.codes.any() or np.nansum(abs(weights.numbers - 1)) > 0
-    return table if is_weighted else replace(table, columns=table.columns[:-1])
+    return table if is_weighted else replace(table, columns=table.columns[:-1], with_summaries=None)
 
 
 def _statements(source: LineSource) -> Iterator[tuple[int, str]]:

@@ -9,7 +9,7 @@ import numpy as np
 from lrgui.files.tables.formats.orange import orange_layout
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import COMMENT_MARKS
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import FileTable
 from lrgui.files.tables.table_builder import TableBuilder
 from lrgui.files.tables.text.dialect import Dialect
 from lrgui.files.tables.text.dialect_guess import guess_dialect
@@ -17,7 +17,7 @@ from lrgui.files.tables.text.line_source import LineSource
 from lrgui.model.data.levels import new_numbering
 
 
-def read_delimited(source: LineSource) -> Table:
+def read_delimited(source: LineSource) -> FileTable:
     declared = orange_layout(source.head)
     dialect = Dialect("\t") if declared else guess_dialect(source.head)
     dialect = replace(dialect, keeps_empty_rows=source.as_written)

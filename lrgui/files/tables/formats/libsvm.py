@@ -10,7 +10,7 @@ import numpy as np
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.column_builder import ColumnBuilder
-from lrgui.files.tables.table import Table, check_size
+from lrgui.files.tables.table import FileTable, check_size
 from lrgui.files.tables.text.line_source import LineSource
 
 _ROW = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)+\s*(#.*)?")
@@ -21,7 +21,7 @@ def is_libsvm(statements: list[str]) -> bool:
     return bool(_ROW.fullmatch(next((line for line in statements if len(line.split()) > 1), "")))
 
 
-def read_libsvm(source: LineSource) -> Table:
+def read_libsvm(source: LineSource) -> FileTable:
     """The table with the label as its last column, so that feature 1 is column 1."""
     label = ColumnBuilder()
     features: list[ColumnBuilder] = []
@@ -46,7 +46,7 @@ def read_libsvm(source: LineSource) -> Table:
     if not features[0].finish("", 0).numbers.any():  # most writers count from 1, but scikit-learn from 0
         del features[0]
     columns = [builder.finish("", place) for place, builder in enumerate([*features, label])]
-    return Table(tuple(columns), np.frombuffer(lines, np.intc), label_index=len(columns) - 1)
+    return FileTable(tuple(columns), np.frombuffer(lines, np.intc), label_index=len(columns) - 1)
 
 
 def _values(pairs: list[str], line: int) -> dict[int, float]:

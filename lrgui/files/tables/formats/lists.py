@@ -8,7 +8,7 @@ from lrgui.common import limits
 from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import FileTable
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.text.line_source import LineSource
 
@@ -27,7 +27,7 @@ def is_list(statements: list[str]) -> bool:
     return 2 * sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows) > len(texts)
 
 
-def read_list(source: LineSource) -> Table:
+def read_list(source: LineSource) -> FileTable:
     rows = (Row(line, cells) for line, text in _row_texts(source.lines()) if (cells := _cells(text)))
     head = list(islice(rows, HEAD_ROWS))
     # As between spaces, no cell is empty.

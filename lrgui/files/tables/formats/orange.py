@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from lrgui.files.tables.layout.rows import Layout
-from lrgui.files.tables.table import Declaration, Role
+from lrgui.model.data.column import Declaration, Role
 
 _CATEGORY = {"d", "discrete"}
 _NOT_FEATURE = {"s", "string", "text", "t", "time"}

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from lrgui.common.cancellation import check_cancelled, report_progress
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import listing
 from lrgui.files.tables.cells import is_number
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.formats.workbook_guards import not_a_workbook, refuse_if_too_large
 from lrgui.files.tables.layout.layout import find_layout
 from lrgui.files.tables.layout.rows import HEAD_ROWS, SAMPLE_ROWS, Row, filled_count, recurring_cells
-from lrgui.files.tables.table import Table, check_size
+from lrgui.files.tables.table import FileTable, check_size
 from lrgui.files.tables.table_builder import build_table
-from lrgui.files.tables.wording import listing
 from lrgui.model.data.labels import write_value
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(path: Path, name: str | None, *, as_written: bool) -> Table:
+def read_workbook(path: Path, name: str | None, *, as_written: bool) -> FileTable:
     """The named sheet, or else the first visible one that holds rows of data."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
@@ -85,7 +85,7 @@ def _data_rows(head: list[Row]) -> int:
     )
 
 
-def _read_sheet(sheet: "CalamineSheet", merged: _Ranges, *, as_written: bool) -> Table:
+def _read_sheet(sheet: "CalamineSheet", merged: _Ranges, *, as_written: bool) -> FileTable:
     check_size(sheet.height, sheet.width)
     layout = find_layout(list(islice(_rows(sheet), HEAD_ROWS)))
 

@@ -11,12 +11,12 @@ from contextlib import suppress
 
 from lrgui.files.tables.layout.rows import Layout, Row
 from lrgui.files.tables.spreadsheet_text import unescape
-from lrgui.files.tables.table import Declaration
+from lrgui.model.data.column import Declaration
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature
 from lrgui.model.data.missing import is_missing, is_placeholder
 
-EXTRAS = {"count": "counts", "group": "groups", "test": "from_test_file"}  # with their fields of Dataset
+EXTRAS = {"count": "counts", "group": "groups", "test": "is_test"}  # with their fields of Dataset
 _WITH_LEVELS = re.compile(r'(.*?) (\[".*"\])', re.DOTALL)
 _PROBABILITY = re.compile(r"P\((.*)\)", re.DOTALL)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.files.tables.table import Column
+from lrgui.model.data.column import Column
 
 _Statistic = Callable[[Floats], np.float64]
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from lrgui.files.tables.cells import is_number
-from lrgui.files.tables.table import Declaration
+from lrgui.model.data.column import Declaration
 from lrgui.model.data.missing import is_missing
 
 SAMPLE_ROWS = 200  # how many rows a guess about the whole table looks at
@@ -33,7 +33,10 @@ class Layout(NamedTuple):
 def is_comment(cells: Sequence[str]) -> bool:
     """Whether a row is a comment. Its mark is not enough: #N/A, #12 and #ff0000 can start data."""
     first = cells[0].strip()
-    if not first.startswith(COMMENT_MARKS) or is_missing(first) or _ID_OR_COLOR.fullmatch(first):
+    is_value = (
+        is_missing(first) and (first.strip("#") or filled_count(cells) > 1)
+    ) or _ID_OR_COLOR.fullmatch(first)
+    if not first.startswith(COMMENT_MARKS) or is_value:
         return False
     return first.split()[0] in COMMENT_MARKS or not any(map(is_number, cells))
 

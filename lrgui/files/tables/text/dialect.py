@@ -39,7 +39,13 @@ class Dialect:
             line = first_line + start
             try:
                 cells = next(reader)
-            except csv.Error:
+            except csv.Error as error:
+                if error.args and reader.line_num == start + 1:
+                    raise InputError(
+                        "A cell on line {line} is longer than the limit of {limit:,} characters.",
+                        line=line,
+                        limit=csv.field_size_limit(),
+                    ) from None
                 raise InputError(
                     "A cell on line {line} never ends. Is a closing quotation mark missing?", line=line
                 ) from None

@@ -73,7 +73,9 @@ def _marked_fit(dialect: Dialect, lines: Sequence[str]) -> _Fit:
 def _spaced_dialects(lines: Sequence[str], quote: str) -> Iterator[Dialect]:
     ends = mode(tuple(word.end() for word in re.finditer(r"\S+", line)) for line in reversed(lines))
     plain = Dialect(" ", quote, column_ends=ends)
-    if (aligned := mode(len(WIDE_GAP.split(line.strip())) for line in lines)) > 1:
+    [(aligned, aligned_rows)] = Counter(len(WIDE_GAP.split(line.strip())) for line in lines).most_common(1)
+    [(_, plain_rows)] = Counter(len(line.split()) for line in lines).most_common(1)
+    if aligned > 1 and aligned_rows >= plain_rows:  # or else the wide gaps are only uneven padding
         yield replace(plain, aligned_columns=aligned)
     yield plain
     # Where one class is named in two words, the rows of the other show the width.

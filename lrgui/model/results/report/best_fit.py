@@ -12,7 +12,6 @@ from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import blocks, report_progress
 from lrgui.common.messages import Message
 from lrgui.model.data.dataset import NO_GROUP, Dataset
-from lrgui.model.features.terms import Terms
 from lrgui.model.results.inference import Inference, chi2_tail, contrasts, inference_of
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.report.goodness import (
@@ -128,7 +127,7 @@ class BestFit:
         """As R's `drop1`: a category goes as a whole, and a term inside an interaction is not dropped."""
         if self.inference is None:
             return None
-        groups = [group for group in term_groups(self.problem.transform.terms) if group[2]]
+        groups = [group for group in self.problem.transform.terms.groups if group.can_drop]
         classes = [self.layout.classes.index(label) for label in self.inference.contrasts]
         tests: list[TermTest] = []
         for name, places, _ in groups:
@@ -257,18 +256,3 @@ class BestFit:
     def _row_groups(self) -> Groups:
         y = self.problem.objective.y.astype(np.intp)
         return Groups.of(table_rows(self.training)[1], y, self._counts, self._probabilities)
-
-
-def term_groups(terms: Terms) -> list[tuple[str, list[int], bool]]:
-    """Each term's name, the places of its weights, and whether it can be dropped."""
-    found: dict[tuple[int, ...], list[int]] = {}
-    for place, term in enumerate(terms.products):
-        found.setdefault(tuple(sorted(f.feature for f in term)), []).append(place)
-    return [
-        (
-            ":".join(terms.features[f].name for f in key),
-            places,
-            len(set(key)) < len(key) or not any(set(key) < set(o) for o in found),
-        )
-        for key, places in found.items()
-    ]

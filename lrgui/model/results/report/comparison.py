@@ -43,7 +43,7 @@ class Comparison(NamedTuple):
 def compare(first: BestFit, others: Sequence[BestFit]) -> Comparison:
     """All are fitted on the training rows that all can use, since deviances of other rows do not compare."""
     alike = [first, *(fit for fit in others if _has_same_outcome(first.training, fit.training))]
-    common = reduce(np.intersect1d, (_keys(fit.training) for fit in alike))
+    common = reduce(np.intersect1d, (fit.training.rows_in_table for fit in alike))
     refitted = {fit: _on_rows(fit, common) for fit in alike}
     models = [
         Compared(refitted[fit], test=_nested_test(refitted[first], refitted[fit]))
@@ -56,12 +56,8 @@ def compare(first: BestFit, others: Sequence[BestFit]) -> Comparison:
     )
 
 
-def _keys(dataset: Dataset) -> Rows:
-    return np.arange(len(dataset)) if dataset.table_rows is None else dataset.table_rows.astype(np.intp)
-
-
 def _has_same_outcome(first: Dataset, second: Dataset) -> bool:
-    _, own, other = np.intersect1d(_keys(first), _keys(second), return_indices=True)
+    _, own, other = np.intersect1d(first.rows_in_table, second.rows_in_table, return_indices=True)
     counts = [
         1.0 if each.counts is None else each.counts[rows] for each, rows in ((first, own), (second, other))
     ]
@@ -72,7 +68,7 @@ def _has_same_outcome(first: Dataset, second: Dataset) -> bool:
 def _on_rows(fit: BestFit, keys: Rows) -> BestFit:
     if len(keys) == len(fit.training):
         return fit
-    rows = fit.training.subset(np.isin(_keys(fit.training), keys))
+    rows = fit.training.subset(np.isin(fit.training.rows_in_table, keys))
     if not rows.can_train:
         raise InputError("The rows that all of these models can use are all of one class.")
     return BestFit.shared(rows, replace(fit.settings, test_fraction=0.0, start="zeros"))

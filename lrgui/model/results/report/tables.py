@@ -8,7 +8,7 @@ import numpy as np
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
 from lrgui.common.text_tables import Cell, Lines, Number
-from lrgui.model.results.report.best_fit import BestFit, term_groups
+from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.comparison import Compared, Comparison
 from lrgui.model.results.summary import (
     estimate_lines,
@@ -231,7 +231,7 @@ def common_rows_sentence(comparison: Comparison) -> Message | None:
 
 
 def term_names(fit: BestFit) -> list[str]:
-    return [group[0] for group in term_groups(fit.problem.transform.terms)]
+    return [group.name for group in fit.problem.transform.terms.groups]
 
 
 def model_name(fit: BestFit, *, whole: bool = False) -> Cell:

@@ -26,6 +26,8 @@ def robust_transform(terms: Terms, x: Floats) -> tuple[Transform, bool]:
     for index, feature in enumerate(terms.features):
         if not feature.is_category:
             inputs.center[index], spread, reach = median_and_spreads(values[:, index])
+            if not terms.can_shift[index]:
+                inputs.center[index], reach = 0.0, float(abs(values[:, index]).max())
             inputs.scale[index] = max(spread, reach / most)
             is_in_range &= spread >= reach / most
     return Transform(terms, inputs, Scaling.uniform(len(terms))), is_in_range

@@ -39,7 +39,7 @@ def test_spss_labels_and_missing_codes(tmp_path):
         ["45", "", "4", ""],
         ["", "NA", "5", "女"],
     ]
-    assert [column.declared.levels for column in table.columns] == [
+    assert [tuple(map(column.label_of, column.declared.levels)) for column in table.columns] == [
         (),
         (),
         ("west", "NA", "east"),
@@ -56,7 +56,11 @@ def test_stata_labels(tmp_path, version):
     frame.to_stata(tmp_path / "a.dta", version=version, write_index=False)
     table = read_table(tmp_path / "a.dta")
     assert table.preview(9) == [["2", "big", "Ely"], ["", "small", ""], ["6", "", "Rye"]]
-    assert [column.declared.levels for column in table.columns] == [(), ("small", "big"), ()]
+    assert [tuple(map(column.label_of, column.declared.levels)) for column in table.columns] == [
+        (),
+        ("small", "big"),
+        (),
+    ]
 
 
 def test_stata_missing_codes(tmp_path):

@@ -31,7 +31,7 @@ def test_arff_comments_quotes_and_escapes():
 def test_arff_nominals_are_categories_even_if_they_look_like_numbers():
     head = "@relation r\n@attribute region {3,1.0,2}\n@attribute size {5kg,9kg}\n@attribute a real\n@data\n"
     table = read_pasted(head + "1.0,5kg,2\n3,9kg,4\n3,9kg,5\n")
-    assert [(each.declared.is_category, each.declared.levels) for each in table.columns] == [
+    assert [(each.is_category, each.declared.levels) for each in table.columns] == [
         (True, ("3", "1", "2")),
         (True, ("5kg", "9kg")),
         (False, ()),

@@ -1,4 +1,4 @@
-"""Datasets and recordings as an experiment holds them. What comes back is checked, part against part."""
+"""A recording as an experiment holds it. What comes back is checked, part against part."""
 
 from dataclasses import asdict
 from typing import Any
@@ -6,55 +6,14 @@ from typing import Any
 import numpy as np
 
 from lrgui.common import limits
-from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import Feature
-from lrgui.model.data.split import Split
+from lrgui.files.experiment.table_form import Form, require
+from lrgui.model.data.table import Table
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.transform import Transform
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.optimum import Optimum, Outcome
 from lrgui.model.training.recording import LOSS, Change, Checkpoint, Ending, Recording
 from lrgui.model.training.settings import Settings
-
-Form = dict[str, Any]
-
-_ROW_TYPES = {"y": np.int8, "counts": np.float64, "groups": np.int64, "from_test_file": np.bool_}
-_PLAIN_TYPES = {"label_name": str, "placed": bool, "fills_missing": bool}
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise ValueError("The parts of the experiment do not fit together.")
-
-
-def dataset_form(dataset: Dataset) -> Form:
-    form = {name: getattr(dataset, name) for name in ("x", *_ROW_TYPES, "class_names", *_PLAIN_TYPES)}
-    return form | {"features": [asdict(feature) for feature in dataset.features]}
-
-
-def dataset_from(form: Form) -> Dataset:
-    features = tuple(
-        Feature(**each | {key: tuple(each.get(key, ())) for key in ("levels", "aliased")})
-        for each in form["features"]
-    )
-    x, y, classes = form["x"], form["y"], tuple(form["class_names"])
-    require(features and x.dtype == float and x.shape == (len(y), len(features)))
-    given = {name: form[name] for name in (*_ROW_TYPES, *_PLAIN_TYPES) if form.get(name) is not None}
-    for name, value in given.items():
-        is_plain = name in _PLAIN_TYPES
-        require(
-            type(value) is _PLAIN_TYPES[name]
-            if is_plain
-            else (value.dtype, value.ndim, len(value)) == (_ROW_TYPES[name], 1, len(x))
-        )
-    require(2 <= len(classes) <= limits.MAX_CLASSES and ((y >= 0) & (y < len(classes))).all())
-    require(all(isinstance(name, str) for each in features for name in (*classes, each.name, *each.levels)))
-    for feature, values in zip(features, x.T, strict=True):
-        if feature.is_category:
-            places = feature.reference, *feature.aliased
-            require(all(type(place) is int and 0 <= place < len(feature.levels) for place in places))
-            require((np.isin(values, np.arange(len(feature.levels))) | np.isnan(values)).all())
-    return Dataset(x, features=features, class_names=classes, **given)
 
 
 def recording_form(recording: Recording) -> Form:
@@ -71,10 +30,10 @@ def recording_form(recording: Recording) -> Form:
     }
 
 
-def recording_from(form: Form, dataset: Dataset) -> Recording:
+def recording_from(form: Form, table: Table) -> Recording:
     changes = tuple(Change(each["iteration"], Settings(**each["settings"])) for each in form["changes"])
     settings, optimum = changes[-1].settings, form["optimum"]
-    split = Split.of(dataset, settings.test_fraction, settings.seed)
+    split = settings.split(settings.points(table))
     require(split.training.can_train and np.array_equal(split.is_test, form["is_test"]))  # type: ignore[arg-type]
     terms, layout = settings.terms_and_layout(split.training)
     recording = Recording(
