@@ -7,7 +7,13 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from tests.ui.rough_use import actions
-from tests.ui.rough_use.promises import PROMISES, all_is_well, no_run_is_lost, saving_and_reopening_is_exact
+from tests.ui.rough_use.promises import (
+    PROMISES,
+    all_is_well,
+    no_run_is_lost,
+    saving_and_reopening_is_exact,
+    the_screen_equals_a_fresh_painting,
+)
 from tests.ui.rough_use.user import User
 
 FIRST_SEED = int(os.environ.get("LRGUI_ROUGH_SEED", "0"))
@@ -34,3 +40,21 @@ def test_any_actions_in_any_order(show, qtbot, tmp_path, seed):
                 user.answer_dialogs()
             assert not exceptions
             all_is_well(user)
+
+
+def test_each_view_setting_repaints_what_it_changes(show, tmp_path):
+    user = User(show(iterations=300), tmp_path, Random(0))
+    user.ui.workspace.update_settings(test_fraction=0.3)
+    for command in (
+        "step",
+        "loss_sizes",
+        "step",
+        "rings",
+        "probability_view",
+        "step",
+        "weights",
+        "back",
+        "live",
+    ):
+        user.command(command)
+        the_screen_equals_a_fresh_painting(user)
