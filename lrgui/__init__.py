@@ -84,12 +84,11 @@ def check(
 ) -> "Check":
     """Compare your own run with the right one. Print the result, or read its `verdict` and `cause`.
 
-    `weights` has a row for each iteration, or is the text that your loop printed. One row alone is compared
-    with the best fit. The options are those of `fit`; whatever you leave out is worked out.
+    `weights` is the text that your loop printed, its rows of weights, or its costs. For final weights alone,
+    give `learning_rate` and `iterations`. The options are those of `fit`; what you leave out is worked out.
     """
     from lrgui.explain.check import check_run
-    from lrgui.explain.check.printed import Printed
-    from lrgui.files.weights import parse_weights
+    from lrgui.files.weights import weights_of
 
     if weights is None and options.get("formula"):  # check(frame, weights, formula=...)
         y, weights = None, y
@@ -97,9 +96,7 @@ def check(
         raise InputError("There are no weights to check.")
     selection = Settings.of(**{name: options[name] for name in SELECTION if name in options})
     dataset, _ = _points(X, y, selection, categorical, counts, fill, case)
-    options |= {"formula": None}
-    read = partial(parse_weights, weights) if isinstance(weights, str) else partial(Printed.of, weights)
-    return check_run(dataset, read, options).report
+    return check_run(dataset, partial(weights_of, weights), options | {"formula": None}).report
 
 
 def show(
