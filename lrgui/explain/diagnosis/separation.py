@@ -12,7 +12,7 @@ from lrgui.explain.diagnosis.finding import Diagnosis, Fix
 from lrgui.explain.diagnosis.fit import settling_penalty
 from lrgui.explain.diagnosis.trend import is_over, trend_of
 from lrgui.explain.diagnosis.trials import Trials
-from lrgui.model.data.class_words import class_word, has_class_names
+from lrgui.model.data.class_words import class_word
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, default_features
 from lrgui.model.results.predictor import Predictor
@@ -48,7 +48,7 @@ def separable(run: Recording, iteration: int, trials: Trials) -> Diagnosis | Non
         if split_off:
             message = Message(
                 "A boundary splits {name} from the rest, so with no penalty the weights grow forever.",
-                name=_class_name(run.dataset, split_off[0]),
+                name=class_word(run.dataset, split_off[0]),
             )
     elif not is_over(run, iteration) and scores_of(Predictor.at(run, iteration), run.split)[0].mistakes:
         return None
@@ -98,12 +98,6 @@ def separating_column(trials: Trials) -> Diagnosis | None:
         return Diagnosis("separating-column", message, trials.cached(settling_penalty))
     fix = Fix(Message("Leave out {column}", column=column), {}, found.feature)
     return Diagnosis("separating-column", message, fix)
-
-
-def _class_name(dataset: Dataset, label: int) -> object:
-    """A table's numbered classes go by its own numbers, since the command line shows no colors."""
-    is_numbered = not (has_class_names(dataset) or _is_made_up(dataset))
-    return f"{dataset.label_name} = {label}" if is_numbered else class_word(dataset, label)
 
 
 def _is_made_up(dataset: Dataset) -> bool:

@@ -62,7 +62,7 @@ def newton_script(recording: Recording, iteration: int) -> Training:
             "# On data this large lrgui used an estimate of H, and took other steps to the same end."
         )
     step = [*_derivatives(recording, needs), *_direction(recording, needs), _update(recording, needs)]
-    lines += ["for step in range(STEPS):", indent("\n".join(step), "    "), "weights, loss = w, loss_at(w)\n"]
+    lines += ["for step in range(STEPS):", indent("\n".join(step), "    "), "loss = loss_at(w)"]
     return Training(source.imports, functions, lines)
 
 
@@ -89,7 +89,7 @@ def _needs_of(objective: Objective, recording: Recording, iteration: int) -> _Ne
 
 def _constants(recording: Recording, iteration: int, needs: _Needs) -> Iterator[str]:
     settings, layout, start = recording.settings, recording.layout, recording.weights[0]
-    yield f"\nSTEPS = {iteration}"
+    yield f"STEPS = {iteration}"
     if needs.digits or not layout.is_binary:
         yield f"CLASSES = {len(layout.classes)}"
     yield "n = len(y)" if recording.dataset.counts is None else "n = counts.sum()"

@@ -18,7 +18,7 @@ class Training(NamedTuple):
 
     imports: set[str]
     definitions: list[str]
-    lines: list[str]  # from X, y and counts to `weights` and `loss`
+    lines: list[str]  # from X, y and counts to the weights `w` and `loss`
 
 
 class Source:

@@ -36,7 +36,7 @@ def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]
 
 
 def training_lines(recording: Recording, iteration: int) -> list[str]:
-    return training_code(recording, iteration).lines
+    return [*training_code(recording, iteration).lines, "weights = w"]
 
 
 def training_code(recording: Recording, iteration: int) -> Training:
@@ -73,7 +73,7 @@ def _call(recording: Recording) -> Iterator[str]:
         yield f"penalty = Penalty({strengths})"
     yield f"objective = Objective(X, y, counts{', penalty' * settings.is_penalized})"
     yield assignment("start", start.tolist()) if start.any() else f"start = [0.0] * {len(start)}"
-    yield "weights, loss, _ = train(objective, np.array(start))\n"
+    yield "w, loss, _ = train(objective, np.array(start))"
 
 
 def _options(recording: Recording, iteration: int, step_text: str) -> dict[int, dict[str, object]]:

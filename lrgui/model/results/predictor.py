@@ -1,13 +1,11 @@
 """One set of weights with its transform: all that is needed to predict or to draw."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
-from lrgui.common.parallel import CORES, map_in_parallel, one_blas_thread
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.loss.layout import Layout
@@ -95,15 +93,13 @@ class Predictor:
 
     def labels(self, x: Floats, threshold: float = 0.5) -> Labels:
         """The same as `predicted(scores(x))`, but quicker, and it never holds the scores of all rows."""
+        labels = np.empty(len(x), np.int8)
+        for rows in blocks(len(x), _BLOCK_ROWS):
+            clear = self._clear_labels(x[rows], threshold)
+            labels[rows] = self.predicted(self.scores(x[rows]), threshold) if clear is None else clear
+        return labels
 
-        def labels_of(part: Floats) -> Labels:
-            labels = self._clear_labels(part, threshold)
-            return self.predicted(self.scores(part), threshold) if labels is None else labels
-
-        parts = [x[rows] for rows in blocks(len(x), _BLOCK_ROWS)] or [x]
-        with np.errstate(over="ignore", invalid="ignore"), one_blas_thread if parts[1:] else nullcontext():
-            return np.concatenate(map_in_parallel(labels_of, parts, CORES))
-
+    @np.errstate(over="ignore", invalid="ignore")
     def _clear_labels(self, x: Floats, threshold: float) -> Labels | None:
         """From the weights in the data's units, which need no copy of x but round more.
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError
-from lrgui.common.parallel import one_blas_thread
+from lrgui.common.parallel import CORES, one_blas_thread
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.design import design_under
 from lrgui.model.features.training_design import training_design
@@ -52,7 +52,7 @@ class Problem:
     def shared(cls, dataset: Dataset, settings: Settings) -> "Problem":
         """The one that somebody already holds for these points and this model, or else a new one."""
         key = dataset, settings.model
-        problem = _in_use[key] = _in_use.get(key) or cls(dataset, settings)
+        problem = _in_use[key] = _in_use.get(key) or cls(dataset, settings, CORES)
         return problem
 
     def computing(self) -> AbstractContextManager[object]:
