@@ -1,12 +1,10 @@
 """Guesses the features that are not on screen from the two that are."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.features.terms import Terms
+from lrgui.model.features.terms import typical_values
 
 
 class HiddenFeatures:
@@ -17,10 +15,9 @@ class HiddenFeatures:
     """
 
     def __init__(self, sample: Dataset, axes: tuple[int, ...]) -> None:
-        terms = Terms.of(replace(sample, fills_missing=True))
-        assert terms.fill is not None
-        self.fill = terms.fill  # the medians and the commonest levels
-        x, counts = terms.filled(sample.x), np.ones(len(sample)) if sample.counts is None else sample.counts
+        self.fill = typical_values(sample)  # the medians and the commonest levels
+        x = np.where(np.isnan(sample.x), self.fill, sample.x)
+        counts = np.ones(len(sample)) if sample.counts is None else sample.counts
         offsets = x - self.fill  # so that large values keep their digits
         self._axes = [
             (len(sample.features[axis].levels), self.fill[axis], abs(offsets[:, axis]).max(initial=0) or 1.0)

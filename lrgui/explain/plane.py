@@ -7,7 +7,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.hidden_features import HiddenFeatures
-from lrgui.model.data.dataset import ADDED, CANVAS_RANGE, Dataset
+from lrgui.model.data.dataset import CANVAS_RANGE, Dataset
 from lrgui.model.results.predictor import Predictor
 
 _MARGIN = 0.07
@@ -81,14 +81,32 @@ class Plane(NamedTuple):
             x[:, axis] = values
         return x
 
-    def scores(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
-        """z on a grid, shaped (up, across), or (class, up, across).
+    def can_show(self, other: Dataset) -> bool:
+        """Whether a model of those points is one of this label, and needs no feature that these lack."""
+        own = self.dataset
+        has_same_label = (other.label_name, other.class_names) == (own.label_name, own.class_names)
+        return has_same_label and set(other.features) <= set(own.features)
 
-        Along a number z is a polynomial, so its values at a few nodes give it everywhere.
+    def scores_at(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
+        """z at these spots. The model may be one of fewer features."""
+        x, own, used = (
+            self.lift(across, up),
+            self.dataset.features,
+            predictor.transform.terms.dataset_features,
+        )
+        if used != own and set(used) <= set(own):
+            x = x[:, [own.index(feature) for feature in used]]
+        return predictor.scores(x)
+
+    def scores(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
+        """z on a grid, shaped (up, across), or (class, up, across). It is NaN outside a function's domain.
+
+        Without functions such as log(x), z is a polynomial, and its values at a few nodes give it everywhere.
         """
-        order = predictor.transform.terms.order
+        terms = predictor.transform.terms
+        order = max(len(across), len(up)) if terms.functions else terms.order
         columns, rows = (_Nodes.of(*each, order) for each in zip((across, up), self.levels, strict=True))
-        z = predictor.scores(self.lift(*_grid(columns.at, rows.at)))
+        z = self.scores_at(predictor, *_grid(columns.at, rows.at))
         z = z.reshape(*z.shape[:-1], len(rows.at), len(columns.at))
         return columns.spread(rows.spread(z.swapaxes(-1, -2)).swapaxes(-1, -2))
 
@@ -116,8 +134,10 @@ class Plane(NamedTuple):
         if not self.levels[side]:
             return values
         numbers = np.arange(*rows.indices(len(dataset))) if isinstance(rows, slice) else rows
-        if dataset.table_rows is not None:  # so that erasing a point moves no other
-            numbers = np.where(dataset.table_rows[rows] == ADDED, numbers, dataset.table_rows[rows])
+        lines = dataset.lines[rows]  # so that erasing a point moves no other; one added by hand has none
+        if dataset.counts is not None:  # a line's events and its failures are two points
+            lines = lines * len(dataset.class_names) + dataset.y[rows] * (lines > 0)
+        numbers = np.where(lines > 0, lines, numbers)
         return values + _JITTER * jitter(numbers, side)
 
     def _hidden(self) -> HiddenFeatures:

@@ -58,17 +58,6 @@ def values_at(owner: object, paths: tuple[str, ...]) -> list[Any]:
     return [reduce(attribute, path.split("."), owner) for path in paths]
 
 
-class Changed:
-    """Lets a view skip work: true when called with other values than the last time."""
-
-    def __init__(self) -> None:
-        self._last: tuple[object, ...] | None = None
-
-    def __call__(self, *values: object) -> bool:
-        last, self._last = self._last, values
-        return last is None or not all(map(_is_same, last, values))
-
-
 class Throttle(QObject):
     """Spaces out a view's redraws. A request that comes too soon is put off, and never lost."""
 

@@ -26,7 +26,7 @@ def is_done(step: Step, frame: Frame, opening_points: Dataset) -> bool:
         and frame.iteration >= goal.iteration
         and len(frame.compared_runs) + 1 >= goal.runs
         and goal.live in (None, frame.is_live)
-        and not (goal.edited and frame.dataset is opening_points)
+        and not (goal.edited and frame.dataset.table is opening_points.table)
         and (goal.ended is None or has_ended(frame, goal.ended))
         and start_loss(frame) <= goal.start_loss_at_most
         and (not goal.mistakes or mistakes(frame) >= goal.mistakes)
@@ -37,7 +37,7 @@ def other_change(step: Step, frame: Frame) -> Message | None:
     """What the user has changed beyond what was asked, which would make the step's numbers false."""
     if step.is_free or not (step.goal or step.question):
         return None
-    if frame.dataset is not step.points.dataset:
+    if frame.dataset.table is not step.points.dataset.table:
         return Message("The points have changed, so this step's numbers no longer hold.")
     if _has_other_settings(step, frame):
         return Message("A setting has changed, so this step's numbers no longer hold.")
@@ -58,7 +58,17 @@ def _has_other_settings(step: Step, frame: Frame) -> bool:
 
 
 def settings_to_make(goal: Goal, frame: Frame) -> dict[str, Any]:
-    return {name: value for name, value in goal.settings.items() if getattr(frame.settings, name) != value}
+    """A formula or a condition counts by what it selects, however it was ticked or typed."""
+    present, wanted = vars(frame.settings), goal.settings
+    if goal.points is not None:
+        present, wanted = present | _selection(frame.dataset), wanted | _selection(goal.points)
+    return {name: value for name, value in goal.settings.items() if present[name] != wanted[name]}
+
+
+def _selection(dataset: Dataset) -> dict[str, object]:
+    model, query = (dataset.formula.outcome, set(map(frozenset, dataset.formula.terms))), dataset.query
+    where, test_where = (query.where, query.test_where) if query else (None, None)
+    return {"formula": model, "interactions": model, "where": where, "test_where": test_where}
 
 
 def view_to_make(goal: Goal, frame: Frame) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def next_move(goal: Goal, workspace: Workspace, opening_points: Dataset) -> Move
         colors = tuple(name for name, count in zip(("red", "green"), lacking, strict=True) if count)
         wants_brush = lacking.sum() > _MOST_CLICKS and frame.view.tool != "brush"
         return Move(("brush",) if wants_brush else colors, partial(_add_points, workspace, lacking.tolist()))
-    if goal.edited and frame.dataset is opening_points:
+    if goal.edited and frame.dataset.table is opening_points.table:
         return Move((), partial(_add_strays, workspace, max(goal.mistakes, 1)))
     if not frame.dataset.can_train:
         return Move(("red", "green"), partial(_add_points, workspace, [3, 3]))
@@ -63,7 +63,7 @@ def next_move(goal: Goal, workspace: Workspace, opening_points: Dataset) -> Move
 def _comparison(count: int, workspace: Workspace) -> Move:
     settings = workspace.frame.settings
     if count == 2:
-        return Move(("pin",), workspace.runs.pin)
+        return Move(("pin",), partial(editing.pin, workspace))
     has_rates = SOLVERS[settings.solver].default_rate and len(other_rates(settings)) + 1 >= count
     others = other_rates(settings) if has_rates else other_solvers(settings)
 

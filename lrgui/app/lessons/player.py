@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Slot
 
 from lrgui.app.document.source import Generated, Source
+from lrgui.app.document.view_state import first_view
 from lrgui.app.document.work import Work
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
@@ -184,6 +185,8 @@ class LessonPlayer(QObject):
             work = document.work
         else:
             work = document.new_work(step.points.dataset, replace(_source(step.points), is_lesson=True))
+        if (dataset := step.settings.points(work.dataset.table)) is not work.dataset:
+            work = replace(work, dataset=dataset, view=replace(work.view, **first_view(dataset)))
         view = replace(work.view, **step.view, **_PLAIN_VIEW, tool="point" if step.is_free else "select")
         runs = RunState(speed=step.speed, is_live=step.live)
         workspace.stop_loading()
@@ -236,5 +239,5 @@ def _source(points: Points) -> Source:
     if points.generated:
         return Generated(**points.generated).source()
     if request := points.request:
-        return Source(request.path.name, None, request, request.choice, points.table, points.selection)
+        return Source(request.path.name, None, request, request.choice, points.table)
     return Source(Message("Lesson points"))

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Selection
 from lrgui.files.request import FileRequest
-from lrgui.files.tables.table import Table
+from lrgui.files.tables.table import FileTable
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.training.settings import Settings
 
@@ -18,9 +17,8 @@ MOST_CHOICES = 4
 class Points(NamedTuple):
     dataset: Dataset
     generated: dict[str, Any] | None = None  # name, count, noise and seed
-    request: FileRequest | None = None  # with the next two, for points from a table
-    table: Table | None = None
-    selection: Selection | None = None
+    request: FileRequest | None = None  # with the next one, for points from a table
+    table: FileTable | None = None
     warnings: tuple[Message, ...] = ()  # of what was guessed or left out
 
 
@@ -52,6 +50,7 @@ class Goal:
     threshold_at_most: float = 1.0
     threshold_at_least: float = 0.0
     start_loss_at_most: float = math.inf
+    points: Dataset | None = None  # that its settings select, if they have a formula or a condition
 
     @property
     def has_threshold(self) -> bool:

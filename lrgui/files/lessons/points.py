@@ -70,9 +70,7 @@ class PointsReader:
                     "{question} Keys such as label and features choose the columns.",
                     question=question.message,
                 ) from None
-        return Points(
-            selection.dataset, None, replace(request, choice=choice), table, selection, selection.warnings
-        )
+        return Points(selection.dataset, None, replace(request, choice=choice), table, selection.warnings)
 
 
 def _choice(keys: Keys) -> Choice:

@@ -14,7 +14,7 @@ from lrgui.files.lessons.keys import Keys
 from lrgui.files.lessons.lesson import MOST_CHOICES, Goal, Lesson, Points, Step, StepQuestion
 from lrgui.files.lessons.points import MOST_POINTS, PointsReader
 from lrgui.model.training.recording import Status
-from lrgui.model.training.settings import Settings
+from lrgui.model.training.settings import OPTIONS, SELECTION, Settings
 
 TABS = ("landscape", "step", "scores", "compare", "points")
 SPEEDS: dict[object, float] = {
@@ -26,6 +26,7 @@ STEP_KEYS = (
     *("say", "ask", "done", "then", "free"),
     *("points", "settings", "page", "tab", "view", "hide", "speed", "live", "iteration"),
 )
+GOAL_KEYS = tuple(each.name for each in fields(Goal) if each.name != "points")
 VIEW_SWITCHES = (
     *("expanded", "weights", "log_loss", "log_iterations"),
     *("by_hand", "loss_sizes", "along_step", "other_samples"),
@@ -165,7 +166,7 @@ def _question(step: Keys) -> StepQuestion:
 
 
 def _settings(owner: Keys, settings: Settings, points: Points) -> Settings:
-    keys = owner.table("settings", [each.name for each in fields(Settings)])
+    keys = owner.table("settings", OPTIONS)
     for name, value in keys.values.items():
         with keys.blaming(name):
             Settings.of(**{name: value})
@@ -176,9 +177,11 @@ def _settings(owner: Keys, settings: Settings, points: Points) -> Settings:
 
 
 def _goal(step: Keys, settings: Settings, points: Points) -> Goal:
-    keys = step.table("done", [each.name for each in fields(Goal)])
+    keys = step.table("done", GOAL_KEYS)
     wanted = _settings(keys, settings, points)
     names = list(keys.values.get("settings", {}))
+    if {"formula", "interactions"} & set(names):  # the two together say what the terms are
+        names += ["formula", "interactions"]
     goal = Goal(
         {name: getattr(wanted, name) for name in names + ["early_stop"] * ("tolerance" in names)},
         keys.choice("ended", ["any", *map(str, Status)]),
@@ -193,6 +196,7 @@ def _goal(step: Keys, settings: Settings, points: Points) -> Goal:
         keys.number("threshold_at_most", 1.0, 0.01, 0.99),
         keys.number("threshold_at_least", 0.0, 0.01, 0.99),
         keys.number("start_loss_at_most", math.inf, 0, limits.MAX_VALUE),
+        wanted.points(points.dataset.table) if set(SELECTION) & set(names) else None,
     )
     if goal == Goal():
         raise InputError("done must name something for the user to do.")

@@ -62,7 +62,7 @@ def legend_entries(
         entries += [(point_marker(theme, label, radius), names[label]) for label in labels]
     if bare:
         return entries
-    if frame.settings.test_fraction or dataset.from_test_file is not None:
+    if frame.settings.test_fraction or dataset.is_test is not None:
         entries.append((point_marker(theme, 0, radius, hollow=True), tr("test point")))
     if dataset.fills_missing:
         entries.append((point_marker(theme, 0, radius, pale=True), tr("filled in")))

@@ -35,14 +35,18 @@ Corners = list[tuple[float, float]]
 def field_of(predictor: Predictor, plane: Plane, viewport: Viewport) -> "FlatField | GridField":
     if predictor.transform.terms.order > 1 or any(plane.levels):
         return GridField(predictor, plane, viewport)
-    z = predictor.scores(corner_rows(plane, viewport))
+    z = plane.scores_at(predictor, *_corners(viewport))
     return FlatField(predictor.layout.by_class(z), predictor.layout.classes, viewport)
 
 
 def corner_rows(plane: Plane, viewport: Viewport) -> Floats:
     """The top left, top right and bottom left corners as rows of data. Their scores fix a linear model's."""
+    return plane.lift(*_corners(viewport))
+
+
+def _corners(viewport: Viewport) -> tuple[Floats, Floats]:
     left, right, bottom, top = viewport.extent
-    return plane.lift(np.array([left, right, left]), np.array([top, top, bottom]))
+    return np.array([left, right, left]), np.array([top, top, bottom])
 
 
 class _Linear(NamedTuple):

@@ -79,6 +79,7 @@ class ModelPainter:
         others = [
             (Predictor.at(run, min(frame.cursor, run.last)), pen)
             for run, pen in zip(frame.compared_runs, compared_pens(frame, theme), strict=True)
+            if frame.plane.can_show(run.dataset)
         ]
         if frame.checked:
             others.append((frame.checked.predictor_at(frame.cursor), theme.checked_pen()))

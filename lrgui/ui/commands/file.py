@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from lrgui.model.data.class_words import is_from_file
 from lrgui.ui.commands.command import Command, Key, Menu, Window, can_train
 from lrgui.ui.commands.table_exports import TABLES
 from lrgui.ui.figures.views import VIEWS
@@ -39,8 +40,8 @@ def file_menu(window: Window) -> Menu:
             "columns",
             tr("Choose columns…"),
             tr("Choose the label, its classes, and the role of each other column"),
-            lambda: files.choose_columns(window.workspace.document.source),
-            enabled=lambda frame: frame.source.table,
+            files.opening.choose_again,
+            enabled=lambda frame: is_from_file(frame.dataset),
         ),
         Command(
             "test_file",

@@ -3,11 +3,14 @@
 from PySide6.QtGui import QPen
 
 from lrgui.app.frame import Frame
+from lrgui.model.formula.formula import Formula, term_text
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import tr, words
+from lrgui.ui.translation import shortened, tr, words
+
+_MOST_LETTERS = 28
 
 
 def status_word(status: Status) -> str:
@@ -25,10 +28,12 @@ def start_name(settings: Settings) -> str:
     return names[settings.start] if isinstance(settings.start, str) else tr("custom weights")
 
 
-def run_names(runs: list[Settings]) -> list[str]:
-    """Each name lists the settings that differ. Rate and batch size count only within one solver."""
+def run_names(frame: Frame) -> list[str]:
+    """The user's run, then the others, each by what differs. Rate and batch count only within one solver."""
     names: list[str] = []
-    shared = [_shared_words(run) for run in runs]
+    runs = [frame.settings, *(run.settings for run in frame.compared_runs)]
+    formulas = _formula_words([frame.dataset.formula, *(run.dataset.formula for run in frame.compared_runs)])
+    shared = [[*formula, *_shared_words(run)] for formula, run in zip(formulas, runs, strict=True)]
     for settings, own in zip(runs, shared, strict=True):
         peers = [_solver_words(run) for run in runs if run.solver == settings.solver]
         differing = _differing(own, shared) + _differing(_solver_words(settings), peers)
@@ -41,16 +46,36 @@ def _differing(own: list[str], runs: list[list[str]]) -> list[str]:
     return [word for place, word in enumerate(own) if word and any(run[place] != word for run in runs)]
 
 
+def _formula_words(formulas: list[Formula]) -> list[list[str]]:
+    """Each one's label and its terms. Of a long formula, only the terms that not all of them have."""
+    terms = [list(map(term_text, formula.terms)) for formula in formulas]
+    common = set(terms[0]).intersection(*terms)
+    is_long = max(len(formula.right_side) for formula in formulas) > _MOST_LETTERS
+    sums = [
+        " + ".join(["…"] * is_long + [term for term in own if not (is_long and term in common)])
+        for own in terms
+    ]
+    return [
+        [
+            shortened(term_text((formula.outcome,))),
+            tr("common terms") if text == "…" else shortened(text, _MOST_LETTERS),
+        ]
+        for formula, text in zip(formulas, sums, strict=True)
+    ]
+
+
 def _shared_words(settings: Settings) -> list[str]:
     return [
         words(SOLVERS[settings.solver].title),
         tr("degree {degree}", degree=settings.degree),
-        " + ".join(map(":".join, settings.interactions)),
+        shortened(settings.where or tr("all rows"), _MOST_LETTERS),
         f"L2 {settings.l2:g}",
         f"L1 {settings.l1:g}",
         tr("standardized") if settings.standardize else tr("raw"),
         start_name(settings),
-        tr("test {share:.0%}", share=settings.test_fraction),
+        tr("test {rows}", rows=shortened(settings.test_where, _MOST_LETTERS))
+        if settings.test_where
+        else tr("test {share:.0%}", share=settings.test_fraction),
         tr("seed {seed}", seed=settings.seed),
     ]
 
@@ -70,5 +95,4 @@ def compared_pens(frame: Frame, theme: Theme) -> list[QPen]:
 def run_entries(frame: Frame, theme: Theme) -> list[tuple[QPen, str]]:
     """A pen and a name for each run, the user's own first."""
     pens = [theme.side_pen(is_test=False), *compared_pens(frame, theme)]
-    names = run_names([frame.settings, *(compared.settings for compared in frame.compared_runs)])
-    return list(zip(pens, names, strict=True))
+    return list(zip(pens, run_names(frame), strict=True))

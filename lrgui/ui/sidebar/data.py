@@ -13,6 +13,7 @@ from lrgui.app.workspace import Workspace
 from lrgui.common import limits
 from lrgui.common.messages import Message
 from lrgui.common.ranges import Range
+from lrgui.model.data.class_words import is_from_file
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
 from lrgui.ui.canvas.captions import point_counts
@@ -59,6 +60,7 @@ class DataSection(QWidget):
     @on_change()
     def _show_counts(self, dataset: Dataset) -> None:
         self._counts.setText(point_counts(dataset))
+        self._columns.setVisible(is_from_file(dataset))
 
     @on_change()
     def _show_axes(self, names: tuple[str, ...], axes: tuple[int, ...]) -> None:
@@ -69,8 +71,7 @@ class DataSection(QWidget):
 
     @on_change("source", "notices")
     def _show_source(self, frame: Frame) -> None:
-        source, generated = frame.source, frame.source.generated
-        self._columns.setVisible(source.table is not None)
+        generated = frame.source.generated
         self._size_fold.setVisible(generated is not None and GENERATORS[generated.name].adjustable)
         if generated:
             self._count.show_value(f"{generated.count:,}")

@@ -12,6 +12,7 @@ from lrgui.ui import theme
 from lrgui.ui.translation import words
 from lrgui.ui.widgets.focus_policy import control, focus_canvas, shortcut_key
 from lrgui.ui.widgets.layout import column, label
+from lrgui.ui.widgets.memory import keep
 
 _MOST_LINES = 5
 # What else a new value of each setting replaces.
@@ -26,7 +27,7 @@ class FormulaBox(QWidget):
         """`setting` is "formula", "where" or "test_where"."""
         super().__init__()
         self._workspace, self._setting, self._shown = workspace, setting, ""
-        self.text = control(_Text(self), name, tip)
+        self.text = keep(control(_Text(self), name, tip), setting, "plainText")
         self.text.setObjectName(setting)
         self._problem = label(wrap=True)
         self._problem.setObjectName(f"{setting}_problem")
@@ -70,13 +71,8 @@ class _Text(QPlainTextEdit):
 
     def __init__(self, box: FormulaBox) -> None:
         super().__init__(tabChangesFocus=True)
-        self._box, look = box, theme.current()
+        self._box = box
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.setStyleSheet(
-            f"QPlainTextEdit {{ background: {look.surface}; border: 1px solid {look.border};"
-            f" border-radius: 6px; padding: 1px 3px; font-size: {look.font_pixels - 1}px; }}"
-            f"QPlainTextEdit:focus {{ border-color: {look.accent}; }}"
-        )
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
 
     @Slot()

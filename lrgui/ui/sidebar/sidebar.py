@@ -9,7 +9,8 @@ from lrgui.app.frame import Frame
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.workspace import Workspace
 from lrgui.ui.sidebar.data import DataSection
-from lrgui.ui.sidebar.folds import ModelFold, SplitFold, StartFold
+from lrgui.ui.sidebar.folds import SplitFold, StartFold
+from lrgui.ui.sidebar.model import ModelFold
 from lrgui.ui.sidebar.pages import PageSwitch
 from lrgui.ui.sidebar.training import TrainingSection
 from lrgui.ui.view import Actions, on_change
@@ -22,6 +23,7 @@ class Sidebar(Scroller):
         self._pages, self._data = PageSwitch(actions), DataSection(workspace, opening, actions)
         self._training, self._model = TrainingSection(workspace), ModelFold(workspace)
         self._start, self._split = StartFold(workspace), SplitFold(workspace, opening)
+        self._was_model_open: bool | None = None  # on the Train page, while Results shows
         self._settings = self._training, self._model, self._start, self._split
         self._folds = {  # any other setting is under Training
             **dict.fromkeys(("degree", "l2", "l1", "interactions", "formula"), self._model),
@@ -39,7 +41,7 @@ class Sidebar(Scroller):
 
     def show_frame(self, frame: Frame) -> None:
         self._data.show_frame(frame)
-        self._show_settings(frame, frame.dataset.from_test_file is None)
+        self._show_settings(frame)
 
     @on_change()
     def show_sections(self, page: str, only: tuple[str, ...] | None) -> None:
@@ -50,6 +52,17 @@ class Sidebar(Scroller):
                 section is self._folds.get(name, self._training) for name in only
             )
             section.setVisible(is_on_page and is_asked_for)
+        self._open_model(page == "results")
+
+    @on_change()
+    def _open_model(self, is_results: bool) -> None:
+        """Results is about the model, so its fold is open there. Train gets it back as it was."""
+        if is_results and self._was_model_open is None:
+            self._was_model_open = self._model.is_open
+            self._model.set_open(True)
+        elif not is_results and self._was_model_open is not None:
+            self._model.set_open(self._was_model_open)
+            self._was_model_open = None
 
     @on_change()
     def reveal(self, names: tuple[str, ...]) -> None:
@@ -63,8 +76,8 @@ class Sidebar(Scroller):
             QTimer.singleShot(0, control, partial(self._scroll_to, control))
 
     # A notice may mean that a choice was refused, and then its control has to go back.
-    @on_change("settings", "notices", "dataset.features", "classes")
-    def _show_settings(self, frame: Frame, has_no_test_file: bool) -> None:
+    @on_change("settings", "notices", "dataset", "classes")
+    def _show_settings(self, frame: Frame) -> None:
         for view in self._settings:
             view.show_frame(frame)
 

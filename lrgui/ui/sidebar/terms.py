@@ -140,7 +140,6 @@ class _Ticks(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setUniformItemSizes(True)
-        self.setStyleSheet("QListWidget { background: transparent; border: none; }")
         self.itemPressed.connect(self._press)
 
     def show_lines(self, lines: Iterable[tuple[str, str, bool]]) -> None:

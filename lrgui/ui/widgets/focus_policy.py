@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QSlider, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QPlainTextEdit, QSlider, QTableView, QWidget
 
 from lrgui.ui import appearance
 
@@ -42,6 +42,8 @@ def commit_typing(widget: QWidget) -> None:
         table.setFocus()  # which closes the cell's editor
     elif isinstance(focused, QLineEdit):
         focused.editingFinished.emit()
+    elif isinstance(focused, QPlainTextEdit):
+        focused.clearFocus()  # on which a formula is entered
 
 
 def focus_canvas(widget: QWidget) -> None:

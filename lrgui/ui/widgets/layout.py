@@ -139,6 +139,10 @@ class Fold(QWidget):
         self.setLayout(column(row(self._head, self.summary), self._body, spacing=2))
         self.set_open(False)
 
+    @property
+    def is_open(self) -> bool:
+        return self._head.isChecked()
+
     def fill(self, *parts: Part) -> None:
         self._body.setLayout(column(*parts))
 

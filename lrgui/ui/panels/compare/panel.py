@@ -30,9 +30,9 @@ from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 class ComparePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, runs = workspace, workspace.runs
+        self._workspace = workspace
         remove = partial(editing.remove_compared, workspace)
-        self._pin = button(tr("Pin this run"), "", runs.pin)
+        self._pin = button(tr("Pin this run"), "", partial(editing.pin, workspace))
         self._race = button(tr("Race solvers"), "", lambda: self._start(other_solvers))
         self._pin.setObjectName("pin")
         self._race.setObjectName("race")
@@ -92,9 +92,7 @@ class ComparePanel(QWidget):
         no_points = "" if frame.dataset.can_train else tr("Add points of two classes first")
         no_rate = "" if solver.default_rate else tr("{solver} has no learning rate", solver=solver.title)
         no_pin = ""
-        if frame.is_live:
-            no_pin = tr("Live fit has no run to pin")
-        elif is_pinned:
+        if is_pinned:
             no_pin = tr("This run is pinned already")
         elif len(frame.compared_runs) >= MAX_COMPARED_RUNS:
             no_pin = tr("Eight runs are the most; remove one first")

@@ -43,7 +43,7 @@ class RunTable(Table):
     @on_change("dataset", "predictor", "positions", "view.threshold", "is_live", "is_playing")
     def show_frame(self, frame: Frame) -> None:
         """On large data the scores lag while the runs play, and the rest of the table waits for them."""
-        cells = len(frame.dataset) * sum(run.layout.size for run in frame.runs)
+        cells = sum(len(run.dataset) * run.layout.size for run in frame.runs)
         self._scoring.request(lambda: (frame, runs_table(frame)), inline=cells <= _INLINE_CELLS)
 
     def _show_table(self, answer: tuple[Frame, Lines]) -> None:
@@ -86,7 +86,7 @@ def runs_table(frame: Frame) -> Lines:
     has_test = any(run.is_test is not None for run in frame.runs)
     tests = [tr("Test loss"), tr("Test acc.")] * has_test
     lines = [[tr("Runs"), tr("Iter."), tr("ms"), tr("Loss"), tr("Acc."), *tests, tr("Status")]]
-    for run, name in zip(frame.runs, run_names([run.settings for run in frame.runs]), strict=True):
+    for run, name in zip(frame.runs, run_names(frame), strict=False):
         iteration = min(frame.cursor, run.last)
         sides = scores_of(Predictor.at(run, iteration), run.split, frame.view.threshold)
         figures = [Number.of(iteration, f"{iteration:,}"), _milliseconds(run.seconds[iteration])]

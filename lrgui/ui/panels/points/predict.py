@@ -105,7 +105,9 @@ class Predict(QWidget):
                 for place, levels in self._lists.items()
                 if (place, levels.value) not in predictor.known_levels
             )
-            return tr("No prediction: no training row has {level}.", level=next(unseen, ""))
+            if level := next(unseen, ""):
+                return tr("No prediction: no training row has {level}.", level=level)
+            return tr("No prediction: a term of the formula has no value there.")
         chances = dict(zip(predictor.layout.classes, predictor.class_probabilities(point)[:, 0], strict=True))
         shown, digits = (predictor.layout.classes[1:], 6) if predictor.layout.is_binary else (chances, 4)
         parts = (f"P({class_text(frame.dataset, label)}) = {chances[label]:.{digits}g}" for label in shown)
