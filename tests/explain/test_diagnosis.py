@@ -18,12 +18,13 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.predictor import Predictor
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recipes import RECIPES
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 from tests import oracles
+from tests.runs import train
 
 RATED = ("gd", "sgd", "momentum", "adam")
 LINEAR = ("two-clouds", "imbalanced", "outliers", "badly-scaled")

@@ -8,10 +8,10 @@ from lrgui.explain.landscape.weight_plane import named_plane, plane_for
 from lrgui.explain.plane import Extent
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.generators import GENERATORS
-from lrgui.model.training.loop import train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
+from tests.runs import train
 
 
 def slice_of(X, y, axes=(0, 1), **options):

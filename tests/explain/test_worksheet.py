@@ -7,17 +7,16 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from lrgui.explain.worksheet import worksheet
-from lrgui.explain.worksheet.writing import as_latex, as_text
+from lrgui.explain.worksheet.writing import as_latex
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.loop import train
-from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.explain.datasets import doses
+from tests.explain.sheets import NUMBER, Sheet, blocks, close
+from tests.runs import train
 
 FIVE = GENERATORS["five-points"].make()
 CLOUDS = GENERATORS["two-clouds"].make()
@@ -26,51 +25,15 @@ SIX = Dataset(
     np.arange(6) // 2,
     class_names=("a", "b", "c"),
 )
-NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 
 
 def run(dataset=FIVE, iterations=4, **options):
     return train(dataset, Settings.of(iterations=iterations, tolerance=0, **options))
 
 
-def blocks(recording, iteration, selection=()):
-    problem = Problem(recording.dataset, recording.settings)
-    return worksheet(problem, recording, iteration, np.array(selection, dtype=np.intp))
-
-
-class Sheet:
-    def __init__(self, recording, iteration, selection=(), digits=6):
-        self.text = as_text(blocks(recording, iteration, selection), digits=digits)
-        self.tables = []
-        for part in self.text.split("\n\n"):
-            head, *lines = (re.split(r" {3,}", line.strip()) for line in part.splitlines())
-            if lines and all(re.fullmatch(f"({NUMBER} )+", " ".join([*line[1:], ""])) for line in lines):
-                self.tables.append((head, {line[0]: np.array(line[1:], float) for line in lines}))
-
-    def __getitem__(self, name):
-        return next(lines[name] for _, lines in self.tables if name in lines)
-
-    def table(self, column):
-        return next(lines for head, lines in self.tables if column in head)
-
-    def all(self, line):
-        """That line of each table that has it, as with a table for each class."""
-        return np.array([lines[line] for _, lines in self.tables if line in lines])
-
-    def points(self, column):
-        return np.array([values for name, values in self.table(column).items() if name.isdigit()])
-
-    def value(self, name):
-        return float(re.search(rf"(?<!\w){re.escape(name)} = (?:.* = )?({NUMBER})", self.text)[1])
-
-
 def same_digits(shown, exact):
     rounded = [float(f"{value:.6g}") for value in np.ravel(exact)]
     assert np.ravel(shown) == pytest.approx(rounded, rel=1e-12, abs=1e-14)
-
-
-def close(shown, expected):
-    np.testing.assert_allclose(shown, expected, rtol=1e-8, atol=1e-10)
 
 
 @pytest.mark.parametrize("standardize", [False, True])

@@ -3,15 +3,15 @@
 import numpy as np
 
 from lrgui.common import limits
-from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.explain.diagnosis.finding import Diagnosis, Fix
 from lrgui.explain.diagnosis.trend import is_over, trend_of
 from lrgui.explain.diagnosis.trials import Trials, rounded
+from lrgui.model.features.redundancy import redundant_terms
 from lrgui.model.training.recording import Recording, Status
 from lrgui.model.training.settings import Settings
 
-_UNEXPLAINED = 1e-4  # of a redundant feature's variance, once the others are known
+_UNEXPLAINED = 0.01  # of a redundant feature's size, once the others are known
 _ROWS_PER_WEIGHT = 10  # with more, a line cannot learn the noise; a bad test loss is bad luck
 _MOST_WORK = 2_000_000  # rows times weights. A sample overfits more than the whole, so it cannot stand in.
 
@@ -74,27 +74,12 @@ def _best_penalty(trials: Trials) -> tuple[float, float]:
 
 
 def _repeated_feature(trials: Trials) -> Message | None:
-    terms = trials.transform.terms
-    names = [name for name, term in zip(terms.names(), terms.products, strict=True) if len(term) == 1]
-    if trials.optimum.unique:
-        # Then no term is constant, and one that nearly repeats others does so in the sample too.
-        covariance = trials.moments_of(trials.sample)[1][: len(names), : len(names)]
-        varies = covariance.diagonal() > 0
-        if _first_repeat(covariance[varies][:, varies]) is None:
-            return None
-    covariance = trials.moments[1][: len(names), : len(names)]
-    if (index := _first_repeat(covariance)) is None:
-        return None
-    if covariance[index, index] <= 0:
-        return Message("{name} never changes, so its weight could be anything.", name=names[index])
-    return Message("{name} repeats other features, so very different weights fit alike.", name=names[index])
-
-
-def _first_repeat(covariance: Floats) -> int | None:
-    """Gaussian elimination on the covariance leaves each term's variance given those before it."""
-    left = covariance.copy()
-    for index, variance in enumerate(covariance.diagonal().tolist()):
-        if variance <= 0 or left[index, index] < _UNEXPLAINED * variance:
-            return index
-        left -= np.outer(left[index], left[index] / left[index, index])
+    """Powers and interactions are left aside, since they always follow the features closely."""
+    terms, training = trials.transform.terms, trials.split.training
+    singles = terms.without([term for term in terms.products if len(term) > 1])
+    for term in redundant_terms(singles, training, _UNEXPLAINED)[:1]:
+        name, ((feature, level),) = terms.name(term), term
+        if level is None and not np.ptp(terms.filled(training.x)[:, feature]):
+            return Message("{name} never changes, so its weight could be anything.", name=name)
+        return Message("{name} repeats other features, so very different weights fit alike.", name=name)
     return None

@@ -21,7 +21,8 @@ def imprecise(run: Recording, iteration: int, trials: Trials) -> Diagnosis | Non
 def _cause(trials: Trials) -> Message:
     """Names the column whose values are the most uneven, and a way out."""
     training, settings = trials.split.training, trials.settings
-    numbers = [index for index, feature in enumerate(training.features) if not feature.is_category]
+    features = trials.transform.terms.features  # with any functions of them
+    numbers = [index for index, feature in enumerate(features) if not feature.is_category]
     if not numbers:
         return Message(
             "Rounding hides the best fit: the counts or the penalty are too extreme. Use milder ones."
@@ -33,7 +34,7 @@ def _cause(trials: Trials) -> Message:
         return Message(
             "Rounding hides the best fit: the values of {column} differ only in their last digits. "
             "Turn on Standardize.",
-            column=training.feature_names[numbers[offsets.argmax()]],
+            column=features[numbers[offsets.argmax()]].name,
         )
     worst = ranges.argmax()
     distances, reach = abs(x[:, worst] - centers[worst]), reaches[worst]
@@ -43,7 +44,7 @@ def _cause(trials: Trials) -> Message:
     problem = Message(
         "Rounding hides the best fit: {column} has values far from the rest, "
         "such as {value:.4g} (row {rows}).",
-        column=training.feature_names[numbers[worst]],
+        column=features[numbers[worst]].name,
         value=x[far[0], worst],
         rows=", ".join(rows + ["…"] * (len(far) > len(rows))),
     )

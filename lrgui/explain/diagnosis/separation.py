@@ -72,7 +72,7 @@ def separating_column(trials: Trials) -> Diagnosis | None:
         return None
     if not (found.is_complete or trials.layout.is_binary) and trials.cached(_classes_split_off):
         return None  # to name that class says more
-    column = dataset.feature_names[found.feature]
+    column = trials.transform.terms.features[found.feature].name
     names = np.array(dataset.class_names)[list(trials.layout.classes)]
     if found.is_complete:
         message = Message(
@@ -94,7 +94,7 @@ def separating_column(trials: Trials) -> Diagnosis | None:
             label=dataset.label_name,
             name=str(names[~found.has_class][0]),
         )
-    if dataset.feature_count == 1:
+    if dataset.feature_count == 1 or found.feature >= dataset.feature_count:  # the latter is a function
         return Diagnosis("separating-column", message, trials.cached(settling_penalty))
     fix = Fix(Message("Leave out {column}", column=column), {}, found.feature)
     return Diagnosis("separating-column", message, fix)
@@ -106,10 +106,11 @@ def _is_made_up(dataset: Dataset) -> bool:
 
 
 def _separators(trials: Trials) -> Iterator[_Separator]:
-    training = trials.split.training
-    x = trials.transform.terms.filled(training.x)
-    members = [training.y == each for each in trials.layout.classes]
-    for index, feature in enumerate(training.features):
+    """Only among features and functions that are terms by themselves: no other can separate alone."""
+    training, terms = trials.split.training, trials.transform.terms
+    x, members = terms.filled(training.x), [training.y == each for each in trials.layout.classes]
+    for index in sorted({term[0].feature for term in terms.products if len(term) == 1}):
+        feature = terms.features[index]
         check_cancelled()
         find = _separating_levels if feature.is_category else _separating_cuts
         yield from find(index, feature, [x[is_member, index] for is_member in members])

@@ -36,7 +36,7 @@ def underfit(run: Recording, iteration: int, trials: Trials) -> Diagnosis | None
     is_poor = trend_of(run, iteration).is_near_best and not _explains_most(run)
     if not (is_poor and (fix := trials.cached(_higher_degree))):
         return None
-    if run.settings.degree == 1:
+    if run.settings.degree == 1 and not run.transform.terms.functions:
         message = Message("A straight boundary cannot fit this shape. A curved one can.")
     else:
         message = Message("Degree {degree} cannot bend enough to fit this shape.", degree=run.settings.degree)
@@ -88,7 +88,8 @@ def _has_enough(points: Dataset, trials: Trials) -> bool:
 
 def _degrees_within_reach(trials: Trials) -> dict[int, int]:
     """Each higher degree that has few enough terms, and how many weights it adds."""
-    numbers, own = sum(not each.is_category for each in trials.dataset.features), trials.settings.degree
+    terms, own = trials.transform.terms, trials.settings.degree
+    numbers = sum(len(term) == 1 and terms.is_number(term[0].feature) for term in terms.products)
     added = {each: math.comb(numbers + each, each) - math.comb(numbers + own, own) for each in _DEGREES}
     room = min(_MOST_WEIGHTS, len(trials.sample) // 2) - trials.layout.width
     return {

@@ -79,9 +79,7 @@ class Trials:
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """The means and the covariance of the solver's terms, over all training rows."""
-        return self.moments_of(self.split.training)
-
-    def moments_of(self, points: Dataset) -> tuple[Floats, Floats]:
+        points = self.split.training
         count, total = len(self.transform.terms), sum(points.class_counts)
         origin = self.transform.columns(points.x[:1])[:-1]  # so that an offset costs no digits
         means, products = np.zeros(count), np.zeros((count, count))

@@ -99,7 +99,14 @@ class Numbers:
 
     @cached_property
     def counts(self) -> Floats:
-        return np.ones(len(self.rows)) if self.dataset.counts is None else self.dataset.counts[self.rows]
+        return self.counts_of(self.rows)
+
+    def counts_of(self, rows: Rows) -> Floats:
+        """How often each stands in the sums. A test split takes a part of each count."""
+        counts, held_out = self.dataset.counts, self.recording.split.test_counts
+        if counts is None:
+            return np.ones(len(rows))
+        return counts[rows] if held_out is None else counts[rows] - held_out[rows]
 
     @cached_property
     def mean_loss(self) -> float:

@@ -8,6 +8,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet.numbers import MOST_TERMS, Numbers
 from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, weight_names, whole
 from lrgui.model.data.feature import Feature
+from lrgui.model.features.design import are_the_features
 from lrgui.model.features.terms import powers
 from lrgui.model.features.training_design import has_fixed_scaling
 from lrgui.model.solvers.notation import Block, Formula, Heading, Value, Vectors, indexed
@@ -16,8 +17,9 @@ from lrgui.model.training.recording import Recording
 
 def input_letter(numbers: Numbers) -> str:
     """For what the weights multiply: the features x, those standardized as u, or other terms a."""
-    terms = numbers.transform.terms
-    return "a" if terms.order > 1 or terms.references else "u" if numbers.settings.standardize else "x"
+    return (
+        "a" if not are_the_features(numbers.transform.terms) else "u" if numbers.settings.standardize else "x"
+    )
 
 
 def has_fixed_scale(recording: Recording) -> bool:
@@ -52,7 +54,7 @@ def _features(numbers: Numbers) -> Iterator[Block]:
     dataset, transform, rows = numbers.dataset, numbers.transform, numbers.listed
     scaling = transform.scaling if input_letter(numbers) == "u" else transform.inputs
     head, columns, filled = [], [], transform.terms.filled(dataset.x[rows])
-    for index, feature in enumerate(dataset.features[:MOST_TERMS]):
+    for index, feature in enumerate(transform.terms.features[:MOST_TERMS]):
         x = indexed("x", index)
         head.append(Formula(x))
         columns.append([_value(feature, value) for value in filled[:, index]])
@@ -64,8 +66,10 @@ def _features(numbers: Numbers) -> Iterator[Block]:
             )
     if dataset.counts is not None:
         yield Message("A point with the count nᵢ stands there nᵢ times, so every sum multiplies it by nᵢ.")
+        if numbers.recording.split.test_counts is not None:
+            yield Message("The test split holds out a part of each count, and nᵢ is the rest.")
         head.append(Formula("n_i"))
-        columns.append(list(map(whole, dataset.counts[rows])))
+        columns.append(list(map(whole, numbers.counts_of(rows))))
     yield by_point(rows, head, columns)
     for row, index in np.argwhere(np.isnan(dataset.x[rows, :MOST_TERMS])):
         yield Message(

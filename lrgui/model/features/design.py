@@ -89,6 +89,11 @@ class Design:
         return design
 
 
+def are_the_features(terms: Terms) -> bool:
+    """Whether the terms are the dataset's numbers as they stand, and nothing else."""
+    return terms.order == 1 and not terms.references and len(terms) == len(terms.features)
+
+
 def design_under(transform: Transform, x: Floats, threads: int = 1) -> Design:
     def fill(block: Block) -> None:
         write_terms(transform.terms, transform.inputs, x[block.rows], block.columns)

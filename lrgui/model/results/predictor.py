@@ -6,6 +6,7 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Labels
 from lrgui.common.cancellation import blocks
+from lrgui.model.features.design import are_the_features
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.binary import logit, sigmoid
 from lrgui.model.loss.layout import Layout
@@ -105,10 +106,9 @@ class Predictor:
 
         None if some row is a close call, or if the terms are not the features themselves.
         """
-        terms, center = self.transform.terms, self.transform.scaling.center
-        if terms.order > 1 or terms.references or len(terms) != x.shape[1]:
+        if not are_the_features(self.transform.terms):
             return None
-        written = np.atleast_2d(self.written())
+        written, center = np.atleast_2d(self.written()), self.transform.scaling.center
         coefficients, intercepts = written[:, :-1], written[:, -1:]
         doubt = 1e-9 * (abs(self.weights).sum() + (abs(coefficients) @ abs(center)).max())
         if self.layout.is_binary:

@@ -184,7 +184,7 @@ class Recording:
 
     def on(self, dataset: Dataset) -> "Recording":
         """The same run, holding this dataset in place of its own."""
-        return replace(self, split=Split(dataset, self.is_test))
+        return replace(self, split=replace(self.split, dataset=dataset))
 
     def detached(self) -> "Recording":
         """A copy that may be extended while another thread extends this one."""

@@ -16,11 +16,12 @@ from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.result import reported
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.explain.datasets import doses
+from tests.runs import train
 
 CLOUDS = GENERATORS["two-clouds"].make(50, noise=1)
 LARGE = GENERATORS["two-clouds"].make(10_001)

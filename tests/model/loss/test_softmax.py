@@ -10,10 +10,10 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
 from lrgui.model.results.scores import scores_of
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.loop import train
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
+from tests.runs import train
 
 X, y = oracles.classes(90, 2, 3)
 

@@ -19,11 +19,12 @@ from lrgui.common.parallel import CORES, map_in_parallel, one_blas_thread
 from lrgui.model.results.result import Result
 from lrgui.model.solvers.direction import NewtonState
 from lrgui.model.solvers.newton import newton_direction
-from lrgui.model.training.loop import Trainer, state_at, take_step, train
+from lrgui.model.training.loop import Trainer, state_at, take_step
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
+from tests.runs import train
 
 X, y = oracles.clouds(6000, 24)
 

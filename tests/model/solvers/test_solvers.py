@@ -6,10 +6,10 @@ import pytest
 import lrgui
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.loop import train
 from lrgui.model.training.recipes import RECIPES
 from tests import oracles
 from tests.oracles import gradient, hessian, weights_of
+from tests.runs import train
 
 X, y = oracles.clouds()
 START = np.array([0.2, -0.1, 0.1])

@@ -7,10 +7,11 @@ from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.line_search import soften
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
+from tests.runs import train
 
 DATA = GENERATORS["two-clouds"].make()
 

@@ -9,11 +9,12 @@ from lrgui.explain.verdicts import verdict
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.result import Result
 from lrgui.model.solvers.fallback import RobustObjective
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
+from tests.runs import train
 
 
 def skewed(seed, features=1, rows=40):
