@@ -50,6 +50,7 @@ class Terms:
     products: tuple[Term, ...]
     functions: tuple[Expression, ...] = ()  # of the dataset's features, such as log(x)
     references: tuple[Factor, ...] = ()  # of each category; that level has no term
+    levels: tuple[Factor, ...] = ()  # all that training has seen
     fill: tuple[float, ...] | None = None  # for each of the dataset's features, what fills a gap
     left_out: tuple[Term, ...] = ()  # they follow from earlier terms, and so have no weight
 
@@ -80,11 +81,6 @@ class Terms:
     def order(self) -> int:
         """The most factors that a term has, and at least 2 with a function; 1 for a straight boundary."""
         return max([1 + bool(self.functions), *map(len, self.products)])
-
-    @property
-    def aliased(self) -> tuple[Factor, ...]:
-        """The levels, other than references, that have no term."""
-        return tuple(term[0] for term in self.left_out if len(term) == 1)
 
     @cached_property
     def can_shift(self) -> Flags:
@@ -195,7 +191,7 @@ class Terms:
     @cached_property
     def _plan(self) -> "_Plan":
         plan, places = _Plan([], [], []), {term: place for place, term in enumerate(self.products)}
-        levels: dict[int, list[Factor]] = {each.feature: [] for each in self.references}
+        levels: dict[int, list[Factor]] = {each.feature: [] for each in self.references}  # those with a term
         for term, place in places.items():
             if len(term) > 1:
                 earlier = places.get(term[:-1], place)
@@ -208,7 +204,7 @@ class Terms:
             else:
                 plan.numbers.append((place, term[0].feature, 1))
         for feature, own in levels.items():
-            others = [each for each in (*self.references, *self.aliased) if each.feature == feature]
+            others = [each for each in self.levels if each.feature == feature and (each,) not in places]
             known = np.array([each.level for each in (*own, *others)], dtype=float)
             plan.categories.append((places[own[0],] if own else 0, feature, known, len(own)))
         return plan
@@ -279,11 +275,11 @@ def _terms(features: tuple[Feature, ...], levels: _Levels, degree: int, formula:
         if formula
         else None
     )
-    references = (
-        Factor(index, own[0]) for index, own in levels if used is None or features[index].name in used
-    )
+    own = [(index, each) for index, each in levels if used is None or features[index].name in used]
+    references = tuple(Factor(index, each[0]) for index, each in own)
+    seen = tuple(Factor(index, level) for index, each in own for level in each)
     named = (Feature(written(each, str)) for each in functions)
-    return Terms((*features, *named), degree, tuple(distinct.values()), tuple(functions), tuple(references))
+    return Terms((*features, *named), degree, tuple(distinct.values()), tuple(functions), references, seen)
 
 
 def _higher_powers(numbers: list[Factor], degree: int) -> Iterator[Term]:
