@@ -65,7 +65,9 @@ def test_every_option_and_a_second_file_take_a_code_or_its_label(lrgui):
             "school[north]",
         ]
         out = lrgui("predict", "a.sav", written(pd.DataFrame({"hours": [2], "school": school}), "new.csv"))
-        assert out.probability[0] == pytest.approx(MODEL.predict(pd.DataFrame({"hours": [2], "school": ["west"]}))[0])
+        assert out.probability[0] == pytest.approx(
+            MODEL.predict(pd.DataFrame({"hours": [2], "school": ["west"]}))[0]
+        )
     scale = smf.logit("y ~ hours + school", CODES).fit(disp=0).params.school
     assert lrgui("fit", "a.sav", "--numeric", "school")["coefficients"][1] == pytest.approx(scale)
     pyreadstat.write_sav(CODES[:5].assign(school=7), "new.sav", variable_value_labels={"school": {7: "west"}})
@@ -114,7 +116,9 @@ def test_an_index_is_an_id_only_if_its_values_are(lrgui):
     frame = PUPILS.assign(
         **{"body mass index": 20 + PUPILS.index * 7 % 11, "price.idx": np.sqrt(PUPILS.index)}
     )
-    found = lrgui("fit", written(frame.assign(index=PUPILS.index, pupil_id=PUPILS.index // 9)), "--label", "y")
+    found = lrgui(
+        "fit", written(frame.assign(index=PUPILS.index, pupil_id=PUPILS.index // 9)), "--label", "y"
+    )
     assert found["features"] == ["hours", "school", "body mass index", "price.idx"]
 
 

@@ -38,8 +38,7 @@ class Predictor:
     @property
     def known_levels(self) -> set[tuple[int, int | None]]:
         """The (feature, level) pairs that training has seen."""
-        terms = self.transform.terms
-        return {*terms.references, *terms.aliased, *(term[0] for term in terms.products)}
+        return set(self.transform.terms.levels)
 
     def written(self) -> Floats:
         """The weights as they are reported, in the layout's shape."""

@@ -14,7 +14,9 @@ from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_number, number_with
 from lrgui.files.tables.layout.exported import exported_layout
 from lrgui.files.tables.layout.rows import COMMENT_MARKS, SAMPLE_ROWS, Row, filled_length
+from lrgui.files.tables.number_style import shared_unit
 from lrgui.files.tables.text.dialect import WIDE_GAP, Dialect
+from lrgui.model.data.labels import is_yes_or_no
 
 _DELIMITERS = "\t;；|,，、"  # a tie goes to the earlier, as commas also stand inside numbers
 _SAMPLE_CHARACTERS = 30_000
@@ -41,11 +43,20 @@ def guess_dialect(lines: Sequence[str]) -> Dialect:
     quote = "'" if _IN_SINGLE_QUOTES.match(sample[0]) else '"'
     fits = [_marked_fit(Dialect(mark, quote), sample) for mark in _DELIMITERS if mark in text]
     best = max(fits, key=lambda fit: (fit.digits, fit.width > 1), default=_Fit(Dialect("\t"), 1))
-    for dialect in _spaced_dialects(sample, quote):
+    for dialect in () if best.width < 2 and _are_amounts(sample) else _spaced_dialects(sample, quote):
         fit = _fit(dialect, sample)
         if _spaces_fit_better(fit, best, len(sample)):
             best = fit
     return replace(best.dialect, width=best.width) if best.width > 1 else Dialect("\t")
+
+
+def _are_amounts(lines: Sequence[str]) -> bool:
+    """True for one column such as 60 kg, 70 kg. Below a header of two names, that word would be a class."""
+    has_header = not any(map(str.isdigit, lines[0]))
+    rows = lines[has_header:]
+    units = {line.split()[-1] for line in rows if len(line.split()) == 2}
+    is_one_name = not has_header or len(lines[0].split()) != 2
+    return is_one_name and len(units) == 1 and not is_yes_or_no(*units) and bool(shared_unit([*rows, *rows]))
 
 
 def _spaces_fit_better(spaced: _Fit, best: _Fit, lines: int) -> bool:
