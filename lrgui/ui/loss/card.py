@@ -33,7 +33,8 @@ class LossCard(Card):
         self._other.setCheckable(False)
         self._toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
         self.plot.setParent(self)  # first, so that Tab goes from it to its switches
-        self._switches = Switches(self, self._other, *self._toggles)
+        self._switches = Switches(self, self._other, *self._toggles, keeps_room=False)
+        self._heading.setMinimumHeight(round(24 * theme.current().scale))  # as tall as the switches
         head = row(self._heading, 4, self._switches, self._figures, spacing=2)
         self.fill(column(head, self._plots, self._conversion, spacing=0, grow=self._plots))
         self._seek = workspace.runs.seek

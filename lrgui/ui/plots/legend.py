@@ -24,7 +24,9 @@ class Legend:
         self._rows: list[list[tuple[Entry, float]]] = []
         room = 0.0
         for sample, name in entries:
-            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width) - 2 * _LINE_SWATCH)
+            text = metrics.elidedText(
+                name, Qt.TextElideMode.ElideRight, int(width - self._swatch(sample)) - 12
+            )
             length = self._swatch(sample) + metrics.horizontalAdvance(text) + 12
             if length > room:
                 self._rows.append([])

@@ -60,9 +60,11 @@ class Readout(QLabel):
         return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-        if self._short and shown != self._text:
-            shown = self._short
+        metrics = self.fontMetrics()
+        is_cut = self._short and metrics.horizontalAdvance(self._text) > self.width()
+        shown = metrics.elidedText(
+            self._short if is_cut else self._text, Qt.TextElideMode.ElideRight, self.width()
+        )
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
 

@@ -7,14 +7,14 @@ from lrgui.ui.widgets.layout import Part, row
 
 
 class Switches(QWidget):
-    """A row of buttons inside `panel`. It keeps its room while it is hidden, so that nothing moves."""
+    """A row of buttons inside `panel`. One that `keeps_room` while hidden moves nothing as it comes."""
 
-    def __init__(self, panel: QWidget, *parts: Part) -> None:
+    def __init__(self, panel: QWidget, *parts: Part, keeps_room: bool = True) -> None:
         super().__init__(panel)
         self.panel = panel
         self.setLayout(row(*parts, spacing=2))
         policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
+        policy.setRetainSizeWhenHidden(keeps_room)
         self.setSizePolicy(policy)
         self._is_pointed_at = self._has_focus = False
         self.hide()
