@@ -28,7 +28,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 
 def test_the_manual_names_every_option_and_no_other(capsys):
-    for command in ("fit", "predict", "check", "render"):
+    for command in ("fit", "predict", "check", "render", "report"):
         with pytest.raises(SystemExit):
             main([command, "--help"])
     options = set(re.findall(OPTION, capsys.readouterr().out))

@@ -31,7 +31,7 @@ _EXAMPLES = """examples:
   lrgui scores.csv                                  open a table in the window
   lrgui report scores.csv --label passed            print the coefficients and their tests
   lrgui render scores.csv -o run.gif --solver gd    film gradient descent"""
-_OWN_OPTIONS = ("as_json", "new", "weights", "output", "view", "keep")
+_OWN_OPTIONS = ("as_json", "new", "weights", "output", "view", "keep", "against")
 _MAY_START_WITH_MINUS = (
     "--start",
     "--negative",
@@ -103,6 +103,7 @@ def _parser(name: str) -> _Parser:
         keep = "write only these columns of NEW, and then the class under the label's name"
         add("--keep", metavar="COL,COL", type=comma_separated, help=keep)
     if name == "report":
+        add("--against", metavar="FORMULA", help="test the model against this other one")
         add(
             "-o", "--output", metavar="OUT", type=Path, help="write one .html or .pdf file, with the pictures"
         )

@@ -2,17 +2,21 @@
 
 from functools import reduce
 
+import numpy as np
+
 from lrgui.common.messages import Message
 from lrgui.model.data.class_words import ColorWord, class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import is_yes_or_no, label_key
-from lrgui.model.features.terms import Factor
+from lrgui.model.features.terms import Factor, Term, Terms
 from lrgui.model.features.transform import Transform
+from lrgui.model.formula.expression import Call, Name, is_condition, names_in
 from lrgui.model.results.inference import Inference
 from lrgui.model.results.summary import odds_number
 from lrgui.model.training.recording import Recording
 
 _MOST_CONDITIONS = 4
+_LOG_BASES = {"log": "2.718", "log2": "2", "log10": "10"}
 
 
 def meaning(recording: Recording, inference: Inference, label: int, place: int) -> Message:
@@ -21,41 +25,53 @@ def meaning(recording: Recording, inference: Inference, label: int, place: int) 
     estimate = inference.contrasts[label][place]
     outcome = outcome_words(recording, label, inference.reference)
     words = {"outcome": outcome, "ratio": odds_number(estimate.odds_ratio, abs(estimate.estimate), 3)}
+    used = {factor.feature for each in terms.products for factor in each}
     if place == len(terms):
-        baseline = _baseline(transform, range(len(terms.features)))
+        if not used:
+            return Message("The odds of {outcome} are {ratio}.", **words)
+        baseline = _baseline(transform, sorted(used))
         return Message("Where {baseline}, the odds of {outcome} are {ratio}.", baseline=baseline, **words)
 
     term, name = terms.products[place], transform.term_names()[place]
     features = {factor.feature for factor in term}
     others = [each for each in terms.products if each != term and features <= {f.feature for f in each}]
-    if len(features) < len(term) or len(term) > 2 or any(len(set(each)) < len(each) for each in others):
+    columns = {column for each in features for column in _columns(terms, each)}
+    has_power = any(len(set(each)) < len(each) for each in (term, *others))
+    if has_power or any(columns & _columns(terms, each) for each in used - features):
         sentence = Message(
             "{term}: one more unit of this term multiplies the odds of {outcome} by {ratio}. "
             "The terms of a curve move together, so read them as a whole.",
             term=name,
             **words,
         )
-    elif len(term) == 2:
-        sentence = Message(
-            "{term}: {second} multiplies the odds ratio of {first} by {ratio}.",
-            term=name,
-            first=_change(transform, term[0]),
-            second=_change(transform, term[1]),
-            ratio=words["ratio"],
-        )
     else:
-        change = _change(transform, term[0])
-        effect = Message("{change} multiplies the odds of {outcome} by {ratio}", change=change, **words)
-        if partners := sorted({factor.feature for each in others for factor in each} - features):
-            effect = Message(
-                "where {baseline}, {effect}", baseline=_baseline(transform, partners), effect=effect
+        partners = sorted({factor.feature for each in others for factor in each} - features)
+        sentence = _product_effect(recording, term, opens=not partners, **words)
+        if partners:
+            sentence = Message(
+                "Where {baseline}, {effect}", baseline=_baseline(transform, partners), effect=sentence
             )
-        sentence = (
-            Message("{term}: {effect}, the others held fixed.", term=name, effect=effect)
-            if len(terms.features) > 1 + len(partners)
-            else Message("{term}: {effect}.", term=name, effect=effect)
-        )
+        if len(used) > len(features) + len(partners):
+            sentence = Message("{effect}, the others held fixed.", effect=sentence)
+        else:
+            sentence = Message("{effect}.", effect=sentence)
     return reduce(_then, _u_definitions(transform, features), sentence)
+
+
+def _product_effect(recording: Recording, term: Term, *, opens: bool, **words: object) -> Message:
+    """`opens`: whether the sentence begins with it."""
+    change, rest = _change(recording, term[-1], opens=opens), term[:-1]
+    if not rest:
+        return Message("{change} multiplies the odds of {outcome} by {ratio}", change=change, **words)
+    lower = recording.transform.terms.name(rest) if rest[1:] else _change(recording, rest[0])
+    return Message(
+        "{second} multiplies the odds ratio of {first} by {ratio}", first=lower, second=change, **words
+    )
+
+
+def _columns(terms: Terms, feature: int) -> set[str]:
+    function = terms.function_of(feature)
+    return set(names_in(function)) if function else {terms.features[feature].name}
 
 
 def outcome_words(recording: Recording, label: int, reference: int) -> Message | ColorWord | str:
@@ -77,10 +93,27 @@ def _class_phrase(dataset: Dataset, label: int) -> ColorWord | str:
     return class_word(dataset, label)
 
 
-def _change(transform: Transform, factor: Factor) -> Message:
-    feature = transform.terms.features[factor.feature]
+def _change(recording: Recording, factor: Factor, *, opens: bool = False) -> Message:
+    transform = recording.transform
+    feature, function = transform.terms.features[factor.feature], transform.terms.function_of(factor.feature)
+    match function:
+        case Call("log" | "log2" | "log10" as log, (Name(name),)):
+            return Message("{feature} being {times} times as large", feature=name, times=_LOG_BASES[log])
+        case Call() if is_condition(function):
+            return Message("{condition} being true", condition=feature.name)
+        case None if (
+            factor.level is None
+            and not transform.is_written_in_u
+            and _is_flag(recording.dataset, factor.feature)
+        ):
+            return Message(
+                "{feature} = {level} instead of {reference}", feature=feature.name, level=1, reference=0
+            )
     if factor.level is None:
-        return Message("one more unit of {feature}", feature=_number_name(transform, factor.feature))
+        name = _number_name(transform, factor.feature)
+        if opens:
+            return Message("One more unit of {feature}", feature=name)
+        return Message("one more unit of {feature}", feature=name)
     return Message(
         "{feature} = {level} instead of {reference}",
         feature=feature.name,
@@ -89,7 +122,13 @@ def _change(transform: Transform, factor: Factor) -> Message:
     )
 
 
-def _baseline(transform: Transform, places: range | list[int]) -> Message | str:
+def _is_flag(dataset: Dataset, place: int) -> bool:
+    """Whether a number is only ever 0 or 1."""
+    values = dataset.x[:, place]
+    return not ((values != 0) & (values != 1) & ~np.isnan(values)).any()
+
+
+def _baseline(transform: Transform, places: list[int]) -> Message | str:
     """The values of these features at which their terms are 0."""
     if len(places) > _MOST_CONDITIONS:
         return Message("all other terms are 0")
@@ -112,7 +151,7 @@ def _reference_level(transform: Transform, place: int) -> str:
 
 def _number_name(transform: Transform, place: int) -> str:
     name = transform.terms.features[place].name
-    return f"u({name})" if transform.is_written_in_u else name
+    return f"u({name})" if transform.is_written_in_u and transform.terms.is_number(place) else name
 
 
 def _u_definitions(transform: Transform, places: set[int]) -> list[Message]:
@@ -125,7 +164,7 @@ def _u_definitions(transform: Transform, places: set[int]) -> list[Message]:
             scale=inputs.scale[place],
         )
         for place in sorted(places)
-        if inputs and not features[place].is_category
+        if inputs and transform.terms.is_number(place)
     ]
 
 

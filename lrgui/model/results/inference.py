@@ -8,7 +8,7 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import NO_GROUP, Dataset
-from lrgui.model.data.labels import label_key
+from lrgui.model.data.names import place_of
 from lrgui.model.loss.layout import Layout
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording, Status
@@ -115,15 +115,13 @@ def contrasts(problem: Problem, weights: Floats, reference: int) -> Floats:
 
 def reference_class(dataset: Dataset, layout: Layout, name: str | None) -> int:
     """The label of the class with this name; by default, and always among two classes, the first."""
-    keys = list(map(label_key, dataset.class_names))
     if name is None or layout.is_binary:
         return layout.classes[0]
-    if label_key(name) not in keys:
+    if (label := place_of(name, dataset.class_names)) is None:
         names = ", ".join(dataset.class_names[label] for label in layout.classes)
         raise InputError(
             "The reference {name} is no class. The classes are: {names}.", name=name, names=names
         )
-    label = keys.index(label_key(name))
     return label if label in layout.classes else layout.classes[0]  # its points may have been erased
 
 

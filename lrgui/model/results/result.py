@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import blocks
 from lrgui.model.data.arrays import rows_to_predict
 from lrgui.model.data.labels import label_key
 from lrgui.model.results.inference import Inference, inference_of, reference_class, why_no_inference
@@ -94,7 +95,11 @@ class Result:
         """A class for each row, or None where there is no prediction. The threshold is for two classes."""
         predictor, values = Predictor.at(self.recording, self.iterations), self._class_values()
         labels = predictor.labels(self._rows(X), THRESHOLD.parse(threshold))
-        return np.array([*values, None] if (labels == NO_CLASS).any() else values)[labels]
+        choices = np.array([*values, None] if (labels == NO_CLASS).any() else values)
+        classes = np.empty(len(labels), choices.dtype)
+        for rows in blocks(len(labels)):  # in one go, take would copy all labels to 64 bits
+            choices.take(labels[rows], out=classes[rows], mode="wrap")
+        return classes
 
     def summary(self) -> Summary:
         """The table of coefficients, as `lrgui fit` prints it."""
@@ -103,10 +108,14 @@ class Result:
 
     def report(self, against: str | None = None) -> "Report":
         """The tests and checks of the best fit, as in `lrgui report`. `against` is another formula."""
+        from lrgui.model.results.report import comparison
         from lrgui.model.results.report.best_fit import BestFit
         from lrgui.model.results.report.report import Report
 
-        return Report(BestFit.shared(self.recording.dataset, self.recording.settings))
+        fit = BestFit.shared(self.recording.dataset, self.recording.settings)
+        return Report(
+            fit, None if against is None else comparison.compare(fit, [comparison.against(fit, against)])
+        )
 
     def _rows(self, X: ArrayLike) -> Floats:
         return rows_to_predict(X, self.recording.dataset)

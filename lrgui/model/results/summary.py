@@ -59,11 +59,11 @@ def summary_of(recording: Recording, iteration: int, weights: Floats, inference:
 
 def u_definitions(recording: Recording) -> list[str]:
     """What u stands for, where the terms are in it."""
-    inputs = recording.transform.inputs
+    terms, inputs = recording.transform[:2]
     return [
-        f"u({each.name}) = ({each.name} - {center:.12g}) / {scale:.12g}"
-        for each, center, scale in (zip(recording.dataset.features, *inputs, strict=True) if inputs else ())
-        if not each.is_category
+        f"u({each.name}) = ({each.name} - {inputs.center[place]:.12g}) / {inputs.scale[place]:.12g}"
+        for place, each in enumerate(terms.features)
+        if inputs and terms.is_number(place)
     ]
 
 
@@ -117,7 +117,8 @@ def deviance_lines(inference: Inference) -> list[list[Cell]]:
 
 
 def term_cells(recording: Recording) -> list[Cell]:
-    return [*recording.transform.term_names(), Message("intercept")]
+    own = {name: name for name in recording.dataset.feature_names}  # a made-up one can be translated
+    return [*(own.get(name, name) for name in recording.transform.term_names()), Message("intercept")]
 
 
 def fixed_number(value: float) -> Number:

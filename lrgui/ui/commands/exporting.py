@@ -92,6 +92,7 @@ class Exports:
         self._workspace.jobs.start(write, lambda forms: _put_on_clipboard(*forms))
 
     def report(self) -> None:
+        from lrgui.files.exports.report import check_report_name
         from lrgui.ui.figures import background, report
 
         def take(path: Path) -> None:
@@ -100,7 +101,7 @@ class Exports:
 
             frame = self._workspace.frame
             with self._workspace.attempt():
-                report.check_name(path)
+                check_report_name(path)
                 background.paint(
                     self._workspace, lambda: report.Pages.of(frame).painted(), write, output=path
                 )

@@ -136,6 +136,12 @@ class Figure:
         runs = run_entries(frame, paper) if has_runs else []
         if runs and self._view == "landscape":
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
+        if runs and "canvas" in self._layout and len(self._layout) == 1:
+            runs = [
+                entry
+                for entry, run in zip(runs, frame.runs, strict=False)
+                if frame.plane.can_show(run.dataset)
+            ]
         return Legend(runs, paper, self._corner.x() + _MARGIN)
 
     def _write_words(self, painter: QPainter, frame: Frame) -> None:

@@ -13,14 +13,20 @@ from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocum
 
 from lrgui import __version__
 from lrgui.app.frame import Frame
-from lrgui.common.messages import InputError, Message
+from lrgui.common.messages import Message
 from lrgui.common.text_tables import Lines, as_html
-from lrgui.explain.meaning import meaning
+from lrgui.explain.meaning import meaning, outcome_words
 from lrgui.files.atomic import replacing
+from lrgui.files.columns.notes import model_notes
+from lrgui.files.exports.report.command_line import gives_same_rows, report_command, with_formula
+from lrgui.files.exports.report.r_call import r_call
+from lrgui.model.data.points import where_notes
+from lrgui.model.data.rows import skipped
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.comparison import Comparison
 from lrgui.model.results.report.effects import NO_FEATURE, chosen_features
 from lrgui.model.results.report.report import Report, Section
+from lrgui.model.results.report.tables import model_name
 from lrgui.ui.figures.figure import Figure, Resumable
 from lrgui.ui.figures.stills import as_pillow
 from lrgui.ui.panels.scores.tables import Scored
@@ -28,8 +34,6 @@ from lrgui.ui.results.frames import at_best_fit
 from lrgui.ui.results.models_card import Models
 from lrgui.ui.results.weights import class_names, weights_of
 from lrgui.ui.translation import language, tr, words
-
-SUFFIXES = (".html", ".pdf")
 
 _MOST_EFFECTS, _MOST_SENTENCES = 4, 12
 _PICTURE_PIXELS, _DENSITY = 324, 2  # two pictures fill the width of an A4 page
@@ -47,11 +51,6 @@ class Code(str):
     """A paragraph that is set as it would be typed."""
 
 
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError("A report's name must end in {suffixes}.", suffixes=", ".join(SUFFIXES))
-
-
 @dataclass
 class Pages:
     """Make it and write it on any thread, and in between paint it on the GUI thread."""
@@ -63,14 +62,20 @@ class Pages:
     pictures: list[tuple[str, QImage]] = field(default_factory=list)  # with their titles
 
     @classmethod
-    def of(cls, frame: Frame) -> "Pages":
+    def of(cls, frame: Frame, warnings: Sequence[Message] | None = None) -> "Pages":
+        """`warnings` are those of reading its file, given where the frame is still just what that holds."""
         fit, comparison = BestFit.shared(frame.dataset, frame.settings), Models.of(frame).comparison
-        best = at_best_fit(frame, fit)
-        report = Report(fit, comparison if isinstance(comparison, Comparison) else None)
-        coefficients, *others = report.sections(class_names(fit))
+        best, comparison = at_best_fit(frame, fit), comparison if isinstance(comparison, Comparison) else None
+        coefficients, *others = Report(fit, comparison).sections(class_names(fit))
         coefficients = coefficients._replace(parts=[*coefficients.parts, *_sentences(fit)])
         title = tr("Logistic regression of {label}", label=frame.dataset.label_name)
-        return cls(title, [coefficients, *others, _scores(best)], [], list(_figures(best, fit)))
+        before = [_data(frame, fit, warnings or ()), _model(fit), coefficients, *others, _scores(best)]
+        return cls(
+            title,
+            before,
+            [_repeating(frame, fit, is_as_read=warnings is not None)],
+            list(_figures(best, fit)),
+        )
 
     def painted(self) -> Resumable["Pages"]:
         for figure in self.figures:
@@ -98,6 +103,73 @@ class Pages:
             + "\n".join(body)
             + "\n</body></html>\n"
         )
+
+
+def _data(frame: Frame, fit: BestFit, warnings: Sequence[Message]) -> Section:
+    dataset, selection, tests = fit.dataset, frame.source.selection, fit.problem.split.test_size
+    classes = zip(class_names(fit), dataset.class_counts, strict=True)
+    counts = tr(", ").join(tr("{count:,.12g} {name}", count=count, name=name) for name, count in classes)
+    rows = Message(
+        "{source}: {rows:,} rows, with {counts}.",
+        source=frame.source.title,
+        rows=dataset.row_count,
+        counts=counts,
+    )
+    notes = [rows, *where_notes(dataset), *model_notes(dataset, fit.settings), *warnings]
+    if file := selection and frame.source.table:  # its broken rows never reached the table
+        notes += [skipped(reason, file.lines[rows]) for reason, rows in file.faults]
+    if tests:
+        notes.append(
+            Message(
+                "{rows:,} rows are held out for testing, and the model is fitted to the rest.", rows=tests
+            )
+        )
+    return Section(Message("Data"), list(dict.fromkeys(map(words, notes))))
+
+
+def _model(fit: BestFit) -> Section:
+    parts: list[Message | str] = [Code(words(model_name(fit, whole=True)))]
+    levels = [
+        f"{each.name} = {each.levels[each.reference]}" for each in fit.dataset.features if each.is_category
+    ]
+    if fit.layout.is_binary:
+        parts.append(
+            Message(
+                "The odds are those of {outcome}.",
+                outcome=outcome_words(fit.recording, *fit.layout.classes[::-1]),
+            )
+        )
+    if levels:
+        parts.append(Message("Categories, with their reference levels: {levels}.", levels=", ".join(levels)))
+    return Section(Message("Model"), parts)
+
+
+def _repeating(frame: Frame, fit: BestFit, *, is_as_read: bool) -> Section:
+    source, request = frame.source, frame.source.request
+    if request and not is_as_read:
+        request = replace(request, choice=source.choice, test=source.test)
+    request = request and with_formula(request, fit.dataset, fit.settings)
+    command: list[Message | str]
+    if request and (is_as_read or gives_same_rows(request, fit)):
+        command = [Code(report_command(request, fit.settings, _latest_rival(frame)))]
+    else:
+        saving = Message("No table holds just these points, so first save the experiment with File > Save.")
+        request, command = None, [saving, Code("lrgui report NAME.lrgui")]
+    in_r = Code(r_call(fit, request.path if request else None))
+    return Section(Message("To repeat it"), [Message("In R:"), in_r, Message("With lrgui:"), *command])
+
+
+def _latest_rival(frame: Frame) -> str | None:
+    """The formula of the last pinned model that `--against` can give."""
+    own = frame.settings
+    for run in reversed(frame.pinned_models):
+        same = replace(own, formula=run.settings.formula, interactions=run.settings.interactions, degree=1)
+        if (
+            same.model == run.settings.model != own.model
+            and run.dataset.formula.outcome == frame.dataset.formula.outcome
+        ):
+            return str(run.dataset.formula)
+    return None
 
 
 def _sentences(fit: BestFit) -> list[Message]:

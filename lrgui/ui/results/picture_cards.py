@@ -18,7 +18,7 @@ from lrgui.ui.results.plots.effect import EffectPlot
 from lrgui.ui.results.plots.profile import ProfilePlot
 from lrgui.ui.results.plots.residuals import ResidualPlot
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
-from lrgui.ui.translation import tr
+from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change, values_at
 from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
@@ -92,10 +92,12 @@ class EffectCard(Card):
         fit, effect = picture.fit, picture.content
         names = fit.dataset.feature_names
         self._second.setVisible(fit.layout.is_binary and len(names) > 1)
-        self._feature.set_entries(zip(names, names, strict=True))
+        self._feature.set_entries((words(name), name) for name in names)
         if isinstance(effect, Effect):
             own = names[effect.feature]
-            self._by.set_entries([(tr("none"), NO_FEATURE), *((name, name) for name in names if name != own)])
+            self._by.set_entries(
+                [(tr("none"), NO_FEATURE), *((words(name), name) for name in names if name != own)]
+            )
             self._feature.show_value(own)
             self._by.show_value(NO_FEATURE if effect.by is None else names[effect.by])
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lrgui.model.results.report.best_fit import BestFit
+from lrgui.model.results.summary import term_cells
 from lrgui.ui.translation import class_text, tr
 
 
@@ -29,7 +30,7 @@ def selected_weight(fit: BestFit, name: str) -> Weight | None:
 
 
 def weight_text(fit: BestFit, weight: Weight) -> str:
-    names = fit.recording.transform.term_names()
+    names = term_cells(fit.recording)[:-1]
     text = (
         tr("the weight of {term}", term=names[weight.place]) if names[weight.place :] else tr("the intercept")
     )

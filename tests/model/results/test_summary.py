@@ -59,7 +59,7 @@ def test_an_unseen_level_gets_no_class():
         (
             {"interactions": "hours:school"},
             0,
-            "where school = east, one more unit of hours multiplies the odds of admit = 1 by #.",
+            "Where school = east, one more unit of hours multiplies the odds of admit = 1 by #.",
         ),
         (
             {"interactions": "hours:school"},
@@ -77,3 +77,20 @@ def test_a_coefficient_in_words(options, place, sentence):
     assert start in said and said.endswith(end)
     if mark:
         assert float(said.partition(start)[2].removesuffix(end)) == pytest.approx(odds, rel=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("terms", "sentence"),
+    [
+        ("hours", "One more unit of hours multiplies the odds of y = 1 by "),
+        ("late", "late = 1 instead of 0 multiplies"),
+        ("log2(hours)", "hours being 2 times as large multiplies"),
+        ("I(hours > 5)", "hours > 5 being true multiplies"),
+        ("hours + log(hours)", "hours: one more unit of this term"),
+        ("1", "The odds of y = 1 are "),
+    ],
+)
+def test_a_term_of_a_formula_in_words(terms, sentence):
+    table = PUPILS.assign(hours=PUPILS.hours + 1, late=PUPILS.index % 2)
+    result = lrgui.fit(table, formula=f"y ~ {terms}")
+    assert str(meaning(result.recording, result.inference, 1, 0)).startswith(sentence)

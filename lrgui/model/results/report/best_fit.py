@@ -241,7 +241,7 @@ class BestFit:
         """For each class and term, the row that gives its contrast from the standardized weights."""
         assert self.inference is not None
         conversion = self._standardized.transform.conversion_to(self.problem.transform)
-        units = np.kron(np.eye(self.layout.row_count), conversion.T)
+        units = np.asarray(np.kron(np.eye(self.layout.row_count), conversion.T), np.float64)
         return contrasts(self.problem, units, self.inference.reference)
 
     @cached_property

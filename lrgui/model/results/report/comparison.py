@@ -11,6 +11,7 @@ from lrgui.common.arrays import Rows
 from lrgui.common.cancellation import blocks
 from lrgui.common.messages import InputError
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.formula.formula import term_text
 from lrgui.model.results.inference import chi2_tail
 from lrgui.model.results.report.best_fit import BestFit
 
@@ -43,7 +44,9 @@ class Comparison(NamedTuple):
 def compare(first: BestFit, others: Sequence[BestFit]) -> Comparison:
     """All are fitted on the training rows that all can use, since deviances of other rows do not compare."""
     alike = [first, *(fit for fit in others if _has_same_outcome(first.training, fit.training))]
-    common = reduce(np.intersect1d, (fit.training.rows_in_table for fit in alike))
+    common = reduce(
+        lambda rows, more: rows[np.isin(rows, more)], (fit.training.rows_in_table for fit in alike)
+    )
     refitted = {fit: _on_rows(fit, common) for fit in alike}
     models = [
         Compared(refitted[fit], test=_nested_test(refitted[first], refitted[fit]))
@@ -56,19 +59,36 @@ def compare(first: BestFit, others: Sequence[BestFit]) -> Comparison:
     )
 
 
+def against(fit: BestFit, formula: str) -> BestFit:
+    """The best fit of another formula, exactly as it is written, on the same table."""
+    settings = replace(
+        fit.settings, formula=formula, interactions=(), degree=1, left_out_terms=None, start="zeros"
+    )
+    dataset = settings.points(fit.dataset.table)
+    if dataset.formula.outcome != fit.dataset.formula.outcome:
+        raise InputError(
+            "Two models compare only if they have the same left side, here {outcome}.",
+            outcome=term_text((fit.dataset.formula.outcome,)),
+        )
+    return BestFit.shared(dataset, settings)
+
+
 def _has_same_outcome(first: Dataset, second: Dataset) -> bool:
-    _, own, other = np.intersect1d(first.rows_in_table, second.rows_in_table, return_indices=True)
-    counts = [
-        1.0 if each.counts is None else each.counts[rows] for each, rows in ((first, own), (second, other))
-    ]
-    is_alike = len(own) > 0 and (first.groups is None) == (second.groups is None)
-    return bool(is_alike and np.array_equal(first.y[own], second.y[other]) and np.all(counts[0] == counts[1]))
+    """Whether they share rows, and agree on their classes and counts."""
+    own, other = (
+        (np.isin(each.rows_in_table, rest.rows_in_table)) for each, rest in ((first, second), (second, first))
+    )
+    if not own.any() or not np.array_equal(first.y[own], second.y[other]):
+        return False
+    if first.counts is None or second.counts is None:
+        return first.counts is second.counts
+    return np.array_equal(first.counts[own], second.counts[other])
 
 
-def _on_rows(fit: BestFit, keys: Rows) -> BestFit:
-    if len(keys) == len(fit.training):
+def _on_rows(fit: BestFit, common: Rows) -> BestFit:
+    if (is_common := np.isin(fit.training.rows_in_table, common)).all():
         return fit
-    rows = fit.training.subset(np.isin(fit.training.rows_in_table, keys))
+    rows = fit.training.subset(is_common)
     if not rows.can_train:
         raise InputError("The rows that all of these models can use are all of one class.")
     return BestFit.shared(rows, replace(fit.settings, test_fraction=0.0, start="zeros"))

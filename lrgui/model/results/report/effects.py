@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats
+from lrgui.common.messages import Message
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.formula.expression import names_in
 from lrgui.model.loss.binary import sigmoid
 from lrgui.model.results.inference import Z_95
 from lrgui.model.results.report.best_fit import BestFit
@@ -21,7 +23,7 @@ _SAMPLE_ROWS, _MARKED_ROWS = 20_000, 600
 
 class Curve(NamedTuple):
     label: int  # the class whose probability it is
-    level: str  # of the second feature, if there is one
+    level: Message | str  # of the second feature, if there is one
     p: Floats
     band: tuple[Floats, Floats] | None  # 95%, if there are standard errors
 
@@ -32,7 +34,7 @@ class Effect(NamedTuple):
     across: Floats
     names: tuple[str, ...]  # of the places across, for a category or a number with two values
     curves: list[Curve]
-    held: list[str]  # such as "age = 23.2"
+    held: list[Message]  # such as "age = 23.2"
     marks: tuple[Floats, Floats]  # some of the rows: the feature, and the class or the share of events
     has_more_levels: bool  # than have curves
 
@@ -55,7 +57,10 @@ def chosen_features(fit: BestFit, name: str = "", by: str = "") -> tuple[int, in
 
 
 def _interact(fit: BestFit, first: int, second: int) -> bool:
-    return any({first, second} <= {f.feature for f in term} for term in fit.problem.transform.terms.products)
+    pair = {fit.dataset.feature_names[first], fit.dataset.feature_names[second]}
+    return any(
+        pair <= {name for each in term for name in names_in(each)} for term in fit.dataset.formula.terms
+    )
 
 
 def effect_of(fit: BestFit, feature: int, by: int | None) -> Effect:
@@ -82,7 +87,7 @@ def effect_of(fit: BestFit, feature: int, by: int | None) -> Effect:
     return Effect(feature, by, across, names, curves, held, _marks(fit, feature), has_more)
 
 
-def _curves(fit: BestFit, x: Floats, level: str) -> list[Curve]:
+def _curves(fit: BestFit, x: Floats, level: Message | str) -> list[Curve]:
     curves = []
     with np.errstate(all="ignore"):  # NaN outside a function's domain, and infinite log-odds far out
         p = fit.predictor.class_probabilities(x)
@@ -131,8 +136,10 @@ def _typical(fit: BestFit, place: int) -> float:
     return float(np.average(dataset.x[is_known, place], weights=counts))
 
 
-def _condition(dataset: Dataset, place: int, value: float) -> str:
-    return f"{dataset.feature_names[place]} = {_value_text(dataset, place, value)}"
+def _condition(dataset: Dataset, place: int, value: float) -> Message:
+    return Message(
+        "{name} = {value}", name=dataset.feature_names[place], value=_value_text(dataset, place, value)
+    )
 
 
 def _value_text(dataset: Dataset, place: int, value: float) -> str:

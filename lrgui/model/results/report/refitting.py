@@ -132,7 +132,7 @@ class Refitter:
         is_near, last_gain = True, math.inf  # near the optimum, its Hessian serves
         for _ in range(_MOST_STEPS):
             d = g = (gradient := root @ current.gradient) - held @ (gradient @ held)
-            is_near = is_near and g @ g < _SLOW_PROGRESS * last_gain
+            is_near = is_near and float(g @ g) < _SLOW_PROGRESS * last_gain
             if not is_near:
                 free = np.eye(len(g)) - held @ held.T
                 curvatures, axes = np.linalg.eigh(

@@ -87,14 +87,15 @@ def influence_lines(fit: BestFit) -> Lines:
     assert fit.influence is not None
     points, *values = fit.influence.largest()
     rows = (
-        [str(line), *(Number.rounded(value, 3) for value in row)]
+        [str(line or "–"), *(Number.rounded(value, 3) for value in row)]
         for line, *row in zip(lines_of(fit, points), *(each.tolist() for each in values), strict=True)
     )
     return [[Message("line"), Message("residual"), Message("leverage"), Message("Cook's distance")], *rows]
 
 
 def lines_of(fit: BestFit, points: Rows) -> list[int | None]:
-    return list((points + 2).tolist())
+    """In the file; None for a point that was added by hand."""
+    return [line or None for line in fit.dataset.lines[points].tolist()]
 
 
 def measures(fit: BestFit) -> list[Measure]:
@@ -200,17 +201,15 @@ def comparison_sentence(comparison: Comparison, place: int) -> Message:
     first, (fit, has_same_outcome, test) = comparison.models[0].fit, comparison.models[place]
     if not has_same_outcome:
         return Message("That model is of another outcome or of other rows, so the two do not compare.")
-    if (
-        fit.settings.model == first.settings.model
-        and model_name(fit) is not None
-        and str(model_name(fit)) == str(model_name(first))
-    ):
-        return Message("Now change the model, to compare it with the pinned one.")
+    if fit.settings.model == first.settings.model:
+        return Message("It is the same model so far. Change yours, to compare the two.")
     if caveat := first.caveat or fit.caveat:
         return caveat
     if test is None:
         return Message("Neither model adds to the other, so there is no test: prefer the lower AIC.")
-    extra = [name for name in term_names(test.larger) if name not in term_names(test.smaller)]
+    larger, smaller = (_term_names(each) for each in (test.larger, test.smaller))
+    # Where a term replaces another, as factor(x) does x, the gain is not that of any term.
+    extra = [name for name in larger if name not in smaller] if set(smaller) <= set(larger) else []
     figures = {"chi2": fixed_number(test.chi2), "df": test.df}
     if len(extra) == 1:
         return Message("{term} lowers the deviance by {chi2} on {df} df.", term=extra[0], **figures)
@@ -230,16 +229,21 @@ def common_rows_sentence(comparison: Comparison) -> Message | None:
     )
 
 
-def term_names(fit: BestFit) -> list[str]:
+def _term_names(fit: BestFit) -> list[str]:
     return [group.name for group in fit.problem.transform.terms.groups]
 
 
 def model_name(fit: BestFit, *, whole: bool = False) -> Cell:
-    """Its terms and any penalty; if `whole`, its outcome too."""
-    settings = fit.settings
-    name = " + ".join(term_names(fit))
-    penalties = (f", {key} {value:g}" for key, value in (("L2", settings.l2), ("L1", settings.l1)) if value)
-    return name + "".join(penalties)
+    """Its terms, its degree and any penalty; if `whole`, its outcome and its condition too."""
+    settings, formula = fit.settings, fit.dataset.formula
+    parts = [str(formula) if whole else formula.right_side, *filter(None, [whole and settings.where])]
+    parts += [f"{key} {value:g}" for key, value in (("L2", settings.l2), ("L1", settings.l1)) if value]
+    name = ", ".join(map(str, parts))
+    return (
+        Message("{model}, degree {degree}", model=name, degree=settings.degree)
+        if settings.degree > 1
+        else name
+    )
 
 
 def listed(names: Sequence[str]) -> Cell:

@@ -42,7 +42,7 @@ class EffectPlot(FitPlot[Effect]):
         self.set_titles(name_title(name), name_title(probability_text(fit)))
         self.getAxis("bottom").name_ticks(list(enumerate(content.names)))
         names = [
-            curve.level if fit.layout.is_binary else class_text(fit.dataset, curve.label)
+            words(curve.level) if fit.layout.is_binary else class_text(fit.dataset, curve.label)
             for curve in content.curves
         ]
         colors, curves = self._colors(fit, content), []
@@ -123,7 +123,7 @@ def _note(fit: BestFit, effect: Effect) -> str:
     if len(effect.held) > _MOST_HELD:
         sentences.append(tr("The other numbers are at their means, and the rest at their reference levels."))
     elif effect.held:
-        sentences.append(tr("With {values}.", values=listed(effect.held)))
+        sentences.append(tr("With {values}.", values=listed(list(map(words, effect.held)))))
     if effect.has_more_levels:
         sentences.append(tr("Only the {count} commonest levels are drawn.", count=len(effect.curves)))
     if fit.inference:
