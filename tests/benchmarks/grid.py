@@ -1,7 +1,7 @@
 """`lrgui.fit` against the fastest peer, on every shape of data."""
 
 import numpy as np
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_breast_cancer, load_digits
 
 import lrgui
 from tests.benchmarks.peers import against_fastest_peer
@@ -31,6 +31,10 @@ def cases():
     for name, options in (("L2", {"l2": 1}), ("L1", {"l1": np.sqrt(1_500) / 4})):
         yield f"very wide, {name}", *points(1_500, 400), options
     yield "8x8 digits, L2", *load_digits(return_X_y=True), {"l2": 1}
+    yield "breast cancer, L2", *load_breast_cancer(return_X_y=True), {"l2": 1}
+    X, y = points(60_000, 24)
+    rare = np.quantile(X[:, 12:], 0.98, axis=0)
+    yield "skewed and rare features", np.hstack([np.exp(X[:, :12] / 2), X[:, 12:] > rare]), y, {}
 
 
 def timed(X, y, options):
