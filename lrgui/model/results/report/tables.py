@@ -90,7 +90,10 @@ def influence_lines(fit: BestFit) -> Lines:
         [str(line or "–"), *(Number.rounded(value, 3) for value in row)]
         for line, *row in zip(lines_of(fit, points), *(each.tolist() for each in values), strict=True)
     )
-    return [[Message("line"), Message("residual"), Message("leverage"), Message("Cook's distance")], *rows]
+    return [
+        [Message("line number"), Message("residual"), Message("leverage"), Message("Cook's distance")],
+        *rows,
+    ]
 
 
 def lines_of(fit: BestFit, points: Rows) -> list[int | None]:
@@ -249,7 +252,7 @@ def model_name(fit: BestFit, *, whole: bool = False) -> Cell:
 def listed(names: Sequence[str]) -> Cell:
     """Such as "a, b and c"."""
     *others, last = names
-    return Message("{first} and {second}", first=", ".join(others), second=last) if others else last
+    return Message("{others} and {last}", others=", ".join(others), last=last) if others else last
 
 
 def p_text(p: float) -> str:
