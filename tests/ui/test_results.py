@@ -19,7 +19,10 @@ from scipy import stats
 from sklearn import metrics
 
 from lrgui.common.cancellation import check_cancelled
+from lrgui.files.columns.options import Choice
+from lrgui.files.request import FileRequest
 from lrgui.model.results.report.refitting import Refitter
+from lrgui.ui.launch import launch
 from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import LEFT, wait_until
@@ -177,6 +180,20 @@ def test_three_classes_are_contrasted_with_a_chosen_reference(show):
     assert column(ui, 0)[4] == "Odds of north against west" and "the same model" in ui.texts()
 
 
+def test_long_names_give_way_to_the_numbers_and_a_short_window_scrolls(show):
+    ui = results(show, ADMIT[0].rename(columns={"school": "the school that they came from"}), ADMIT[1])
+    ui.press("Pin this model")
+    ui.workspace.update_settings(formula="admit ~ hours * `the school that they came from`")
+    table = ui.find("coefficients")
+    wait_until(
+        lambda: table.rowCount() == 6 and table.horizontalHeader().length() <= table.viewport().width()
+    )
+    ui.window.resize(1024, 540)
+    wait_until(lambda: table.width() < 500)
+    assert table.viewport().height() >= 6 * table.rowHeight(0)
+    assert ui.find("measures").height() >= ui.find("measures").sizeHint().height()
+
+
 def test_ctrl_c_copies_the_table_for_a_spreadsheet_and_for_a_word_processor(show):
     ui = results(show, pd.DataFrame(X, columns=["<b>size", "=age"]), y)
     click_line(ui, 0)
@@ -226,6 +243,23 @@ def test_save_report_writes_one_file_with_the_tables_and_the_pictures(show, tmp_
         assert (
             np.ptp(np.array(Image.open(io.BytesIO(base64.b64decode(data))), int), axis=2).max() > 100
         )  # color
+
+
+def test_a_report_of_edited_points_does_not_claim_that_their_file_repeats_it(show, tmp_path):
+    PUPILS.to_csv(tmp_path / "pupils.csv", index=False)
+    ui = show.adopt(
+        launch(FileRequest(tmp_path / "pupils.csv", Choice(formula="y ~ hours")), {}, block=False)
+    )
+    for is_edited in (False, True):
+        ui.action("save_report").trigger()
+        ui.name_file(tmp_path / "work.html")
+        page = (tmp_path / "work.html").read_text(encoding="utf-8")
+        assert ["lrgui report pupils.csv" in page, "read.csv" in page] == [not is_edited] * 2
+        ui.workspace.update_view(selection=np.array([3]))
+        ui.action("delete").trigger()
+    ui.action("save_report").trigger()
+    ui.name_file(tmp_path / "work.pdf")
+    assert (tmp_path / "work.pdf").read_bytes().count(b"/Subtype /Image") == 5
 
 
 def test_other_samples_fan_out_narrow_with_more_points_and_follow_a_drag(show):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF, QThread
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
 from lrgui import __version__
@@ -38,12 +38,18 @@ from lrgui.ui.translation import language, tr, words
 _MOST_EFFECTS, _MOST_SENTENCES = 4, 12
 _PICTURE_PIXELS, _DENSITY = 324, 2  # two pictures fill the width of an A4 page
 _STYLE = """
-body { font-family: sans-serif; font-size: 13px; color: #1b2233; max-width: 700px; margin: 0 auto; }
-h1 { font-size: 22px; margin-top: 24px; } h2 { font-size: 16px; margin-top: 22px; margin-bottom: 6px; }
-table { border-collapse: collapse; font-size: 12px; } td, th { padding: 3px 8px; }
+body { font-family: sans-serif; font-size: 12px; color: #1b2233; }
+h1 { font-size: 22px; } h2 { font-size: 15px; margin-top: 20px; margin-bottom: 6px; }
+table { border-collapse: collapse; font-size: 11px; } td, th { padding: 3px 6px; }
 th { color: #626b7e; font-weight: normal; border-bottom: 1px solid #d5d9e0; }
-p { margin-top: 6px; margin-bottom: 6px; }
+p { margin-top: 5px; margin-bottom: 5px; }
 pre { font-size: 11px; background-color: #f3f4f7; white-space: pre-wrap; padding: 6px; }
+"""
+_ON_PAPER = ".pictures { page-break-before: always; }"
+_IN_A_BROWSER = """
+body { font-size: 15px; max-width: 940px; margin: 32px auto; padding: 0 16px; background: white; }
+h1 { font-size: 26px; } h2 { font-size: 18px; margin-top: 32px; } table, pre { font-size: 14px; }
+td, th { padding: 4px 10px; } img { width: 49%; height: auto; margin-bottom: 12px; }
 """
 
 
@@ -86,20 +92,24 @@ class Pages:
         return self
 
     def write(self, path: Path) -> None:
-        page = self._html()
-        content = _pdf(page, self.title) if path.suffix.lower() == ".pdf" else page.encode(errors="replace")
+        if path.suffix.lower() == ".pdf":
+            printer = _Printer(self._html(_ON_PAPER), self.title)
+            printer.start()
+            printer.wait()
+            content = printer.content
+        else:
+            content = self._html(_IN_A_BROWSER).encode(errors="replace")
         with replacing(path) as file:
             file.write(content)
 
-    def _html(self) -> str:
-        pictures = (
-            f"<h2>{escape(tr('Pictures'))}</h2><p>{' '.join(_image(*each) for each in self.pictures)}</p>"
-        )
+    def _html(self, style: str) -> str:
+        images = " ".join(_image(*each) for each in self.pictures)
+        pictures = f'<h2 class="pictures">{escape(tr("Pictures"))}</h2><p>{images}</p>'
         body = [*map(_section, self.before), pictures, *map(_section, self.after)]
         return (
             f'<!DOCTYPE html>\n<html lang="{language().replace("_", "-")}"><head><meta charset="utf-8">'
             f'<meta name="generator" content="lrgui {__version__}"><title>{escape(self.title)}</title>'
-            f"<style>{_STYLE}</style></head>\n<body><h1>{escape(self.title)}</h1>\n"
+            f"<style>{_STYLE}{style}</style></head>\n<body><h1>{escape(self.title)}</h1>\n"
             + "\n".join(body)
             + "\n</body></html>\n"
         )
@@ -221,6 +231,17 @@ def _image(title: str, image: QImage) -> str:
     size = f'width="{_PICTURE_PIXELS}" height="{_PICTURE_PIXELS * image.height() // image.width()}"'
     data = base64.b64encode(png.getvalue()).decode()
     return f'<img alt="{escape(title)}" {size} src="data:image/png;base64,{data}">'
+
+
+class _Printer(QThread):
+    """Qt's text layout starts timers, which only one of its own threads can have."""
+
+    def __init__(self, page: str, title: str) -> None:
+        super().__init__()
+        self._page, self._title, self.content = page, title, b""
+
+    def run(self) -> None:
+        self.content = _pdf(self._page, self._title)
 
 
 def _pdf(page: str, title: str) -> bytes:

@@ -18,7 +18,7 @@ from lrgui.ui.results.table import PageTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, forget_inputs, on_change
 from lrgui.ui.widgets.controls import button
-from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
+from lrgui.ui.widgets.layout import STRETCH, Card, Scroller, box, column, label, row
 
 
 class ResultsPage(QWidget):
@@ -33,7 +33,9 @@ class ResultsPage(QWidget):
         self._fitting, self._testing = Part(worker, self._take_fit), Part(worker, self._fit_card.show_tests)
         self._comparing = Part(worker, self._models.show_models)
 
-        tables_side = box(column(self._fit_card, self._models, spacing=10, grow=self._models))
+        tables_side = Scroller()
+        tables_side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        tables_side.fill(column(self._fit_card, self._models, spacing=10, grow=self._models))
         pictures = _splitter(Qt.Orientation.Vertical, dict.fromkeys(self._pictures, 1))
         self._cards = _splitter(Qt.Orientation.Horizontal, {tables_side: 63, pictures: 37})
         self._reason, self._blank = label("", "muted", wrap=True), Card()

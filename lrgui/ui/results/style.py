@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 MARGINS = (14, 10, 14, 10)  # of a card
 _MOST_CHOICE_PIXELS = 170
+_BESIDE_TABLE_PIXELS = 360  # the height of all else on the left
 
 
 class Density(NamedTuple):
@@ -24,14 +25,15 @@ class Density(NamedTuple):
     note_font: float
     row_pixels: int
     gap: int  # between columns
-    name_pixels: int  # the most that a table's names take
+    most_rows: int  # that a table shows without scrolling
 
     @classmethod
     def of(cls, page: QSize) -> "Density":
-        page /= theme.current().scale
-        if page.width() < 900:
-            return cls(11.5, 12.5, 10.5, 29, 8, 96)
-        return cls(13, 15, 11.5, 35, 16, 190) if page.height() > 780 else cls(13, 14, 11.5, 31, 13, 160)
+        width, height = (side / theme.current().scale for side in (page.width(), page.height()))
+        most_rows = max(int(height - _BESIDE_TABLE_PIXELS) // 32, 7)
+        if width < 900:
+            return cls(11.5, 12.5, 10.5, 28, 8, most_rows)
+        return cls(13, 15, 11.5, 35, 16, most_rows) if height > 740 else cls(13, 14, 11.5, 30, 12, most_rows)
 
     def style_sheet(self) -> str:
         cell, figure, small = (theme.current().font(pixels).pixelSize() for pixels in self[:3])

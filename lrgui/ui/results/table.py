@@ -1,62 +1,76 @@
 """The page's tables: roomier than those of the tabs, and with a line that can be selected."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHeaderView, QSizePolicy
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget
 
 from lrgui.ui import theme
 from lrgui.ui.results.style import Density
 from lrgui.ui.widgets.table import Table, offer_copies
 
-_LEAST_ROWS, _LEAST_COLUMN_PIXELS = 2, 14
+_LEAST_NAME_PIXELS, _LEAST_COLUMN_PIXELS = 110, 14
 
 
 class PageTable(Table):
-    """As tall as its rows where there is room. It scrolls sooner than hide or cut a number."""
+    """It scrolls sooner than hide or cut a number."""
 
     wide_column = 0  # the one that takes the spare width
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__(title, "", scrolls=True)
+        self._most_rows = 0
         self.setObjectName(name)
         self.setToolTip("")  # the headings have their own
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         offer_copies(self, name)
 
     def set_density(self, density: Density) -> None:
-        self.gap, self.name_pixels = density.gap, density.name_pixels
+        self.gap, self._most_rows = density.gap, density.most_rows
         self.verticalHeader().setDefaultSectionSize(round(density.row_pixels * theme.current().scale))
         self.arrange_columns()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Arranging changes the height, and inside a resize that can send the layouts round without end."""
+        QTableWidget.resizeEvent(self, event)
+        if event.size().width() != event.oldSize().width():
+            QTimer.singleShot(0, self, self.arrange_columns)
+
     def sizeHint(self) -> QSize:
-        return self._size_for(self.rowCount())
+        bar, rows = self.horizontalScrollBar(), min(self.rowCount(), self._most_rows + 0.5)  # half shows more
+        around = self.horizontalHeader().height() + (bar.sizeHint().height() if bar.maximum() else 0)
+        return QSize(0, around + round(rows * self.verticalHeader().defaultSectionSize()))
 
     def minimumSizeHint(self) -> QSize:
-        return self._size_for(min(self.rowCount(), _LEAST_ROWS))
+        return self.sizeHint()
 
     def arrange_columns(self) -> None:
-        """Where the width is short, headings go on two lines."""
+        """Where the width is short, headings go on two lines, and then long names are cut."""
         if not self.widths:
             return
         header, headings, room = self.horizontalHeader(), self.lines[0], self.viewport().width()
         cells = [self.cell_width(column) for column in range(len(headings))]
-        cells[0] = min(cells[0], round(self.name_pixels * theme.current().scale))
-        for texts in (headings, ["\n".join(heading.rsplit(" ", 1)) for heading in headings]):
-            sizes = [header.fontMetrics().size(0, text) for text in texts]
-            widths = [max(cell, size.width()) + self.gap for cell, size in zip(cells, sizes, strict=True)]
+        metrics = header.fontMetrics()
+        for lines in ([[each] for each in headings], [each.rsplit(" ", 1) for each in headings]):
+            widths = [
+                max(cell, *map(metrics.horizontalAdvance, own)) + self.gap
+                for cell, own in zip(cells, lines, strict=True)
+            ]
             if sum(widths) <= room:
                 break
+        least = min(widths[0], round(_LEAST_NAME_PIXELS * theme.current().scale))
+        widths[0] = max(widths[0] - max(sum(widths) - room, 0), least)
         widths[self.wide_column] += max(room - sum(widths), 0)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setFixedHeight(max(size.height() for size in sizes) + 8)
-        for column, (text, width) in enumerate(zip(texts, widths, strict=True)):
-            self.cell(-1, column).setText(text)
+        header.setFixedHeight(max(map(len, lines)) * metrics.lineSpacing() + 8)
+        for column, (own, width) in enumerate(zip(lines, widths, strict=True)):
+            self.cell(-1, column).setText("\n".join(own))
             self.setColumnWidth(column, width)
         self.updateGeometry()
 
@@ -64,8 +78,3 @@ class PageTable(Table):
         """That its widest cell needs. A line with only a name is a heading across all columns."""
         texts = sorted((line[column] for line in self.lines[1:] if any(line[1:])), key=len)[-4:]
         return max([_LEAST_COLUMN_PIXELS, *map(self.fontMetrics().horizontalAdvance, texts)])
-
-    def _size_for(self, rows: int) -> QSize:
-        bar = self.horizontalScrollBar()
-        around = self.horizontalHeader().height() + (bar.sizeHint().height() if bar.maximum() else 0)
-        return QSize(0, around + rows * self.verticalHeader().defaultSectionSize())

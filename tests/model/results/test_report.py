@@ -137,11 +137,9 @@ def test_three_classes_have_tests_and_bands_of_their_contrasts():
 def test_an_effect_has_statsmodels_band_for_each_level_and_points_for_a_category():
     fit, oracle = best_fit(FEATURES, PUPILS.y), glm("y ~ hours + school")
     effect = effect_of(fit, 0, 1)
-    assert [str(curve.level) for curve in effect.curves] == [
-        f"school = {each}" for each in ("east", "north", "west")
-    ]
+    assert [curve.level for curve in effect.curves] == ["east", "north", "west"]
     for curve in effect.curves:
-        rows = pd.DataFrame({"hours": effect.across, "school": str(curve.level).split()[-1]})
+        rows = pd.DataFrame({"hours": effect.across, "school": curve.level})
         expected = oracle.get_prediction(rows).summary_frame()[["mean", "mean_ci_lower", "mean_ci_upper"]]
         np.testing.assert_allclose([curve.p, *curve.band], expected.T, rtol=1e-6)
     effect = effect_of(fit, 1, None)

@@ -7,6 +7,7 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.labels import is_yes_or_no, label_key
 from lrgui.model.formula.expression import names_in
 from lrgui.model.loss.binary import sigmoid
 from lrgui.model.results.inference import Z_95
@@ -78,7 +79,9 @@ def effect_of(fit: BestFit, feature: int, by: int | None) -> Effect:
         curves = []
         for level in _levels(dataset, by).tolist():
             x[:, by] = level
-            curves += _curves(fit, x, _condition(dataset, by, level))
+            word = _value_text(dataset, by, level)
+            speaks = isinstance(label_key(word), str) and not is_yes_or_no(word)  # "Gentoo" does, but not "2"
+            curves += _curves(fit, x, word if speaks else _condition(dataset, by, level))
     held = [_condition(dataset, *each) for each in enumerate(typical) if each[0] not in (feature, by)]
     names = tuple(_value_text(dataset, feature, value) for value in values.tolist() if is_discrete)
     across = np.arange(len(values), dtype=float) if is_discrete else values

@@ -39,6 +39,10 @@ class EffectPlot(FitPlot[Effect]):
     def arrange(self, fit: BestFit, content: Effect) -> None:
         name, across = fit.dataset.feature_names[content.feature], content.across
         self.title, self.note = tr("Effect of {feature}", feature=name), _note(fit, content)
+        if content.by is not None:
+            self.title = tr(
+                "{title}, for each {feature}", title=self.title, feature=fit.dataset.feature_names[content.by]
+            )
         self.set_titles(name_title(name), name_title(probability_text(fit)))
         self.getAxis("bottom").name_ticks(list(enumerate(content.names)))
         names = [
@@ -62,7 +66,7 @@ class EffectPlot(FitPlot[Effect]):
                     pen = self.theme.pen(color, 2.4, tuple(dashes))
                     curves.append(Curve(across[is_known], curve.p[is_known], pen, name))
         margin = 0.5 if content.names else 0.025 * (across[-1] - across[0])
-        gap = 0.03 if content.names or not fit.layout.is_binary else 2 * _MARK_GAP
+        gap = 0.03 if content.names or not fit.layout.is_binary else 1.9 * _MARK_GAP
         self.show_curves(curves[::-1], Extent(across[0] - margin, across[-1] + margin, -gap, 1 + gap))
 
     def paint_content(self, painter: QPainter, viewport: Viewport, fit: BestFit, content: Effect) -> None:
