@@ -65,6 +65,7 @@ class Plot(pg.PlotWidget):
         self.is_figure = figure
         self.area = Viewport(Extent(0, 1, 0, 1), 1, 1)
         self.layers: list[Layer] = []
+        self._cached: list[QGraphicsItem] = []
         self.headline = ""  # takes the place of the legend
         self._margins = dict.fromkeys(("left", "top", "right", "bottom"), 0.0)
         self._legend_entries: Sequence[Entry] = ()
@@ -103,6 +104,7 @@ class Plot(pg.PlotWidget):
     def cache(self, item: QGraphicsItem) -> None:
         """Keeps its pixels between frames, except in a figure, which must stay a vector drawing."""
         if not self.is_figure:
+            self._cached.append(item)
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def set_extent(self, extent: Extent) -> None:
@@ -185,6 +187,10 @@ class Plot(pg.PlotWidget):
 
     def _follow_size(self) -> None:
         size: QRectF = self.box.rect()
+        # Of a resized item that reaches past the plot's edge, as an axis does, Qt keeps the old pixels.
+        for item in self._cached:
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._set_viewport(Viewport(self.area.extent, max(size.width(), 1), max(size.height(), 1)))
 
     def _set_viewport(self, viewport: Viewport) -> None:

@@ -55,7 +55,7 @@ class DataSection(QWidget):
         self._source.show_frame(frame)
         self._show_source(frame)
         self._show_counts(frame.dataset)
-        self._show_axes(frame.dataset.feature_names, frame.view.axes)
+        self._show_axes(frame.dataset.feature_names, frame.view.axes, frame.view.page == "train")
 
     @on_change()
     def _show_counts(self, dataset: Dataset) -> None:
@@ -63,8 +63,8 @@ class DataSection(QWidget):
         self._columns.setVisible(is_from_file(dataset))
 
     @on_change()
-    def _show_axes(self, names: tuple[str, ...], axes: tuple[int, ...]) -> None:
-        self._axes_box.setVisible(len(names) > 2)
+    def _show_axes(self, names: tuple[str, ...], axes: tuple[int, ...], has_canvas: bool) -> None:
+        self._axes_box.setVisible(len(names) > 2 and has_canvas)
         for choices, axis in zip(self._axes, axes, strict=False):
             choices.set_entries((name, index) for index, name in enumerate(names))
             choices.show_value(axis)

@@ -24,7 +24,8 @@ def all_is_well(user):
     is_training = frame.view.page == "train"  # or else its views are sent no frames
     assert (ui.canvas.frame is frame or not is_training) and frame.dataset is ui.workspace.document.dataset
     if frame.recording:
-        assert all(run.dataset is frame.dataset for run in (frame.recording, *frame.compared_runs))
+        assert frame.recording.dataset is frame.dataset
+        assert all(run.dataset.table is frame.dataset.table for run in frame.compared_runs)
         assert frame.recording.settings == frame.settings
         assert ui.window.result().iterations == frame.iteration
         assert ui.find("timeline").value() == frame.cursor or not is_training
@@ -62,7 +63,14 @@ def an_unedited_run_agrees_with_fit(user):
     dataset = frame.dataset
     has_only_numbers = not (any(each.levels for each in dataset.features) or dataset.fills_missing)
     has_plain_rows = dataset.counts is None and dataset.is_test is None and not dataset.placed
-    if frame.recording and has_only_numbers and has_plain_rows and all(dataset.class_counts):
+    has_plain_model = not (frame.settings.formula or frame.settings.where or frame.settings.test_where)
+    if (
+        frame.recording
+        and has_only_numbers
+        and has_plain_rows
+        and has_plain_model
+        and all(dataset.class_counts)
+    ):
         if frame.settings.test_fraction and len(frame.recording.split.training) == len(dataset):
             return  # only the window takes a split that holds out no row
         X, y = user.ui.window.data()

@@ -11,6 +11,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.arrays import Floats
 from lrgui.explain.landscape.weight_plane import Axes
+from lrgui.explain.plane import Extent
 from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import (
     axes_of,
@@ -107,6 +108,7 @@ class LandscapePlot(Plot):
         forget_inputs(self)
         self._note = "" if frame.dataset.can_train else tr("Add points of both colors to see the landscape.")
         self.set_titles("", "")
+        self.set_extent(Extent(-1, 1, -1, 1))
         self.described.emit("")
         self.refresh()
 
