@@ -1,9 +1,9 @@
-"""Check my run: checks the user's weights in a job, and then shows them beside the right run."""
+"""Check my run: checks what the user's code printed in a job, and then shows it beside the right run."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,11 @@ from lrgui.app.notice import Notice
 from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.workspace import Workspace
 from lrgui.common import limits
+from lrgui.common.arrays import Floats
+from lrgui.common.cancellation import part_of_progress
 from lrgui.common.messages import InputError, Message
 from lrgui.explain.check import Checked, check_run
+from lrgui.explain.check.report import Check
 from lrgui.files.weights import parse_weights, read_weights
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.transform import Transform
@@ -31,9 +34,9 @@ class _Answer(NamedTuple):
     is_same_method: bool  # the window can take the very steps that the user meant to
 
 
-def check(workspace: Workspace, weights: Path | str) -> None:
-    """`weights` is a file, or pasted text."""
-    work = partial(_answer, workspace.document.dataset, workspace.document.settings, weights)
+def check(workspace: Workspace, printed: Path | str, **stated: Any) -> None:
+    """`printed` is a file, or pasted text. `stated` holds the settings that the user has given for it."""
+    work = partial(_answer, workspace.document.dataset, workspace.document.settings, printed, stated)
     workspace.jobs.start(work, partial(_show, workspace), Message("Checking your run"))
 
 
@@ -42,33 +45,51 @@ def remove_checked(workspace: Workspace) -> None:
         workspace.runs.checked = None
 
 
-def _answer(dataset: Dataset, own: Settings, weights: Path | str) -> _Answer:
-    read = partial(read_weights, weights) if isinstance(weights, Path) else partial(parse_weights, weights)
-    checked = check_run(dataset, read, terms_and_split(own))
-    report, theirs, iterations, rows = checked
+def _answer(dataset: Dataset, own: Settings, printed: Path | str, stated: dict[str, Any]) -> _Answer:
+    read = partial(read_weights, printed) if isinstance(printed, Path) else partial(parse_weights, printed)
+    with part_of_progress(0, 0.8):
+        checked = check_run(dataset, read, terms_and_split(own) | stated)
+    report, theirs, shown = checked.report, checked.transform, _shown_rows(checked)
     model = replace(own, standardize=report.scaling != "raw", l2=report.l2, l1=0.0, start="zeros")
     problem = Problem.shared(dataset, model)
     layout = problem.layout
-    shown = _shown_rows(checked)
-    ours = layout.shaped(rows[shown]) @ theirs.conversion_to(problem.transform).T
-    ours = ours.reshape(len(shown), -1)
-    settings = model.updated(solver="newton")
-    if report.solver:
-        start = tuple(ours[0].tolist()) if ours[0].any() else "zeros"
-        most = min(limits.MAX_ITERATIONS, limits.MAX_ITERATIONS_TIMES_WEIGHTS // layout.size)
-        length = min(int(iterations[-1]), most)
-        settings = replace(model, solver=report.solver, start=start, iterations=length, early_stop=False)
-    if report.solver == "gd" and report.learning_rate:
-        settings = replace(settings, learning_rate=report.learning_rate)
+    rows = layout.shaped(np.vstack([checked.start, checked.weights[shown]]))
+    start, *ours = (rows @ theirs.conversion_to(problem.transform).T).reshape(len(rows), -1)
+    settings = _of_right_run(model, report, start)
     with problem.computing():
-        loss = np.nan_to_num([problem.objective.evaluate(each).loss for each in ours], nan=limits.MAX_WEIGHT)
-    raw = theirs.written(layout.shaped(rows[shown])).reshape(ours.shape)
-    is_damped = report.solver != "gd" and report.learning_rate is not None
+        loss = (
+            [problem.objective.evaluate(each).loss for each in ours]
+            if checked.loss is None
+            else checked.loss[shown]
+        )
+    loss = np.nan_to_num(loss, nan=limits.MAX_WEIGHT).clip(0, limits.MAX_WEIGHT)
+    raw = theirs.written(rows[1:]).reshape(len(shown), -1)
+    has_same_step = report.solver == "gd" or report.learning_rate is None
+    is_same = has_same_step and report.intercept != "none" and _is_same_scaling(theirs, problem.transform)
+    with part_of_progress(0.8, 1):
+        right = Trainer.starting(problem, settings).finish()
     return _Answer(
-        CheckedRun.of(dataset, report, settings, iterations[shown], raw, loss.clip(max=limits.MAX_WEIGHT)),
-        Trainer.starting(problem, settings).finish(),
-        not report.solver or (_is_same_scaling(theirs, problem.transform) and not is_damped),
+        CheckedRun.of(dataset, report, settings, checked.iterations[shown], raw, loss),
+        right,
+        is_same or not report.solver,
     )
+
+
+def _of_right_run(model: Settings, report: Check, start: Floats) -> Settings:
+    """The settings that come nearest to the run that the report describes."""
+    if not (report.solver and report.iterations):
+        return model.updated(solver="newton")
+    most = min(limits.MAX_ITERATIONS, limits.MAX_ITERATIONS_TIMES_WEIGHTS // len(start))
+    settings = replace(
+        model,
+        solver=report.solver,
+        start=tuple(start.tolist()) if start.any() else "zeros",
+        iterations=min(report.iterations, most),
+        early_stop=False,
+        batch_size=1 if report.solver == "sgd" else model.batch_size,
+    )
+    rate = report.learning_rate if report.solver in ("gd", "sgd") else None
+    return replace(settings, learning_rate=min(rate, limits.MAX_LEARNING_RATE)) if rate else settings
 
 
 def _shown_rows(checked: Checked) -> list[int]:
@@ -86,8 +107,10 @@ def _is_same_scaling(theirs: Transform, ours: Transform) -> bool:
 
 def _show(workspace: Workspace, answer: _Answer) -> None:
     document, (checked, right, is_same_method) = workspace.document, answer
-    step, offers = checked.report.first_difference, []
-    lines = [checked.report.headline, checked.report.conventions]
+    # This step shows the right step, which tells nothing where the rows are far apart or are costs.
+    report, offers = checked.report, []
+    step = report.first_difference if report.every == 1 and report.rows > 2 else None
+    lines = [report.headline, report.advice if report.verdict == "undecided" else report.conventions]
     if not is_same_method:
         lines.append(
             Message("The window has no such step or scaling, so it plays the nearest run that it has.")

@@ -19,4 +19,4 @@ def main(source: FileRequest, training: dict[str, Any], *, weights: Path, as_jso
     report = check_run(dataset, partial(read_weights, weights), given).report
     values = asdict(report) | {"diagnosis": report.diagnosis}
     print(json.dumps(values, allow_nan=False) if as_json else report)
-    return int(report.verdict == "differs")
+    return int(report.verdict != "matches")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 from lrgui.ui import theme
 from tests.app.contents import content
 from tests.driver import LEFT
-from tests.explain.check.homework import points, run
+from tests.explain.check.homework import points, run, sigmoid
 from tests.ui.test_views import Shot, plot_area
 
 X, y = points(np.random.default_rng(1), 80, 2)
@@ -21,10 +21,12 @@ def click(ui, name):
     QTest.mouseClick(ui.control(name, QPushButton), LEFT)
 
 
-def paste(ui, text):
+def paste(ui, text, **typed):
     ui.tab("Compare")
     click(ui, "Check my run…")
     ui.control("Your weights", QPlainTextEdit).setPlainText(text)
+    for name, value in typed.items():
+        QTest.keyClicks(ui.control(f"Your {name}"), value)
     click(ui, "Check")
     ui.settle()
 
@@ -78,10 +80,33 @@ def test_it_is_one_undo_step_and_is_saved_whole(show, tmp_path):
 
 def test_a_right_run_bad_text_and_an_edit(show):
     ui = show(X, y)
-    paste(ui, "[0.1 0.2]")
-    assert "has 2 numbers" in ui.texts() and not ui.frame.can_undo
+    paste(ui, "[0.1 0.2 -0.3 0.4]")
+    assert "has 4 numbers" in ui.texts() and not ui.frame.can_undo
     paste(ui, str(run(X, y, newton=True, steps=6)))
-    assert "Your run is right" in ui.texts() and "has 2 numbers" not in ui.texts()
+    assert "Your run is right" in ui.texts() and "has 4 numbers" not in ui.texts()
     assert (ui.frame.settings.solver, ui.frame.settings.standardize) == ("newton-plain", False)
     ui.action("clear").trigger()
     assert ui.frame.checked is None
+
+
+def test_final_weights_need_the_rate_and_the_iterations(show):
+    ui, last = show(X, y), str(run(X, y, **CHOICES)[-1])
+    paste(ui, last)
+    assert "do not show whether" in ui.texts() and "print(i, " in ui.texts()
+    paste(ui, last, rate="fast")
+    assert "The learning rate" in ui.texts()
+    ui.find("check").reject()
+    ui.settle()
+    paste(ui, last, rate="0,5", iterations="40")
+    assert "40 steps lead to your result" in ui.texts()
+    np.testing.assert_allclose(ui.frame.recording.weights[-1], np.roll(run(X, y, **CHOICES)[-1], -1))
+
+
+def test_summed_costs_are_drawn_as_mean_losses_over_the_right_curve(show):
+    ui = show(X, y)
+    p = sigmoid(run(X, y, rate=0.02, steps=20, slip="wrong-sign") @ np.c_[np.ones(80), X].T)
+    costs = -np.log(np.where(y, p, 1 - p)).sum(axis=1)
+    paste(ui, "\n".join(f"cost: {each}" for each in costs))
+    assert "goes uphill" in ui.texts() and my_run_pixels(ui, "loss_plot") > 100
+    np.testing.assert_allclose(ui.frame.checked.loss, costs / 80)
+    assert my_run_pixels(ui, "canvas") == 0  # costs do not tell where the boundary is

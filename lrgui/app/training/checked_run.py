@@ -23,7 +23,7 @@ class CheckedRun:
     settings: Settings  # of the right run
     start: Predictor  # on raw terms, so that it holds whatever the window's settings become
     iterations: Rows  # rising
-    weights: Floats  # at those iterations, on raw terms too
+    weights: Floats  # at those iterations, on raw terms too; zeros (no boundary) if only costs are known
     loss: Floats
 
     @classmethod

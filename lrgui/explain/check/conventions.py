@@ -1,121 +1,118 @@
-"""The ways in which right programs differ: how they scale the features, and how they order the weights."""
+"""The ways in which right programs differ: how they scale the features, order the weights and sum the cost.
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+Weights may have leading axes here, so that one call serves many runs.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Labels, Rows
+from lrgui.common.arrays import Floats, Rows
+from lrgui.common.cancellation import report_progress
 from lrgui.common.messages import Message
-from lrgui.explain.check.means import MANY_POINTS, EstimatedMeans, Means
-from lrgui.model.features.design import design_under, standardized_design
 from lrgui.model.features.scaling import Scaling
-from lrgui.model.features.transform import Transform
-from lrgui.model.loss.layout import Layout
-from lrgui.model.loss.objective import Objective
 from lrgui.model.training.problem import Problem
 
-_ROUGH_ROWS = 2_000
-_SIGNED_CLASSES = (("0", "1"), ("-1", "1"))  # nobody takes the first of these for the positive one
+
+def _standardized(terms: Floats, counts: Floats, ddof: int = 0) -> tuple[Floats, Floats]:
+    mean = terms @ counts / counts.sum()
+    return mean, np.sqrt((terms - mean[:, None]) ** 2 @ counts / (counts.sum() - ddof))
 
 
-def _raw(raw: Problem) -> Scaling:
-    return raw.transform.scaling
-
-
-def _standardized(raw: Problem) -> Scaling:
-    return standardized_design(raw.transform.terms, None, raw.training.x, raw.training.counts)[1].scaling
-
-
-def _by_sample_deviation(raw: Problem) -> Scaling:
-    (center, scale), n = _standardized(raw), raw.objective.n
-    return Scaling(center, scale * np.sqrt(n / max(n - 1, 1)))
-
-
-def _min_max(raw: Problem) -> Scaling:
-    ends = np.array(raw.objective.design.map(lambda block: (block.columns.min(1), block.columns.max(1))))
-    low, high = ends[:, 0, :-1].min(axis=0), ends[:, 1, :-1].max(axis=0)
-    return Scaling(low, np.where(high > low, high - low, 1.0))
-
-
-SCALINGS: dict[str, tuple[Callable[[Problem], Scaling], Message]] = {
-    "raw": (_raw, Message("raw features")),
+_BY_SAMPLE = Message("features standardized with the sample deviation (n − 1)")
+SCALINGS: dict[str, tuple[Callable[[Floats, Floats], tuple[Floats, Floats]], Message]] = {
+    "raw": (lambda terms, _: (np.zeros(len(terms)), np.ones(len(terms))), Message("raw features")),
     "standardized": (_standardized, Message("standardized features")),
-    "sample": (_by_sample_deviation, Message("features standardized with the sample deviation (n − 1)")),
-    "min-max": (_min_max, Message("features scaled from 0 to 1")),
+    "sample": (lambda terms, counts: _standardized(terms, counts, ddof=1), _BY_SAMPLE),
+    "min-max": (lambda terms, _: (terms.min(1), np.ptp(terms, 1)), Message("features scaled from 0 to 1")),
 }
 
 
-class Surface:
-    """The loss without a penalty, under one scaling of the features."""
+class Effort:
+    """Counts the work done, in about seconds, so that a search can end without depending on a clock."""
 
-    def __init__(self, raw: Problem, name: str) -> None:
-        self.raw, self.name, self.layout = raw, name, raw.layout
-        self.is_term = self.layout.is_term()
-        # Many guesses begin at the same few rows.
-        self.gradient = _remembering(lambda weights: self.means.of(self._residuals, weights))
-        self.hessian = _remembering(lambda weights: self.objective.hessian(weights))
+    spent = _reported = 0.0
 
-    @cached_property
-    def transform(self) -> Transform:
-        return self.raw.transform._replace(scaling=SCALINGS[self.name][0](self.raw))
-
-    @cached_property
-    def objective(self) -> Objective:
-        raw = self.raw.objective
-        if self.name == "raw":
-            return raw
-        return Objective(design_under(self.transform, self.raw.training.x), raw.y, raw.counts, self.layout)
-
-    @cached_property
-    def means(self) -> Means:
-        return (EstimatedMeans if self.objective.rows > MANY_POINTS else Means)(self.objective)
-
-    @cached_property
-    def sample(self) -> Objective:
-        """Enough of the points for a rough Hessian."""
-        rows = self.objective.rows
-        return self.objective.of_rows(np.arange(0, rows, 1 + rows // _ROUGH_ROWS))
-
-    def _residuals(self, z: Floats, y: Labels) -> Floats:
-        loss = self.layout.loss
-        return loss.losses_and_residuals(z, loss.targets(y, len(self.layout.classes)))[1]
+    def add(self, seconds: float) -> None:
+        self.spent += seconds
+        if self.spent > self._reported + 0.01:
+            self._reported = self.spent
+            report_progress(self.spent / (self.spent + 1))
 
 
-def _remembering(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
-    of_bytes = lru_cache(256)(lambda weights: function(np.frombuffer(weights)))
-    return lambda weights: of_bytes(weights.tobytes())
+class Points:
+    """The training points as a program may hold them. X has a column for each.
+
+    `sign` is -1 where the other of two classes is the positive one.
+    """
+
+    def __init__(self, raw: Problem, scaling: str, sign: int, has_intercept: bool, effort: Effort) -> None:
+        self.scaling, self.sign, self.has_intercept, self.effort = scaling, sign, has_intercept, effort
+        self.layout, self.is_binary, self.is_term = raw.layout, raw.layout.is_binary, raw.layout.is_term()
+        self.X = raw.transform.columns(raw.training.x)
+        counts = np.ones(len(raw.training)) if raw.training.counts is None else raw.training.counts
+        center, scale = SCALINGS[scaling][0](self.X[:-1], counts)
+        self.transform = raw.transform._replace(scaling=Scaling(center, np.where(scale > 0, scale, 1.0)))
+        self.transform.scaling.apply_in_place(self.X[:-1])
+        self.X[-1] = has_intercept  # without one, its weight has no effect and is never printed
+        classes = (raw.training.y == np.array(raw.layout.classes)[:, None]).astype(np.float64)
+        self.y = classes[int(sign > 0)] if self.is_binary else classes
+        self.n, self.shares = float(counts.sum()), counts / counts.sum()
+        self._averager, self._seconds_each = (self.X * self.shares).T, 2e-10 * (10 + len(self.X))
+
+    def scores(self, w: Floats, X: Floats | None = None) -> Floats:
+        z: Floats = (w if self.is_binary else self.layout.shaped(w)) @ (self.X if X is None else X)
+        self.effort.add(self._seconds_each * z.size + (6e-6 if self.is_binary else 2e-5))
+        return z
+
+    def probabilities(self, z: Floats) -> Floats:
+        if self.is_binary:
+            return np.asarray(1 / (1 + np.exp(-z)))
+        odds = np.exp(z - z.max(axis=-2, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
+
+    def mean(self, residuals: Floats) -> Floats:
+        """Of the residuals times each term."""
+        means: Floats = residuals @ self._averager
+        return means if self.is_binary else means.reshape(*means.shape[:-2], -1)
+
+    def gradient(self, w: Floats) -> Floats:
+        return self.mean(self.probabilities(self.scores(w)) - self.y)
+
+    def hessian(self, w: Floats) -> Floats:
+        p = self.probabilities(self.scores(w))
+        self.effort.add(1e-4 + 2e-9 * w.size * p.shape[-1])
+        weighted = (p[..., None, :] * self.X).reshape(*w.shape, -1)
+        same_class = np.kron(np.eye(self.layout.row_count), np.ones((len(self.X), len(self.X))))
+        own = same_class * np.tile(weighted @ self._averager, self.layout.row_count)
+        return np.asarray(own - (weighted * self.shares) @ weighted.swapaxes(-1, -2))
+
+    def loss(self, w: Floats, epsilon: float = 0.0) -> Floats:
+        """The mean, without a penalty. Some programs add an `epsilon` to each probability."""
+        p = self.probabilities(self.scores(w) * (2 * self.y - 1 if self.is_binary else 1))
+        own = p if self.is_binary else (p * self.y).sum(axis=-2)
+        return np.asarray(-np.log(own + (epsilon + 1e-300)) @ self.shares)
+
+    def orders(self) -> list[Rows]:
+        """For each way to print the weights: the place, in lrgui's order, of each printed one."""
+        last = np.arange(self.layout.size).reshape(-1, self.layout.width)
+        matrices = [np.roll(last, 1, axis=1), last] if self.has_intercept else [last[:, :-1]]
+        if self.is_binary:
+            return [matrix.ravel() for matrix in matrices]
+        # A matrix may be printed by class or by term, and may come before the intercepts.
+        apart = [np.append(last[:, :-1], last[:, -1])] * self.has_intercept
+        return [each.ravel() for matrix in matrices for each in (matrix, matrix.T)] + apart
 
 
-class Convention(NamedTuple):
-    surface: Surface
-    order: Rows  # for each of the user's columns, its place among lrgui's weights
-    sign: float  # -1 where the other of two classes is the positive one
+class Cost(NamedTuple):
+    """How a printed cost comes from the mean loss."""
 
-    def ours(self, theirs: Floats) -> Floats:
-        return self.sign * theirs[..., np.argsort(self.order)]
+    factor: float  # 1 or n, and negative for a log-likelihood
+    has_penalty: bool = True
+    epsilon: float = 0.0
 
-    def theirs(self, ours: Floats) -> Floats:
-        return self.sign * ours[..., self.order] + 0.0
-
-
-def conventions(raw: Problem, scalings: list[str]) -> list[Convention]:
-    """The likeliest first."""
-    surfaces = [Surface(raw, name) for name in scalings]
-    may_swap = raw.layout.is_binary and raw.dataset.class_names not in _SIGNED_CLASSES
-    return [
-        Convention(surface, order, sign)
-        for sign in ((1.0, -1.0) if may_swap else (1.0,))
-        for surface in surfaces
-        for order in _orders(raw.layout)
-    ]
-
-
-def _orders(layout: Layout) -> Iterator[Rows]:
-    """With more than two classes, the matrix may be printed by class or by term, or before the intercepts."""
-    last = np.arange(layout.size).reshape(layout.row_count, layout.width)
-    first = np.roll(last, 1, axis=1)
-    yield from (first.ravel(), last.ravel())
-    if not layout.is_binary:
-        yield from (first.T.ravel(), last.T.ravel(), np.append(last[:, :-1], last[:, -1]))
+    def of(self, points: Points, w: Floats, l2: Floats | float) -> Floats:
+        """With a last axis of one, like a row of weights."""
+        penalty = self.has_penalty * (l2 / 2 * points.is_term * w * w).sum(axis=-1)
+        return np.asarray(self.factor * (points.loss(w, self.epsilon) + penalty))[..., None]

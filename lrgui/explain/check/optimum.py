@@ -1,56 +1,61 @@
-"""One row of weights alone, compared with the best fit and with scikit-learn's default one."""
+"""The last row of a run, compared with the best fit."""
 
-from itertools import product
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.explain.check.conventions import Convention, Surface
-from lrgui.explain.check.printed import Printed
-from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.feature import default_features
-from lrgui.model.training.optimum import Optimum
-from lrgui.model.training.problem import Problem
-from lrgui.model.training.settings import Settings
+from lrgui.common.arrays import Floats
+from lrgui.explain.check.conventions import Cost, Points
+from lrgui.explain.check.printed import Series
+from lrgui.explain.check.proposals import views
+from lrgui.explain.check.replay import Guess
+from lrgui.explain.check.rules import RIGHT, newton
+from lrgui.explain.check.schedules import Schedule
 
-SCIKIT_LEARN_L2 = 1.0
-_CLOSE = 3e-3  # of a weight: libraries stop about this far short of the optimum
+_CLOSE = 3e-5  # of the best loss: libraries stop about this far above it
 
 
-class Comparison(NamedTuple):
-    convention: Convention
-    best: Optimum  # under the penalty that was asked for
+class Ending(NamedTuple):
+    guess: Guess  # only its conventions count
     is_best: bool
-    has_default_penalty: bool
+    loss: float
+    best_loss: float | None = None  # None: there is no best fit
+    best: Floats = np.empty(0)  # as the user would print it
 
 
-def compared_with_optimum(printed: Printed, conventions: list[Convention], l2: float | None) -> Comparison:
-    """`l2` is None unless the user has stated it."""
-    row, rounding = printed.weights[0], printed.rounding()[0]
-    surfaces = dict.fromkeys(convention.surface for convention in conventions)
-    penalties = [0.0, SCIKIT_LEARN_L2] if l2 is None else [l2]
-    optima = {(surface, each): _optimum(surface, each) for surface in surfaces for each in penalties}
-
-    def miss(convention: Convention, penalty: float) -> float:
-        """1 at the edge of what is allowed."""
-        optimum, layout = optima[convention.surface, penalty], convention.surface.layout
-        difference = convention.theirs(layout.centered(convention.ours(row) - optimum.weights))
-        allowed = 2 * rounding + _CLOSE * (abs(row) + abs(row).mean() / 10)
-        return float((abs(difference) / allowed).max()) if optimum.is_found else np.inf
-
-    def loss(convention: Convention) -> float:
-        return convention.surface.objective.evaluate(convention.ours(row)).loss
-
-    penalty, convention = min(product(penalties, conventions), key=lambda fit: miss(fit[1], fit[0]))
-    is_found = miss(convention, penalty) <= 1
-    convention = convention if is_found else min(conventions, key=loss)
-    is_best = is_found and (penalty == penalties[0] or miss(convention, penalties[0]) < 0.3)
-    return Comparison(convention, optima[convention.surface, penalties[0]], is_best, is_found and not is_best)
+def ending(series: Series, ways: list[Points], l2: float) -> Ending:
+    """Under the conventions by which the last row is nearest to the best fit. `l2` is on the summed loss."""
+    endings, last, tolerance = [], series.values[-1], series.tolerance(slice(-1, None))[0]
+    for points in ways:
+        zeros, at_once = np.zeros(points.layout.size), Schedule(np.zeros(1, np.intp))
+        best = _best_fit(
+            plain := Guess(RIGHT[0], points, at_once.steps, zeros, "", at_once, l2=l2 / points.n)
+        )
+        for order, cost in views(series, points):
+            guess = replace(plain, order=order, cost=cost)
+            loss = float(last[0] / cost.factor) if cost else _loss(guess, guess.placed(last))
+            endings.append(Ending(guess, False, loss))
+            if best is not None:
+                best_loss, printed = _loss(guess, best), guess.printed(best[None])[0]
+                is_rounded = (abs(printed - last) <= tolerance).all() and tolerance.max() < abs(
+                    last
+                ).max() / 100
+                is_best = bool(is_rounded or abs(loss / best_loss - 1) <= _CLOSE)
+                endings[-1] = Ending(guess, is_best, loss, best_loss, printed)
+    return min(endings, key=lambda each: (not each.is_best, abs(each.loss - (each.best_loss or 0))))
 
 
-def _optimum(surface: Surface, l2: float) -> Optimum:
-    objective = surface.objective
-    x = np.hstack([block.columns[:-1] for block in objective.design.blocks]).T
-    names = tuple(map(str, objective.layout.classes))
-    scaled = Dataset(x, objective.y, default_features(x.shape[1]), class_names=names, counts=objective.counts)
-    return Problem(scaled, Settings(standardize=False, l2=l2, iterations=0)).optimum()
+def _loss(guess: Guess, w: Floats) -> float:
+    return float(np.nan_to_num(Cost(1.0).of(guess.points, w, guess.l2)[0], nan=1e300))
+
+
+def _best_fit(guess: Guess) -> Floats | None:
+    """By Newton's steps, halved where they overshoot. On separable points they never vanish."""
+    loop, w = guess.loop(), guess.start
+    for _ in range(30):
+        change, loss = newton(loop, w), _loss(guess, w) + 1e-15
+        if abs(guess.points.scores(change)).max() < 1e-5:
+            return w + change
+        w = next((each for count in range(30) if _loss(guess, each := w + change / 2**count) <= loss), w)
+    return None

@@ -1,183 +1,131 @@
 """The steps that a hand-written loop may take: the right ones, and the known slips.
 
-Each is a function from the weights w to the next ones. To add a slip, write one and give it a row in SLIPS.
+Each is a function from the weights w to their change. They share no code with lrgui's solvers, since they
+must step many runs at once, each at a rate of its own.
 """
 
 from collections.abc import Callable
-from copy import copy
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import Message
-from lrgui.explain.check.conventions import Convention
-from lrgui.explain.check.means import Values
+from lrgui.explain.check.conventions import Points
 from lrgui.model.loss.binary import sigmoid
-from lrgui.model.loss.objective import Evaluation
-from lrgui.model.loss.penalty import NO_PENALTY, Penalty
-from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.equations import Direction, NewtonEquations
-from lrgui.model.solvers.step import StepError
-from lrgui.model.training.conditioning import RobustEquations
 
 
+@dataclass
 class Loop:
-    """What a step may read. It also stands in for the objective and the options of lrgui's own descent."""
+    """What a step may read."""
 
-    penalty = NO_PENALTY  # that is, no L1
+    points: Points
+    order: Rows
+    start: Floats
+    rate: Floats | float
+    l2: Floats | None  # for each weight, on the mean loss
+    count: int = 0  # of the steps so far
 
-    def __init__(self, convention: Convention, start: Floats, learning_rate: float, l2: float) -> None:
-        self.surface, self.order, self.start = convention.surface, convention.order, start
-        self.learning_rate, self.n = learning_rate, self.surface.objective.n
-        self.is_term, self.l2 = self.surface.is_term, l2 / self.n
-        self.mean = self.surface.means.of
+    def penalized(self, w: Floats, g: Floats) -> Floats:
+        return g if self.l2 is None else g + self.l2 * w
 
-    def gradient(self, w: Floats) -> Floats:
-        g = self.surface.gradient(w)
-        return g + self.l2 * self.is_term * w if self.l2 else g
-
-    def evaluate(self, w: Floats) -> Evaluation:
-        """A solver calls this only to return its new weights, so nothing is computed."""
-        return Evaluation(w, np.nan, w)
-
-    def descend(self, w: Floats, g: Floats) -> Floats:
-        stand_in: Any = self
-        return SOLVERS["gd"].step(stand_in, Evaluation(w, np.nan, g), None, stand_in)[0].weights
-
-    def descend_on(self, w: Floats, residuals: Values) -> Floats:
+    def descend_on(self, w: Floats, residuals: Callable[[Floats, Floats], Floats]) -> Floats:
         """With `residuals(z, y)` in the place of p - y."""
-        return self.descend(w, self.mean(residuals, w) + self.l2 * self.is_term * w)
-
-    def newton_step(self, w: Floats, solver: str = "newton-plain") -> Floats:
-        """The change in the weights that one of lrgui's Newton solvers makes."""
-        surface, l2 = self.surface, self.l2 * self.is_term
-        objective: Any = copy(surface.objective)
-        objective.penalty, objective.evaluate = Penalty(l2 if l2.any() else None), self.evaluate
-        objective.hessian = lambda weights: surface.hessian(weights) + np.diag(l2)
-
-        def robust(weights: Floats) -> Direction:
-            equations = RobustEquations(objective, surface.transform, surface.raw.training.x)
-            return equations.solver_direction(weights)
-
-        equations: Any = NewtonEquations(objective, robust, is_raw=True)
-        current = Evaluation(w, np.nan, self.gradient(w))
-        try:
-            return SOLVERS[solver].step(equations, current, None, equations)[0].weights - w
-        except (StepError, np.linalg.LinAlgError):
-            return np.full_like(w, np.nan)
+        points = self.points
+        return -self.rate * self.penalized(w, points.mean(residuals(points.scores(w), points.y)))
 
 
 def descent(loop: Loop, w: Floats) -> Floats:
-    return loop.descend(w, loop.gradient(w))
+    return -loop.rate * loop.penalized(w, loop.points.gradient(w))
+
+
+def point_by_point(loop: Loop, w: Floats) -> Floats:
+    X, y = loop.points.X, loop.points.y
+    one = slice(place := loop.count % X.shape[1], place + 1)
+    residual = loop.points.probabilities(loop.points.scores(w, X[:, one])) - y[..., one]
+    return -loop.rate * loop.penalized(w, (residual * X[:, place]).reshape(w.shape))
 
 
 def newton(loop: Loop, w: Floats) -> Floats:
-    return w + loop.learning_rate * loop.newton_step(w)
+    H = loop.points.hessian(w) + (0 if loop.l2 is None else loop.l2[..., None] * np.eye(w.shape[-1]))
+    # A diagonal of ones keeps the digits. Softmax's H is singular, and scaling would change its solution.
+    scale = (H.diagonal(0, -2, -1) + 1e-300) ** -0.5 if loop.points.is_binary else np.ones_like(w)
+    scaled = np.nan_to_num(H * scale[..., None] * scale[..., None, :])
+    inverse = np.linalg.pinv(np.where(abs(scaled) < 1e30, scaled, 0), 1e-13, hermitian=True)
+    return np.asarray(scale * np.vecdot(inverse, (scale * descent(loop, w))[..., None, :]))
 
 
 def normalized_newton(loop: Loop, w: Floats) -> Floats:
-    return w + loop.newton_step(w, "newton-normalized")
-
-
-def wrong_sign(loop: Loop, w: Floats) -> Floats:
-    return loop.descend(w, -loop.gradient(w))
-
-
-def no_sigmoid(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: z - y)
-
-
-def mirrored_sigmoid(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: sigmoid(-z) - y)
-
-
-def intercept_not_updated(loop: Loop, w: Floats) -> Floats:
-    return loop.descend(w, loop.gradient(w) * loop.is_term)
+    change = newton(loop, w)
+    return np.asarray(change / abs(change[..., loop.order].max(axis=-1, keepdims=True)))
 
 
 def intercept_penalized(loop: Loop, w: Floats) -> Floats:
-    return loop.descend(w, loop.gradient(w) + loop.l2 * (1 - loop.is_term) * w)
+    l2 = 0.0 if loop.l2 is None else loop.l2[..., :1]
+    return -loop.rate * (loop.points.gradient(w) + l2 * w)
 
 
-def stale_gradient(loop: Loop, w: Floats) -> Floats:
-    return loop.descend(w, loop.gradient(loop.start))
-
-
-def one_at_a_time(loop: Loop, w: Floats) -> Floats:
-    for place in loop.order:
-        w = np.where(np.arange(len(w)) == place, descent(loop, w), w)
-    return w
+def in_turn(loop: Loop, w: Floats, groups: Floats) -> Floats:
+    """Each row of `groups` marks weights that move before the next ones' gradient is computed."""
+    change = np.zeros_like(w)
+    for group in groups:
+        change = change + group * descent(loop, w + change)
+    return change
 
 
 def intercept_apart(loop: Loop, w: Floats) -> Floats:
-    is_first = loop.is_term == loop.is_term[loop.order[0]]
-    w = np.where(is_first, descent(loop, w), w)
-    return np.where(is_first, w, descent(loop, w))
-
-
-def integer_weights(loop: Loop, w: Floats) -> Floats:
-    return np.trunc(descent(loop, w))
-
-
-def signed_labels(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: sigmoid(z) - (2 * y - 1))
+    is_first = loop.points.is_term == loop.points.is_term[loop.order[0]]
+    return in_turn(loop, w, np.array([is_first, ~is_first]))
 
 
 def labels_averaged(loop: Loop, w: Floats) -> Floats:
-    mean_label = loop.mean(lambda z, y: y.astype(np.float64), w)[-1]
-    return loop.descend_on(w, lambda z, y: sigmoid(z) - mean_label)
+    return loop.descend_on(w, lambda z, y: sigmoid(z) - y @ loop.points.shares)
 
 
 def probabilities_averaged(loop: Loop, w: Floats) -> Floats:
-    mean_probability = loop.mean(lambda z, y: sigmoid(z), w)[-1]
-    return loop.descend_on(w, lambda z, y: mean_probability - y)
-
-
-def squared_error(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z))
-
-
-def newton_wrong_sign(loop: Loop, w: Floats) -> Floats:
-    return w - loop.newton_step(w)
-
-
-def newton_mean_and_sum(loop: Loop, w: Floats) -> Floats:
-    return w + loop.newton_step(w) / loop.n
+    return loop.descend_on(w, lambda z, y: (sigmoid(z) @ loop.points.shares)[..., None] - y)
 
 
 class Rule(NamedTuple):
     step: Callable[[Loop, Floats], Floats]
     cause: str | None = None  # None: the step is right
     solver: str = "gd"
-    rates: tuple[float, float] = (0.0, np.inf)  # the lowest and the highest that it may have
+    has_rate: bool = True
     needs_two_classes: bool = False
 
+    @property
+    def is_newton(self) -> bool:
+        return self.solver.startswith("newton")
 
-_FULL_STEP = (1.0, 1.0)
+
+def _with_residuals(cause: str, residuals: Callable[[Floats, Floats], Floats]) -> Rule:
+    return Rule(lambda loop, w: loop.descend_on(w, residuals), cause, needs_two_classes=True)
+
 
 RIGHT = (
-    Rule(newton, solver="newton-plain", rates=_FULL_STEP),
     Rule(descent),
-    Rule(normalized_newton, solver="newton-normalized", rates=_FULL_STEP),
-    Rule(newton, solver="newton-plain", rates=(0.1, 1.0)),
+    Rule(newton, solver="newton-plain", has_rate=False),
+    Rule(normalized_newton, solver="newton-normalized", has_rate=False),
+    Rule(point_by_point, solver="sgd"),
+    Rule(newton, solver="newton-plain"),
 )
 SLIPS = (
-    Rule(integer_weights, "integer-weights"),
-    Rule(wrong_sign, "wrong-sign"),
-    Rule(stale_gradient, "stale-gradient"),
-    Rule(intercept_not_updated, "intercept-not-updated"),
+    Rule(lambda loop, w: np.trunc(w + descent(loop, w)) - w, "integer-weights"),
+    Rule(lambda loop, w: -descent(loop, w), "wrong-sign"),
+    Rule(lambda loop, w: descent(loop, loop.start) + 0 * w, "stale-gradient"),
+    Rule(lambda loop, w: descent(loop, w) * loop.points.is_term, "intercept-not-updated"),
     Rule(intercept_penalized, "intercept-penalized"),
-    Rule(no_sigmoid, "no-sigmoid", needs_two_classes=True),
-    Rule(signed_labels, "signed-labels", needs_two_classes=True),
-    Rule(mirrored_sigmoid, "mirrored-sigmoid", needs_two_classes=True),
+    _with_residuals("no-sigmoid", lambda z, y: z - y),
+    _with_residuals("signed-labels", lambda z, y: sigmoid(z) - (2 * y - 1)),
+    _with_residuals("mirrored-sigmoid", lambda z, y: sigmoid(-z) - y),
+    _with_residuals("squared-error", lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z)),
     Rule(labels_averaged, "broadcast", needs_two_classes=True),
     Rule(probabilities_averaged, "broadcast", needs_two_classes=True),
-    Rule(squared_error, "squared-error", needs_two_classes=True),
-    Rule(one_at_a_time, "not-simultaneous"),
+    Rule(lambda loop, w: in_turn(loop, w, np.eye(w.shape[-1])[loop.order]), "not-simultaneous"),
     Rule(intercept_apart, "not-simultaneous"),
-    Rule(newton_wrong_sign, "wrong-sign", "newton-plain", _FULL_STEP),
-    Rule(newton_mean_and_sum, "mean-and-sum", "newton-plain", _FULL_STEP),
+    Rule(lambda loop, w: -newton(loop, w), "wrong-sign", "newton-plain", has_rate=False),
+    Rule(lambda loop, w: newton(loop, w) / loop.points.n, "mean-and-sum", "newton-plain", has_rate=False),
 )
 ADVICE = {
     "integer-weights": Message(

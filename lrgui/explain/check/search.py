@@ -1,181 +1,187 @@
-"""Tries the guesses at a user's program in turn. The right ones come first."""
+"""Fits the rate and the penalty of the nearest proposals, and replays them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from itertools import product
 
 import numpy as np
 
-from lrgui.common import limits
-from lrgui.common.arrays import Floats, Rows
-from lrgui.common.cancellation import report_progress
-from lrgui.common.messages import InputError
-from lrgui.explain.check import fitting
-from lrgui.explain.check.conventions import Convention
-from lrgui.explain.check.fitting import Free
-from lrgui.explain.check.guess import NEAR, Guess, Outcome
-from lrgui.explain.check.printed import Printed
-from lrgui.explain.check.rules import RIGHT, SLIPS, Rule, descent, integer_weights, intercept_penalized
-from lrgui.explain.check.strides import after_rough_start, overshoots_unseen, with_any_stride
+from lrgui.common.arrays import Rows
+from lrgui.explain.check.proposals import Candidate, Proposals
+from lrgui.explain.check.replay import Guess, Replay, estimate, replay, run
+from lrgui.explain.check.rules import Rule
+from lrgui.explain.check.schedules import SHORT_STRIDES
 
-_PRECISE = 1e5
-_MOST_NEWTON_STEPS = 20  # between two printed rows
+_FEW_STEPS = 200  # longer runs are estimated while they are fitted
+_MOST_TRIED = 40
 
 
-class Search:
-    def __init__(self, printed: Printed, conventions: list[Convention], known: Mapping[str, Any]) -> None:
-        """`known` holds what the user has stated of solver, learning_rate, l2 and start (as weights)."""
-        self._printed, self._conventions, self._known = printed, conventions, known
-        self._rounding, self._jumps_about = printed.rounding(), printed.jumps_about()
-        self._closest: tuple[tuple[float, ...], Guess] | None = None
+class Search(Proposals):
+    furthest: Replay | None = None  # of the right rules
+    is_cut_short = False
 
-    def run(self) -> Guess:
-        """The guess that reproduces every row, or else the right one that gets furthest."""
-        is_chaotic, stages = False, self._stages()
-        for done, (rules, way) in enumerate(stages):
-            slips: list[tuple[float, Outcome]] = []
-            for place, rule in enumerate(rules):
-                report_progress((done + place / len(rules)) / len(stages))
-                for outcome in way(rule):
-                    if rule.cause is None and _is_typed(outcome.guess):
-                        if outcome.is_sure:
-                            return outcome.guess
-                        is_chaotic |= outcome.is_complete
-                        self._remember(outcome)
-                    elif rule.cause and outcome.is_sure and not is_chaotic:
-                        slips.append((outcome.guess.worst_miss(), outcome))
-                        if slips[-1][0] <= 1 and not outcome.guess.l2:
-                            return outcome.guess
-                        break
-            if slips:  # with few digits, several may come near
-                return min(slips, key=lambda slip: slip[0])[1].guess
-        assert self._closest is not None
-        if is_chaotic or self._jumps_unseen(self._closest[1]):
-            raise InputError(
-                "These weights jump about between the printed rows, so they cannot be followed. "
-                "Print every iteration, with more digits, or lower your learning rate."
-            )
-        return self._closest[1].outcome().guess
+    def proofs(self, rules: tuple[Rule, ...], seconds: float) -> Iterator[Replay]:
+        """Replays that give every row, with enough digits to rule out luck. One for each cause at most."""
+        points, causes, is_right = self.ways[0], set(), rules[0].cause is None
+        self._limit = points.effort.spent + seconds * max(points.X.size / 30_000, 1)
+        for rank, guess in self._in_order(rules):
+            for each in self._refined(guess):
+                if guess.rule.cause in causes:
+                    break
+                found = replay(each, self.series)
+                if is_right and (not self.furthest or found[2:] > self.furthest[2:]):
+                    self.furthest = found
+                if found.is_whole and self.spare_digits(found.guess) >= 0:
+                    yield found
+                    causes.add(guess.rule.cause)
+                    self._limit = min(self._limit, points.effort.spent + 0.1)  # to see if another fits too
+            self.is_cut_short |= is_right and rank < 0.1 and self._is_spent()
 
-    def _stages(self) -> list[tuple[list[Rule], Callable[[Rule], Iterator[Outcome]]]]:
-        right, slips = ([rule for rule in rules if self._may_be(rule)] for rules in (RIGHT, SLIPS))
-        whole = [rule for rule in slips if rule.step is integer_weights and self._printed.is_whole]
-        # The search for a stride is slow. It can wait where no slip could be mistaken for a right run.
-        is_precise = np.ptp(self._printed.weights, axis=0).max() > _PRECISE * self._rounding.max()
-        middle = [(right, self._with_stride), (slips, self._as_numbered)]
-        return [
-            (whole, self._at_usual_rates),
-            (right, self._as_numbered),
-            *(reversed(middle) if is_precise else middle),
-            (slips, self._with_stride),
-            (right, self._at_usual_rates),
-            (right, partial(self._with_stride, search=after_rough_start)),
-        ]
+    def _is_spent(self) -> bool:
+        return self.ways[0].effort.spent >= self._limit
 
-    def _may_be(self, rule: Rule) -> bool:
-        solver = self._known.get("solver", rule.solver)
-        fits_classes = self._conventions[0].surface.layout.is_binary or not rule.needs_two_classes
-        return fits_classes and rule.solver == {"newton": "newton-plain"}.get(solver, solver)
+    def _in_order(self, rules: tuple[Rule, ...]) -> Iterator[Candidate]:
+        """One that hits its rows, or nearly does and is quick to try, need not wait for the others."""
+        waiting: dict[Rule, list[Candidate]] = {rule: [] for rule in rules}
+        for propose, rule in product((self.by_trial, self.by_path), rules):
+            for miss, guess in () if self._is_spent() else propose(rule):
+                self.near += [(miss, guess)] * (rule.cause is None)
+                is_quick = guess.steps[:3].max() <= 10 and guess.start_name != "first-row"
+                if propose == self.by_trial and miss <= 0.01 * is_quick:
+                    yield miss, guess
+                else:  # of those that are about as near, the usual ones come first
+                    oddness = (
+                        (guess.l2 > 0)
+                        + (guess.start_name == "first-row")
+                        + (guess.schedule.stride > 100)
+                        + 2 * (rule.solver != "gd")
+                    )
+                    waiting[rule].append(((miss + 0.01) * 1.4**oddness, guess))
+        # One rule has many candidates that are much alike. They must not crowd out the other rules.
+        ranked = (enumerate(sorted(each, key=first)[:_MOST_TRIED]) for each in waiting.values())
+        spread = [(rank * 1.15**place, guess) for each in ranked for place, (rank, guess) in each]
+        yield from sorted(spread, key=first)[:_MOST_TRIED]
 
-    def _as_numbered(self, rule: Rule) -> Iterator[Outcome]:
-        """A step from each row to the next, or as many as their numbers say."""
-        for free in self._unknowns(rule):
-            for guess in self._guesses(rule):
-                if rule.solver == "gd" or guess.gaps.max() <= _MOST_NEWTON_STEPS:
-                    row = fitting.first_clear_row(guess)
-                    rated = fitting.with_first_rate(guess, row, free)
-                    yield fitting.fitted_outcome(rated, free, row) if rated else Outcome(guess, 0)
+    def _refined(self, guess: Guess) -> Iterator[Guess]:
+        """The guess with its numbers fitted to ever more rows, for as long as it stays near them."""
+        marked, stride, least, seen = self.marked_rows(guess), guess.schedule.stride, np.inf, set()
+        for k in [stride, *(k for k in SHORT_STRIDES if k < stride <= 100)]:
+            if k != stride:
+                shorter = guess.with_stride(k)
+                guess = replace(shorter, rate=guess.rate) if self.stated.rates(guess) else shorter
+            for count in (3 ** np.arange(5) * (3 if guess.cost else 1 + (k > 1 or guess.l2 > 0))).tolist():
+                if self._is_spent():
+                    return
+                fits = self.fits(guess, rows := marked[:count])
+                for each in (each for fit in fits for each in self._rounded(*fit, rows)):
+                    if (key := (each.rate, each.l2, each.cost, k)) not in seen and not self._is_spent():
+                        seen.add(key)
+                        yield each
+                guess, (miss, nearest) = fits[0][1], min(fits, key=first)
+                self.near += [(miss, nearest)] * (guess.rule.cause is None and len(rows) > 2)
+                if count >= len(marked) or miss > (3e-3 if guess.steps[rows[-1]] > _FEW_STEPS else 1e-4):
+                    break
+            if miss > min(3 * (least := min(least, miss)) + 1e-3, 0.3):
+                return
 
-    def _with_stride(
-        self, rule: Rule, search: Callable[[Guess, Free], Iterator[Outcome]] = with_any_stride
-    ) -> Iterator[Outcome]:
-        """Every k-th iteration, with nothing to say so."""
-        if rule.solver != "gd" or self._jumps_about:
+    def fits(self, guess: Guess, rows: Rows) -> list[Candidate]:
+        """The guess fitted to these rows and, if that misses them, with a penalty too."""
+        miss, guess = (fits := [self.fitted(guess, rows)])[0]
+        if 0 < miss < (0.05 if guess.cost else np.inf) and self.stated.l2 is None and not guess.l2:
+            fits.append(self.fitted(guess := replace(guess, l2=1e-9), rows))
+        if miss and guess.l2 and guess.cost and guess.cost.has_penalty:
+            fits.append(self.fitted(replace(guess, cost=guess.cost._replace(has_penalty=False)), rows))
+        return fits[:1] + [fit for fit in fits[1:] if fit[0] < miss / 2]
+
+    def _free(self, guess: Guess) -> tuple[bool, bool]:
+        """Whether the rate is to be fitted, and whether the penalty is."""
+        return not self.stated.rates(guess), self.stated.l2 is None and guess.l2 > 0
+
+    def _rounded(self, miss: float, guess: Guess, rows: Rows) -> Iterator[Guess]:
+        """With numbers as people type them, and then as they were fitted."""
+        (fits_rate, fits_l2), n, steps = self._free(guess), guess.points.n, guess.steps[rows]
+        if miss > (
+            0.01
+            if steps[-1] <= _FEW_STEPS
+            else 1
+            if not (fits_rate or fits_l2)
+            else 0.03
+            if guess.cost
+            else 0.3
+        ):
             return
-        for free in self._unknowns(rule):
-            for guess in self._guesses(rule):
-                if guess.gaps.max() == 1:
-                    yield from search(guess, free)
+        most = 1 + (miss < 0.02)
+        rates = typed_forms(guess.rate, n ** (guess.rule.solver == "gd"), most) if fits_rate else [guess.rate]
+        pairs = product(rates, typed_forms(guess.l2, 1 / n, most) if fits_l2 else [guess.l2])
+        tried = [replace(guess, rate=rate, l2=l2) for rate, l2 in pairs]
+        for each in filter(self._is_allowed, tried):
+            if steps[0] <= 10 * _FEW_STEPS or self.fitted(each, rows, rounds=1)[0] <= 2 * miss + 0.003:
+                yield each
+                yield replace(each, cost=each.cost and each.cost._replace(epsilon=1e-5))
+        is_timed = guess.rule.solver != "sgd" or steps[0] < n  # a pass over the points is much like a step
+        if (fits_rate or fits_l2) and is_timed and miss < 0.003 and self._is_allowed(guess):
+            yield guess if steps[-1] <= _FEW_STEPS else self.fitted(guess, rows, is_exact=True)[1]
 
-    def _at_usual_rates(self, rule: Rule) -> Iterator[Outcome]:
-        """For where no rate can be fitted: whole weights, and rows far apart at a rate that overshoots."""
-        for guess in self._guesses(rule):
-            if rule.step is integer_weights or (rule.step is descent and 1 < guess.gaps[0] <= 200):
-                usual = fitting.usual_rates(guess)
-                for rate in usual if "rate" in self._free(rule) else [guess.rate]:
-                    if (rated := replace(guess, rate=rate)).share_missed(rated.misses(1)) < NEAR / 10:
-                        yield rated.outcome()
+    def _is_allowed(self, guess: Guess) -> bool:
+        """Newton's step may be damped. But 1 / n of it is a known slip, unless the user has stated that."""
+        is_odd = guess.rate > 0.99 or abs(guess.rate * guess.points.n - 1) < 0.01
+        return not (is_odd and guess.rule.is_newton and self._free(guess)[0])
 
-    def _free(self, rule: Rule) -> Free:
-        return ("rate",) if rule.rates[0] < rule.rates[1] and "learning_rate" not in self._known else ()
+    def fitted(self, guess: Guess, rows: Rows, *, is_exact: bool = False, rounds: int = 10) -> Candidate:
+        """The least-squares fit to these rows, by Gauss-Newton in the log of the rate and in the penalty."""
+        nudges = 1e-6 * np.eye(3)[[True, *self._free(guess)], 1:]
+        values, tolerance, steps = (
+            self.series.values[rows],
+            guess.tolerance(self.series, rows),
+            guess.steps[rows],
+        )
+        best, least, starts = (np.inf, guess), np.inf, np.tile(guess.start, (len(nudges), 1))
+        for _ in range(rounds):
+            loop = guess.loop(guess.rate * (1 + nudges[:, :1]), l2 := guess.l2 + nudges[:, 1:])
+            if steps[-1] <= _FEW_STEPS or (is_exact and not self._is_spent()):
+                weights = run(guess.rule, loop, starts, steps[-1])[steps]
+            else:
+                weights = estimate(guess.rule, loop, starts, steps, 0.25)
+            printed = guess.printed(weights, l2).swapaxes(0, 1)
+            guess.points.effort.add(3e-4)
+            residuals, *nudged = ((printed - values) / tolerance).reshape(len(nudges), -1)
+            if not ((size := float(np.linalg.norm(residuals))) < least and np.isfinite(nudged).all()):
+                break
+            best, least = (float(guess.miss(self.series, rows, printed[0])), guess), size
+            slopes = (np.reshape(nudged, (-1, len(residuals))) - residuals).T
+            if (
+                np.linalg.norm(slopes @ (change := np.linalg.lstsq(slopes, -residuals)[0]))
+                < 0.2 * size + 0.01
+            ):
+                break
+            log_factor, more_l2 = (change @ nudges[1:]).tolist()
+            rate = guess.rate * float(np.exp(np.clip(log_factor, -1, 1)))
+            guess = replace(guess, rate=rate, l2=min(max(guess.l2 + more_l2, guess.l2 / 10), guess.l2 + 10))
+        return best
 
-    def _unknowns(self, rule: Rule) -> list[Free]:
-        """The numbers to fit: first without a penalty, and then with one."""
-        free = self._free(rule)
-        if rule.step is integer_weights:
-            return []
-        if "l2" in self._known:
-            return [free]
-        return [(*free, "l2")] if rule.step is intercept_penalized else [free, (*free, "l2")]
-
-    def _guesses(self, rule: Rule) -> Iterator[Guess]:
-        rate = self._known.get("learning_rate", 1.0) if rule.rates[0] < rule.rates[1] else 1.0
-        for rows, rounding, gaps, is_printed in self._starts(rule):
-            for convention in self._conventions:
-                own = convention.ours(rows), abs(convention.ours(rounding))
-                yield Guess(rule, convention, *own, gaps, is_printed, rate, self._known.get("l2", 0.0))
-
-    def _starts(self, rule: Rule) -> Iterator[tuple[Floats, Floats, Rows, bool]]:
-        """The rows, their rounding and their gaps, for each start that the run may have had."""
-        (rows, numbers), rounding = self._printed, self._rounding
-        told = np.diff(numbers)
-        if len(told) > 1 and not told[-1] > 0:  # the final weights, printed after the loop
-            told[-1] = told[-2]
-        gaps = np.where(told >= 1, told, 1).clip(max=limits.MAX_ITERATIONS).astype(np.intp)
-        usual = [np.zeros_like(rows[0]), np.ones_like(rows[0])]
-        starts = [self._known["start"]] if "start" in self._known else usual
-        exact = np.zeros_like(rounding[:1])
-        if any(np.array_equal(rows[0], start) for start in starts):
-            yield rows, np.vstack([exact, rounding[1:]]), gaps, True
-            if np.isnan(numbers[0]) and numbers[1] >= 1:
-                for gap in (int(numbers[1]), int(numbers[1]) + 1):
-                    yield rows, np.vstack([exact, rounding[1:]]), np.append(gap, gaps[1:]), True
-            return
-        number = int(min(np.nan_to_num(numbers[0]), limits.MAX_ITERATIONS))
-        for start in starts:
-            for gap in sorted({max(number, 1), number + 1}):
-                yield np.vstack([start, rows]), np.vstack([exact, rounding]), np.append(gap, gaps), False
-        yield rows, rounding, gaps, True
-        if rule.cause == "stale-gradient":  # its steps are all alike, which gives away an unprinted start
-            before = rows[0] - (rows[-1] - rows[0]) / gaps.sum()
-            yield np.vstack([before, rows]), np.vstack([2 * rounding[0], rounding]), np.append(1, gaps), False
-
-    def _remember(self, outcome: Outcome) -> None:
-        """Keeps the right guess that reproduces the most, and of equals the one nearest to the next row."""
-        guess = outcome.guess
-        is_stride_guessed = guess.gaps.max() > 1 and not self._printed.is_numbered
-        is_damped = guess.rule.solver != "gd" and guess.rate != 1
-        if outcome.reached < max(not guess.is_start_printed, 2 * is_damped, 3 * is_stride_guessed):
-            return  # too little to bear out so unusual a guess
-        missed = guess.share_missed(guess.misses(min(outcome.reached + 1, guess.last, 3)))
-        score = outcome.reached, -(missed + 0.1 * (guess.l2 > 0))
-        if self._closest is None or score > self._closest[0]:
-            self._closest = score, guess
-
-    def _jumps_unseen(self, closest: Guess) -> bool:
-        """Whether iterations seem to be left out of a run whose weights jump back and forth."""
-        gaps = np.diff(self._printed.iterations)
-        if np.isnan(gaps).all():
-            is_stepwise = closest.gaps.max() == 1 and closest.share_missed(closest.misses(2)) < NEAR / 10
-        else:
-            is_stepwise = np.nanmax(gaps) <= 1
-        if is_stepwise or len(gaps) < 2:
-            return False
-        guesses = (guess for guess in self._guesses(Rule(descent)) if guess.is_start_printed)
-        return self._jumps_about or any(map(overshoots_unseen, guesses))
+    def spare_digits(self, guess: Guess) -> float:
+        """How many more digits the rows hold than were spent on choosing this guess."""
+        moves = self.series.values - guess.printed(guess.start[None])
+        bends = moves - moves[-1] * (guess.steps / guess.steps[-1])[:, None]  # what a straight line leaves
+        sizes = abs(np.array([moves, bends])) / guess.tolerance(self.series, slice(None))
+        digits = np.log10(sizes.max(axis=1).clip(min=1))
+        (fits_rate, fits_l2), n = self._free(guess), guess.points.n
+        if fits_l2 and not np.isclose(typed_forms(guess.l2, 1 / n, 2), guess.l2, 1e-3, 0).any():
+            return -np.inf  # over a short way, some odd penalty can stand in for many a fault
+        for_rate = fits_rate * (1.5 if is_typed(guess) else 1.25 * digits.max())
+        return float(digits.sum() - for_rate - 2 * fits_l2 - (guess.schedule.stride > 1) - 2.5)
 
 
-def _is_typed(guess: Guess) -> bool:
-    """A damped Newton step is a share that someone typed, such as 0.5."""
-    return guess.rule.solver == "gd" or guess.rate == round(guess.rate, 1)
+def first(candidate: Candidate) -> float:
+    return candidate[0]
+
+
+def is_typed(guess: Guess) -> bool:
+    return guess.rate in typed_forms(guess.rate, guess.points.n, 2)
+
+
+def typed_forms(value: float, unit: float, most_digits: int) -> list[float]:
+    """The value cut to a digit or more, as it is or as a multiple of `unit`."""
+    cut = [[float(f"{value / each:.{more}e}") * each for each in (1, unit)] for more in range(most_digits)]
+    forms = [form for pair in cut for form in sorted(pair, key=lambda form: abs(form - value))]
+    return list(dict.fromkeys(float(f"{form:.12g}") for form in forms))  # 1e-7 times 1e6 is not quite 0.1

@@ -23,8 +23,9 @@ from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import row
 
 PAGES = (
-    *("quick-start", "shortcuts", "window", "files", "training", "landscape", "this-step", "scores"),
-    *("compare", "check", "diagnosis", "lessons", "experiments", "exports", "scripting", "changelog"),
+    *("quick-start", "shortcuts", "window", "files", "training", "results", "landscape", "this-step"),
+    *("scores", "compare", "check", "diagnosis", "lessons", "experiments", "exports", "scripting"),
+    "changelog",
 )
 
 

@@ -1,5 +1,7 @@
 """The part of the Compare tab that tells what Check my run found."""
 
+from PySide6.QtCore import Qt
+
 from lrgui.app.checking import remove_checked
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
@@ -15,6 +17,9 @@ class CheckReport(Scroller):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._diagnosis, self._conventions = label(wrap=True), label(role="muted", wrap=True)
+        self._diagnosis.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse
+        )  # for the line to add
         self._table = Table(tr("Your weights"), tr("Your weights beside the right ones"))
         offer_copies(self._table, "check")
         tip = tr("Take your own run out of the plots")
@@ -27,7 +32,7 @@ class CheckReport(Scroller):
         self._diagnosis.setText(words(report.message))
         self._conventions.setText(words(report.conventions))
         self._table.show_lines(_lines(report))
-        self._table.setVisible(report.verdict == "differs" and bool(report.table))
+        self._table.setVisible(bool(report.table))
 
 
 def check_table(frame: Frame) -> Lines:
@@ -40,5 +45,5 @@ def _lines(report: Check) -> Lines:
     lines = [[step, tr("yours"), tr("right")]]
     for name, *weights in report.table:
         numbers = (Number.of(float(text), text) for text in weights)
-        lines.append([tr("intercept") if name == "intercept" else name, *numbers])
+        lines.append([{"intercept": tr("intercept"), "cost": tr("cost")}.get(name, name), *numbers])
     return lines
