@@ -14,7 +14,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument, QTextTable
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QTabBar, QWidget
 from scipy import stats
 from sklearn import metrics
 
@@ -171,6 +171,12 @@ def test_one_sentence_says_why_there_are_no_tests(show, points, options, reason)
     assert len(column(ui, 1)) == 3 and Shot(ui, ui.find("effect")).count(LIGHT.accent, (3.4, 0.5), 40)
 
 
+def test_a_column_that_separates_the_classes_is_named(show):
+    ui = results(show, PUPILS.assign(grade=50 * PUPILS.y + PUPILS.hours), formula="y ~ hours + grade")
+    notes = [each.text() for each in ui.find("results").findChildren(QLabel) if each.isVisible()]
+    assert any(note.startswith("grade ") for note in notes), notes
+
+
 def test_three_classes_are_contrasted_with_a_chosen_reference(show):
     points, labels = PUPILS[["hours", "y"]].rename(columns={"y": "passed"}), PUPILS.school
     ui = results(show, points, labels)
@@ -196,7 +202,6 @@ def test_long_names_give_way_to_the_numbers_and_a_short_window_scrolls(show):
 
 def test_ctrl_c_copies_the_table_for_a_spreadsheet_and_for_a_word_processor(show):
     ui = results(show, pd.DataFrame(X, columns=["<b>size", "=age"]), y)
-    click_line(ui, 0)
     ui.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     ui.settle()
     data, fit = QGuiApplication.clipboard().mimeData(), oracles.statsmodels_fit(X, y)

@@ -30,6 +30,7 @@ from lrgui.model.results.report.tables import model_name
 from lrgui.ui.figures.figure import Figure, Resumable
 from lrgui.ui.figures.stills import as_pillow
 from lrgui.ui.panels.scores.tables import Scored
+from lrgui.ui.results.fit_card import culprit
 from lrgui.ui.results.frames import at_best_fit
 from lrgui.ui.results.models_card import Models
 from lrgui.ui.results.weights import class_names, weights_of
@@ -73,7 +74,9 @@ class Pages:
         fit, comparison = BestFit.shared(frame.dataset, frame.settings), Models.of(frame).comparison
         best, comparison = at_best_fit(frame, fit), comparison if isinstance(comparison, Comparison) else None
         coefficients, *others = Report(fit, comparison).sections(class_names(fit))
-        coefficients = coefficients._replace(parts=[*coefficients.parts, *_sentences(fit)])
+        coefficients = coefficients._replace(
+            parts=[*coefficients.parts, *_sentences(fit), *filter(None, [culprit(fit)])]
+        )
         title = tr("Logistic regression of {label}", label=frame.dataset.label_name)
         before = [_data(frame, fit, warnings or ()), _model(fit), coefficients, *others, _scores(best)]
         return cls(

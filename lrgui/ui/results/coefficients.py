@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSignalBlocker, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -145,10 +145,8 @@ class _Bars(QStyledItemDelegate):
             text, bar = QRectF(cell), cell.adjusted(self.text_width + 12, 0, 0, 0)
             text.setWidth(self.text_width + 2)
         else:
-            text, bar = (
-                cell.adjusted(0, 0, 0, -0.4 * cell.height()),
-                cell.adjusted(0, 0.55 * cell.height(), 0, -2),
-            )
+            text = QRectF(cell.left(), cell.center().y() - 12 * look.scale, cell.width(), 14 * look.scale)
+            bar = QRectF(text.bottomLeft(), QSizeF(cell.width(), 8 * look.scale))
         painter.save()
         painter.setFont(option.font if is_wide else look.font(_SMALL_FONT))
         painter.setPen(QColor(look.ink))

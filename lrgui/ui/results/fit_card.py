@@ -1,11 +1,15 @@
 """The card of the coefficients and the whole model."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from lrgui.app.workspace import Workspace
+from lrgui.common.messages import Message
+from lrgui.explain.diagnosis import Trials, diagnose_data
 from lrgui.explain.meaning import meaning, outcome_words
 from lrgui.model.results.report import tables
-from lrgui.model.results.report.best_fit import BestFit
+from lrgui.model.results.report.best_fit import BestFit, TermTest
 from lrgui.ui import theme
 from lrgui.ui.results.coefficients import CoefficientTable
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
@@ -18,6 +22,32 @@ from lrgui.ui.widgets.layout import STRETCH, Card, Readout, box, column, label, 
 from lrgui.ui.widgets.table import copy_link, offer_copies
 
 _MEASURES, _ACROSS = 8, 4
+
+
+class Tested(NamedTuple):
+    """The slower part of what the card shows."""
+
+    tests: list[TermTest] | None
+    measures: list[tables.Measure]
+    notes: list[Message]
+
+    @classmethod
+    def of(cls, fit: BestFit) -> "Tested":
+        has_failed = fit.inference is not None and fit.term_tests is None
+        notes = [
+            culprit(fit),
+            tables.same_model_sentence(fit),
+            tables.why_no_fit_test(fit),
+            tables.UNSETTLED if has_failed else None,
+            Message("u is the standardized feature.") if fit.recording.transform.is_written_in_u else None,
+        ]
+        return cls(fit.term_tests, tables.measures(fit), list(filter(None, notes)))
+
+
+def culprit(fit: BestFit) -> Message | None:
+    """Names the column that leaves the model without a best fit, if one does."""
+    found = None if fit.optimum.is_found else diagnose_data(fit.recording, Trials(fit.recording))
+    return found.message if found else None
 
 
 class FitCard(Card):
@@ -59,17 +89,11 @@ class FitCard(Card):
             self._title.setText(tr("Each class's weights"))
         self.table.show_fit(fit)
 
-    def show_tests(self, fit: BestFit | None) -> None:
-        """With a fit whose tests have been worked out."""
-        self._measures.show_measures(tables.measures(fit) if fit else [])
-        notes = []
-        if fit:
-            self.table.show_tests(fit.term_tests)
-            unsettled = tables.UNSETTLED if fit.inference and fit.term_tests is None else None
-            sentences = tables.same_model_sentence(fit), tables.why_no_fit_test(fit), unsettled
-            notes = [words(each) for each in sentences if each]
-            notes += [tr("u is the standardized feature.")] * fit.recording.transform.is_written_in_u
-        self._note.setText(" ".join(notes))
+    def show_tests(self, tested: Tested | None) -> None:
+        tests, measures, notes = tested or Tested(None, [], [])
+        self.table.show_tests(tests)
+        self._measures.show_measures(measures)
+        self._note.setText(" ".join(map(words, notes)))
         self._note.setVisible(bool(notes))
 
     @on_change()

@@ -1,15 +1,14 @@
 """Arranges the cards, and has each of them follow the best fit of the frame's points and model."""
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
-from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit
-from lrgui.ui.results.fit_card import FitCard
+from lrgui.ui.results.fit_card import FitCard, Tested
 from lrgui.ui.results.models_card import Models, ModelsCard
 from lrgui.ui.results.parts import Part, Worker, is_instant, is_small
 from lrgui.ui.results.picture_cards import CheckTabs, EffectCard, Pane
@@ -48,7 +47,6 @@ class ResultsPage(QWidget):
         self.setLayout(column(self._stopped, self._stack, grow=self._stack))
         for widget in (self._blank, self._cards):  # in a layout with no parent, one would show as a window
             self._stack.addWidget(widget)
-        self.setFocusProxy(self._fit_card.table)
         worker.stopped.connect(self._stopped.show)
 
     def show_frame(self, frame: Frame) -> None:
@@ -69,6 +67,11 @@ class ResultsPage(QWidget):
         self._fit_card.set_brief(pictures is not None)
         for name, card in zip(("effect", "checks"), self._pictures, strict=True):
             card.setVisible(pictures is None or name in pictures)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The page holds the focus only until its table is ready."""
+        if self._fit:
+            self._fit_card.table.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._set_density(Density.of(self.size()))
@@ -99,7 +102,11 @@ class ResultsPage(QWidget):
             self._cards.setEnabled(True)
             self._stack.setCurrentWidget(self._cards)
             self.show_frame(self._workspace.frame)
+            if self.hasFocus():
+                self._fit_card.table.setFocus()
         elif fit is None:  # what is there is of other points or another model
+            if self._fit_card.table.hasFocus():
+                self.setFocus()  # or Qt would move it on to the sidebar
             self._cards.setEnabled(False)
             self._reason.setText(tr("Working out the results"))
         else:
@@ -109,7 +116,11 @@ class ResultsPage(QWidget):
     @on_change()
     def _show_fit(self, fit: BestFit) -> None:
         self._fit_card.show_fit(fit)
-        self._testing.request(lambda: _tested(fit), is_soon=is_small(fit.dataset), inline=is_instant(fit))
+        self._testing.request(
+            lambda: Tested.of(fit),
+            is_soon=is_small(fit.dataset),
+            inline=is_instant(fit) and fit.optimum.is_found,
+        )
 
     @on_change("compared_styles")
     def _request_models(self, frame: Frame, fit: BestFit, pinned: list[object]) -> None:
@@ -126,13 +137,6 @@ def _best_fit(frame: Frame) -> BestFit | Message:
         return BestFit.shared(frame.dataset, frame.settings)
     except InputError as error:
         return error.message
-
-
-def _tested(fit: BestFit) -> BestFit:
-    """The fit, with its slower statistics worked out and kept."""
-    tables.measures(fit)
-    tables.term_test_lines(fit)
-    return fit
 
 
 def _splitter(orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 MARGINS = (14, 10, 14, 10)  # of a card
 _MOST_CHOICE_PIXELS = 170
-_BESIDE_TABLE_PIXELS = 360  # the height of all else on the left
+_BESIDE_TABLE_PIXELS = 300  # the height of all else on the left
 
 
 class Density(NamedTuple):

@@ -116,7 +116,7 @@ def measures(fit: BestFit) -> list[Measure]:
         rows,
         Measure(
             Message("deviance"),
-            Message("{value} on {df:,} df", value=fixed_number(inference.deviance), df=more.df_residual),
+            Message("{value} on {df} df", value=fixed_number(inference.deviance), df=more.df_residual),
             Message(
                 "The misfit that is left; lower is better. With no features it is {null}.",
                 null=fixed_number(inference.null_deviance),
