@@ -95,8 +95,8 @@ class Driver:
         assert choices.findText(text) >= 0, text
         choices.setCurrentIndex(choices.findText(text))
 
-    def tab(self, title):
-        bar = self.find("tabs", QTabBar)
+    def tab(self, title, among="tabs"):
+        bar = self.find(among, QTabBar)
         index = [bar.tabText(index) for index in range(bar.count())].index(title)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
         self.settle()

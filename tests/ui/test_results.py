@@ -14,7 +14,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument, QTextTable
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 from scipy import stats
 from sklearn import metrics
 
@@ -53,13 +53,6 @@ def column(ui, place, table="Coefficients"):
 def click_line(ui, row):
     table = ui.find("coefficients")
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, 1)).center())
-    ui.settle()
-
-
-def open_tab(ui, title):
-    bar = ui.find("results_tabs", QTabBar)
-    index = [bar.tabText(index) for index in range(bar.count())].index(title)
-    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
     ui.settle()
 
 
@@ -116,7 +109,7 @@ def test_the_pictures_are_where_statsmodels_puts_them(show):
     assert shot.count(LIGHT.warning, (weight - 2.8 * error, 2.8**2), 4, tolerance=60)
     assert shot.count(LIGHT.accent, (weight, 3.84)) and not shot.count(LIGHT.accent, (weight, 2))
 
-    open_tab(ui, "Calibration")
+    ui.tab("Calibration", "results_tabs")
     shot, groups = (
         Shot(ui, ui.find("calibration")),
         PUPILS.assign(p=fit.mu).groupby(pd.qcut(fit.mu.round(12), 10)),
@@ -125,7 +118,7 @@ def test_the_pictures_are_where_statsmodels_puts_them(show):
         shot.count(LIGHT.accent, spot, 1) for spot in zip(groups.p.mean(), groups.y.mean(), strict=True)
     )
 
-    open_tab(ui, "ROC")
+    ui.tab("ROC", "results_tabs")
     ui.type("Threshold value", "0.3")
     assert counts(ui) == metrics.confusion_matrix(PUPILS.y, fit.mu > 0.3).ravel().tolist()
     assert column(ui, 4, "Ratios") == [f"{metrics.recall_score(PUPILS.y, fit.mu > 0.3, pos_label=0):.3f}"]
@@ -136,7 +129,7 @@ def test_a_click_on_a_residual_shows_its_row_here_and_on_the_canvas(show):
     fit = sm.GLM(y, oracles.with_ones(X), sm.families.Binomial()).fit()
     influence = fit.get_influence()
     row = influence.cooks_distance[0].argmax()
-    open_tab(ui, "Residuals")
+    ui.tab("Residuals", "results_tabs")
     ui.click((influence.hat_matrix_diag[row], fit.resid_deviance[row]), plot=ui.find("residuals"))
     assert ui.frame.view.selection.tolist() == [row] and f"x1 = {X[row, 0]:g}" in ui.texts()
     ui.press("Train")
@@ -265,6 +258,16 @@ def test_a_report_of_edited_points_does_not_claim_that_their_file_repeats_it(sho
     ui.action("save_report").trigger()
     ui.name_file(tmp_path / "work.pdf")
     assert (tmp_path / "work.pdf").read_bytes().count(b"/Subtype /Image") == 5
+
+
+def test_new_rows_are_predicted_with_no_run(show, tmp_path):
+    ui = results(show, *ADMIT)
+    PUPILS[["hours", "school"]].to_csv(tmp_path / "new.csv", index=False)
+    ui.action("predict_file").trigger()
+    ui.name_file(tmp_path / "new.csv")
+    ui.name_file(tmp_path / "out.csv")
+    expected = logit("y ~ hours + school").predict()
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "out.csv").probability, expected, rtol=1e-6)
 
 
 def test_other_samples_fan_out_narrow_with_more_points_and_follow_a_drag(show):

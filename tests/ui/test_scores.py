@@ -1,3 +1,6 @@
+import re
+from contextlib import closing
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -8,6 +11,8 @@ from sklearn import metrics
 
 import lrgui
 from lrgui.ui import theme
+from lrgui.ui.figures.figure import Figure, completed
+from lrgui.ui.figures.stills import drawn
 from tests import oracles
 from tests.driver import LEFT, wait_until
 from tests.pupils import PUPILS
@@ -145,3 +150,15 @@ def test_large_data_is_scored_less_often_in_a_run_but_a_new_threshold_shows_at_o
     ui.control("Threshold").setValue(70)
     predicted = ui.window.result().predict_proba(X) > 0.7
     assert ui.frame.is_playing and cells(ui, "Ratios")[0][1] == f"{metrics.accuracy_score(y, predicted):.3f}"
+
+
+def test_ctrl_c_copies_the_matrix_that_was_clicked_and_its_figure_names_its_rows_and_threshold(show):
+    ui = scores(show, X, y, solver="newton", test_fraction=0.25)
+    ui.run_to_end()
+    QTest.mouseClick(ui.control("Confusion matrix", QTableView).viewport(), LEFT)
+    ui.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    ui.settle()
+    assert list(map(int, re.findall(r"\d+", QGuiApplication.clipboard().text())))[:4] == counts(ui)
+    with closing(Figure("matrix", ui.frame)) as figure:
+        svg = completed(drawn(figure, ".svg")).decode()
+    assert "of the 20 test rows, at a threshold of 0.5" in svg and "loss" not in svg

@@ -55,7 +55,7 @@ def file_menu(window: Window) -> Menu:
             tr("Predict new rows…"),
             tr("Write a table of new rows with the model's probabilities beside them, as CSV"),
             exports.predictions,
-            enabled=lambda frame: frame.predictor and not frame.predictor.is_undecided,
+            enabled=can_train,
         ),
         None,
         Command("save", tr("Save"), tr("Save the points, the settings and the run"), files.save, (Key.Save,)),

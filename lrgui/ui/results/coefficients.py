@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSignalBlocker, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from lrgui.common.text_tables import Cell, Number
@@ -20,7 +20,7 @@ from lrgui.ui.translation import tr
 from lrgui.ui.widgets.focus_policy import as_tip
 
 _BAR, _DROPPED = 5, 6  # columns
-_LEAST_BAR_PIXELS, _SMALL_FONT = 80, 10.5
+_LEAST_BAR_PIXELS, _SMALL_FONT = 66, 10.5
 
 
 class CoefficientTable(PageTable):
@@ -73,10 +73,10 @@ class CoefficientTable(PageTable):
         """An interval's numbers can go above its bar, in smaller type."""
         if column != _BAR or not self._rows:
             return super().cell_width(column)
+        small = QFontMetrics(theme.current().font(_SMALL_FONT))
         self._bars.text_width = super().cell_width(column)
-        return round(
-            self._bars.text_width * theme.current().font(_SMALL_FONT).pixelSize() / self.font().pixelSize()
-        )
+        self._bars.small_width = max(small.horizontalAdvance(line[column]) for line in self.lines[1:])
+        return self._bars.small_width
 
     def _lines(self, fit: BestFit) -> list[list[Cell]]:
         assert fit.inference is not None
@@ -124,7 +124,7 @@ class _Bars(QStyledItemDelegate):
     """Draws each interval on one scale of log-odds, beside its numbers or else under them."""
 
     estimates: dict[int, Estimate | None]  # by row
-    text_width = 0
+    text_width = small_width = 0  # of the widest numbers, in the table's type and in the small one
 
     def initStyleOption(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -141,34 +141,40 @@ class _Bars(QStyledItemDelegate):
             return
         look, each = theme.current(), self.estimates[index.row()]
         cell = QRectF(option.rect).adjusted(8, 0, 0, 0)
-        if is_wide := cell.width() > self.text_width + _LEAST_BAR_PIXELS * look.scale:
-            text, bar = QRectF(cell), cell.adjusted(self.text_width + 12, 0, 0, 0)
-            text.setWidth(self.text_width + 2)
+        widths = {
+            option.font.pixelSize(): self.text_width,
+            look.font(_SMALL_FONT).pixelSize(): self.small_width,
+        }
+        beside = [
+            size for size, width in widths.items() if cell.width() > width + _LEAST_BAR_PIXELS * look.scale
+        ]
+        font, side = look.font(_SMALL_FONT), Qt.AlignmentFlag.AlignHCenter
+        if beside:
+            font.setPixelSize(beside[0])
+            text, side = (
+                QRectF(cell.topLeft(), QSizeF(widths[beside[0]] + 2, cell.height())),
+                Qt.AlignmentFlag.AlignRight,
+            )
+            bar = cell.adjusted(text.width() + 8, 0, 0, 0)
         else:
             text = QRectF(cell.left(), cell.center().y() - 12 * look.scale, cell.width(), 14 * look.scale)
             bar = QRectF(text.bottomLeft(), QSizeF(cell.width(), 8 * look.scale))
         painter.save()
-        painter.setFont(option.font if is_wide else look.font(_SMALL_FONT))
+        painter.setFont(font)
         painter.setPen(QColor(look.ink))
-        side = Qt.AlignmentFlag.AlignRight if is_wide else Qt.AlignmentFlag.AlignHCenter
-        painter.drawText(
-            text if each or is_wide else cell, side | Qt.AlignmentFlag.AlignVCenter, index.data()
-        )
+        painter.drawText(text if each or beside else cell, side | Qt.AlignmentFlag.AlignVCenter, index.data())
         if each:
             self._draw_bar(painter, bar, each)
         painter.restore()
 
     def _draw_bar(self, painter: QPainter, rect: QRectF, each: Estimate) -> None:
-        look, ends = (
-            theme.current(),
-            [end for other in self.estimates.values() if other for end in _ends(other)],
-        )
-        low, high, (lower, upper) = min(0, *ends), max(0, *ends), _ends(each)
+        look, (lower, upper) = theme.current(), _ends(each)
+        ends = [0.0, *(end for other in self.estimates.values() if other for end in _ends(other))]
+        low, high = min(ends), max(ends)
 
         def spot(value: float) -> QPointF:
-            return QPointF(
-                rect.left() + 5 + (value - low) / (high - low) * (rect.width() - 10), rect.center().y()
-            )
+            share = (value - low) / (high - low)
+            return QPointF(rect.left() + 5 + share * (rect.width() - 10), rect.center().y())
 
         painter.setPen(look.pen(look.faint, 1, alpha=0.6))
         painter.drawLine(QPointF(spot(0).x(), rect.top()), QPointF(spot(0).x(), rect.bottom()))

@@ -116,11 +116,7 @@ class ResultsPage(QWidget):
     @on_change()
     def _show_fit(self, fit: BestFit) -> None:
         self._fit_card.show_fit(fit)
-        self._testing.request(
-            lambda: Tested.of(fit),
-            is_soon=is_small(fit.dataset),
-            inline=is_instant(fit) and fit.optimum.is_found,
-        )
+        self._testing.request(lambda: Tested.of(fit), is_soon=is_small(fit.dataset), inline=is_instant(fit))
 
     @on_change("compared_styles")
     def _request_models(self, frame: Frame, fit: BestFit, pinned: list[object]) -> None:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _SMALL_ROWS, _SMALL_FEATURES = 2_000, 40
 _INSTANT_WEIGHTS = 30
+_SATURATED = 1e-20  # a probability; points so far out can make a refit take hundreds of steps
 
 
 def is_small(dataset: Dataset) -> bool:
@@ -24,7 +25,8 @@ def is_small(dataset: Dataset) -> bool:
 
 def is_instant(fit: BestFit) -> bool:
     """Whether each of its statistics takes a few milliseconds, so that all can be shown in one frame."""
-    return len(fit.training) <= _SMALL_ROWS and fit.layout.size <= _INSTANT_WEIGHTS
+    is_little = len(fit.training) <= _SMALL_ROWS and fit.layout.size <= _INSTANT_WEIGHTS
+    return is_little and fit.optimum.is_found and bool(fit.probabilities.min() > _SATURATED)
 
 
 class Worker(QObject):

@@ -136,8 +136,9 @@ def copy_link(table: str) -> QPushButton:
     return link
 
 
-def offer_copies(widget: QWidget, table: str) -> None:
-    offer_actions(widget, _table_actions(table))
+def offer_copies(widget: QWidget, table: str, also: str = "") -> None:
+    """By a right-click, which `also` lists the actions of that pattern, and by Ctrl+C."""
+    offer_actions(widget, f"({_table_actions(table)}|{also})" if also else _table_actions(table))
     widget.installEventFilter(_CopyKey(widget, table))
 
 

@@ -169,7 +169,7 @@ class BestFit:
         places = range(self.layout.is_binary, len(self.layout.classes))
         if self.has_trials:
             return dict.fromkeys(places, self._row_groups)
-        p, y = self._probabilities, self.problem.objective.y.astype(np.intp)
+        p, y = self.probabilities, self.problem.objective.y.astype(np.intp)
         return {place: Groups.of(deciles(p[place], self._counts), y, self._counts, p) for place in places}
 
     @cached_property
@@ -219,7 +219,7 @@ class BestFit:
     @property
     def _is_saturated(self) -> bool:
         """With a weight for each distinct row, the model meets every group exactly, and no test can fail."""
-        return len(np.unique(without_rounding(self._probabilities[1]))) <= self.free_weights
+        return len(np.unique(without_rounding(self.probabilities[1]))) <= self.free_weights
 
     @cached_property
     def _factor(self) -> Floats:
@@ -245,7 +245,8 @@ class BestFit:
         return contrasts(self.problem, units, self.inference.reference)
 
     @cached_property
-    def _probabilities(self) -> Floats:
+    def probabilities(self) -> Floats:
+        """A row for each class, and a column for each training point."""
         return self.predictor.class_probabilities(self.training.x)
 
     @cached_property
@@ -255,4 +256,4 @@ class BestFit:
     @cached_property
     def _row_groups(self) -> Groups:
         y = self.problem.objective.y.astype(np.intp)
-        return Groups.of(table_rows(self.training)[1], y, self._counts, self._probabilities)
+        return Groups.of(table_rows(self.training)[1], y, self._counts, self.probabilities)

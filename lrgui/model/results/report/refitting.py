@@ -131,18 +131,10 @@ class Refitter:
         objective, root = self._objective, self._root
         is_near, last_gain = True, math.inf  # near the optimum, its Hessian serves
         for _ in range(_MOST_STEPS):
-            d = g = (gradient := root @ current.gradient) - held @ (gradient @ held)
+            g = root @ current.gradient
+            g -= held @ (g @ held)
             is_near = is_near and float(g @ g) < _SLOW_PROGRESS * last_gain
-            if not is_near:
-                free = np.eye(len(g)) - held @ held.T
-                curvatures, axes = np.linalg.eigh(
-                    free @ root @ objective.hessian(current.weights) @ root.T @ free
-                )
-                d = (
-                    free
-                    @ axes
-                    @ (g @ axes / np.maximum(curvatures, _LEAST_CURVATURE * max(curvatures[-1], 1e-6)))
-                )
+            d = g if is_near else self._newton_direction(current, g, held)
             last_gain = float(g @ d)
             if objective.n * last_gain < _LEAST_GAIN + self._rounding:
                 return current
@@ -150,6 +142,13 @@ class Refitter:
             if not t:
                 return current
         raise RefitError
+
+    def _newton_direction(self, current: Evaluation, g: Floats, held: Floats) -> Floats:
+        free = np.eye(len(g)) - held @ held.T
+        H = free @ self._root @ self._objective.hessian(current.weights) @ self._root.T @ free
+        curvatures, axes = np.linalg.eigh(H)
+        least = _LEAST_CURVATURE * max(curvatures[-1], 1e-6)
+        return np.asarray(free @ axes @ (g @ axes / np.maximum(curvatures, least)))
 
     def _rise(self, end: Evaluation) -> float:
         return max(2 * self._objective.n * (end.loss - self._best.loss), 0.0)

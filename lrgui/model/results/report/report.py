@@ -67,7 +67,8 @@ class Report:
 
     def sections(self, class_names: Sequence[str]) -> Iterator[Section]:
         fit, comparison = self._fit, self._comparison
-        notes = fit.caveat, tables.same_model_sentence(fit)
+        wald = Message("The last two columns are the odds ratio's 95% interval, from the standard error.")
+        notes = fit.caveat or wald, tables.same_model_sentence(fit)
         lines = tables.coefficient_lines(fit, class_names)
         yield Section(Message("Coefficients"), [lines, *filter(None, notes), *u_definitions(fit.recording)])
         if fit.inference:

@@ -17,7 +17,7 @@ from lrgui.ui import theme
 from lrgui.ui.translation import class_text, tr
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, offer_actions, offer_copies, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
 
 class Scored(NamedTuple):
@@ -103,7 +103,7 @@ class ConfusionMatrix(Table):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setShowGrid(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        offer_actions(self, "(copy|export)_(table_)?matrix(_.*)?")
+        offer_copies(self, "matrix", also="(copy|export)_matrix")
 
     def show_scores(self, scored: Scored, side: int) -> None:
         self.show_lines(lines := scored.matrix_lines(side))

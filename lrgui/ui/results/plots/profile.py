@@ -79,4 +79,10 @@ class ProfilePlot(FitPlot[Traced]):
             f"{end:.{decimals}f}" if 0 <= decimals <= 6 else Number.rounded(end) for end in interval
         )
         text = tr("95%: {lower} to {upper}", lower=start, upper=stop).replace("-", "−")
-        self.write(painter, text, (lower + upper) / 2 - QPointF(0, 14 * theme.scale), theme.accent_ink)
+        self.write(
+            painter,
+            text,
+            (lower + upper) / 2 - QPointF(0, 14 * theme.scale),
+            theme.accent_ink,
+            is_backed=True,
+        )

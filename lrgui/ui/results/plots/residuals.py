@@ -54,7 +54,7 @@ class ResidualPlot(FitPlot[Influence]):
             if fit.influence and len(fit.influence.points) > _MOST_MARKS:
                 notes.append(tr("Of the less influential rows, a sample is drawn."))
             self.note = " ".join(notes if self.is_figure else [*notes, tr("Click a point to see its row.")])
-        right, reach = content.leverage.max(), max(1.15 * abs(content.residual).max(), 1)
+        right, reach = content.leverage.max(), max(1.35 * abs(content.residual).max(), 1)
         self.set_extent(Extent(-0.03 * right, 1.12 * right, -reach, reach))
 
     def paint_content(self, painter: QPainter, viewport: Viewport, fit: BestFit, content: Influence) -> None:
@@ -70,9 +70,15 @@ class ResidualPlot(FitPlot[Influence]):
         for place, line in enumerate(lines_of(fit, content.points[:_NAMED_MARKS])):
             x, y = spots[place].tolist()
             gaps = (spots[:_NAMED_MARKS] - spots[place]) / theme.scale
-            is_crowded = ((gaps[:, 0] > 0) & (gaps[:, 0] < 45) & (abs(gaps[:, 1]) < 12)).any()
-            spot = QPointF(x + (-10 if is_crowded else 10) * theme.scale, y)
-            self.write(painter, str(line or ""), spot, theme.muted, side=float(is_crowded))
+            neighbors = gaps[(abs(gaps) < (40, 14)).all(axis=1), 0]  # their numbers go to opposite sides
+            outward = -12 * theme.scale * np.sign(content.residual[place])
+            self.write(
+                painter,
+                str(line or ""),
+                QPointF(x, y + outward),
+                theme.muted,
+                (1 + np.sign(neighbors.sum())) / 2,
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._select and self.picture and isinstance(rows := self.picture.content, Influence):
