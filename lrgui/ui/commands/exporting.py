@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QGuiApplication, QImage
 
 from lrgui.app.workspace import Workspace
@@ -167,7 +167,10 @@ class Exports:
 
 
 def _put_on_clipboard(text: str, html: str) -> None:
-    data = QMimeData()
+    # Qt must make it: the clipboard can outlive Python, and then crashes on freeing one that Python made.
+    model = QStringListModel([text])
+    data = model.mimeData([model.index(0)])
+    data.clear()
     data.setText(text)
     if html:
         data.setHtml(html)
