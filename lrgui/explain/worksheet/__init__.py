@@ -12,15 +12,15 @@ from lrgui.explain.worksheet.loss import loss, predictions
 from lrgui.explain.worksheet.numbers import MOST_SELECTED, Numbers
 from lrgui.explain.worksheet.scales import in_the_equation, inputs, way_back
 from lrgui.explain.worksheet.tables import by_weight, whole
-from lrgui.model.solvers.notation import Block, Vectors
+from lrgui.model.solvers.notation import Element, Vectors
 from lrgui.model.solvers.step import Working
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 
 
-def worksheet(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> list[Block]:
+def worksheet(problem: Problem, recording: Recording, iteration: int, selection: Rows) -> list[Element]:
     """The step that leaves this iteration, whether or not it has been recorded yet."""
-    blocks: list[Block] = []
+    blocks: list[Element] = []
     with problem.computing():  # which also lets a diverged run be shown as it is
         numbers = Numbers(problem, recording, iteration, selection)
         for part in _parts(numbers, len(selection)):
@@ -72,7 +72,7 @@ def _summary(numbers: Numbers) -> Working:
         yield Message("The L2 penalty λ₂ is {strength:.12g}.", strength=settings.l2)
 
 
-def _left_out(numbers: Numbers, selected: int) -> Iterator[Block]:
+def _left_out(numbers: Numbers, selected: int) -> Iterator[Element]:
     count, listed = whole(numbers.objective.n), len(numbers.rows)
     if numbers.recording.is_test is None:
         yield Message("There are n = {count:,} points.", count=count)

@@ -10,12 +10,12 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet.numbers import Numbers
 from lrgui.explain.worksheet.scales import input_letter
 from lrgui.explain.worksheet.tables import by_point, by_weight, class_names, counted, summed, weight_names
-from lrgui.model.solvers.notation import Block, Formula, Heading, Line, Rule, Table, Vectors, indexed
+from lrgui.model.solvers.notation import Element, Heading, Line, Math, Rule, Vectors, WorkTable, indexed
 
 _MOST_HESSIAN_ROWS = 12
 
 
-def gradient(numbers: Numbers) -> Iterator[Block]:
+def gradient(numbers: Numbers) -> Iterator[Element]:
     letter, l2 = input_letter(numbers), numbers.objective.penalty.l2
     count = "n" if numbers.batch is None else "m"
     yield Heading(Message("The gradient"))
@@ -37,7 +37,7 @@ def gradient(numbers: Numbers) -> Iterator[Block]:
         yield from by_weight(numbers, Vectors(*lines, ("g", numbers.step.g)))
 
 
-def hessian(numbers: Numbers) -> Iterator[Block]:
+def hessian(numbers: Numbers) -> Iterator[Element]:
     letter, layout, last = input_letter(numbers), numbers.layout, numbers.layout.width - 1
     yield Heading(Message("The Hessian"))
     yield Rule(f"H_{{j k}} = [1;n] Σ {counted(numbers)}h {letter}_j {letter}_k,   h = p (1 − p)")
@@ -54,7 +54,7 @@ def hessian(numbers: Numbers) -> Iterator[Block]:
         return
     p = numbers.predictions_of(numbers.rows).p
     h = p[0] * p[1:].sum(axis=0)  # the sum keeps the digits that 1 - p would lose
-    yield by_point(numbers.rows, [Formula("h")], [h])
+    yield by_point(numbers.rows, [Math("h")], [h])
     pairs = list(combinations_with_replacement([*numbers.terms[:2], last], 2))
     names = [" ".join(["h", *(indexed(letter, term) for term in pair if term != last)]) for pair in pairs]
     left, right = np.transpose(pairs)
@@ -65,7 +65,7 @@ def hessian(numbers: Numbers) -> Iterator[Block]:
         yield Message("The other entries are summed in the same way.")
     if numbers.settings.l2:
         yield Message("The L2 penalty adds this to the diagonal, but not for b:")
-        yield Formula("λ_2 / n = #", numbers.settings.l2 / numbers.objective.n)
+        yield Math("λ_2 / n = #", numbers.settings.l2 / numbers.objective.n)
     yield from _matrix(numbers)
     if not layout.is_binary:
         yield Message(
@@ -79,7 +79,7 @@ def hessian(numbers: Numbers) -> Iterator[Block]:
         )
 
 
-def _matrix(numbers: Numbers) -> Iterator[Block]:
+def _matrix(numbers: Numbers) -> Iterator[Element]:
     """H, with a table for the columns of each class."""
     layout, names, shown = numbers.layout, weight_names(numbers), [*numbers.terms, -1]
     classes = class_names(numbers)[: max(_MOST_HESSIAN_ROWS // len(shown), 1)]
@@ -88,17 +88,17 @@ def _matrix(numbers: Numbers) -> Iterator[Block]:
             "H is shown for {shown} of the {count} classes.", shown=len(classes), count=layout.row_count
         )
     H = numbers.step.H.reshape(2 * (layout.row_count, layout.width))
-    labels = [[Formula(name) for name in names]]
+    labels = [[Math(name) for name in names]]
     if not layout.is_binary:
-        yield Formula(",   ".join(f"({k}) = #" for k in range(1, len(classes) + 1)), *classes)
-        labels = [[Formula(f"{name}^{{({k})}}") for name in names] for k in range(1, len(classes) + 1)]
+        yield Math(",   ".join(f"({k}) = #" for k in range(1, len(classes) + 1)), *classes)
+        labels = [[Math(f"{name}^{{({k})}}") for name in names] for k in range(1, len(classes) + 1)]
     for column, head in enumerate(labels):
         lines = [
             Line([label, *H[row, term, column, shown]])
             for row, own_labels in enumerate(labels)
             for term, label in zip(shown, own_labels, strict=True)
         ]
-        yield Table([Formula("H"), *head], lines)
+        yield WorkTable([Math("H"), *head], lines)
 
 
 def _is_singular(matrix: Floats) -> bool:

@@ -9,12 +9,12 @@ from lrgui.explain.worksheet.numbers import Numbers
 from lrgui.explain.worksheet.scales import input_letter
 from lrgui.explain.worksheet.tables import by_point, class_names, counted, summed
 from lrgui.model.data.class_words import class_word
-from lrgui.model.solvers.notation import Block, Formula, Heading, Rule, indexed
+from lrgui.model.solvers.notation import Element, Heading, Math, Rule, indexed
 
 _LARGEST_EXPONENT = 200  # most calculators overflow soon after
 
 
-def predictions(numbers: Numbers) -> Iterator[Block]:
+def predictions(numbers: Numbers) -> Iterator[Element]:
     yield Heading(Message("Each point's prediction"))
     yield from _sigmoid(numbers) if numbers.layout.is_binary else _softmax(numbers)
     is_test, counts = numbers.recording.is_test, numbers.dataset.counts
@@ -31,7 +31,7 @@ def predictions(numbers: Numbers) -> Iterator[Block]:
             )
 
 
-def _sigmoid(numbers: Numbers) -> Iterator[Block]:
+def _sigmoid(numbers: Numbers) -> Iterator[Element]:
     rows = numbers.listed
     predicted = numbers.predictions_of(rows)
     z, p, residuals = predicted.z[0], predicted.p[1], predicted.residuals[0]
@@ -39,10 +39,10 @@ def _sigmoid(numbers: Numbers) -> Iterator[Block]:
     yield Message("p is the probability of {name}, for which y is 1.", name=class_names(numbers)[0])
     yield from _first_score(numbers, indexed("z", rows[0]))
     y = (numbers.dataset.y[rows] == numbers.layout.classes[1]).astype(int).tolist()
-    yield by_point(rows, map(Formula, ("y", "z", "p", "p − y")), [y, z, p, residuals], labels=2)
+    yield by_point(rows, map(Math, ("y", "z", "p", "p − y")), [y, z, p, residuals], labels=2)
 
 
-def _softmax(numbers: Numbers) -> Iterator[Block]:
+def _softmax(numbers: Numbers) -> Iterator[Element]:
     rows, names = numbers.listed, class_names(numbers)
     z, p, _, residuals = numbers.predictions_of(rows)
     yield Message("Each class has weights of its own, and gives each point a score z.")
@@ -56,7 +56,7 @@ def _softmax(numbers: Numbers) -> Iterator[Block]:
         )
         z = z - z.max(axis=0)
     yield Rule("e^z")
-    yield by_point(rows, [*names, Formula("Σ e^z")], [*np.exp(z), np.exp(z).sum(axis=0)])
+    yield by_point(rows, [*names, Math("Σ e^z")], [*np.exp(z), np.exp(z).sum(axis=0)])
     yield Rule("p = [e^z;Σ e^z]")
     yield by_point(rows, names, p)
     yield Message("y is 1 for a point's own class and 0 for the others.")
@@ -66,7 +66,7 @@ def _softmax(numbers: Numbers) -> Iterator[Block]:
     yield by_point(rows, names, residuals)
 
 
-def _first_score(numbers: Numbers, markup: str) -> Iterator[Formula]:
+def _first_score(numbers: Numbers, markup: str) -> Iterator[Math]:
     """The first point's z, multiplied out for each row of weights."""
     if not numbers.shows_all_terms:
         return
@@ -76,10 +76,10 @@ def _first_score(numbers: Numbers, markup: str) -> Iterator[Formula]:
     for name, w, score in zip(class_names(numbers), weights, scores, strict=True):
         factors = np.column_stack([w[:-1], inputs[:-1]]).ravel()
         values = [name] * ("#" in markup) + [*factors, w[-1], score]
-        yield Formula(f"{markup} = {'# · # + ' * len(numbers.terms)}# = #", *values)
+        yield Math(f"{markup} = {'# · # + ' * len(numbers.terms)}# = #", *values)
 
 
-def loss(numbers: Numbers) -> Iterator[Block]:
+def loss(numbers: Numbers) -> Iterator[Element]:
     rows, objective, weights = numbers.rows, numbers.objective, numbers.current.weights
     _, p, losses, _ = numbers.predictions_of(rows)
     yield Heading(Message("The loss"))
@@ -99,7 +99,7 @@ def loss(numbers: Numbers) -> Iterator[Block]:
     )
     total = numbers.mean_loss * objective.n
     likelihood = f"Π q{'^{nᵢ}' if counted(numbers) else ''} = exp(−Σ) = exp(−#)"
-    yield Formula(f"{likelihood} = #", total, np.exp(-total)) if total < 700 else Formula(likelihood, total)
+    yield Math(f"{likelihood} = #", total, np.exp(-total)) if total < 700 else Math(likelihood, total)
 
     if not objective.penalty.is_none:
         yield Message("The penalty is added, summed over every weight but b.")
@@ -108,7 +108,7 @@ def loss(numbers: Numbers) -> Iterator[Block]:
             "λ_1 Σ |w| / n": objective.penalty._replace(l2=None),
         }
         values = {name: part.value(weights) for name, part in parts.items() if not part.is_none}
-        yield from (Formula(f"{name} = #", value) for name, value in values.items())
-        yield Formula(
+        yield from (Math(f"{name} = #", value) for name, value in values.items())
+        yield Math(
             f"L = #{' + #' * len(values)} = #", numbers.mean_loss, *values.values(), numbers.current.loss
         )

@@ -11,7 +11,7 @@ from lrgui.model.data.feature import Feature
 from lrgui.model.features.design import are_the_features
 from lrgui.model.features.terms import powers
 from lrgui.model.features.training_design import has_fixed_scaling
-from lrgui.model.solvers.notation import Block, Formula, Heading, Value, Vectors, indexed
+from lrgui.model.solvers.notation import Element, Heading, Math, Value, Vectors, indexed
 from lrgui.model.training.recording import Recording
 
 
@@ -33,7 +33,7 @@ def has_fixed_scale(recording: Recording) -> bool:
     )
 
 
-def inputs(numbers: Numbers) -> Iterator[Block]:
+def inputs(numbers: Numbers) -> Iterator[Element]:
     yield Heading(Message("What the solver sees"))
     if has_fixed_scale(numbers.recording):
         yield Message("Points placed on an empty canvas are standardized with a fixed center and scale.")
@@ -46,29 +46,27 @@ def inputs(numbers: Numbers) -> Iterator[Block]:
     if (letter := input_letter(numbers)) == "a":
         yield from _terms(numbers)
     if letter != "x":
-        head = [Formula(indexed(letter, term)) for term in numbers.terms]
+        head = [Math(indexed(letter, term)) for term in numbers.terms]
         yield by_point(numbers.listed, head, numbers.inputs_of(numbers.listed).T[numbers.terms])
 
 
-def _features(numbers: Numbers) -> Iterator[Block]:
+def _features(numbers: Numbers) -> Iterator[Element]:
     dataset, transform, rows = numbers.dataset, numbers.transform, numbers.listed
     scaling = transform.scaling if input_letter(numbers) == "u" else transform.inputs
     head, columns, filled = [], [], transform.terms.filled(dataset.x[rows])
     for index, feature in enumerate(transform.terms.features[:MOST_TERMS]):
         x = indexed("x", index)
-        head.append(Formula(x))
+        head.append(Math(x))
         columns.append([_value(feature, value) for value in filled[:, index]])
         if feature.name != f"x{index + 1}":
-            yield Formula(f"{x} = #", feature.name)
+            yield Math(f"{x} = #", feature.name)
         if scaling and not feature.is_category:
-            yield Formula(
-                f"{indexed('u', index)} = ({x} − #) / #", scaling.center[index], scaling.scale[index]
-            )
+            yield Math(f"{indexed('u', index)} = ({x} − #) / #", scaling.center[index], scaling.scale[index])
     if dataset.counts is not None:
         yield Message("A point with the count nᵢ stands there nᵢ times, so every sum multiplies it by nᵢ.")
         if numbers.recording.split.test_counts is not None:
             yield Message("The test split holds out a part of each count, and nᵢ is the rest.")
-        head.append(Formula("n_i"))
+        head.append(Math("n_i"))
         columns.append(list(map(whole, numbers.counts_of(rows))))
     yield by_point(rows, head, columns)
     for row, index in np.argwhere(np.isnan(dataset.x[rows, :MOST_TERMS])):
@@ -83,7 +81,7 @@ def _value(feature: Feature, value: float) -> Value:
     return feature.levels[int(value)] if feature.is_category else value
 
 
-def _terms(numbers: Numbers) -> Iterator[Block]:
+def _terms(numbers: Numbers) -> Iterator[Element]:
     transform, is_scaled = numbers.transform, numbers.settings.standardize
     names, letter = transform.term_names(), "u" if transform.is_written_in_u else "x"
     for feature, level in transform.terms.references[:MOST_TERMS]:
@@ -101,12 +99,12 @@ def _terms(numbers: Numbers) -> Iterator[Block]:
         product, name = ("#", [names[index]]) if has_level else (" ".join(factors), [])
         a, center, scale = indexed("a", index), *(each[index] for each in transform.scaling)
         if is_scaled:
-            yield Formula(f"{a} = ({product} − #) / #", *name, center, scale)
+            yield Math(f"{a} = ({product} − #) / #", *name, center, scale)
         else:
-            yield Formula(f"{a} = {product}", *name)
+            yield Math(f"{a} = {product}", *name)
 
 
-def in_the_equation(numbers: Numbers) -> Iterator[Block]:
+def in_the_equation(numbers: Numbers) -> Iterator[Element]:
     """How the present weights become those of the equation under the canvas."""
     if not numbers.settings.standardize:
         return
@@ -117,10 +115,10 @@ def in_the_equation(numbers: Numbers) -> Iterator[Block]:
     weights, scale = numbers.by_class(numbers.current.weights), numbers.transform.scaling.scale
     w, c = weights[0], numbers.transform.written(weights)[0]
     for term in numbers.terms[:2]:
-        yield Formula(f"{indexed('w', term)}:  # / # = #", w[term], scale[term], c[term])
+        yield Math(f"{indexed('w', term)}:  # / # = #", w[term], scale[term], c[term])
 
 
-def way_back(numbers: Numbers) -> Iterator[Block]:
+def way_back(numbers: Numbers) -> Iterator[Element]:
     transform, terms = numbers.transform, numbers.terms
     if not (numbers.settings.standardize and numbers.candidate):
         return
@@ -139,11 +137,11 @@ def way_back(numbers: Numbers) -> Iterator[Block]:
     center, scale = transform.scaling
     w, c = new[0], after[0]
     for term in terms:
-        yield Formula(f"{indexed('c', term)} = # / # = #", w[term], scale[term], c[term])
+        yield Math(f"{indexed('c', term)} = # / # = #", w[term], scale[term], c[term])
     if numbers.shows_all_terms:
         shifts = np.column_stack([c[:-1], center]).ravel()
-        yield Formula(f"c_0 = #{' − # · #' * len(terms)} = #", w[-1], *shifts, c[-1])
+        yield Math(f"c_0 = #{' − # · #' * len(terms)} = #", w[-1], *shifts, c[-1])
     else:
-        yield Formula("c_0 = # − # = #", w[-1], float(c[:-1] @ center), c[-1])
+        yield Math("c_0 = # − # = #", w[-1], float(c[:-1] @ center), c[-1])
     lines = Vectors((Message("before"), before), (Message("after"), after))
     yield from by_weight(numbers, lines, weight_names(numbers, "c", "c_0"))

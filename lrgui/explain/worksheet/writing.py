@@ -9,7 +9,7 @@ from functools import lru_cache
 from lrgui.common.messages import Message
 from lrgui.explain.equation import LATEX, LATEX_SIGNS, RICH, TEXT, Notation
 from lrgui.model.data.class_words import ColorWord
-from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Rule, Table
+from lrgui.model.solvers.notation import Cell, Element, Heading, Math, Rule, WorkTable
 
 FRACTION = re.compile(r"\[(.*?);(.*?)\]")
 _SCRIPT = re.compile(r"([_^])(?:\{(.*?)\}|(<i>.</i>|.))")
@@ -28,7 +28,7 @@ class Writer:
     digits: int = 6
 
     def cell(self, cell: Cell) -> str:
-        if isinstance(cell, Formula):
+        if isinstance(cell, Math):
             return self._formula(cell)
         if isinstance(cell, Message | ColorWord | str):
             return self.notation.text(" ".join((cell if isinstance(cell, str) else self.words(cell)).split()))
@@ -38,7 +38,7 @@ class Writer:
             return self.cell(Message("overflow"))
         return self.notation.number(float(cell), self.digits)
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: Math) -> str:
         written, *rest = _typeset(formula.markup, self.notation).split("#")
         for value, before, after in zip(formula.values, formula.markup.split("#"), rest, strict=False):
             needs_brackets = isinstance(value, float | int) and value < 0 and not before.endswith("= ")
@@ -46,29 +46,29 @@ class Writer:
         return written
 
 
-def as_text(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> str:
+def as_text(blocks: Sequence[Element], words: Words = str, digits: int = 6) -> str:
     cell = Writer(TEXT, words, digits).cell
 
-    def write(block: Block) -> str:
-        if isinstance(block, Table):
+    def write(block: Element) -> str:
+        if isinstance(block, WorkTable):
             rows = [list(map(cell, cells)) for cells in (block.head, *(line.cells for line in block.lines))]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             return "\n" + "".join("   ".join(map(str.rjust, row, widths)) + "\n" for row in rows)
         if isinstance(block, Heading):
             return f"\n{cell(block.title)}\n{'-' * len(cell(block.title))}"
-        return cell(Formula(block.markup) if isinstance(block, Rule) else block)
+        return cell(Math(block.markup) if isinstance(block, Rule) else block)
 
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(write, blocks))).strip("\n") + "\n"
 
 
-def as_latex(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> str:
+def as_latex(blocks: Sequence[Element], words: Words = str, digits: int = 6) -> str:
     """For the body of a document that uses amsmath."""
     cell = Writer(LATEX, words, digits).cell
 
     def paragraph(message: Message) -> str:
         return cell(message).removeprefix(r"\text{").removesuffix("}")
 
-    def array(table: Table) -> str:
+    def array(table: WorkTable) -> str:
         head, *rows = (
             " & ".join(map(cell, cells)) + r" \\"
             for cells in (table.head, *(line.cells for line in table.lines))
@@ -76,15 +76,15 @@ def as_latex(blocks: Sequence[Block], words: Words = str, digits: int = 6) -> st
         begin = rf"\[\begin{{array}}{{{'r' * len(table.head)}}}"
         return "\n".join([begin, head + r" \hline", *rows, r"\end{array}\]"])
 
-    def write(block: Block) -> str:
+    def write(block: Element) -> str:
         match block:
-            case Table():
+            case WorkTable():
                 return "\n".join(map(array, block.split(_PAGE_COLUMNS)))
             case Heading():
                 return rf"\subsection*{{{paragraph(block.title)}}}"
             case Rule():
-                return rf"\[{cell(Formula(block.markup))}\]"
-            case Formula():  # inline, so that a long one can break
+                return rf"\[{cell(Math(block.markup))}\]"
+            case Math():  # inline, so that a long one can break
                 return f"${cell(block)}$"
         return paragraph(block)
 

@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
+from lrgui.model.solvers.notation import Heading, Math, Rule, Vectors
 from lrgui.model.solvers.step import Options, TakenStep, Working
 
 BETA = 0.9  # how much of the earlier gradients is kept
@@ -45,7 +45,7 @@ def adam_working(step: TakenStep[AdamState]) -> Working:
     yield Vectors(("v", step.state.v), ("g^2", step.g**2), ("v′", v))
     yield Message("Both began at 0, so they are corrected by the number of steps k.")
     yield Rule(f"m̂ = [m′;1 − {BETA}^k],   v̂ = [v′;1 − {BETA_SQUARES}^k]")
-    yield Formula("k = #,   ε = #", k, EPSILON)
+    yield Math("k = #,   ε = #", k, EPSILON)
     yield Vectors(("m̂", m_hat), ("v̂", v_hat), ("√v̂ + ε", divisor), has_result=False)
-    yield Formula("r = m̂ / (√v̂ + ε)")
+    yield Math("r = m̂ / (√v̂ + ε)")
     yield from step.update(("r", m_hat / divisor), ("η r", step.rate * m_hat / divisor))

@@ -28,7 +28,7 @@ def is_wide_ridge(objective: Objective, state: NewtonState) -> bool:
 
 
 def conjugate_direction(objective: Objective, current: Evaluation) -> Direction | None:
-    """None if it takes more rounds than H itself would cost."""
+    """The d of Hd = g, or None if it takes more rounds than H itself would cost."""
     g, l2 = objective.layout.centered(current.gradient), objective.penalty.l2
     assert l2 is not None
     times_hessian, size = _hessian_product(objective, current.weights), float(np.linalg.norm(g))

@@ -8,7 +8,7 @@ import numpy as np
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
-from lrgui.model.solvers.notation import Formula, Rule
+from lrgui.model.solvers.notation import Math, Rule
 from lrgui.model.solvers.step import NoState, Options, TakenStep, Working
 
 
@@ -30,7 +30,7 @@ def descent_working(step: TakenStep[Any]) -> Working:
     yield Rule("w′ = soft(w − η g, [η λ_1;n])")
     yield from step.update(("g", step.g), ("η g", move), ("w − η g", step.weights - move))
     yield Message("The soft threshold moves every weight but b this far toward 0, and stops at 0:")
-    yield Formula("η λ_1 / n = # · # = #", step.rate, step.l1, step.rate * step.l1)
+    yield Math("η λ_1 / n = # · # = #", step.rate, step.l1, step.rate * step.l1)
 
 
 class BatchState(NamedTuple):

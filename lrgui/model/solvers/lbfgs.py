@@ -8,7 +8,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers.line_search import line_search, line_search_working
-from lrgui.model.solvers.notation import Formula, Heading, Line, Rule, Table, Vectors, indexed
+from lrgui.model.solvers.notation import Heading, Line, Math, Rule, Vectors, WorkTable, indexed
 from lrgui.model.solvers.step import Options, TakenStep, Working
 
 PAIRS = 10
@@ -75,7 +75,7 @@ def lbfgs_working(step: TakenStep[LbfgsState]) -> Working:
         return
     if loops is None or s is None or y is None:
         yield Message("No earlier step is remembered, so d is the gradient, cut to a length of at most 1.")
-        yield Formula("d = g / max(1, |g|),   |g| = #", float(np.linalg.norm(step.g)))
+        yield Math("d = g / max(1, |g|),   |g| = #", float(np.linalg.norm(step.g)))
         yield Vectors(("g", step.g), ("d", d))
     else:
         yield Message("It remembers its last steps s, oldest first, and the change r that each made to g.")
@@ -90,10 +90,10 @@ def _two_loops_working(loops: TwoLoops, g: Floats, d: Floats) -> Working:
     yield Message("Begin with q = g, and go from the newest pair to the oldest:")
     yield Rule("α = [s · q;s · r],   q ← q − α r")
     yield Message("Scale by the newest pair:")
-    yield Formula("d = γ q,   γ = (s · r) / (r · r) = #", loops.gamma)
+    yield Math("d = γ q,   γ = (s · r) / (r · r) = #", loops.gamma)
     yield Message("Then go from the oldest pair to the newest:")
     yield Rule("β = [r · d;s · r],   d ← d + (α − β) s")
     pairs = enumerate(zip(loops.curvatures, loops.alpha, loops.beta, strict=True), 1)
-    head = map(Formula, ("s · r", "α", "β"))
-    yield Table([Message("pair"), *head], [Line([number, *values]) for number, values in pairs])
+    head = map(Math, ("s · r", "α", "β"))
+    yield WorkTable([Message("pair"), *head], [Line([number, *values]) for number, values in pairs])
     yield Vectors(("g", g), ("q", loops.q), ("γ q", loops.gamma * loops.q), ("d", d))

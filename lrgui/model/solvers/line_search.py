@@ -6,7 +6,7 @@ from typing import Any
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.notation import Formula, Heading
+from lrgui.model.solvers.notation import Heading, Math
 from lrgui.model.solvers.step import Searchable, TakenStep, Working
 
 _ENOUGH = 1e-4  # of the fall in the loss that the slope promises
@@ -55,7 +55,7 @@ def line_search_working(step: TakenStep[Any], d: Floats | None, t: float) -> Wor
         yield Message("The full step does not lower the loss enough, so it is shortened until it does.")
     else:
         yield Message("No step was found that lowers the loss, so the weights stay.")
-    yield Formula("t = #", t)
+    yield Math("t = #", t)
     yield from step.update(("t d", 0.0 if d is None else t * d))
 
 

@@ -15,7 +15,7 @@ from lrgui.model.solvers.fallback import fallback_direction, needs_fallback
 from lrgui.model.solvers.inverses import solve
 from lrgui.model.solvers.lasso import lasso_direction
 from lrgui.model.solvers.line_search import line_search, line_search_working, soften
-from lrgui.model.solvers.notation import Formula, Heading, Rule, Vectors
+from lrgui.model.solvers.notation import Heading, Math, Rule, Vectors
 from lrgui.model.solvers.shortcut import estimated_hessian, may_take_shortcut
 from lrgui.model.solvers.step import Searchable, StepError, TakenStep, Working
 
@@ -111,7 +111,7 @@ def newton_working(step: TakenStep[NewtonState]) -> Working:
         "The probabilities are so near 0 or 1 that H is a poor guide. Halving the weights until the "
         "loss stops falling does better than Newton's step, so the solver does that instead."
     )
-    yield Formula("w′ = f w,   f = #", shrink)
+    yield Math("w′ = f w,   f = #", shrink)
     yield from step.update()
 
 
@@ -130,8 +130,8 @@ def normalized_newton_working(step: TakenStep[NewtonState]) -> Working:
     if d is not None:
         yield Heading(Message("The step length"))
         if t:
-            yield Formula("min d = #", d.min())
-            yield Formula("t = 1 / |min d| = 1 / # = #", abs(d.min()), t)
+            yield Math("min d = #", d.min())
+            yield Math("t = 1 / |min d| = 1 / # = #", abs(d.min()), t)
         else:
             yield Message("The gradient is 0 but for rounding, so the weights stay.")
         yield from step.update(("t d", t * d))
@@ -145,7 +145,7 @@ def _direction_working(step: TakenStep[NewtonState]) -> Working:
     elif step.l1:
         yield Message("With L1, d is the lowest point of this lasso problem, in which b has no penalty:")
         yield Rule("[1;2] d · H d − g · d + [λ_1;n] Σ |w − d|")
-        yield Formula("λ_1 / n = #", step.l1)
+        yield Math("λ_1 / n = #", step.l1)
         yield Message(
             "To check it: Hd − g is this number with the sign of w − d, no larger in size where w − d is 0, "
             "and 0 for b."

@@ -10,8 +10,8 @@ from lrgui.model.data.class_words import ColorWord
 Value = float | str | ColorWord  # a str is one of the user's names
 
 
-class Formula:
-    """Math, written once for every notation.
+class Math:
+    """A formula with its values, written once for every notation.
 
     `w_1` and `w_{12}` have subscripts, `g^2` a power, and `[a;b]` is a fraction.
     Each `#` takes the next value.
@@ -21,7 +21,7 @@ class Formula:
         self.markup, self.values = markup, values
 
 
-Cell = Formula | Message | Value
+Cell = Math | Message | Value
 
 
 class Heading(NamedTuple):
@@ -40,19 +40,19 @@ class Line(NamedTuple):
     is_result: bool = False
 
 
-class Table(NamedTuple):
+class WorkTable(NamedTuple):
     head: Sequence[Cell]
     lines: Sequence[Line]
     labels: int = 1  # how many columns name the line; they are repeated when the table is split
 
-    def split(self, columns: int) -> list["Table"]:
+    def split(self, columns: int) -> list["WorkTable"]:
         """As tables with at most so many columns of numbers."""
 
         def part(cells: Sequence[Cell], start: int) -> list[Cell]:
             return [*cells[: self.labels], *cells[start : start + columns]]
 
         return [
-            Table(
+            WorkTable(
                 part(self.head, start),
                 [line._replace(cells=part(line.cells, start)) for line in self.lines],
                 self.labels,
@@ -64,14 +64,14 @@ class Table(NamedTuple):
 class Vectors:
     """A table with a column for each weight, to be worked from the top down.
 
-    Each line is a name, in a Formula's markup, and a value for each weight or one for them all.
+    Each line is a name, in the markup of `Math`, and a value for each weight or one for them all.
     """
 
     def __init__(self, *lines: tuple[str | Message, Floats | float], has_result: bool = True) -> None:
         self.lines, self.has_result = lines, has_result
 
 
-Block = Heading | Rule | Formula | Message | Table
+Element = Heading | Rule | Math | Message | WorkTable
 
 
 def indexed(letter: str, index: int) -> str:

@@ -18,19 +18,19 @@ _WIDEST_STRIDE = 17  # a smaller sample would save little. A prime, since rows o
 
 
 def is_large(objective: Objective) -> bool:
-    """False for L1 with three or more classes: it moves along H's flat directions, so needs them exact."""
+    """Whether the shortcut pays. Never for L1 with three or more classes, which needs H exactly singular."""
     layout = objective.layout
     return objective.rows * layout.size**2 >= _LARGE and (layout.is_binary or objective.penalty.l1 is None)
 
 
 def may_take_shortcut(objective: Objective, state: NewtonState) -> bool:
-    """A run that has once needed the exact H keeps to it."""
+    """Whether the next step may. A run that has once needed the exact H keeps to it."""
     is_going_well = state.steps == 0 or (state.steps < MOST_STEPS and state.direction.shortcut is not None)
     return is_going_well and is_large(objective)
 
 
 def estimated_hessian(objective: Objective, current: Evaluation, state: NewtonState) -> Shortcut | None:
-    """None where H is too ill-conditioned for single precision."""
+    """The estimate for the next step, or None where H is too ill-conditioned for single precision."""
     last, w = state.direction.shortcut, current.weights
     # A step that had to be shortened shows that the last estimate was poor.
     if last and last.H.size and state.t == 1 and state.steps not in _SUMS:
@@ -43,12 +43,9 @@ def estimated_hessian(objective: Objective, current: Evaluation, state: NewtonSt
             "To save time, H is summed in single precision, over 1 point in {stride:,}.", stride=stride
         )
         return Shortcut(words, H, current, w)
-    H = _summed(objective, w, 1)
-    return (
-        None
-        if H is None
-        else Shortcut(Message("To save time, H is summed in single precision."), H, current, w)
-    )
+    if (H := _summed(objective, w, 1)) is not None:
+        return Shortcut(Message("To save time, H is summed in single precision."), H, current, w)
+    return None
 
 
 def _summed(objective: Objective, weights: Floats, stride: int) -> Floats | None:

@@ -2,7 +2,7 @@
 
 A solver is a function `step(objective, current, state, options) -> (evaluation, state)`. Its state is a
 NamedTuple whose defaults are where a run starts. It holds what the next step needs, and the working values
-that This step shows. An exported script gets a copy of its source, so it is written in plain NumPy.
+that This step shows. Exported scripts copy the source, so it is written in plain NumPy.
 
 Beside it stands its working: a function that takes a `TakenStep` and yields first the solver's formula, then
 the lines that lead from the gradient to the new weights.
@@ -15,10 +15,10 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import Message
 from lrgui.model.loss.objective import Evaluation
-from lrgui.model.solvers.notation import Block, Heading, Vectors
+from lrgui.model.solvers.notation import Element, Heading, Vectors
 
 State = TypeVar("State")
-Working = Iterator[Block | Vectors]
+Working = Iterator[Element | Vectors]
 
 LN2 = math.log(2)  # the loss of zero weights on two classes
 

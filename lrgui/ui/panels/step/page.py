@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from lrgui.app.document.view_state import NO_ROWS
 from lrgui.common.arrays import Rows
-from lrgui.model.solvers.notation import Block, Table
+from lrgui.model.solvers.notation import Element, WorkTable
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
@@ -35,17 +35,17 @@ class Page(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.document().setDocumentMargin(_MARGIN)
         self._choose = choose
-        self._blocks: Sequence[Block] = ()
+        self._blocks: Sequence[Element] = ()
         self._selection, self._digits, self._width = NO_ROWS, 6, 0
         self._place = 0  # the reader's scroll position, kept even while the page is shorter
         self._is_writing = False
         self.verticalScrollBar().valueChanged.connect(self._keep_place)
         self.anchorClicked.connect(lambda url: choose(int(url.path()), QApplication.keyboardModifiers()))
 
-    def show_blocks(self, blocks: Sequence[Block], selection: Rows = NO_ROWS, digits: int = 6) -> None:
+    def show_blocks(self, blocks: Sequence[Element], selection: Rows = NO_ROWS, digits: int = 6) -> None:
         self._blocks, self._selection, self._digits = blocks, selection, digits
         self._width = self._usable_width()
-        points = {line.point for block in blocks if isinstance(block, Table) for line in block.lines}
+        points = {line.point for block in blocks if isinstance(block, WorkTable) for line in block.lines}
         shown = np.array([point for point in points if point is not None], dtype=np.intp)
         is_selected = np.searchsorted(selection, shown, "right") > np.searchsorted(selection, shown)
         writer = RichWriter(digits, self.font(), self._width, set(shown[is_selected].tolist()))

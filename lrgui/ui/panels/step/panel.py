@@ -18,7 +18,7 @@ from lrgui.common.messages import Message
 from lrgui.explain.worksheet import worksheet
 from lrgui.explain.worksheet.writing import Words, as_latex, as_text
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.solvers.notation import Block, Heading
+from lrgui.model.solvers.notation import Element, Heading
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
 from lrgui.ui.panels.step.page import Page
@@ -37,7 +37,7 @@ _WORKING = Message("Working it out…")
 class _Worksheet(NamedTuple):
     frame: Frame
     problem: Problem  # held, so that the next worksheet finds it
-    blocks: list[Block]
+    blocks: list[Element]
 
 
 def _worked_out(frame: Frame) -> _Worksheet:
@@ -140,7 +140,7 @@ class StepPanel(QWidget):
             self._revealed = selection  # it is under the pointer, so nothing should scroll
             self._workspace.update_view(selection=selection)
 
-    def _copy(self, write: Callable[[list[Block], Words, int], str]) -> None:
+    def _copy(self, write: Callable[[list[Element], Words, int], str]) -> None:
         if self._worksheet:
             blocks = [Heading(_title(self._worksheet.frame)), *_with_remarks(self._worksheet)]
             QGuiApplication.clipboard().setText(write(blocks, words, self._digits))
@@ -153,7 +153,7 @@ def _title(frame: Frame) -> Message:
     return Message("{now:,} → {next:,}: {solver}", now=now, next=now + 1, solver=solver)
 
 
-def _with_remarks(shown: _Worksheet) -> list[Block]:
+def _with_remarks(shown: _Worksheet) -> list[Element]:
     if shown.frame.is_live:
         remark = Message("Live fit takes no steps. This is the one that the solver would take from its fit.")
     elif _is_over(shown.frame):

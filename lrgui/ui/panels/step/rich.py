@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from lrgui.common.messages import Message
 from lrgui.explain.equation import RICH
 from lrgui.explain.worksheet.writing import FRACTION, Writer
-from lrgui.model.solvers.notation import Block, Cell, Formula, Heading, Line, Rule, Table
+from lrgui.model.solvers.notation import Cell, Element, Heading, Line, Math, Rule, WorkTable
 from lrgui.ui import theme
 from lrgui.ui.translation import shortened, words
 
@@ -31,12 +31,12 @@ class RichWriter:
         # Columns are at least this wide, so that tables keep their shape while the numbers change.
         self._number_width = _width_of("−0.000" + "0" * digits, self._metrics)
 
-    def page(self, blocks: Sequence[Block]) -> str:
+    def page(self, blocks: Sequence[Element]) -> str:
         return "".join(map(self._block, blocks))
 
-    def _block(self, block: Block) -> str:
+    def _block(self, block: Element) -> str:
         match block:
-            case Table():
+            case WorkTable():
                 return self._tables(block)
             case Heading():
                 return f'<p style="margin: 16px 0 3px 0"><b>{self._cell(block.title)}</b></p>'
@@ -48,7 +48,7 @@ class RichWriter:
 
     def _rule(self, markup: str) -> str:
         """A formula in large type. Its fractions are stacked in two rows of a table."""
-        beside, *rest = (self._cell(Formula(part)) for part in FRACTION.split(markup))
+        beside, *rest = (self._cell(Math(part)) for part in FRACTION.split(markup))
         metrics, fractions = QFontMetrics(self._rule_font), zip(rest[::3], rest[1::3], strict=True)
         width = sum(_width_of(part, metrics) for part in [beside, *rest[2::3]])
         width += sum(max(_width_of(part, metrics) for part in pair) for pair in fractions)
@@ -67,10 +67,10 @@ class RichWriter:
         rows = f"<tr>{upper}</tr><tr>{lower}</tr>" if lower else f'<tr><td style="{style}">{beside}</td></tr>'
         return f'<table align="center" cellspacing="0" style="margin: 3px 0">{rows}</table>'
 
-    def _tables(self, table: Table) -> str:
+    def _tables(self, table: WorkTable) -> str:
         """The table, split into as many as it takes for the widest number to fit."""
         lines = [line._replace(cells=list(map(self._short_cell, line.cells))) for line in table.lines]
-        table = Table(list(map(self._short_cell, table.head)), lines, table.labels)
+        table = WorkTable(list(map(self._short_cell, table.head)), lines, table.labels)
         columns = zip(table.head, *(line.cells for line in lines), strict=True)
         widths = [max(_width_of(str(cell), self._metrics) for cell in column) for column in columns]
         labels, number = widths[: table.labels], max([self._number_width, *widths[table.labels :]])
@@ -83,7 +83,7 @@ class RichWriter:
     def _short_cell(self, cell: Cell) -> str:
         return self._cell(shortened(cell, _NAME_LETTERS) if isinstance(cell, str) else cell)
 
-    def _table(self, table: Table, widths: list[int]) -> str:
+    def _table(self, table: WorkTable, widths: list[int]) -> str:
         """The HTML of a table whose cells are rich text already."""
         look = self._theme
         head = "".join(

@@ -5,7 +5,7 @@ from lrgui.common.text_tables import Lines, Number
 from lrgui.explain.equation import TEXT
 from lrgui.explain.worksheet import worksheet
 from lrgui.explain.worksheet.writing import Writer
-from lrgui.model.solvers.notation import Cell, Heading, Table
+from lrgui.model.solvers.notation import Cell, Heading, WorkTable
 from lrgui.model.training.problem import Problem
 from lrgui.ui.translation import words
 
@@ -23,7 +23,7 @@ def step_table(frame: Frame) -> Lines:
     for block in worksheet(problem, run, frame.iteration, frame.view.selection):
         if isinstance(block, Heading):
             lines.append([write(block.title)])
-        elif isinstance(block, Table):
+        elif isinstance(block, WorkTable):
             lines += [list(map(text, cells)) for cells in (block.head, *(line.cells for line in block.lines))]
             lines.append([])
     width = max(map(len, lines), default=1)
