@@ -6,7 +6,7 @@ import numpy as np
 
 from lrgui.common.arrays import Flags, Floats
 from lrgui.explain.script.source import assignment
-from lrgui.explain.script.training import training, training_lines
+from lrgui.explain.script.training import training_code
 from lrgui.explain.worksheet.scales import has_fixed_scale
 from lrgui.model.features.terms import Term, Terms, powers
 from lrgui.model.formula.expression import COMPARISONS, FUNCTIONS, LEVEL_NUMBERS, Call, Expression, Name
@@ -27,11 +27,11 @@ def center_and_scale(rows, counts):
 
 def script(recording: Recording, iteration: int, points_file: str | None) -> str:
     """`points_file` names a file beside it that holds `points`; without one, they stand in the script."""
-    imports, parts = training(recording, iteration)
+    imports, parts, training_lines = training_code(recording, iteration)
     sections = (
         _data(recording, points_file),
         _design(recording),
-        training_lines(recording, iteration),
+        training_lines,
         _coefficients(recording),
         _report(recording, iteration),
     )
@@ -46,7 +46,6 @@ def script(recording: Recording, iteration: int, points_file: str | None) -> str
         f'"""Logistic regression, as lrgui trained it. Solver: {solver.title}."""',
         "\n".join(sorted(imports, key=lambda line: (line.startswith("from"), line))),
         "import numpy as np",
-        parts.pop(0),
     ]
     is_scaling_learned = recording.transform.is_written_in_u or not has_fixed_scale(recording)
     if recording.settings.standardize and is_scaling_learned:
@@ -168,7 +167,8 @@ def _in_numpy(expression: Expression, terms: Terms) -> str:
 
 def _coefficients(recording: Recording) -> Iterator[str]:
     settings, layout = recording.settings, recording.layout
-    yield "w = weights" if layout.is_binary else "w = weights.reshape(CLASSES, -1)"
+    if not layout.is_binary:
+        yield "w = w.reshape(CLASSES, -1)"
     yield "coefficients, intercept = w[..., :-1], w[..., -1]"
     if settings.standardize:
         yield "coefficients = coefficients / scale.ravel()  # for the terms as they were before scaling"
