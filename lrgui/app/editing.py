@@ -44,18 +44,20 @@ def pin(workspace: Workspace) -> None:
             workspace.runs.pin()
 
 
-def change_model(workspace: Workspace, refused: Callable[[Message], object], **changes: Any) -> None:
-    """Takes another formula or condition, or tells `refused` why not. Many rows are selected in a job."""
+def change_model(workspace: Workspace, then: Callable[[Message | None], object], **changes: Any) -> None:
+    """Takes another formula or condition, and tells `then` of any refusal. Many rows are selected in a job."""
     document, table = workspace.document, workspace.document.dataset.table
 
     def select(settings: Settings) -> Dataset | None:
         """The caller holds these points, so that the table still knows them when they are asked for again."""
         with suppress(InputError):  # `take` meets it too
-            settings.updated(**changes).check_fits(points := settings.updated(**changes).points(table))
+            settings = settings.updated(**changes)
+            settings.check_fits(points := settings.points(table))
             return points
         return None
 
     def take(_: object) -> None:
+        problem = None
         with workspace.attempt():
             try:
                 settings = document.settings.updated_for(document.dataset, **changes)
@@ -63,7 +65,8 @@ def change_model(workspace: Workspace, refused: Callable[[Message], object], **c
                     with document.undo_step():
                         document.set_settings(settings)
             except InputError as error:
-                refused(error.message)
+                problem = error.message
+        then(problem)
 
     if table.row_count <= INLINE_ROWS:
         take(None)

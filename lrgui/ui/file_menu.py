@@ -84,10 +84,6 @@ class FileMenu(QObject):
     def choose_columns(self, source: Source, question: Message | None = None) -> None:
         from lrgui.ui.dialogs.importing import ImportDialog
 
-        if source is self._workspace.document.source:
-            self.opening.choose_again()
-            return
-
         ImportDialog(self.window, self._workspace.jobs, self.opening, source, question).open()
 
     def save(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:

@@ -29,7 +29,7 @@ def pupils(app, tmp_path):
 def set_model(app, **changes):
     problems = []
     app.do(editing.change_model, app.workspace, problems.append, **changes)
-    return " ".join(map(str, problems))
+    return str(problems[0] or "")
 
 
 def choose_again(app, column, role):

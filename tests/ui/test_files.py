@@ -41,7 +41,7 @@ def test_a_clean_file_opens_with_no_question_and_can_be_undone(ui, write):
     before, path = table(ui), write("clean.csv", "a,b,pass\n1,2,no\n3,4,yes\n")
     ui.press("Open…")
     ui.name_file(path)
-    assert table(ui) == [[1, 2, 0], [3, 4, 1]] and "yes is green" in ui.texts()
+    assert table(ui) == [[1, 2, 0], [3, 4, 1]] and "yes against no" in ui.texts()
     assert ui.window.preferences.recent_files == [path]
     ui.press("Undo")
     assert table(ui) == before

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Choice, Selection
+from lrgui.files.columns.choice import Choice
 from lrgui.files.request import FileRequest
 from lrgui.files.tables.table import FileTable
 from lrgui.model.data.dataset import Dataset
@@ -33,7 +33,6 @@ class Source:
     request: FileRequest | None = None
     choice: Choice = field(default_factory=Choice)
     table: FileTable | None = None  # as it was read, so that a column that was dropped can be brought back
-    selection: Selection | None = None
     test: Path | None = None  # the file that the test rows came from
     earlier_tables: tuple[Path, ...] = ()  # for an experiment: the files that its points once came from
     is_lesson: bool = False

@@ -30,15 +30,6 @@ def rounding(self, current):
 '''
 
 
-def training(recording: Recording, iteration: int) -> tuple[set[str], list[str]]:
-    code = training_code(recording, iteration)
-    return code.imports, ["", *code.definitions]
-
-
-def training_lines(recording: Recording, iteration: int) -> list[str]:
-    return [*training_code(recording, iteration).lines, "weights = w"]
-
-
 def training_code(recording: Recording, iteration: int) -> Training:
     if SOLVERS[recording.settings.solver].uses_hessian:
         return newton_script(recording, iteration)

@@ -20,7 +20,7 @@ from lrgui.files.columns.column_names import formula_names
 from lrgui.files.columns.count_choice import ask_about, proposed_counting
 from lrgui.files.columns.counts import grouped_outcome, with_scale
 from lrgui.files.columns.feature_choice import (
-    NOT_CHOSEN,
+    UNTICKED,
     check_features,
     is_category,
     is_worth_keeping,
@@ -135,9 +135,7 @@ def select(file: FileTable, choice: Choice = NO_CHOICE, settings: Settings | Non
     features = list(map(names.index, dataset.formula.feature_names))
 
     roles = {label, *named.on_the_left, *named.counted, *features}
-    left_out = {
-        index: reasons.get(index, NOT_CHOSEN) for index in (*reasons, *defaults) if index not in roles
-    }
+    left_out = {index: reasons.get(index, UNTICKED) for index in (*reasons, *defaults) if index not in roles}
     is_listed = named.features is not None or (named.formula is not None and not unasked)
     unseen = {} if is_listed else {i: why for i, why in reasons.items() if i not in (*named.unused, *roles)}
     rows = len(dataset) // max(len(dataset.formula.count_parts), 1)

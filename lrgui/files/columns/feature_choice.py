@@ -24,7 +24,7 @@ _DATE_OR_TIME = re.compile(
 _FREE_TEXT = Message("names, dates or free text")
 CONSTANT, NOT_CHOSEN = Message("constant"), Message("not chosen")
 _MOSTLY_EMPTY, _RESTATES = Message("mostly empty"), Message("another form of the outcome")
-_UNTICKED = Message("not in the model")
+UNTICKED = Message("unticked")
 _REDUNDANT = Message("a combination of earlier columns")
 
 
@@ -86,7 +86,7 @@ def _why_left_out(table: FileTable, index: int, named: NamedColumns, label: int)
     if index in named.unused:
         return NOT_CHOSEN
     if column.position is not None:
-        return None if column.is_default else _UNTICKED
+        return None if column.is_default else UNTICKED
     if column.declared.role:
         return Message("marked so in the file")
     if column.is_empty:
@@ -96,7 +96,7 @@ def _why_left_out(table: FileTable, index: int, named: NamedColumns, label: int)
     if table.is_exported:
         return None
     if is_identifier(table, index):
-        return Message("row numbers or IDs, by the header")
+        return Message("row numbers or IDs")
     if len(column.classes) == 1 and not case_question(column):
         return CONSTANT
     counting = named.grouping and with_scale(named.grouping, table.columns[label])

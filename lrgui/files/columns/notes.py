@@ -8,7 +8,6 @@ from lrgui.common.messages import Message
 from lrgui.common.wording import line_numbers, listing, row_count, shortened
 from lrgui.files.columns.options import Counting
 from lrgui.files.tables.table import FileTable
-from lrgui.model.data.class_words import ColorWord
 from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.points import skipped_notes
@@ -26,12 +25,10 @@ def choice_notes(
         yield Message("Label: {label} (classes {classes}).", label=label, classes=listing(classes))
     else:
         yield Message(
-            "Label: {label} ({positive} is {green} and {negative} is {red}).",
+            "Label: {label} ({positive} against {negative}).",
             label=label,
             positive=classes[1],
             negative=classes[0],
-            green=ColorWord(1),
-            red=ColorWord(0),
         )
     if counting:
         column, total = table.columns[counting.column].name, sum(dataset.class_counts)

@@ -7,7 +7,7 @@ from functools import cached_property
 from lrgui.common import limits
 from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
-from lrgui.model.data import table
+from lrgui.model.data.table import Table
 
 MAX_CELLS = limits.MAX_ROWS_TIMES_WEIGHTS + 2 * limits.MAX_ROWS  # the largest dataset, exported
 
@@ -17,7 +17,7 @@ class EncodingError(InputError):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FileTable(table.Table):
+class FileTable(Table):
     faults: tuple[tuple[Message, Rows], ...] = ()  # rows that no choice can use, left blank, by reason
     with_summaries: "FileTable | None" = None  # the same, but with its last rows not taken for totals
     notes: tuple[Message, ...] = ()  # what was left out or guessed while reading
@@ -71,6 +71,3 @@ def check_size(rows: int, columns: int) -> None:
         )
     if rows * columns > MAX_CELLS:
         raise InputError("The table has more cells than the limit of {limit:,}.", limit=MAX_CELLS)
-
-
-Table = FileTable

@@ -19,8 +19,6 @@ from lrgui.model.data.table import NO_GROUP, Table
 from lrgui.model.formula.expression import Expression, Name
 from lrgui.model.formula.formula import Formula
 
-__all__ = ["ADDED", "NO_GROUP"]
-ADDED = -1
 CANVAS_RANGE = (0.0, 10.0)
 DEFAULT_MODEL = (None, None, None, ())  # the key in `Table.datasets` of the table's own formula, on all rows
 
@@ -63,10 +61,6 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.y)
-
-    @property
-    def from_test_file(self) -> Flags | None:
-        return self.is_test
 
     @cached_property
     def table(self) -> Table:

@@ -7,8 +7,9 @@ import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
-from lrgui.model.data.dataset import NO_GROUP, Dataset
+from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.names import place_of
+from lrgui.model.data.table import NO_GROUP
 from lrgui.model.loss.layout import Layout
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording, Status

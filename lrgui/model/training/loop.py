@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 
 from lrgui.common.arrays import Floats
-from lrgui.common.parallel import CORES
-from lrgui.model.data.dataset import Dataset
 from lrgui.model.loss.objective import Evaluation, Objective
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.shortcut import MOST_STEPS, is_large
@@ -131,12 +129,6 @@ def take_step(
     if not (candidate.loss < _HUGE_LOSS or candidate.loss <= current.loss):  # written so that NaN fails too
         raise StepError
     return candidate, state
-
-
-def train(dataset: Dataset, settings: Settings, watcher: Watcher = None) -> Recording:
-    """A whole run on all cores, from the start weights to its end."""
-    dataset = settings.points(dataset.table) if any(settings.selection) else dataset
-    return Trainer.starting(Problem(dataset, settings, CORES), settings).finish(watcher)
 
 
 def state_at(objective: Objective, recording: Recording, iteration: int) -> tuple[Evaluation, Any]:

@@ -6,7 +6,6 @@ from lrgui.app.workspace import Workspace
 from lrgui.model.training.settings import NAMED_STARTS, Settings
 from lrgui.ui.plots.run_names import start_name
 from lrgui.ui.sidebar.formula_box import FormulaBox
-from lrgui.ui.sidebar.model import ModelFold as ModelFold
 from lrgui.ui.translation import tr
 from lrgui.ui.widgets.controls import Choices, Slider, button
 from lrgui.ui.widgets.field import Field, number_text

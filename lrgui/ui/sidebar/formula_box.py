@@ -54,14 +54,17 @@ class FormulaBox(QWidget):
         return self._problem.isHidden()
 
     def change(self, text: str | None) -> None:
-        self._problem.hide()
         replaced = _REPLACES.get(self._setting, {})
-        editing.change_model(self._workspace, self._refuse, **{self._setting: text}, **replaced)
-        if self._problem.isHidden():
-            self.revert()
+        editing.change_model(self._workspace, self._show_answer, **{self._setting: text}, **replaced)
 
-    def _refuse(self, problem: Message) -> None:
-        if shiboken6.isValid(self):  # many rows are selected in a job, and the theme may have changed since
+    def _show_answer(self, problem: Message | None) -> None:
+        if not shiboken6.isValid(
+            self
+        ):  # many rows are selected in a job, and the theme may have changed since
+            return
+        if problem is None:
+            self.revert()
+        else:
             self._problem.setText(words(problem))
             self._problem.show()
 

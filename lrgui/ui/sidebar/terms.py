@@ -40,6 +40,7 @@ class TermList(QWidget):
         self._add = button(
             tr("Add a term…"), tr("A square, a log or an interaction"), self._show_menu, "link"
         )
+        self._add.setObjectName("add_a_term")
         self.setLayout(column(self._list, row(self._add, STRETCH), spacing=0))
 
     def show_points(self, dataset: Dataset) -> None:

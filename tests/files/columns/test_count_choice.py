@@ -11,9 +11,9 @@ from lrgui.files.columns.roles import best_guess
 from lrgui.files.tables.reader import read_pasted
 from lrgui.model.data.points import points_of
 from lrgui.model.results.result import Result
-from lrgui.model.training.loop import train
 from lrgui.model.training.settings import Settings
 from tests.files.columns.tables import chosen, columns, rows, said
+from tests.runs import train
 
 DOSE, DEAD, ALIVE = np.array([[1.5, 2.5, 3.5, 4.5, 5.5], [0, 4, 9, 13, 20], [10, 16, 11, 7, 2]])
 GROUPS = columns(

@@ -214,4 +214,4 @@ def test_the_dialog_prefers_a_column_named_like_a_label():
 
 
 def test_the_note_on_the_label_keeps_its_numbers_apart():
-    assert str(select(read_pasted(rows("{a},{y}"))).notes[0]) == "Label: column 2 (1 is green and 0 is red)."
+    assert str(select(read_pasted(rows("{a},{y}"))).notes[0]) == "Label: column 2 (1 against 0)."

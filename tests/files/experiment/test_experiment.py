@@ -19,9 +19,10 @@ from lrgui.model.data.feature import numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.results.result import Result
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
+from tests.runs import train
 
 VERSION_1 = Path(__file__).with_name("version-1.lrgui")
 DATA = replace(

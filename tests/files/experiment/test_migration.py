@@ -11,9 +11,10 @@ import pytest
 from lrgui.cli import main
 from lrgui.files.experiment.saved import load, save
 from lrgui.model.results.result import Result
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from tests.oracles import weights_of
+from tests.runs import train
 
 FOLDER = Path(__file__).parent
 RESULTS = json.loads((FOLDER / "version-1-results.json").read_bytes())

@@ -16,9 +16,10 @@ from lrgui.model.data.feature import Feature, numbers_named
 from lrgui.model.data.generators import GENERATORS
 from lrgui.model.data.labels import label_key
 from lrgui.model.results.predictor import Predictor
-from lrgui.model.training.loop import Trainer, train
+from lrgui.model.training.loop import Trainer
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
+from tests.runs import train
 
 DATA = replace(
     GENERATORS["badly-scaled"].make(6000), features=numbers_named(("密度", "=1+1")), class_names=("@a", "是")

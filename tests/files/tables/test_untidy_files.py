@@ -205,7 +205,7 @@ def test_what_was_left_out_or_guessed_is_a_warning_unless_asked_for(tmp_path, ca
     main(["fit", str(path), "--json"])
     assert capsys.readouterr().err.splitlines() == [
         "The text was read as gb18030.",
-        "Columns left out (row numbers or IDs, by the header): 序号.",
+        "Columns left out (row numbers or IDs): 序号.",
     ]
     assert not select(read_table(path, encoding="gbk"), Choice(features=("2",))).warnings
     path.write_bytes(("学习时间,家庭收入,是否通过\n" + PLAIN).encode("gbk"))

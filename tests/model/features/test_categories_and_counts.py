@@ -14,10 +14,10 @@ from lrgui.model.data.feature import Feature
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.result import Result
 from lrgui.model.results.scores import scores_of
-from lrgui.model.training.loop import train
 from lrgui.model.training.settings import Settings
 from tests import oracles
 from tests.oracles import weights_of
+from tests.runs import train
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame({"dose": RANDOM.normal(5, 2, 150), "site": RANDOM.integers(0, 3, 150)})

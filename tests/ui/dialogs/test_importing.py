@@ -210,3 +210,23 @@ def test_other_columns_are_taken_even_if_the_test_file_lacks_one(ui, open_table,
         ui.choose(f"Role of {name}", role)
         assert confirm(ui).x.shape == shape
     assert "There are no test rows. test.csv: It has no column id" in ui.texts()
+
+
+def test_letter_case_and_the_decimal_mark_are_proposed_and_can_be_changed(ui, open_table):
+    lines = (f"{['AA', 'Aa', 'aa'][n % 3]}\t{n + 10},{n * 37 + 101}\t{n // 2 % 2}\n" for n in range(12))
+    open_table("gene\tpay\ty\n" + "".join(lines))
+    assert "differ only in case" in notes(ui) and "thousands or decimals" in notes(ui)
+    assert "gene[Aa], gene[aa]" in notes(ui)
+    ui.choose("Decimal mark", "comma: 1,234 is 1.234")
+    assert confirm(ui).x[0].tolist() == [0, 10.101]
+
+
+def test_a_stata_file_in_gbk_is_offered_an_encoding(ui, tmp_path):
+    PUPILS.assign(school=PUPILS.school.map({"east": "AAAA", "north": "BBBB", "west": "CCCC"})).to_stata(
+        path := tmp_path / "a.dta", write_index=False
+    )
+    path.write_bytes(path.read_bytes().replace(b"AAAA", "东城".encode("gbk")))
+    ui.drop(path)
+    ui.choose("Encoding", "gb18030")
+    ui.settle()
+    assert "东城" in confirm(ui).features[1].levels

@@ -3,15 +3,34 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QGraphicsView, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QGraphicsView, QLineEdit, QMenu, QSlider
 
 from lrgui.app import editing
 from lrgui.files.columns.choice import Choice
 from lrgui.files.request import FileRequest
+from lrgui.model.formula.expression import quoted_name
+from lrgui.model.formula.formula import term_text
 from tests.driver import LEFT, PLAIN, RIGHT, wait_until
 from tests.ui.rough_use.tables import OPTIONS, TABLES
 
 TYPED = ["0", "1", "3", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]
+FORMULAS = [
+    "{y} ~ .",
+    "{y} ~ {a}",
+    "{y} ~ {a} * {b}",
+    "{y} ~ {a}:{b}",
+    "{y} ~ log({a}) + {b}",
+    "{y} ~ {a} +",
+    "",
+]
+FORMULAS += [
+    "{y} ~ sqrt({a}) * I({b} > 3)",
+    "{y} ~ factor({a}) + I({b}^2)",
+    "{a} > 3 ~ {b} + {c}",
+    "{a} ~ {b}",
+]
+FORMULAS += ["cbind({a}, {b}) ~ {c}", "cbind({a}, {b}, 9 - {a}) ~ {c}"]
+CONDITIONS = ["{a} > 2", "{a} < 5 | {b} == 1", '{a} != "a"', "{a}", "", "", ""]
 MODIFIERS = [PLAIN] * 3 + [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
 KEYS = ["Up", "Down", "Left", "Right", "Plus", "Minus", "Escape", "Tab", "Delete", "Return", "B"]
 
@@ -147,11 +166,42 @@ def change_the_model(user):
     user.ui.workspace.update_settings(**dict([user.pick(changes.items())]))
 
 
+def type_a_formula(user):
+    """Or a condition. Many are mistakes, or do not suit the points."""
+    table = user.ui.frame.dataset.table
+    a, b, c = (quoted_name(user.pick(table.names)) for _ in range(3))
+    label = term_text((user.ui.frame.dataset.formula.outcome,))
+    setting = user.pick(["formula", "formula", "formula", "where", "test_where"])
+    texts = CONDITIONS if setting != "formula" else FORMULAS
+    box = user.ui.find(setting)
+    box.setPlainText(user.pick(texts).format(y=label, a=a, b=b, c=c))
+    QTest.keyClick(box, user.pick([Qt.Key.Key_Return] * 4 + [Qt.Key.Key_Escape]))
+
+
+def tick_a_term(user):
+    ticks = user.ui.find("terms")
+    ticks.setCurrentRow(user.pick(range(ticks.count())))
+    QTest.keyClick(ticks, Qt.Key.Key_Space)
+
+
+def add_a_term(user):
+    user.ui.find("add_a_term").click()
+    menus = [menu for menu in user.ui.window.findChildren(QMenu, "add_term") if menu.isVisible()]
+    menu = menus[0]
+    while menu and menu.actions():
+        action = user.pick(menu.actions())
+        if menu := action.menu():
+            menu.aboutToShow.emit()
+        else:
+            action.trigger()
+    menus[0].close()
+
+
 def compare(user):
     if user.maybe():
         editing.race(user.ui.workspace, [user.ui.frame.settings.updated(learning_rate=0.1)])
     else:
-        user.ui.workspace.runs.pin()
+        editing.pin(user.ui.workspace)
 
 
 def use_a_command_with_a_dialog(user):
@@ -227,6 +277,8 @@ ACTIONS = {
     **dict.fromkeys([type_in_a_field, open_a_table, open_a_tab, change_the_model, let_it_play], 3),
     **dict.fromkeys([click_a_plot, drag_a_point, fit_by_hand, select_points, press_a_key, compare], 2),
     point_at_a_plot: 3,
+    type_a_formula: 6,
+    **dict.fromkeys([tick_a_term, add_a_term], 2),
     **dict.fromkeys([type_in_the_points_table, click_a_table, go_on_in_a_lesson, slide], 2),
     **dict.fromkeys([zoom, switch_the_landscape, take_the_fix, resize], 1),
     **dict.fromkeys([present, quit_and_cancel], 0.5),

@@ -11,7 +11,8 @@ import numpy as np
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import blocks, report_progress
 from lrgui.common.messages import Message
-from lrgui.model.data.dataset import NO_GROUP, Dataset
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.table import NO_GROUP
 from lrgui.model.results.inference import Inference, chi2_tail, contrasts, inference_of
 from lrgui.model.results.predictor import Predictor
 from lrgui.model.results.report.goodness import (

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
-from lrgui.model.data.dataset import NO_GROUP, Dataset
+from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.table import NO_GROUP
 from lrgui.model.results.inference import Z_95
 
 _GROUPS = 10
