@@ -45,7 +45,7 @@ def pin(workspace: Workspace) -> None:
 
 
 def change_model(workspace: Workspace, then: Callable[[Message | None], object], **changes: Any) -> None:
-    """Takes another formula or condition, and tells `then` of any refusal. Many rows are selected in a job."""
+    """Takes another formula or condition, and tells `then` of any refusal. Many rows take a job."""
     document, table = workspace.document, workspace.document.dataset.table
 
     def select(settings: Settings) -> Dataset | None:

@@ -22,7 +22,7 @@ MODEL = smf.logit("y ~ hours + school", PUPILS).fit(disp=0)
 
 @pytest.fixture
 def lrgui(tmp_path, monkeypatch, capsys):
-    """Runs a command in an empty folder. Gives its JSON or predictions, or its refusal; `.notes` is its stderr."""
+    """Runs a command in an empty folder. Gives its JSON, predictions or refusal; `.notes` is stderr."""
     monkeypatch.chdir(tmp_path)
 
     def run(command, *arguments):

@@ -42,25 +42,8 @@ RELAYS = {"messages.py: template", "settings.py: refusal.template", "translation
 ALLOWED = {
     *("lrgui", "Adam", "SGD", "BFGS", "ROC", "AUC", "scikit", "learn", "NumPy", "LaTeX", "Qt"),
     *("AIC", "Markdown", "CSV", "PNG", "SVG", "PDF", "GIF", "English", "Language", "exp", "ln", "log"),
-    *(
-        "Ctrl",
-        "Shift",
-        "Alt",
-        "Esc",
-        "Page",
-        "Down",
-        "Up",
-        "Home",
-        "Del",
-        "Enter",
-        "PgUp",
-        "PgDown",
-        "Hd",
-        "Hj",
-        "uj",
-        "uk",
-        "softmax",
-    ),
+    *("Ctrl", "Shift", "Alt", "Esc", "Page", "Down", "Up", "Home", "Del", "Enter", "PgUp", "PgDown"),
+    *("Hd", "Hj", "uj", "uk", "softmax", "HTML", "AA", "aa"),
 }
 TEXT_PROPERTIES = (
     *("text", "title", "windowTitle", "toolTip", "whatsThis", "iconText", "placeholderText"),
@@ -261,3 +244,12 @@ def test_the_commands_that_add_points_use_the_classes_own_names(show):
     assert f"Click adds {second} points".replace("&", "&amp;") in ui.control(second).toolTip()
     ui.action("clear").trigger()
     assert ui.action("red").text() == "Add red points"
+
+
+def test_the_made_up_names_are_in_the_users_language(ui, qtbot):
+    ui.choose("Data", "Hours studied")
+    ui.action("language_zh_CN").trigger()
+    qtbot.waitUntil(lambda: ui.action("run").iconText() == "运行")
+    shown = ui.canvas.accessibleDescription() + ui.texts() + ui.canvas.getAxis("bottom").label.toPlainText()
+    assert shown.count("学习时长") >= 2 and "不及格" in shown
+    assert not any(name in shown for name in ("hours", "pass", "fail"))

@@ -119,7 +119,7 @@ class Pages:
 
 
 def _data(frame: Frame, fit: BestFit, warnings: Sequence[Message]) -> Section:
-    dataset, selection, tests = fit.dataset, frame.source.selection, fit.problem.split.test_size
+    dataset, tests = fit.dataset, fit.problem.split.test_size
     classes = zip(class_names(fit), dataset.class_counts, strict=True)
     counts = tr(", ").join(tr("{count:,.12g} {name}", count=count, name=name) for name, count in classes)
     rows = Message(
@@ -129,7 +129,7 @@ def _data(frame: Frame, fit: BestFit, warnings: Sequence[Message]) -> Section:
         counts=counts,
     )
     notes = [rows, *where_notes(dataset), *model_notes(dataset, fit.settings), *warnings]
-    if file := selection and frame.source.table:  # its broken rows never reached the table
+    if file := frame.source.table:  # its broken rows never reached the table
         notes += [skipped(reason, file.lines[rows]) for reason, rows in file.faults]
     if tests:
         notes.append(

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from lrgui.common.cancellation import report_progress
-from lrgui.common.messages import InputError
+from lrgui.common.messages import InputError, Message
 from lrgui.files.tables.column_builder import ColumnBuilder, number_column
 from lrgui.files.tables.formats.library_errors import library_errors
 from lrgui.files.tables.layout.rows import SAMPLE_ROWS
@@ -25,6 +25,7 @@ from lrgui.model.data.levels import distinct_values
 
 _SPSS = re.compile(rb"\$FL[23]@")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")  # before Stata 13: version, byte order, 1
+_STATA_IN_UTF_8 = re.compile(rb"<stata_dta><header><release>(?!117)")
 
 _PORTABLE = b"SPSS PORT FILE"  # within the first line or two
 _LAYOUT_AT, _WEIGHT_AT = 64, 76  # in the header of a .sav
@@ -76,9 +77,12 @@ def read_spss_or_stata(path: Path, start: bytes, encoding: str | None, *, as_wri
         column = _column(name, values, metadata)
         column = column.declaring(role="count") if name == weight else column
         columns.append(replace(column, written=_written(values, column)) if as_written else column)
-    return replace(
-        table_of_columns(columns), encoding=encoding or (metadata.file_encoding or "utf-8").lower()
-    )
+    table = table_of_columns(columns)
+    texts = (text for each in columns for text in (each.name, *(each.values.names if each.values else ())))
+    if is_stata and not encoding and not _STATA_IN_UTF_8.match(start) and not all(map(str.isascii, texts)):
+        doubt = Message("The file does not name its encoding. If its words look wrong, choose another.")
+        return replace(table, encoding="cp1252", notes=(doubt,))  # which is what the library took
+    return replace(table, encoding=encoding or (metadata.file_encoding or "utf-8").lower())
 
 
 def _weight_variable(header: bytes, metadata: Any) -> str | None:
