@@ -105,13 +105,11 @@ def is_chaotic(found: Replay, series: Series) -> bool:
     return bool(is_grown and 30 * spread.max() >= abs(series.values[found.row] - expected).max())
 
 
-def may_be_far_apart(found: Replay, search: Search) -> bool:
-    """Of rows with no numbers: unless they go uphill, or begin with right steps that do not zigzag."""
-    guess, moves = found.guess, np.diff(found.history[:3], axis=0)
-    if (step := guess.steps[found.row]) > 1:
-        return bool(step == 2 and moves[0] @ moves[1] < 0)
-    ends = guess.placed(search.series.values[[0, -1]])
-    return any(last < 1.05 * start for start, last in (points.loss(ends) for points in search.ways))
+def may_be_far_apart(found: Replay, last_loss: float) -> bool:
+    """Of rows with no numbers: unless they end worse than zeros, or begin with right steps and no zigzag."""
+    step, moves = found.guess.steps[found.row], np.diff(found.history[:3], axis=0)
+    is_poor = last_loss > np.log(len(found.guess.points.layout.classes))
+    return bool(not is_poor if step == 1 else step == 2 and moves[0] @ moves[1] < 0)
 
 
 def is_noisy(series: Series) -> bool:

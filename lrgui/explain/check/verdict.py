@@ -133,7 +133,7 @@ def _of_departure(search: Search, miss: float, found: Replay, last: Ending, has_
         return Finding(wrong if has_start else "no-start", series, found)
     if not departure.is_partly_right(found, series):
         is_other = last.is_best or is_noisy or departure.is_like_another_method(found, series)
-        if not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, search):
+        if not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, last.loss):
             wrong = "no-replay"
         elif is_sgd or (is_other and not stated.solver):
             wrong = "other-method"
