@@ -1,4 +1,6 @@
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser
 
 from lrgui.ui.dialogs.manual import show_manual
 
@@ -17,3 +19,25 @@ def test_paragraphs_stand_apart_after_turning_a_page(ui):
     second = document.find("Each weight belongs").block()
     above, below = map(document.documentLayout().blockBoundingRect, (second.previous(), second))
     assert below.top() - above.bottom() >= 6
+
+
+def test_the_search_box_leaves_the_pages_with_the_words_and_enter_goes_through_them(ui):
+    show_manual(ui.window, "quick-start")
+    search, page = ui.control("Search", QLineEdit), ui.control("Manual", QTextBrowser)
+    titles = ui.control("Pages", QListWidget)
+
+    def shown():
+        return {titles.item(row).text() for row in range(titles.count()) if not titles.isRowHidden(row)}
+
+    everything, visited = shown(), set()
+    QTest.keyClicks(search, "Check my RUN")
+    assert {"Check my run"} < shown() < everything and page.extraSelections()
+    for _ in range(40):
+        assert page.textCursor().selectedText().lower() == "check my run"
+        visited.add(titles.currentItem().text())
+        QTest.keyClick(search, Qt.Key.Key_Return)
+    assert visited == shown()
+    QTest.keyClicks(search, " on the moon")
+    assert not shown() and "No page has these words" in ui.texts()
+    show_manual(ui.window, "training")
+    assert shown() == everything and not page.extraSelections()

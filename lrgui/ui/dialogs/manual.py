@@ -9,18 +9,19 @@ from PySide6.QtGui import (
     QColor,
     QDesktopServices,
     QKeySequence,
+    QShortcut,
     QTextBlock,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QTextEdit, QWidget
 
 from lrgui.files.resources import ASSETS
 from lrgui.ui import theme
 from lrgui.ui.dialogs.dialog import Dialog
 from lrgui.ui.translation import in_palette, language, tr, with_system_keys
 from lrgui.ui.widgets.focus_policy import control
-from lrgui.ui.widgets.layout import row
+from lrgui.ui.widgets.layout import box, column, label, row
 
 PAGES = (
     *("quick-start", "shortcuts", "window", "files", "training", "results", "landscape", "this-step"),
@@ -43,26 +44,74 @@ class Manual(Dialog):
         self._titles = control(QListWidget(), tr("Pages"), tr("The manual's pages"))
         self._titles.addItems([text.splitlines()[0].lstrip("# ") for text in self._pages.values()])
         self._titles.ensurePolished()
-        self._titles.setFixedWidth(max(self._titles.sizeHintForColumn(0) + 24, 210))
+        self._search = control(
+            QLineEdit(), tr("Search"), tr("Find words in the manual; Enter goes to the next")
+        )
+        self._search.setPlaceholderText(tr("Search"))
+        self._search.setClearButtonEnabled(True)
+        self._search.textChanged.connect(self._filter_pages)
+        self._search.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._search.setFocus)
+        self._nothing = label(tr("No page has these words."), "muted", wrap=True)
+        self._nothing.hide()
+        side = box(column(self._search, self._nothing, self._titles))
+        side.setFixedWidth(max(self._titles.sizeHintForColumn(0) + 24, 210))
         self._titles.setSpacing(2)
         self._titles.currentRowChanged.connect(self._show_page)
         self._text = control(QTextBrowser(openLinks=False), tr("Manual"), tr("How to use lrgui"))
         self._text.document().setDocumentMargin(16)
         self._text.anchorClicked.connect(self._follow_link)
-        self.setLayout(row(self._titles, self._text, margins=(8, 8, 8, 8)))
+        self.setLayout(row(side, self._text, margins=(8, 8, 8, 8)))
         self.resize(window.size().boundedTo(QSize(980, 680)))
 
     def turn_to(self, page: str) -> None:
+        if self._titles.isRowHidden(PAGES.index(page)):
+            self._search.clear()
         self._titles.setCurrentRow(PAGES.index(page))
+
+    @Slot(str)
+    def _filter_pages(self, typed: str) -> None:
+        """Leaves only the pages that have these words, and turns to one of them."""
+        words = _plain(typed)
+        found = [index for index, page in enumerate(self._pages.values()) if words in _plain(_as_shown(page))]
+        for index in range(len(PAGES)):
+            self._titles.setRowHidden(index, index not in found)
+        self._nothing.setVisible(not found)
+        if found and self._titles.currentRow() not in found:
+            self._titles.setCurrentRow(found[0])
+        self._mark_words()
+
+    @Slot()
+    def _find_next(self) -> None:
+        """On this page, or else on the next one that has the words."""
+        if (words := _plain(self._search.text())) and not self._text.find(words):
+            after = self._titles.currentRow() + 1
+            later = (index % len(PAGES) for index in range(after, after + len(PAGES)))
+            self._titles.setCurrentRow(
+                next((each for each in later if not self._titles.isRowHidden(each)), after - 1)
+            )
+            self._mark_words()
+
+    def _mark_words(self) -> None:
+        """Tints the searched words wherever they stand on this page, and goes to the first."""
+        marks, cursor, words = [], QTextCursor(), _plain(self._search.text())
+        while not (cursor := self._text.document().find(words, cursor)).isNull():
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = cursor
+            mark.format.setBackground(theme.current().tint(theme.current().warning, 0.35))
+        self._text.setExtraSelections(marks)
+        if marks:
+            self._text.setTextCursor(marks[0].cursor)
 
     @Slot(int)
     def _show_page(self, index: int) -> None:
-        self._text.setMarkdown(with_system_keys(in_palette(self._pages[PAGES[index]])))
+        self._text.setMarkdown(_as_shown(self._pages[PAGES[index]]))
         block = self._text.document().begin()
         while block.isValid():
             _color_links(block)
             _space_paragraph(block)
             block = block.next()
+        self._mark_words()
 
     @Slot(QUrl)
     def _follow_link(self, url: QUrl) -> None:
@@ -70,6 +119,15 @@ class Manual(Dialog):
             self.turn_to(page)
         elif url.scheme() == "https":
             QDesktopServices.openUrl(url)
+
+
+def _as_shown(page: str) -> str:
+    return with_system_keys(in_palette(page))
+
+
+def _plain(markdown: str) -> str:
+    """The words as they are read, in lower case: without links' addresses, emphasis or line breaks."""
+    return " ".join(re.sub(r"\]\(.*?\)|[*`\[]", "", markdown).lower().split())
 
 
 def _color_links(block: QTextBlock) -> None:
