@@ -231,6 +231,7 @@ def try_a_damaged_bundle():
 SCREENSHOTS.mkdir(exist_ok=True)
 subprocess.run(["unzip", "-q", ARCHIVE, "-d", FOLDER.parent], check=True)
 assert all(any(FOLDER.glob(f"licenses/{name}/*")) for name in ("Qt", "Python", "numpy", "pyreadstat"))
+assert any(FOLDER.glob("licenses/ICU/*")) or not any(FOLDER.rglob("libicu*"))
 (WORK / "bin").mkdir()
 (WORK / "bin" / "xmessage").symlink_to(shutil.which("xmessage"))
 # A window manager passes the keyboard from dialog to dialog. This one makes the window fill the screen.

@@ -19,7 +19,7 @@ you may replace. Their sources, with the licenses of the code that Qt includes, 
 """
 
 
-def gather(folder: Path, binaries: Iterable[str]) -> None:
+def gather(folder: Path, binaries: list[str]) -> None:
     """Fills `folder` with a subfolder for each package, and an index. `binaries` are source paths."""
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(ROOT / "bundle" / "qt-licenses", folder / "Qt")  # Qt's wheels hold no license text
@@ -29,6 +29,8 @@ def gather(folder: Path, binaries: Iterable[str]) -> None:
     texts["Python"] = [text for place in python_folders for text in place.glob("LICENSE*")]
     texts["Sample data"] = [ROOT / "data" / "README.md"]
     texts |= _system_texts(binaries)
+    if any("PySide6" in path and "libicu" in path for path in binaries):  # Qt's Linux wheel brings its own
+        texts["ICU"] = [ROOT / "bundle" / "icu-license" / "LICENSE.txt"]
     for owner, paths in texts.items():
         for number, path in enumerate(paths, 1):
             (folder / owner).mkdir(exist_ok=True)

@@ -22,7 +22,7 @@ binaries, datas = (
 )
 if sys.platform != "darwin":
     binaries = libraries.without_orphans(binaries)
-licenses.gather(WORK / "licenses", (source for _, source, _ in binaries))
+licenses.gather(WORK / "licenses", [source for _, source, _ in binaries])
 
 *hooks, window_script, terminal_script = analysis.scripts
 modules = PYZ(analysis.pure)
@@ -40,7 +40,12 @@ if sys.platform == "win32":  # where a program with no console cannot print to a
 
 if sys.platform == "darwin":  # all that is added to an app after it is signed spoils the signature
     folder = COLLECT(*programs, binaries, datas, Tree(WORK / "licenses", "licenses"), name="lrgui")
-    BUNDLE(folder, name="lrgui.app", icon=icon, version=lrgui.__version__)
+    kinds = [  # Finder opens experiments in the app, and offers it for any other file, which may be a table
+        {"CFBundleTypeExtensions": ["lrgui"], "CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner"},
+        {"LSItemContentTypes": ["public.data"], "CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate"},
+    ]
+    plist = {"CFBundleDocumentTypes": kinds}
+    BUNDLE(folder, name="lrgui.app", icon=icon, version=lrgui.__version__, info_plist=plist)
 else:
     COLLECT(*programs, binaries, datas, name="lrgui")
     shutil.copytree(WORK / "licenses", Path(DISTPATH, "lrgui", "licenses"))

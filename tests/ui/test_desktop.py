@@ -9,11 +9,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent, QImage
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from lrgui.ui.dialogs.manual import Manual, show_manual
-from lrgui.ui.startup import preflight
+from lrgui.ui.startup import event_loop, preflight
 
 OPENING = "import lrgui, PySide6.QtTest as t; t.QTest.qWaitForWindowExposed(lrgui.show(block=False))"
 
@@ -52,3 +53,22 @@ def test_hints_name_the_key_that_selects(ui, monkeypatch, system, key):
     show_manual(ui.window, "window")
     page = ui.window.findChild(Manual).findChild(QTextBrowser).toPlainText()
     assert f"{key}-click" in page and "⌘+C" not in page
+
+
+def test_a_file_from_finder_opens_unless_it_is_an_argument(ui, qapp, monkeypatch, tmp_path):
+    """This is the event that Qt documents for macOS. No Mac has sent it to lrgui yet."""
+    (path := tmp_path / "finder.csv").write_text("x,y\n1,0\n2,1\n3,0\n4,1\n5,1\n")
+    monkeypatch.setattr(event_loop, "sys", SimpleNamespace(platform="darwin", excepthook=None))
+    monkeypatch.setattr(sys, "orig_argv", ["lrgui", str(path)])
+    is_open = []
+
+    def send_twice():
+        for _ in range(2):
+            qapp.sendEvent(qapp, QFileOpenEvent(str(path)))
+            ui.settle()
+            is_open.append(len(ui.frame.dataset) == 5 or bool(ui.find("import")))
+        ui.window.close_now()
+
+    QTimer.singleShot(0, send_twice)
+    event_loop.run_until_closed(ui.window)
+    assert is_open == [False, True]

@@ -1,13 +1,14 @@
-"""Tells the desktop which program this is, so that it shows lrgui's name and icon, and not Python's."""
+"""Tells the desktop which program this is, so that it shows lrgui's name and icon, and takes its files."""
 
 import ctypes
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtCore import QEvent, QObject, QStandardPaths
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication, QIcon
 
 from lrgui.files.resources import ASSETS
 
@@ -24,6 +25,24 @@ def register_with_desktop(application: QGuiApplication) -> None:
         with suppress(OSError):  # only the icon is lost
             _write_desktop_entry()
         application.setDesktopFileName(APP_ID)
+
+
+class FinderFiles(QObject):
+    """An event filter for the application. macOS names a file to open in an event, not as an argument."""
+
+    def __init__(self, parent: QObject, open_path: Callable[[Path], object]) -> None:
+        super().__init__(parent)
+        self._open_path = open_path
+        self._arguments = {Path(word).absolute() for word in sys.orig_argv}
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return False
+        if (path := Path(event.file())) in self._arguments:  # macOS sends each of those once, too
+            self._arguments.remove(path)
+        else:
+            self._open_path(path)
+        return True
 
 
 def _write_desktop_entry() -> None:

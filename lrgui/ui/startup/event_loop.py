@@ -9,14 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
 
-from PySide6.QtCore import QEventLoop, QSocketNotifier
+from PySide6.QtCore import QCoreApplication, QEventLoop, QSocketNotifier
 
+from lrgui.ui.startup.desktop import FinderFiles
 from lrgui.ui.window import MainWindow
 
 
 def run_until_closed(window: MainWindow) -> None:
     loop = QEventLoop()
     window.closed.connect(loop.quit)
+    if sys.platform == "darwin" and (application := QCoreApplication.instance()):
+        application.installEventFilter(FinderFiles(window, lambda path: window.files.open_path(path)))
     gc.freeze()  # or each full collection would walk all of Qt's and NumPy's objects, for several frames
     try:
         with _errors_shown(window), _interrupt_quits(window):
