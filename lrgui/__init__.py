@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from lrgui.explain.check.report import Check
     from lrgui.ui.window import MainWindow
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Result", "check", "fit", "show"]
 
 
