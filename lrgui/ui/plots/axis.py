@@ -31,6 +31,7 @@ class Axis(pg.AxisItem):
         )
         self.enableAutoSIPrefix(False)
         self.label.setFont(look.font(self.title_pixels))
+        self.fewest_parts = 3 if side == "bottom" else 4  # with four, there are two ticks at least
         self.least_spacing = 0.0  # 1 for an axis that counts
         self._most_letters: int | None = None  # of a number, once the width is fixed
         self._metrics = QFontMetricsF(look.font(11.5))
@@ -83,8 +84,7 @@ class Axis(pg.AxisItem):
         room = (85 if self.orientation == "bottom" else 42) * self._theme.scale
         if max(abs(low), abs(high)) > 1e4 * (high - low):
             room *= 1.6  # for the many digits
-        fewest = 3 if self.orientation == "bottom" else 4  # with four parts, there are two ticks at least
-        parts = min(max(pixels / room, fewest), 10)
+        parts = min(max(pixels / room, self.fewest_parts), 10)
         wanted = max(abs(high - low) / parts, self.least_spacing, float(self.logMode), 1e-300)
         unit = 10.0 ** math.floor(math.log10(wanted))
         return [(unit * next(step for step in (1, 2, 5, 10) if unit * step * 1.25 >= wanted), 0)]

@@ -70,7 +70,7 @@ class ModelsCard(Card):
             selected = table.currentRow()
             with QSignalBlocker(table):
                 table.show_lines([[*line, ""] for line in _headless(tables.model_lines(comparison))])
-                table.setCurrentCell(selected if len(comparison.models) > max(selected, 2) else -1, 0)
+                table.setCurrentCell(selected if selected < len(comparison.models) else -1, 0)
             self._decorate()
         self._show_sentence()
 

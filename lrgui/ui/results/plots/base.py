@@ -32,6 +32,7 @@ class FitPlot(CurvePlot, Generic[T]):
         super().__init__(name, title, tip, figure=name.endswith("_figure"))
         self.title, self.note = title, ""  # for above and below the plot
         self.picture: Picture[T] | None = None
+        self.getAxis("bottom").fewest_parts = 4
         self.setMinimumSize(200, 110)
         self.content_layer = self.add_layer(self._paint_picture, "picture", cached=True)
 
