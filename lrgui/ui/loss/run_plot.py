@@ -88,7 +88,7 @@ class RunPlot(CurvePlot):
                 across = self._iteration_at(across / 1000)
             self._seek(min(round(across), max(run.last for run in self.runs)))
 
-    @on_change("dataset", "compared_styles", "checked", "previous_loss")
+    @on_change("dataset", "settings.standardize", "compared_styles", "checked", "previous_loss")
     def _show_other_runs(self, frame: Frame, changes: object, scales: Scales) -> None:
         self._throttle.request(0)
 
