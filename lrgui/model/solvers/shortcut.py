@@ -13,7 +13,7 @@ from lrgui.model.solvers.direction import NewtonState, Shortcut
 
 MOST_STEPS = 20  # a run that takes more is a hard one, and goes on with the exact H
 _LARGE = 1_000_000  # points times weights squared
-_SUMS = {0: 30, 4: 600, 10: np.inf, 15: np.inf}  # the steps that sum H, and over how many points a weight
+_SAMPLES = {0: 30, 4: 600}  # the steps that sum H over a sample, and its points for each weight
 _WIDEST_STRIDE = 17  # a smaller sample would save little. A prime, since rows often repeat a pattern
 
 
@@ -32,13 +32,14 @@ def may_take_shortcut(objective: Objective, state: NewtonState) -> bool:
 def estimated_hessian(objective: Objective, current: Evaluation, state: NewtonState) -> Shortcut | None:
     """The estimate for the next step, or None where H is too ill-conditioned for single precision."""
     last, w = state.direction.shortcut, current.weights
-    # A step that had to be shortened shows that the last estimate was poor.
-    if last and last.H.size and state.t == 1 and state.steps not in _SUMS:
+    if last and last.H.size and state.steps not in _SAMPLES and _did_well(objective, last.at, current, state):
         words = Message("To save time, H is the last step's, corrected by the change in g (BFGS).")
         return Shortcut(words, _corrected(objective, last.H, last.at, current), current, last.summed_at)
-    sample = _SUMS.get(state.steps, np.inf) * len(w)
+    sample = _SAMPLES.get(state.steps, np.inf) * len(w)
     stride = min(int(objective.rows // sample), _WIDEST_STRIDE)
-    if stride > 1 and (H := _summed(objective, w, stride)) is not None:  # a sample may lack a rare level
+    H = _summed(objective, w, stride) if stride > 1 else None
+    # Standardized terms begin with like curvatures, unless the sample lacks a rare level or a far point.
+    if H is not None and (state.steps or H.diagonal().max() < 3 * H.diagonal().min()):
         words = Message(
             "To save time, H is summed in single precision, over 1 point in {stride:,}.", stride=stride
         )
@@ -46,6 +47,12 @@ def estimated_hessian(objective: Objective, current: Evaluation, state: NewtonSt
     if (H := _summed(objective, w, 1)) is not None:
         return Shortcut(Message("To save time, H is summed in single precision."), H, current, w)
     return None
+
+
+def _did_well(objective: Objective, before: Evaluation, after: Evaluation, state: NewtonState) -> bool:
+    """Whether the last step was taken whole and, if it came after the samples, cut the gradient to a third."""
+    old, new = (np.linalg.norm(objective.penalty.subgradient(w, g)) for w, _, g in (before, after))
+    return state.t == 1 and (state.steps < max(_SAMPLES) or bool(new < old / 3))
 
 
 def _summed(objective: Objective, weights: Floats, stride: int) -> Floats | None:
