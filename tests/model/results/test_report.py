@@ -163,7 +163,7 @@ def test_no_figure_is_given_that_does_not_hold(points, options, reason):
 
 
 def test_a_test_of_fit_needs_enough_groups_of_enough_rows():
-    saturated = lrgui.fit(PUPILS[["school"]], PUPILS.y).report()
+    saturated = lrgui.fit(PUPILS.assign(room=PUPILS.index % 11), formula="y ~ factor(room)").report()
     assert saturated.goodness_of_fit is None and "too few distinct groups" in str(saturated)
     small = lrgui.fit(PUPILS[["hours"]][:25], PUPILS.y[:25]).report()
     assert small.goodness_of_fit["p"] is None and "too small" in str(small) and "Hosmer" not in str(small)
