@@ -113,6 +113,16 @@ def test_window(case, show, monkeypatch, tmp_path):
     assert all(word in said + ui.texts() for word in case.get("says", ()))
 
 
+@cases("check")
+def test_a_checked_run(case, capsys, monkeypatch):
+    monkeypatch.chdir(case["folder"])
+    status = main(["check", case["file"], case["check"], *case["args"], "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert status == (found["verdict"] != "matches")
+    if found["verdict"] != case.get("or_verdict"):
+        assert_matches(found, case)
+
+
 def figures_of(ui):
     result, split = ui.window.result(), ui.frame.recording.split
     names = "status intercept coefficients loss terms features classes standard_errors"

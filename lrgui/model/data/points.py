@@ -167,7 +167,13 @@ def _features(query: Query) -> tuple[list[Feature], list[Floats]]:
         feature, values = column.as_feature(is_category=column.is_category or name in factors)
         features.append(feature)
         columns.append(values)
-        limits.check_model_size(0, 0, weights := weights + max(len(feature.levels) - 1, 1), 0)
+        weights += max(len(feature.levels) - 1, 1)
+        if weights > limits.MAX_WEIGHTS:  # the other columns need not be read
+            raise InputError(
+                "This model needs at least {weights:,} weights; the limit is {limit:,}.",
+                weights=weights,
+                limit=limits.MAX_WEIGHTS,
+            )
     return features, columns
 
 

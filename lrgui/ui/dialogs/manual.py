@@ -26,7 +26,8 @@ from lrgui.ui.widgets.layout import box, column, label, row
 PAGES = (
     *("quick-start", "assignment", "shortcuts", "window", "files", "formulas", "training", "results"),
     *("landscape", "this-step", "scores", "compare", "check", "diagnosis", "lessons", "experiments"),
-    *("exports", "scripting", "changelog"),"changelog",
+    *("exports", "scripting", "changelog"),
+    "changelog",
 )
 
 

@@ -31,7 +31,8 @@ class FormulaBox(QWidget):
         self.text.setObjectName(setting)
         self._problem = label(wrap=True)
         self._problem.setObjectName(f"{setting}_problem")
-        self._problem.setStyleSheet(f"color: {theme.current().warning}")
+        self._problem.setProperty("role", "error")
+        self._problem.setMargin(6)
         self._problem.hide()
         self.setLayout(column(self.text, self._problem, spacing=2))
 

@@ -9,7 +9,7 @@ from lrgui.common.messages import InputError, Message
 from lrgui.common.ranges import Range
 from lrgui.common.text_tables import Lines, Number
 from lrgui.model.data.labels import label_key
-from lrgui.ui.translation import class_text, tr
+from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.widgets.field import number_text, plain_number
 from lrgui.ui.widgets.table import UNDEFINED
 
@@ -30,7 +30,8 @@ class Cells:
         self._labels = dataset.reported_labels
         self._pages: dict[int, dict[int, list[float]]] = {}  # the probabilities of each label
         chances = (f"P({class_text(dataset, label)})" for label in self._labels)
-        self.headings = [*dataset.feature_names, dataset.label_name, tr("count")][: self.editable_columns]
+        names = map(words, (*dataset.feature_names, dataset.label_name))
+        self.headings = [*names, tr("count")][: self.editable_columns]
         self.headings += chances
 
     def choices(self, column: int) -> Sequence[str]:
@@ -100,6 +101,6 @@ def points_table(frame: Frame) -> Lines:
     rows, columns = range(len(frame.dataset)), range(len(cells.headings))
     if len(rows) * len(columns) > _MOST_COPIED_CELLS:
         raise InputError(
-            "The table has more than {limit:,} cells. Use File > Export points.", limit=_MOST_COPIED_CELLS
+            "The table has more than {limit:,} cells. Use File > Export > Points.", limit=_MOST_COPIED_CELLS
         )
     return [cells.headings, *([cells.text(row, column) for column in columns] for row in rows)]
