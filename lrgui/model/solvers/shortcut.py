@@ -50,7 +50,7 @@ def estimated_hessian(objective: Objective, current: Evaluation, state: NewtonSt
 
 
 def _did_well(objective: Objective, before: Evaluation, after: Evaluation, state: NewtonState) -> bool:
-    """Whether the last step was taken whole and, if it came after the samples, cut the gradient to a third."""
+    """Whether the last step was taken whole and, once past the samples, cut the gradient to a third."""
     old, new = (np.linalg.norm(objective.penalty.subgradient(w, g)) for w, _, g in (before, after))
     return state.t == 1 and (state.steps < max(_SAMPLES) or bool(new < old / 3))
 
