@@ -71,7 +71,7 @@ class ResidualPlot(FitPlot[Influence]):
             x, y = spots[place].tolist()
             gaps = (spots[:_NAMED_MARKS] - spots[place]) / theme.scale
             neighbors = gaps[(abs(gaps) < (40, 14)).all(axis=1), 0]  # their numbers go to opposite sides
-            outward = -12 * theme.scale * np.sign(content.residual[place])
+            outward = -16 * theme.scale * np.sign(content.residual[place])
             self.write(
                 painter,
                 str(line or ""),
