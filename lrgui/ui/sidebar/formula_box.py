@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from lrgui.app import editing
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
-from lrgui.ui import theme
 from lrgui.ui.translation import words
 from lrgui.ui.widgets.focus_policy import control, focus_canvas, shortcut_key
 from lrgui.ui.widgets.layout import column, label

@@ -225,6 +225,19 @@ def open_a_tab(user):
     bar.setCurrentIndex(user.pick(range(bar.count())))
 
 
+def use_the_results(user):
+    user.ui.workspace.update_view(page="results")
+    user.rest()
+    page, bar = user.ui.find("results"), user.ui.find("results_tabs")
+    bar.setCurrentIndex(user.pick(range(bar.count())))
+    user.choose(page)
+    for kind in (QAbstractItemView, QGraphicsView):
+        if view := user.usable(kind, page):
+            QTest.mouseClick(view.viewport(), LEFT, pos=user.spot_in(view.viewport()))
+    if user.maybe():
+        user.ui.workspace.update_view(page="train")
+
+
 def open_a_table(user):
     name = user.pick(TABLES)
     if name in OPTIONS:
@@ -238,7 +251,7 @@ def go_on_in_a_lesson(user):
         steps = ["lesson_next", "clicker_forward", "clicker_forward", "clicker_backward"]
         user.command(*steps * 2, "lesson_everything", "lesson_over", "lesson_close")
     else:
-        user.command(*(f"lesson_{number}" for number in range(1, 14)))
+        user.command(*(f"lesson_{number}" for number in range(1, 15)))
 
 
 def point_at_a_plot(user):
@@ -276,7 +289,7 @@ ACTIONS = {
     use_a_command_with_a_dialog: 4,
     **dict.fromkeys([type_in_a_field, open_a_table, open_a_tab, change_the_model, let_it_play], 3),
     **dict.fromkeys([click_a_plot, drag_a_point, fit_by_hand, select_points, press_a_key, compare], 2),
-    point_at_a_plot: 3,
+    **dict.fromkeys([point_at_a_plot, use_the_results], 3),
     type_a_formula: 6,
     **dict.fromkeys([tick_a_term, add_a_term], 2),
     **dict.fromkeys([type_in_the_points_table, click_a_table, go_on_in_a_lesson, slide], 2),
