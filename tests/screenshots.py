@@ -5,7 +5,7 @@ import tempfile
 from contextlib import closing
 
 import numpy as np
-from PIL import ImageQt
+from PIL import Image, ImageQt
 from PySide6.QtCore import QSettings
 
 import lrgui
@@ -28,8 +28,13 @@ def choose_data(ui, title):
     ui.settle()
 
 
-def first_screen(ui):
-    go_to(ui, 12)
+def learning(ui):
+    """Gives a picture of each of these iterations, which make an animation."""
+    go_to(ui, 0)
+    last = ui.find("timeline").maximum()
+    for iteration in np.unique(np.geomspace(1, last + 1, 40).astype(int)) - 1:
+        ui.find("timeline").setValue(int(iteration))
+        yield picture_of(ui)
 
 
 def three_classes(ui):
@@ -46,18 +51,21 @@ def sigmoid(ui):
     ui.press("Along the step")
 
 
-def coefficients(ui):
+def results(ui):
     choose_data(ui, "Penguins, with categories")
-    ui.run_to_end()
-    ui.tab("Scores")
-    ui.action("expand").trigger()
+    ui.press("Results")
+    for formula in ("sex ~ body_mass_g", "sex ~ body_mass_g + species"):
+        if "+" in formula:
+            ui.press("Pin this model")
+        ui.workspace.update_settings(formula=formula)
+        ui.settle()
+    ui.workspace.drop_notice("news")
 
 
 def this_step(ui):
     choose_data(ui, "Five points")
-    ui.press("Standardize features")
+    ui.workspace.update_settings(standardize=False)
     ui.tab("This step")
-    ui.action("expand").trigger()
 
 
 def compare(ui):
@@ -76,17 +84,27 @@ def check_my_run(ui):
     ui.press("Show the numbers")
 
 
-SCENES = (first_screen, three_classes, sigmoid, coefficients, this_step, compare, check_my_run)
+SCENES = (learning, results, three_classes, sigmoid, this_step, compare, check_my_run)
+
+
+def picture_of(ui):
+    ui.settle()
+    ui.window.grab()  # a plot that has just been shown lays out its margins after its first painting
+    ui.settle()
+    return ImageQt.fromqpixmap(ui.window.grab()).convert("RGB")
 
 
 def photograph(scene):
+    path = FOLDER / scene.__name__.replace("_", "-")
     with closing(drive(lrgui.show(block=False), (1280, 760))) as ui:
-        scene(ui)
-        ui.settle()
-        ui.window.grab()  # a plot that has just been shown lays out its margins after its first painting
-        ui.settle()
-        picture = ImageQt.fromqpixmap(ui.window.grab()).convert("RGB")
-    picture.save(FOLDER / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
+        if frames := list(scene(ui) or ()):
+            frames = [frame.resize((1024, 608), Image.Resampling.LANCZOS) for frame in frames]
+            colors = frames[len(frames) // 2].quantize(255)  # one palette, so that only what moves is stored
+            first, *later = (frame.quantize(palette=colors, dither=Image.Dither.NONE) for frame in frames)
+            pauses = [900, *[130] * (len(later) - 1), 2000]
+            first.save(path.with_suffix(".gif"), save_all=True, append_images=later, duration=pauses, loop=0)
+        else:
+            picture_of(ui).save(path.with_suffix(".png"), optimize=True)
 
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.25", LANGUAGE="en")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -253,3 +254,11 @@ def test_the_copy_of_a_window_that_has_long_been_open_is_not_on_offer(start, cop
     start().add_point()
     an_hour_old(next(copies.glob("*.lock")))
     assert not start().frame.notices
+
+
+def test_a_run_that_release_0_2_checked_opens_with_its_rows_and_its_cause():
+    """Twelve rows of a loop whose gradient, (-1/12, -1/12, 0), was never worked out again."""
+    checked = loaded(Path(__file__).parents[1] / "files/experiment/version-2-checked.lrgui").runs.checked
+    assert checked.weights == pytest.approx(np.outer(range(12), [0.1 / 12, 0.1 / 12, 0]), abs=1e-8)
+    assert (checked.report.cause, checked.report.first_difference) == ("stale-gradient", 2)
+    assert "never recomputed" in str(checked.report)

@@ -24,10 +24,9 @@ from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import box, column, label, row
 
 PAGES = (
-    *("quick-start", "assignment", "shortcuts", "window", "files", "formulas", "training", "results"),
+    *("quick-start", "shortcuts", "assignment", "window", "files", "formulas", "training", "results"),
     *("landscape", "this-step", "scores", "compare", "check", "diagnosis", "lessons", "experiments"),
     *("exports", "scripting", "changelog"),
-    "changelog",
 )
 
 

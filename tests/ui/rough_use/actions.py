@@ -160,8 +160,7 @@ def type_in_the_points_table(user):
 
 def change_the_model(user):
     """Also while its controls are out of sight, as a lesson does."""
-    names = user.ui.frame.dataset.feature_names
-    changes = {"degree": 2, "l2": 0.1, "l1": 0.02, "test_fraction": 0.3, "interactions": [names[:2]]}
+    changes = {"degree": 2, "l2": 0.1, "l1": 0.02, "test_fraction": 0.3}
     changes |= {"reference": user.ui.frame.dataset.class_names[-1], "standardize": False, "solver": "newton"}
     user.ui.workspace.update_settings(**dict([user.pick(changes.items())]))
 
