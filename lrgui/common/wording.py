@@ -45,5 +45,10 @@ def about_file(name: str, notes: Iterable[Message]) -> list[Message]:
     return [Message("{file}: {note}", file=name, note=note) for note in notes]
 
 
+def followed_by(first: Message, second: Message) -> Message:
+    """Two sentences as one message."""
+    return Message("{first} {second}", first=first, second=second)
+
+
 def _with_comma(first: str, second: str) -> str:
     return Phrase.of(Message("{first}, {second}", first=first, second=second))

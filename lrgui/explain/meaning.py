@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 
 from lrgui.common.messages import Message
+from lrgui.common.wording import followed_by
 from lrgui.model.data.class_words import ColorWord, class_word, has_class_names
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import is_yes_or_no, label_key
@@ -55,7 +56,7 @@ def meaning(recording: Recording, inference: Inference, label: int, place: int) 
             sentence = Message("{effect}, the others held fixed.", effect=sentence)
         else:
             sentence = Message("{effect}.", effect=sentence)
-    return reduce(_then, _u_definitions(transform, features), sentence)
+    return reduce(followed_by, _u_definitions(transform, features), sentence)
 
 
 def _product_effect(recording: Recording, term: Term, *, opens: bool, **words: object) -> Message:
@@ -166,7 +167,3 @@ def _u_definitions(transform: Transform, places: set[int]) -> list[Message]:
         for place in sorted(places)
         if inputs and transform.terms.is_number(place)
     ]
-
-
-def _then(first: Message, second: Message) -> Message:
-    return Message("{first} {second}", first=first, second=second)

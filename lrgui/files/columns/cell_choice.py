@@ -40,8 +40,9 @@ class LikelyCode(NamedTuple):
         return f"{self.column}={self.value}"
 
 
-def as_named(table: FileTable, choice: Choice, named: NamedColumns) -> FileTable:
+def as_named(table: FileTable, named: NamedColumns) -> FileTable:
     """The table with its cells read as the user said. NA is a level where it was named as one."""
+    choice = named.choice
     if choice.decimal not in (None, *DECIMAL_MARKS):
         raise InputError("The decimal mark must be point or comma, not {value!r}.", value=choice.decimal)
     if choice.decimal:

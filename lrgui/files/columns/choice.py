@@ -1,11 +1,12 @@
 """From a file's table and the user's choice to the Table of their work, with notes on how it was made."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lrgui.common.messages import InputError, Message
+from lrgui.common.wording import followed_by
 from lrgui.files.columns import notes
 from lrgui.files.columns.cell_choice import (
     LikelyCode,
@@ -15,31 +16,22 @@ from lrgui.files.columns.cell_choice import (
     codes_in,
     with_named_values,
 )
-from lrgui.files.columns.class_choice import Classes, all_classes, two_classes, with_classes
-from lrgui.files.columns.column_names import formula_names
+from lrgui.files.columns.class_choice import chosen_classes
 from lrgui.files.columns.count_choice import ask_about, proposed_counting
-from lrgui.files.columns.counts import grouped_outcome, with_scale
 from lrgui.files.columns.feature_choice import (
     UNTICKED,
     check_features,
     is_category,
-    is_worth_keeping,
-    proposed_features,
     useless_features,
 )
 from lrgui.files.columns.label_choice import chosen_label
 from lrgui.files.columns.options import NO_CHOICE, Choice, Counting, NamedColumns
+from lrgui.files.columns.plan import ColumnPlan
 from lrgui.files.tables.table import FileTable
-from lrgui.model.data.column import Column
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.data.letter_case import case_notes, case_question, with_case
+from lrgui.model.data.letter_case import case_notes
 from lrgui.model.data.points import points_of, unused_row_notes, where_notes
-from lrgui.model.data.rows import skipped
 from lrgui.model.data.split import Split
-from lrgui.model.data.table import NO_GROUP, Table
-from lrgui.model.formula.expression import Name, names_in
-from lrgui.model.formula.formula import Formula
-from lrgui.model.formula.parser import parse_condition, parse_formula
 from lrgui.model.training.settings import Settings
 
 __all__ = ["Choice", "Selection", "select"]
@@ -68,181 +60,107 @@ def select(file: FileTable, choice: Choice = NO_CHOICE, settings: Settings | Non
     settings = replace(settings or Settings(), formula=None)  # the choice's formula becomes the table's own
     if choice.formula is not None and settings.interactions:
         raise InputError("A formula says what --{option} would. Give one or the other.", option="interaction")
+    plan = _plan_columns(file, choice, settings)
+    _ask_about_features(plan)
+    points = _usable_points(plan, settings)
+    useless = _useless_features(plan, points, settings)
+    table = plan.table(unticked=useless) if useless else points.table
+    return _with_notes(plan, settings.points(table), useless, settings)
+
+
+def _plan_columns(file: FileTable, choice: Choice, settings: Settings) -> ColumnPlan:
+    """Reads the cells as the user said, and chooses the label and its classes. The rest follows from that."""
     check_codes(file, choice.missing)
     named = NamedColumns(file, choice)
-    file = as_named(file, choice, named)
+    file = as_named(file, named)
     label = named.on_the_left[0] if named.formula else chosen_label(file, named, choice.class_values)
     class_values = [*choice.class_values, *filter(None, [settings.reference])]
     file = with_named_values(file, {label: class_values})
     if named.has_classes:
         ask_about_cells(file, choice, label, is_number=False, is_named=True)
-    classes = _classes(file, choice, named, label, class_values)
-    counting = named.counting and with_scale(named.counting, file.columns[label])
+    return ColumnPlan(file, named, label, chosen_classes(file, named, label, class_values), settings)
 
-    names = named.names or formula_names(file, label)
-    defaults, reasons = proposed_features(file, named, label)
-    in_conditions = [
-        names.index(name)
-        for text in filter(None, (settings.where, settings.test_where))
-        for name in names_in(parse_condition(text, names))
-    ]
-    spare = (index for index, reason in reasons.items() if is_worth_keeping(file.columns[index], reason))
-    kept = sorted({label, *named.on_the_left, *named.counted, *defaults, *spare, *in_conditions})
 
-    def formula_of(defaults: Sequence[int]) -> Formula:
-        if choice.formula is not None:
-            return parse_formula(choice.formula, names, tuple(names[index] for index in defaults))
-        listed = defaults if named.features is None else named.features
-        outcome = grouped_outcome(file, label, counting, names) if counting and named.is_grouped else None
-        return Formula.of_columns(outcome or Name(names[label]), (names[index] for index in listed))
-
-    features = named.features or list(map(names.index, formula_of(defaults).feature_names))
-    check_features(file, named, label, features)
-    counts_note = _ask_about_counts(file, named, label, features) if named.formula else []
-    for index in (*features, *in_conditions):
+def _ask_about_features(plan: ColumnPlan) -> None:
+    file, named = plan.file, plan.named
+    check_features(file, named, plan.label, plan.features)
+    if (counts := _unnamed_counts(plan)) and counts.column in plan.features:
+        raise ask_about(file, counts, plan.label)
+    for index in (*plan.features, *plan.in_conditions):
+        is_number = not is_category(file, index, named)
         is_named = index in named.numeric or file.columns[index].position is not None
-        ask_about_cells(file, choice, index, is_number=not is_category(file, index, named), is_named=is_named)
+        ask_about_cells(file, named.choice, index, is_number=is_number, is_named=is_named)
 
-    columns = {index: _typed(file, index, names[index], choice, named) for index in kept}
-    if classes:
-        columns[label] = with_classes(columns[label], classes)
-    # Exported points have gaps only if they were being filled.
-    fill = choice.fill or (file.is_exported and not all(columns[index].filled().all() for index in features))
-    counts = names[counting.column] if counting and not named.is_grouped else None
 
-    def table_of(defaults: Sequence[int]) -> Table:
-        own = {*defaults, label} if named.has_classes else defaults
-        marked = [column.updated(is_default=index in own) for index, column in columns.items()]
-        return _table(file, marked, formula_of(defaults), counts, fill=fill)
+def _unnamed_counts(plan: ColumnPlan) -> Counting | None:
+    """Beside a formula, a column that seems to hold counts: a question if a dot brings it in, else a note."""
+    if not (plan.named.formula and plan.named.has_classes):
+        return None
+    proposal = proposed_counting(plan.file, plan.named, [plan.label])
+    return None if proposal is None or proposal.is_grouped else proposal
 
-    table = table_of(defaults)
-    dataset = points_of(table, None, settings.where, settings.test_where)
-    faults = [skipped(reason, file.lines[rows]) for reason, rows in file.faults]
-    if not len(dataset):
-        raise InputError("No row can be used. {reason}", reason=[*faults, *unused_row_notes(dataset)][-1])
 
-    # Features that add nothing show only in the usable rows, and leaving them out may bring rows back.
-    unasked = [index for index in features if index not in named.as_features]
-    if unasked and not file.is_exported:
-        useless = useless_features(Split(dataset, None).training, is_penalized=settings.is_penalized)
-        dropped = {index: useless[names[index]] for index in unasked if names[index] in useless}
-        if 0 < len(dropped) < len(features):
-            table, reasons = (
-                table_of([index for index in defaults if index not in dropped]),
-                reasons | dropped,
-            )
-    dataset = settings.points(table)
-    features = list(map(names.index, dataset.formula.feature_names))
+def _usable_points(plan: ColumnPlan, settings: Settings) -> Dataset:
+    points = points_of(plan.table(), None, settings.where, settings.test_where)
+    if not len(points):
+        reasons = [*notes.fault_notes(plan.file), *unused_row_notes(points)]
+        raise InputError("No row can be used. {reason}", reason=reasons[-1])
+    return points
 
-    roles = {label, *named.on_the_left, *named.counted, *features}
-    left_out = {index: reasons.get(index, UNTICKED) for index in (*reasons, *defaults) if index not in roles}
-    is_listed = named.features is not None or (named.formula is not None and not unasked)
-    unseen = {} if is_listed else {i: why for i, why in reasons.items() if i not in (*named.unused, *roles)}
+
+def _useless_features(plan: ColumnPlan, points: Dataset, settings: Settings) -> dict[int, Message]:
+    """The default features that add nothing in the usable rows, and why. None if no other would be left."""
+    if not plan.unnamed_features or plan.file.is_exported:
+        return {}
+    reasons = useless_features(Split(points, None).training, is_penalized=settings.is_penalized)
+    useless = {i: reasons[plan.names[i]] for i in plan.unnamed_features if plan.names[i] in reasons}
+    return useless if len(useless) < len(plan.features) else {}
+
+
+def _with_notes(
+    plan: ColumnPlan, dataset: Dataset, useless: Mapping[int, Message], settings: Settings
+) -> Selection:
+    file, named, features = plan.file, plan.named, plan.features_of(dataset.formula)
+    in_model, reasons = {*plan.for_outcome, *features}, {**plan.why_not_default, **useless}
+    left_out = {i: reasons.get(i, UNTICKED) for i in (*reasons, *plan.defaults) if i not in in_model}
+    are_listed = named.features is not None or (named.formula is not None and not plan.unnamed_features)
+    unasked = {} if are_listed else {i: reasons[i] for i in reasons.keys() - {*named.unused, *in_model}}
+
     rows = len(dataset) // max(len(dataset.formula.count_parts), 1)
     in_use = np.isin(file.lines, dataset.lines) if rows < file.row_count else np.ones(rows, dtype=bool)
     codes = [code for index in features if not file.is_exported for code in codes_in(file, index, in_use)]
-    categories = [index for index in features if is_category(file, index, named)]
-    merged = [] if choice.case else [*categories, *[label] * named.has_classes]
-    doubts = (
-        *notes.reading_doubts(file, features),
-        *(note for index in merged for note in case_notes(file.columns[index])),
-        *(note for index in categories for note in notes.spelling_notes(file, index)),
-        *counts_note,
-        *faults,
-        *notes.model_notes(dataset, settings),
-        *(code.note for code in codes),
-    )
+    doubts = (*_doubts(plan, features), *notes.model_notes(dataset, settings), *(code.note for code in codes))
+    chosen = notes.choice_notes(file, plan.label, plan.counting or named.grouping, features, dataset)
     encoding = notes.encoding_notes(file)
-    used = (
-        *notes.choice_notes(file, label, counting or named.grouping, features, dataset),
-        *where_notes(dataset),
-        *encoding,
-    )
     is_simple = file.is_exported or (len(file.columns) == 3 and len(features) == 2)
     return Selection(
         dataset,
-        label,
-        counting,
+        plan.label,
+        plan.counting,
         tuple(features),
-        frozenset(kept) - roles,
+        frozenset(plan.columns) - in_model,
         left_out,
         rows=rows,
         skipped_rows=file.row_count - rows,
         likely_codes=tuple(codes),
-        notes=(*used, *notes.unused_notes(file, left_out), *doubts),
-        warnings=(*encoding * file.is_encoding_guessed, *notes.unused_notes(file, unseen), *doubts),
+        notes=(*chosen, *where_notes(dataset), *encoding, *notes.unused_notes(file, left_out), *doubts),
+        warnings=(*encoding * file.is_encoding_guessed, *notes.unused_notes(file, unasked), *doubts),
         is_clean=is_simple and not doubts,
     )
 
 
-def _classes(
-    file: FileTable, choice: Choice, named: NamedColumns, label: int, values: Sequence[str]
-) -> Classes:
-    column = file.columns[label]
-    if not named.has_classes:
-        if choice.class_values:
-            raise InputError("The label is a count or a condition, so it has no classes to choose.")
-        return ()
-    if choice.class_values:
-        return two_classes(column, choice.negative, choice.positive)
-    if label == file.label_index and file.is_exported:
-        if column.declared.levels:
-            return all_classes(file, label, are_confirmed=True)
-        return two_classes(column, None, file.exported_positive)
-    return all_classes(file, label, are_confirmed=label in named.categorical, named=values)
-
-
-def _ask_about_counts(
-    file: FileTable, named: NamedColumns, label: int, features: Collection[int]
-) -> list[Message]:
-    """A column that seems to hold counts is a question if a dot brings it in, and else only a note."""
-    proposal = proposed_counting(file, named, [label]) if named.has_classes else None
-    if proposal is None or proposal.is_grouped:
-        return []
-    question = ask_about(file, proposal, label)
-    if proposal.column in features:
-        raise question
-    return [Message("{first} {second}", first=question.message, second=Message("Each row was counted once."))]
-
-
-def _typed(file: FileTable, index: int, name: str, choice: Choice, named: NamedColumns) -> Column:
-    """The column with all that was guessed or said of it declared, so that no edit changes its meaning."""
-    column, has_levels = file.columns[index], is_category(file, index, named)
-    if choice.case is None and case_question(column):  # it is unticked, so nobody was asked
-        column = with_case(column, "keep")
-    levels = column.stored_values.names if has_levels and column.stored_values else ()
-    reference = column.declared.reference if column.declared.reference in levels else None
-    if (given := named.categorical.get(index)) is not None:
-        reference = column.code_of(given)
-    column = column.declaring(is_category=has_levels, levels=levels, reference=reference, role=None)
-    position = index if column.position is None else column.position
-    return column.updated(name=name, position=position, other_reading=None, zero_padded={})
-
-
-def _table(
-    file: FileTable, columns: list[Column], formula: Formula, counts: str | None, *, fill: bool
-) -> Table:
-    groups, is_test = file.groups, file.is_test
-    if file.is_exported:  # exported points say which of them are of one group, and which are for testing
-        extras = {column.name: column.numbers for column in file.columns[(file.label_index or 0) + 1 :]}
-        groups = (
-            np.nan_to_num(extras["group"], nan=NO_GROUP).astype(np.intp)
-            if "group" in extras and counts
-            else None
-        )
-        is_test = extras["test"] == 1 if "test" in extras else None
-    width = file.file_width or len(file.columns)
-    table = Table(
-        tuple(columns),
-        file.lines,
-        formula,
-        counts,
-        groups,
-        is_test,
-        fill,
-        file.placed,
-        width,
-        file.outcome_names,
-    )
-    faulty = [rows for _, rows in file.faults]
-    return table.take(np.delete(np.arange(file.row_count), np.concatenate(faulty))) if faulty else table
+def _doubts(plan: ColumnPlan, features: Sequence[int]) -> Iterator[Message]:
+    """What may have been misread in the file as a whole, and in the columns that are used."""
+    file, named = plan.file, plan.named
+    yield from file.notes
+    for index in features:
+        yield from file.columns[index].notes
+    categories = [index for index in features if is_category(file, index, named)]
+    if not named.choice.case:
+        for index in [*categories, plan.label] if named.has_classes else categories:
+            yield from case_notes(file.columns[index])
+    for index in categories:
+        yield from notes.spelling_notes(file, index)
+    if counts := _unnamed_counts(plan):
+        yield followed_by(ask_about(file, counts, plan.label).message, Message("Each row was counted once."))
+    yield from notes.fault_notes(file)

@@ -7,7 +7,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError, Message
 from lrgui.common.wording import line_numbers, listing, shortened
-from lrgui.files.columns.options import GROUPED_ADVICE, Question, missing_option, option
+from lrgui.files.columns.options import GROUPED_ADVICE, NamedColumns, Question, missing_option, option
 from lrgui.files.tables.table import FileTable
 from lrgui.model.data.classes import ordered_classes, strays_in, too_many_classes
 from lrgui.model.data.column import Column
@@ -42,6 +42,22 @@ def measurement_question(column: Column) -> Message:
             column=shortened(column.name),
         )
     return too_many_classes(shortened(column.name)).message
+
+
+def chosen_classes(table: FileTable, named: NamedColumns, label: int, values: Sequence[str]) -> Classes:
+    """Empty for a label that is a count or a condition. `values` are those that the user has named."""
+    column, choice = table.columns[label], named.choice
+    if not named.has_classes:
+        if choice.class_values:
+            raise InputError("The label is a count or a condition, so it has no classes to choose.")
+        return ()
+    if choice.class_values:
+        return two_classes(column, choice.negative, choice.positive)
+    if label == table.label_index and table.is_exported:
+        if column.declared.levels:
+            return all_classes(table, label, are_confirmed=True)
+        return two_classes(column, None, table.exported_positive)
+    return all_classes(table, label, are_confirmed=label in named.categorical, named=values)
 
 
 def all_classes(table: FileTable, label: int, *, are_confirmed: bool, named: Sequence[str] = ()) -> Classes:

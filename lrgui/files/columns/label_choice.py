@@ -6,7 +6,7 @@ from functools import reduce
 
 from lrgui.common import limits
 from lrgui.common.messages import Message, Phrase
-from lrgui.common.wording import listing, shortened
+from lrgui.common.wording import followed_by, listing, shortened
 from lrgui.files.columns.class_choice import is_measurement, measurement_question, regular_values
 from lrgui.files.columns.column_names import bare_name, has_header, is_identifier
 from lrgui.files.columns.count_choice import ask_about, grouped_options, is_count_name, proposed_counting
@@ -39,7 +39,7 @@ def chosen_label(table: FileTable, named: NamedColumns, values: Sequence[str]) -
     if len(candidates) == 1 or proposal.is_grouped:
         raise about_counts
     about_label = _unclear_label(table, candidates)
-    both = Message("{first} {second}", first=about_label.message, second=about_counts.message)
+    both = followed_by(about_label.message, about_counts.message)
     raise Question.of(both, about_label.options[0], *about_counts.options)
 
 
@@ -134,7 +134,7 @@ def _unclear_label(table: FileTable, candidates: Sequence[int]) -> Question:
         )
     likeliest = max(reversed(table.columns), key=lambda column: is_label_name(column.name))
     if is_measurement(likeliest) and (is_label_name(likeliest.name) or not few):
-        message = Message("{first} {second}", first=message, second=measurement_question(likeliest))
+        message = followed_by(message, measurement_question(likeliest))
     advice = choices(few) if few else "The options are --label COL and --labels FILE."
     return Question.of(message, advice, GROUPED_ADVICE)
 

@@ -11,6 +11,7 @@ from lrgui.files.tables.table import FileTable
 from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.points import skipped_notes
+from lrgui.model.data.rows import skipped
 from lrgui.model.features.redundancy import left_out_notes
 from lrgui.model.formula.expression import Name
 from lrgui.model.training.settings import Settings
@@ -82,17 +83,16 @@ def encoding_notes(table: FileTable) -> list[Message]:
     return [Message("The text was read as {encoding}.", encoding=table.encoding)]
 
 
-def reading_doubts(table: FileTable, features: Sequence[int]) -> list[Message]:
-    """What may have been misread in the table as a whole, and in the columns that are used."""
-    return [*table.notes, *(note for index in features for note in table.columns[index].notes)]
+def fault_notes(table: FileTable) -> list[Message]:
+    return [skipped(reason, table.lines[rows]) for reason, rows in table.faults]
 
 
 def spelling_notes(table: FileTable, index: int) -> Iterator[Message]:
     """A note on each level that may be a slip, which only the user can tell from a real level."""
     column = table.columns[index]
-    for rare, common in (
-        misspellings(column.values).items() if column.values and not column.declared.levels else ()
-    ):
+    if not column.values or column.declared.levels:
+        return
+    for rare, common in misspellings(column.values).items():
         yield Message(
             'In {column}, "{rare}" is a level of its own. Is it a slip for "{common}"? Check {lines}.',
             column=shortened(column.name),

@@ -70,6 +70,7 @@ class NamedColumns:
         def places(references: Sequence[str]) -> list[int]:
             return [column_index(table, reference) for reference in references]
 
+        self.choice = choice
         self.label = None if choice.label is None else column_index(table, choice.label)
         self.features = None if choice.features is None else places(choice.features)
         self.categorical = {column_index(table, column): level for column, level in choice.categorical}

@@ -56,7 +56,8 @@ def review(table: FileTable, choice: Choice, settings: Settings) -> Review:
     except InputError:  # the command line named a column that is not there
         choice = best_guess(table)
     named = NamedColumns(table, choice)
-    cleared = as_named(table, replace(choice, categorical=()), NamedColumns(table, NO_CHOICE))
+    about_cells = Choice(missing=choice.missing, case=choice.case, decimal=choice.decimal)
+    cleared = as_named(table, NamedColumns(table, about_cells))
     assert named.label is not None
     # Unless the user narrows them, the values on show are the classes, however rare.
     label = cleared.columns[named.label]
@@ -168,7 +169,7 @@ def best_guess(table: FileTable, choice: Choice = NO_CHOICE) -> Choice:
     named = NamedColumns(table, choice)
     if named.formula:
         return choice
-    table = as_named(table, choice, named)
+    table = as_named(table, named)
     candidates = label_candidates(table, named, choice.class_values)
     if proposal := proposed_counting(table, named, candidates):
         choice = choice.with_counting(proposal.kind, column_reference(table, proposal.column))
