@@ -136,6 +136,7 @@ def actions(ui, table, folder, **settings):
     ui.press("Remove all")
     ui.press("Reset")
     yield "Choose columns", once(lambda: (ui.action("columns").trigger(), confirm()))
+    ui.action("point").trigger()
     ui.action("add_class").trigger()
     spot = ui.canvas.rect().center() + QPoint(90, 40)
     yield "add a point of a new class", once(lambda: QTest.mouseClick(ui.canvas.viewport(), LEFT, pos=spot))
