@@ -19,14 +19,12 @@ from lrgui.ui.bars.presenter import PresenterBar
 from lrgui.ui.bars.transport import Transport
 from lrgui.ui.blank_screen import BlankScreen
 from lrgui.ui.canvas.card import CanvasCard
-from lrgui.ui.lessons.marks import ControlMarks
-from lrgui.ui.lessons.offer import LessonOffer
 from lrgui.ui.lessons.strip import LessonStrip
 from lrgui.ui.loss.verdict_line import VerdictLine
 from lrgui.ui.panels.tabs import PANELS
 from lrgui.ui.side_column import SideColumn
 from lrgui.ui.sidebar.sidebar import Sidebar
-from lrgui.ui.view import Actions, View, forget_inputs, on_change
+from lrgui.ui.view import Actions, View, on_change
 from lrgui.ui.widgets.controls import action_button
 from lrgui.ui.widgets.focus_policy import focus_canvas
 from lrgui.ui.widgets.layout import box, column, row
@@ -52,14 +50,14 @@ class Screen(QWidget):
         super().__init__(window)
         self.setObjectName("screen")
         self._workspace, self._actions, self._player = workspace, actions, player
-        strip, offer, banner = LessonStrip(player, actions), LessonOffer(player, actions), Banner(workspace)
-        self._sidebar = Sidebar(workspace, opening, actions, offer)
+        strip, banner = LessonStrip(player, actions), Banner(workspace)
+        self._sidebar = Sidebar(workspace, opening, actions, player)
         is_presenting = appearance.current().is_presenting
         self._presenter = PresenterBar(workspace, opening, actions) if is_presenting else None
         bars = [self._presenter] if self._presenter else []
         self.canvas_card, self._side = CanvasCard(workspace, actions), SideColumn(workspace, actions, memory)
         self._verdict, self._transport = VerdictLine(workspace, opening), Transport(workspace, actions)
-        self._views: tuple[View, ...] = (strip, offer, self._sidebar, *bars, banner)
+        self._views: tuple[View, ...] = (strip, self._sidebar, *bars, banner)
         self._train_views: tuple[View, ...] = (self.canvas_card, self._side, self._verdict, self._transport)
 
         self._columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
@@ -74,12 +72,10 @@ class Screen(QWidget):
         self._results: ResultsPage | None = None  # built when first asked for, to spare the launch
         self._main = column(strip, *bars, banner, self._train, grow=self._train)
         self.setLayout(row(self._sidebar, self._main, spacing=4, grow=self._main, margins=(8, 8, 10, 8)))
-        self._marks = ControlMarks(self)
         if is_presenting:
             BlankScreen(self, actions)
         self._is_side_wanted: bool | None = None  # None: as the width allows
-        self._side.tabs.folded.connect(self._arrange)
-        self._side.tabs.built.connect(self._arrange_new_tab)
+        self._side.tabs.changed.connect(self._arrange)
         self._side.installEventFilter(self)
 
     def show_frame(self, frame: Frame) -> None:
@@ -133,11 +129,17 @@ class Screen(QWidget):
         self._side.divide(frame, has_loss=has_loss, has_tabs=has_tabs, is_tab_named=bool(panels.tabs))
         self._share_width(panels.tabs is not None)
         self._sidebar.reveal(asked)
-        self._marks.show_on(controls)
+        self._mark_controls(controls, tabs.built_count)
 
-    def _arrange_new_tab(self) -> None:
-        forget_inputs(self._marks)
-        self._arrange()
+    @on_change()
+    def _mark_controls(self, names: tuple[str, ...], built_tabs: int) -> None:
+        """Has the style sheet frame the controls that a lesson names, by their object names or commands."""
+        for widget in self.findChildren(QWidget):
+            is_named = widget.objectName() in names or widget.property("command") in names
+            if is_named != bool(widget.property("marked")):
+                widget.setProperty("marked", is_named)
+                widget.style().polish(widget)
+                widget.update()
 
     @on_change()
     def _begin_scene(self, *scene: object) -> None:

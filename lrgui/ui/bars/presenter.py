@@ -9,7 +9,7 @@ from lrgui.common import limits
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui import theme
 from lrgui.ui.sidebar.datasets import DatasetList
-from lrgui.ui.sidebar.pages import PageSwitch
+from lrgui.ui.sidebar.sidebar import page_switch
 from lrgui.ui.sidebar.training import RATES, solver_list
 from lrgui.ui.translation import tr
 from lrgui.ui.view import Actions, on_change
@@ -22,7 +22,6 @@ _PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 100
 class PresenterBar(QWidget):
     def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
         super().__init__()
-        self.setObjectName("presenter")
         update, scale = workspace.update_settings, theme.current().scale
         self._penalty_name = "l2"
         self._data, self._solver = DatasetList(workspace, opening), solver_list(workspace)
@@ -40,7 +39,7 @@ class PresenterBar(QWidget):
         for choices in (self._data, self._solver):
             choices.setFixedWidth(round(156 * scale))
         cells = [column(value, slider, spacing=0) for slider, value in self._values.items()]
-        lists = PageSwitch(actions), self._lessons, self._data, self._solver
+        lists = page_switch(actions), self._lessons, self._data, self._solver
         self.setLayout(row(*lists, *cells, spacing=round(8 * scale), grow=dict.fromkeys(cells, 1)))
 
     # A notice may mean that a choice was refused, and then its control has to go back.

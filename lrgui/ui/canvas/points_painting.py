@@ -10,7 +10,7 @@ from lrgui.explain.density import MAX_MARKERS, DensityGrid, density_within, ever
 from lrgui.explain.plane import jitter
 from lrgui.model.results.predictor import NO_CLASS, Predictor
 from lrgui.ui.plots.drawing import image_of
-from lrgui.ui.plots.markers import Marker, draw_markers, point_marker, point_radius
+from lrgui.ui.plots.markers import Marker, draw_markers, point_marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
 
@@ -27,7 +27,7 @@ class PreparedPoints:
         self.grid, self._theme = grid, theme
         self.density = None if grid.counts is None else _density_image(grid.counts, theme)
         self.marked = grid.plane.dataset.subset(grid.marked)
-        self.radius = 2.6 * theme.scale if self.density else point_radius(theme, len(self.marked))
+        self.radius = 2.6 * theme.scale if self.density else _point_radius(theme, len(self.marked))
         self.places = grid.plane.coordinates(grid.marked)
         self._scored: tuple[Predictor, Floats] | None = None
 
@@ -112,3 +112,7 @@ def _density_image(counts: Floats, theme: Theme) -> QImage:
     pixels = np.zeros(total.shape, dtype=np.uint32)
     pixels[filled] = rgba @ [1 << 16, 1 << 8, 1, 1 << 24]
     return image_of(pixels[::-1])
+
+
+def _point_radius(theme: Theme, count: int) -> float:
+    return theme.scale * (5.0 if count <= 300 else 4.0 if count <= 1000 else 3.0)

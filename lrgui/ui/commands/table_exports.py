@@ -32,9 +32,9 @@ TABLES = {
         Message("Confusion matrix"), "panels.scores.tables:matrix_table", follows_page=True
     ),
     "coefficients": ExportedTable(
-        Message("Coefficients"), "results.frames:coefficient_table", needs_run=False
+        Message("Coefficients"), "results.fit_card:coefficient_table", needs_run=False
     ),
-    "deviance": ExportedTable(Message("The whole model"), "results.frames:measure_table", needs_run=False),
+    "deviance": ExportedTable(Message("The whole model"), "results.fit_card:measure_table", needs_run=False),
     "models": ExportedTable(
         Message("Models"),
         "results.models_card:models_table",

@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from lrgui.app.lessons.player import LessonPlayer
+from lrgui.app.workspace import Workspace
 from lrgui.ui import appearance
-from lrgui.ui.commands.clicker import clicker_menu
 from lrgui.ui.commands.command import Command, Menu, Window, can_train
 from lrgui.ui.translation import LANGUAGES, tr
+
+_MOST_STEPS_BACK = 10  # from further on in a lesson, one press sets the step's scene again
 
 
 def view_menu(window: Window) -> Menu:
@@ -117,7 +120,7 @@ def view_menu(window: Window) -> Menu:
             ("F5",),
             checked=lambda frame: look.is_presenting,
         ),
-        clicker_menu(workspace, window.lesson_player),
+        _clicker_menu(workspace, window.lesson_player),
         Menu(
             tr("Theme"),
             choice("theme", "system", tr("Follow the system")),
@@ -137,4 +140,32 @@ def view_menu(window: Window) -> Menu:
             choice("language", "system", tr("Follow the system")),
             *(choice("language", code, name) for code, name in LANGUAGES.items()),
         ),
+    )
+
+
+def _clicker_menu(workspace: Workspace, player: LessonPlayer) -> Menu:
+    """The two main buttons of a presenter's clicker send Page Down and Page Up."""
+
+    def forward() -> None:
+        if player.lesson:
+            player.move_on()
+        elif workspace.frame.dataset.can_train:
+            workspace.update_view(page="train")
+            workspace.runs.step(1)
+
+    def backward() -> None:
+        frame = workspace.frame
+        if player.step and frame.cursor <= player.step.iteration and not frame.is_seeking:
+            player.go_to(player.place - 1)
+        elif player.step and frame.cursor > player.step.iteration + _MOST_STEPS_BACK:
+            player.go_to(player.place)
+        else:
+            workspace.runs.step(-1)
+
+    forward_tip = tr("One iteration forward, or in a lesson whatever its step asks for next")
+    backward_tip = tr("One iteration back, or from the start back in a lesson")
+    return Menu(
+        tr("Clicker"),
+        Command("clicker_forward", tr("Forward"), forward_tip, forward, ("PgDown",)),
+        Command("clicker_backward", tr("Backward"), backward_tip, backward, ("PgUp",)),
     )

@@ -99,8 +99,7 @@ class _Bar(QTabBar):
 
 
 class Tabs(Card):
-    folded = Signal()  # or unfolded
-    built = Signal()  # another tab's widgets
+    changed = Signal()  # it was folded or unfolded, or has built another tab
 
     def __init__(self, workspace: Workspace, actions: Actions, memory: Memory) -> None:
         super().__init__()
@@ -113,10 +112,10 @@ class Tabs(Card):
             self._bar.setTabToolTip(self._bar.addTab(words(panel.title)), as_tip(words(panel.tip)))
         self._bar.currentChanged.connect(lambda index: workspace.update_view(tab=list(PANELS)[index]))
         self._stack = QStackedLayout()
-        self._pages = pages = box(self._stack)
+        self._pages = box(self._stack)
         self._expand = action_button(actions["expand"], "quiet", icon="expand")
         head = row(self._bar, Switches(self, self._expand), spacing=0, grow=self._bar)
-        self.fill(column(head, pages, spacing=4, grow=pages))
+        self.fill(column(head, self._pages, spacing=4, grow=self._pages))
         self.setMinimumHeight(_LEAST_HEIGHT)
         self._throttle = Throttle(self, self._show_latest)
         self.can_fold, self._has_captions = False, True
@@ -126,6 +125,10 @@ class Tabs(Card):
     @property
     def is_folded(self) -> bool:
         return self._pages.isHidden()
+
+    @property
+    def built_count(self) -> int:
+        return len(self._built)
 
     def offer_only(self, names: Collection[str]) -> None:
         """Hides the titles of the other tabs."""
@@ -147,7 +150,7 @@ class Tabs(Card):
         self._bar.set_marks_current(not is_folded)
         self.setMinimumHeight(0 if is_folded else _LEAST_HEIGHT)
         self.setMaximumHeight(self._bar.sizeHint().height() + 16 if is_folded else ANY_SIZE)
-        self.folded.emit()
+        self.changed.emit()
         self._show_latest()
 
     def show_frame(self, frame: Frame) -> None:
@@ -190,7 +193,7 @@ class Tabs(Card):
             self._built[name].show_captions(self._has_captions)
         if is_new:
             recall(self._built[name], self._memory)
-            self.built.emit()
+            self.changed.emit()
 
 
 def _put_next_in_tab_order(panel: QWidget, *after: QWidget) -> None:

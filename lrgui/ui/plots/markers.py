@@ -91,10 +91,6 @@ def point_marker(
     return Marker(radius, color, theme.surface, rim / 5, label)
 
 
-def point_radius(theme: Theme, count: int) -> float:
-    return theme.scale * (5.0 if count <= 300 else 4.0 if count <= 1000 else 3.0)
-
-
 def class_icon(label: int) -> QIcon:
     color = current().class_color(label)
     return QIcon(_sprite(solid_marker(20, color, label), 1))

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
+from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
+from lrgui.common.text_tables import Lines
 from lrgui.explain.diagnosis import Trials, diagnose_data
 from lrgui.explain.meaning import meaning, outcome_words
 from lrgui.model.results.report import tables
@@ -13,7 +15,7 @@ from lrgui.model.results.report.best_fit import BestFit, TermTest
 from lrgui.ui import theme
 from lrgui.ui.results.coefficients import CoefficientTable
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
-from lrgui.ui.results.weights import selected_weight
+from lrgui.ui.results.weights import class_names, selected_weight
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import action_button
@@ -130,3 +132,12 @@ class _Measures(QWidget):
             value.setText(texts[1].replace("-", "−"))
             set_tip(cell, texts[2])
             cell.setVisible(place < len(measures) or not measures)  # the room stays while they are awaited
+
+
+def coefficient_table(frame: Frame) -> Lines:
+    fit = BestFit.shared(frame.dataset, frame.settings)
+    return tables.coefficient_lines(fit, class_names(fit))
+
+
+def measure_table(frame: Frame) -> Lines:
+    return tables.measure_lines(BestFit.shared(frame.dataset, frame.settings))

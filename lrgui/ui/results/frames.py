@@ -3,10 +3,7 @@
 from dataclasses import replace
 
 from lrgui.app.frame import Frame
-from lrgui.common.text_tables import Lines
-from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit
-from lrgui.ui.results.weights import class_names
 
 
 def at_best_fit(frame: Frame, fit: BestFit | None = None) -> Frame:
@@ -20,12 +17,3 @@ def at_best_fit(frame: Frame, fit: BestFit | None = None) -> Frame:
 def as_on_page(frame: Frame) -> Frame:
     """The frame with the model that its page shows."""
     return at_best_fit(frame) if frame.view.page == "results" and frame.dataset.can_train else frame
-
-
-def coefficient_table(frame: Frame) -> Lines:
-    fit = BestFit.shared(frame.dataset, frame.settings)
-    return tables.coefficient_lines(fit, class_names(fit))
-
-
-def measure_table(frame: Frame) -> Lines:
-    return tables.measure_lines(BestFit.shared(frame.dataset, frame.settings))

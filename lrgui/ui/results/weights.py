@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from lrgui.model.results.report.best_fit import BestFit
-from lrgui.model.results.summary import term_cells
-from lrgui.ui.translation import class_text, tr
+from lrgui.ui.translation import class_text
 
 
 class Weight(NamedTuple):
@@ -27,16 +26,6 @@ def selected_weight(fit: BestFit, name: str) -> Weight | None:
     """The one with this name, or else the first."""
     weights = weights_of(fit)
     return next((weight for weight in weights if weight.name == name), weights[0] if weights else None)
-
-
-def weight_text(fit: BestFit, weight: Weight) -> str:
-    names = term_cells(fit.recording)[:-1]
-    text = (
-        tr("the weight of {term}", term=names[weight.place]) if names[weight.place :] else tr("the intercept")
-    )
-    if fit.layout.is_binary:
-        return text
-    return tr("{weight}, for {name}", weight=text, name=class_text(fit.dataset, weight.label))
 
 
 def class_names(fit: BestFit) -> list[str]:

@@ -1,18 +1,12 @@
 """The landscape's words."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
-
 from lrgui.explain.equation import RICH
 from lrgui.explain.landscape.along_step import StepProfile
 from lrgui.explain.landscape.surface import LossSlice
 from lrgui.explain.landscape.weight_plane import Axes
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Recording
-from lrgui.ui.plots.drawing import draw_caption
 from lrgui.ui.plots.plot import name_title
-from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.theme import Theme
 from lrgui.ui.translation import short_class_text, shortened, tr, words
 
 _NEAR_LOWEST = (0.75, 1.5)  # in steps
@@ -101,11 +95,3 @@ def _step_verdict(profile: StepProfile, solver: str) -> str:
     if lowest > _NEAR_LOWEST[1]:
         return tr("The loss keeps falling past this step: a longer one would gain more.")
     return tr("The step lands near the lowest point on its line.")
-
-
-def paint_note(painter: QPainter, viewport: Viewport, theme: Theme, text: str, depth: float = 0.5) -> None:
-    """`depth` is the share of the plot's height above it."""
-    if text:
-        painter.setFont(theme.font(11.5))
-        place = QPointF(viewport.width / 2, depth * viewport.height)
-        draw_caption(painter, text, place, theme.muted, theme.surface, viewport.width - 30)

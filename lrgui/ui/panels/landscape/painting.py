@@ -1,4 +1,4 @@
-"""Contours, paths, the star and the arrow."""
+"""Contours, paths, the star, the arrow and notes."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -10,7 +10,7 @@ from lrgui.explain.landscape.weight_plane import WeightPlane
 from lrgui.model.training.recording import Recording
 from lrgui.ui.panels.landscape.framing import compared_on_surface, iterations_to
 from lrgui.ui.panels.landscape.sampling import LEVELS, ContourMap
-from lrgui.ui.plots.drawing import draw_dot, draw_line, is_raster, polygon, thinned
+from lrgui.ui.plots.drawing import draw_caption, draw_dot, draw_line, is_raster, polygon, thinned
 from lrgui.ui.plots.markers import STAR, Marker, solid_marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
@@ -101,3 +101,11 @@ def paint_arrow(painter: QPainter, theme: Theme, start: Floats, end: Floats) -> 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.ink))
     painter.drawPolygon(polygon(np.array([end, neck + aside, neck - aside])))
+
+
+def paint_note(painter: QPainter, viewport: Viewport, theme: Theme, text: str, depth: float = 0.5) -> None:
+    """`depth` is the share of the plot's height above it."""
+    if text:
+        painter.setFont(theme.font(11.5))
+        place = QPointF(viewport.width / 2, depth * viewport.height)
+        draw_caption(painter, text, place, theme.muted, theme.surface, viewport.width - 30)

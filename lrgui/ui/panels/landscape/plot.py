@@ -177,7 +177,7 @@ class LandscapePlot(Plot):
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         frame, theme, present = self._drawn, self.theme, self._present_sample()
         if not (frame and frame.recording and self.sample):
-            captions.paint_note(painter, viewport, theme, self._note)
+            painting.paint_note(painter, viewport, theme, self._note)
             return
         painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
         surface, plane = self.sample.contour_map.surface, self.sample.plane
@@ -191,4 +191,4 @@ class LandscapePlot(Plot):
             painting.paint_arrow(painter, theme, *painting.pixels(viewport, np.array([current, ahead])))
         if self.is_figure:
             depth = 1 - 24 * theme.scale / viewport.height
-            captions.paint_note(painter, viewport, theme, captions.description(surface), depth)
+            painting.paint_note(painter, viewport, theme, captions.description(surface), depth)

@@ -15,6 +15,7 @@ from lrgui.explain.plane import Extent
 from lrgui.model.training.problem import Problem
 from lrgui.ui.panels.landscape import captions
 from lrgui.ui.panels.landscape.framing import step_key
+from lrgui.ui.panels.landscape.painting import paint_note
 from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.markers import Marker
@@ -119,7 +120,7 @@ class StepPlot(CurvePlot):
     def _paint_marks(self, painter: QPainter, viewport: Viewport) -> None:
         profile, theme = self.picture.profile, self.theme
         if profile is None:
-            captions.paint_note(painter, viewport, theme, self.picture.caption)
+            paint_note(painter, viewport, theme, self.picture.caption)
             return
         arm = 4 * theme.scale
         painter.setPen(theme.pen(theme.ink, 1.6))

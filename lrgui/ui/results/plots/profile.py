@@ -13,13 +13,14 @@ from lrgui.model.results.inference import Z_95
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.refitting import HIGHEST_RISE, RISE_95, Profile
 from lrgui.model.results.report.tables import UNSETTLED
+from lrgui.model.results.summary import term_cells
 from lrgui.ui.plots.curves import Curve
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.results.plots.base import NEEDS_ERRORS, FitPlot
-from lrgui.ui.results.weights import Weight, selected_weight, weight_text
-from lrgui.ui.translation import tr
+from lrgui.ui.results.weights import Weight, selected_weight
+from lrgui.ui.translation import class_text, tr
 
 _CURVE_POINTS = 200
 _FAR_APART = 0.2  # of the Wald interval's half width, between its end and the profile's
@@ -47,7 +48,7 @@ class ProfilePlot(FitPlot[Traced]):
 
     def arrange(self, fit: BestFit, content: Traced) -> None:
         theme, (estimate, error, interval, values, _) = self.theme, content.profile
-        name, reach = weight_text(fit, content.weight), np.sqrt(HIGHEST_RISE) * error
+        name, reach = _weight_text(fit, content.weight), np.sqrt(HIGHEST_RISE) * error
         self.title = tr("How sure is {weight}?", weight=name)
         self.set_titles(name_title(name), tr("rise in deviance"))
         gaps = abs(np.subtract(interval, estimate)) / (Z_95 * error) - 1
@@ -86,3 +87,13 @@ class ProfilePlot(FitPlot[Traced]):
             theme.accent_ink,
             is_backed=True,
         )
+
+
+def _weight_text(fit: BestFit, weight: Weight) -> str:
+    names = term_cells(fit.recording)[:-1]
+    text = (
+        tr("the weight of {term}", term=names[weight.place]) if names[weight.place :] else tr("the intercept")
+    )
+    if fit.layout.is_binary:
+        return text
+    return tr("{weight}, for {name}", weight=text, name=class_text(fit.dataset, weight.label))
