@@ -24,6 +24,8 @@ def dataset_from_frame(
     """Rows with a missing value are skipped, as in R, and each note is a warning. Rows count from 1."""
     columns = _columns(frame)
     names, rows = [column.name for column in columns], len(columns[0].numbers)
+    if not rows:
+        raise InputError("There are no rows of data.")
     check_size(rows, len(columns))
     if counts is not None and not isinstance(counts, str):
         values, counts = one_a_row(counts, "counts", rows), distinct_names([*names, "counts"])[-1]

@@ -68,11 +68,11 @@ def model_notes(dataset: Dataset, settings: Settings) -> list[Message]:
 
 def _fill_notes(dataset: Dataset) -> Iterator[Message]:
     for feature, values in zip(dataset.features, dataset.x.T, strict=True):
-        if dataset.fills_missing and (gaps := int(np.isnan(values).sum())):
+        if dataset.fills_missing and (is_gap := np.isnan(values)).any():
             yield Message(
                 "{column} is missing in {rows}, and is filled with the training rows' {value}.",
                 column=shortened(feature.name),
-                rows=row_count(gaps if dataset.groups is None else gaps // 2),
+                rows=row_count(dataset.subset(is_gap).row_count),
                 value=Message("commonest level") if feature.is_category else Message("median"),
             )
 

@@ -1,5 +1,6 @@
 """The left side of a formula in a table's rows: each row's class, or its count for each class."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +102,8 @@ def _of_column(column: Column) -> Outcome:
 
 def _of_counts(table: Table, parts: tuple[Expression, ...]) -> Outcome:
     columns = [table[name] for part in parts[::-1] for name in names_in(part)]
-    unknown = [reason for column in columns for reason in without_numbers(column)]
+    gaps = (without_values(column) if column.is_category else without_numbers(column) for column in columns)
+    unknown = list(chain(*gaps))
     counts, classes = tuple(values_of(table, part) for part in parts), tuple(map(_title, parts))
     if len(parts) > 2:
         return Outcome("y", classes, unknown, counts=counts)

@@ -147,13 +147,15 @@ class _Parser:
         return terms
 
     def _power(self) -> list[Product]:
+        start = self._place
         base = terms = self._group()
+        has_dot = ("sign", ".") in self.tokens[start : self._place]  # it may stand for any number of terms
         if not self._takes("^"):
             return base
         kind, order = self._take()
         if kind != "number" or float(order) < 1 or not float(order).is_integer():
             raise InputError("After ^ comes a whole number, as in (a + b + c)^2.")
-        if len(base) == 1:  # R would quietly ignore the power
+        if len(base) == 1 and not has_dot:  # R would quietly ignore the power
             name = ":".join(map(written, base[0]))
             raise InputError("For a power of {name}, write I({name}^{power}).", name=name, power=order)
         for _ in range(min(int(float(order)), len(base)) - 1):
@@ -217,14 +219,14 @@ class _Parser:
         return left
 
     def _operand(self) -> Expression:
-        if self._takes("(") or self._takes_function("I"):
-            is_identity, inner = self.tokens[self._place - 2] == ("name", "I"), self.expression()
-            self._end_call("I")
-            return call("I", inner) if is_identity and isinstance(inner, Name) else inner
-        if function := self._takes_function(*FUNCTIONS):
+        if self._takes("("):
+            inner = self.expression()
+            self.expect(")")
+            return inner
+        if function := self._takes_function("I", *FUNCTIONS):
             inner = self.expression()
             self._end_call(function)
-            return call(function, inner)
+            return inner if function == "I" and not isinstance(inner, Name) else call(function, inner)
         if self._next.kind in ("sign", "end"):
             raise self._unexpected(Message("a column or a number"))
         kind, text = self._take()
@@ -335,4 +337,5 @@ def _depth(expression: Expression) -> int:
 
 
 def _as_r_reads(name: str) -> str:
+    name = re.sub("[²³⁴⁵⁶⁷⁸⁹]", ".", name)  # or else x² would be taken for a column x2
     return re.sub(r"\W", ".", unicodedata.normalize("NFKC", name).strip().casefold())

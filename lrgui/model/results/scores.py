@@ -104,14 +104,14 @@ def unpredicted_notes(predictor: Predictor, split: Split) -> list[Message]:
     known = predictor.known_levels
     for place, _ in terms.references:
         feature, codes = terms.features[place], split.test.x[:, place]
-        for level, count in enumerate(np.bincount(codes[~np.isnan(codes)].astype(np.intp)).tolist()):
-            if count and (place, level) not in known:
+        for level, name in enumerate(feature.levels):
+            if (place, level) not in known and (count := split.test.subset(codes == level).row_count):
                 notes.append(
                     Message(
                         "No prediction for the test rows with {feature} = {level} ({count:,} of them): "
                         "no training row has that level.",
                         feature=feature.name,
-                        level=feature.levels[level],
+                        level=name,
                         count=count,
                     )
                 )

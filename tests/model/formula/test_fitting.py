@@ -138,6 +138,43 @@ def test_what_cannot_be_fitted_is_named(options, words):
         lrgui.fit(FRAME, **options)
 
 
+def test_a_dot_is_multiplied_out_with_the_terms_beside_it():
+    frame = FRAME[["y", "age", "pay"]].assign(id=np.arange(300))
+    squared = lrgui.fit(frame.drop(columns=["pay", "id"]), formula="y ~ (. + log(age))^2")
+    assert squared.terms == ("age", "log(age)", "age:log(age)")
+    assert lrgui.fit(frame, formula="y ~ . + .:id").terms == ("age", "pay", "age:id", "pay:id")
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "words"),
+    [
+        (FRAME[:0], {"formula": "age > 40 ~ 1"}, "no rows of data"),
+        (FRAME.assign(age2=FRAME.pay), {"formula": "y ~ age + age²"}, "no column age²"),
+        (FRAME, {"formula": "y ~ age", "where": "(age, pay)"}, r", stands where \) should"),
+    ],
+)
+def test_a_refusal_names_the_true_cause(frame, options, words):
+    with pytest.raises(ValueError, match=words):
+        lrgui.fit(frame, **options)
+
+
+def test_cbind_counts_conditions_on_a_category():
+    two = FRAME[FRAME.town != "north"]
+    peer = sm.Logit(two.town == "west", sm.add_constant(two.age, prepend=False)).fit(disp=0)
+    result = lrgui.fit(FRAME, formula='cbind(town == "west", town == "east") ~ age')
+    np.testing.assert_allclose(weights_of(result), peer.params, rtol=1e-6)
+
+
+@pytest.mark.parametrize("label", ["cbind(y, rank)", "cbind(y, rank, age)"])
+def test_notes_count_a_row_of_counts_once(label, tmp_path, capsys):
+    FRAME.assign(pay=FRAME.pay.mask(FRAME.index < 2)).to_csv(tmp_path / "t.csv", index=False)
+    options = ["--formula", f"{label} ~ pay + town", "--fill", "--test-where", 'town == "west"']
+    assert main(["fit", str(tmp_path / "t.csv"), *options]) == 0
+    said = "".join(capsys.readouterr())
+    assert "pay is missing in 2 rows" in said
+    assert f"town = west ({(FRAME.town == 'west').sum()} of them)" in said
+
+
 def test_a_new_value_outside_a_domain_gets_no_prediction():
     with pytest.warns(UserWarning, match=r"log\(pay\) has no finite value"):
         found = lrgui.fit(FRAME, formula="y ~ log(pay)").predict_proba([0, -1, 20])
