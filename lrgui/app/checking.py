@@ -11,10 +11,10 @@ from lrgui.app.notice import Notice
 from lrgui.app.training.checked_run import CheckedRun
 from lrgui.app.workspace import Workspace
 from lrgui.common import limits
-from lrgui.common.arrays import Floats
+from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import part_of_progress
 from lrgui.common.messages import InputError, Message
-from lrgui.explain.check import Checked, check_run
+from lrgui.explain.check import check_run
 from lrgui.explain.check.report import Check
 from lrgui.files.weights import parse_weights, read_weights
 from lrgui.model.data.dataset import Dataset
@@ -48,19 +48,21 @@ def remove_checked(workspace: Workspace) -> None:
 def _answer(dataset: Dataset, own: Settings, printed: Path | str, stated: dict[str, Any]) -> _Answer:
     read = partial(read_weights, printed) if isinstance(printed, Path) else partial(parse_weights, printed)
     with part_of_progress(0, 0.8):
-        checked = check_run(dataset, read, terms_and_split(own) | stated)
-    report, theirs, shown = checked.report, checked.transform, _shown_rows(checked)
+        report, guess, series = check_run(dataset, read, terms_and_split(own) | stated)
+    shown, theirs = _shown_rows(guess.steps, report), guess.points.transform
+    values = series.values[-len(guess.steps) :][shown]
+    weights = np.zeros((len(shown), len(guess.start))) if guess.cost else guess.placed(values)
     model = replace(own, standardize=report.scaling != "raw", l2=report.l2, l1=0.0, start="zeros")
     problem = Problem.shared(dataset, model)
     layout = problem.layout
-    rows = layout.shaped(np.vstack([checked.start, checked.weights[shown]]))
+    rows = layout.shaped(guess.points.sign * np.vstack([guess.start, weights]))
     start, *ours = (rows @ theirs.conversion_to(problem.transform).T).reshape(len(rows), -1)
     settings = _of_right_run(model, report, start)
     with problem.computing():
         loss = (
-            [problem.objective.evaluate(each).loss for each in ours]
-            if checked.loss is None
-            else checked.loss[shown]
+            values[:, 0] / guess.cost.factor
+            if guess.cost
+            else [problem.objective.evaluate(w).loss for w in ours]
         )
     loss = np.nan_to_num(loss, nan=limits.MAX_WEIGHT).clip(0, limits.MAX_WEIGHT)
     raw = theirs.written(rows[1:]).reshape(len(shown), -1)
@@ -69,7 +71,7 @@ def _answer(dataset: Dataset, own: Settings, printed: Path | str, stated: dict[s
     with part_of_progress(0.8, 1):
         right = Trainer.starting(problem, settings).finish()
     return _Answer(
-        CheckedRun.of(dataset, report, settings, checked.iterations[shown], raw, loss),
+        CheckedRun.of(dataset, report, settings, guess.steps[shown], raw, loss),
         right,
         is_same or not report.solver,
     )
@@ -92,10 +94,9 @@ def _of_right_run(model: Settings, report: Check, start: Floats) -> Settings:
     return replace(settings, learning_rate=min(rate, limits.MAX_LEARNING_RATE)) if rate else settings
 
 
-def _shown_rows(checked: Checked) -> list[int]:
+def _shown_rows(iterations: Rows, report: Check) -> list[int]:
     """The first rows, the first difference, and an even choice of the rest."""
-    count = len(checked.iterations)
-    different = np.flatnonzero(checked.iterations == checked.report.first_difference).tolist()
+    count, different = len(iterations), np.flatnonzero(iterations == report.first_difference).tolist()
     spread = range(0, count, 1 + count // _SHOWN_ROWS)
     return sorted({*range(min(count, 100)), *different, *spread, count - 1})
 

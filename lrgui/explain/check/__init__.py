@@ -13,18 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lrgui.common.arrays import Floats, Rows
 from lrgui.common.messages import InputError
 from lrgui.common.parallel import one_blas_thread
 from lrgui.explain.check.conventions import SCALINGS, Effort, Points
-from lrgui.explain.check.printed import Names, Printed
+from lrgui.explain.check.printed import Names, Printed, Series
 from lrgui.explain.check.proposals import Stated
-from lrgui.explain.check.replay import Replay
+from lrgui.explain.check.replay import Guess, Replay
 from lrgui.explain.check.report import DOUBTS, FAULTS, Check
 from lrgui.explain.check.rules import ADVICE, RIGHT
 from lrgui.explain.check.verdict import Finding, judge
 from lrgui.model.data.dataset import Dataset
-from lrgui.model.features.transform import Transform
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.settings import Settings
 
@@ -33,11 +31,8 @@ _SIGNED_CLASSES = (("0", "1"), ("-1", "1"))  # nobody takes the first of these f
 
 class Checked(NamedTuple):
     report: Check
-    transform: Transform  # the user's scaling
-    start: Floats  # in lrgui's order, like the weights
-    iterations: Rows
-    weights: Floats  # the user's at those iterations; zeros where only costs are known
-    loss: Floats | None  # the user's costs there, as mean losses
+    guess: Guess  # the right run that is nearest to the user's
+    series: Series  # the user's rows that the report is about
 
 
 def weight_names(dataset: Dataset, settings: Settings) -> Names:
@@ -107,8 +102,4 @@ def _described(finding: Finding, printed: Printed, names: Names, dataset: Datase
         best_loss=ending.best_loss if ending else None,
         language=printed.language,
     )
-    values = series.values[-len(steps) :]
-    weights = np.zeros((len(steps), len(guess.start))) if cost else guess.placed(values)
-    weights = found.history[steps] if cost and found and found.is_whole else weights
-    loss = values[:, 0] / cost.factor if cost else None
-    return Checked(report, points.transform, points.sign * guess.start, steps, points.sign * weights, loss)
+    return Checked(report, guess, series)

@@ -42,43 +42,40 @@ class Effort:
 
 
 class Points:
-    """The training points as a program may hold them. X has a column for each.
+    """Every k-th training point, as a program may hold them. `sign` is -1 where two classes are swapped."""
 
-    `sign` is -1 where the other of two classes is the positive one.
-    """
-
-    def __init__(self, raw: Problem, scaling: str, sign: int, has_intercept: bool, effort: Effort) -> None:
+    def __init__(
+        self, raw: Problem, scaling: str, sign: int, has_intercept: bool, effort: Effort, k: int = 1
+    ):
         self.scaling, self.sign, self.has_intercept, self.effort = scaling, sign, has_intercept, effort
         self.layout, self.is_binary, self.is_term = raw.layout, raw.layout.is_binary, raw.layout.is_term()
-        self.X = raw.transform.columns(raw.training.x)
+        X = raw.transform.columns(raw.training.x)  # a column for each point
         counts = np.ones(len(raw.training)) if raw.training.counts is None else raw.training.counts
-        center, scale = SCALINGS[scaling][0](self.X[:-1], counts)
+        center, scale = SCALINGS[scaling][0](X[:-1], counts)
         self.transform = raw.transform._replace(scaling=Scaling(center, np.where(scale > 0, scale, 1.0)))
-        self.transform.scaling.apply_in_place(self.X[:-1])
-        self.X[-1] = has_intercept  # without one, its weight has no effect and is never printed
-        classes = (raw.training.y == np.array(raw.layout.classes)[:, None]).astype(np.float64)
-        self.y = classes[int(sign > 0)] if self.is_binary else classes
-        self.n, self.shares = float(counts.sum()), counts / counts.sum()
-        self._averager, self._seconds_each = (self.X * self.shares).T, 2e-10 * (10 + len(self.X))
+        self.transform.scaling.apply_in_place(X[:-1])
+        X[-1] = has_intercept  # without one, its weight has no effect and is never printed
+        classes = (raw.training.y[::k] == np.array(raw.layout.classes)[:, None]).astype(np.float64)
+        self.X, self.y = X[:, ::k].copy(), classes[int(sign > 0)] if self.is_binary else classes
+        self.n, self.shares = float(counts.sum()), counts[::k] / counts[::k].sum()
+        self.curvature = float((self.X**2).sum(axis=0) @ self.shares) / 4  # about the most that the loss has
+        self._averager, self._seconds_each = (self.X * self.shares).T, 2e-10 * (10 + len(X))
+        fewer = 1 + len(self.shares) // 3_000  # enough to rank guesses by
+        self.sample = Points(raw, scaling, sign, has_intercept, effort, fewer) if fewer > 1 else self
 
     def scores(self, w: Floats, X: Floats | None = None) -> Floats:
         z: Floats = (w if self.is_binary else self.layout.shaped(w)) @ (self.X if X is None else X)
-        self.effort.add(self._seconds_each * z.size + (6e-6 if self.is_binary else 2e-5))
+        self.effort.add(self._seconds_each * z.size + 5e-6)
         return z
 
     def probabilities(self, z: Floats) -> Floats:
-        if self.is_binary:
-            return np.asarray(1 / (1 + np.exp(-z)))
-        odds = np.exp(z - z.max(axis=-2, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
+        odds = np.exp(-z if self.is_binary else np.minimum(z, 700.0))
+        return np.asarray(1.0 / (1.0 + odds) if self.is_binary else odds / odds.sum(axis=-2, keepdims=True))
 
     def mean(self, residuals: Floats) -> Floats:
         """Of the residuals times each term."""
         means: Floats = residuals @ self._averager
         return means if self.is_binary else means.reshape(*means.shape[:-2], -1)
-
-    def gradient(self, w: Floats) -> Floats:
-        return self.mean(self.probabilities(self.scores(w)) - self.y)
 
     def hessian(self, w: Floats) -> Floats:
         p = self.probabilities(self.scores(w))

@@ -2,24 +2,26 @@
 
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
 from lrgui.common.arrays import Floats
 from lrgui.explain.check.printed import Series
 from lrgui.explain.check.proposals import Candidate
-from lrgui.explain.check.replay import Guess, Replay, replay, run
+from lrgui.explain.check.replay import Guess, Replay, extended, replay
 from lrgui.explain.check.rules import RIGHT
-from lrgui.explain.check.search import Search, first, typed_forms
+from lrgui.explain.check.search import Search, typed_forms
 
 _NO_LUCK = 4.5  # digits that agree
 
 
 def nearest_run(search: Search) -> tuple[float, Replay] | None:
     """The right run that is most like the user's, after the share by which it misses the first rows."""
-    series, stated, furthest = search.series, search.stated, search.furthest
+    series, stated = search.series, search.stated
+    furthest = max(search.replays, key=lambda each: each.row, default=None)
     if furthest and furthest.row > search.marked_rows(furthest.guess)[:2][-1]:
-        return search.fitted(furthest.guess, np.array([furthest.row]), rounds=1)[0], furthest
+        return furthest.miss(series), furthest
 
     def refitted(guess: Guess) -> Candidate:
         """With a penalty only where there are enough rows of weights to show one."""
@@ -34,9 +36,9 @@ def nearest_run(search: Search) -> tuple[float, Replay] | None:
         return guess.rule.solver == "gd" or bool(stated.solver) or len(series) > 2
 
     stepwise = _of_first_step(search) if len(series) > 2 and not series.is_costs else None
-    near = [each for each in sorted(search.near, key=first) if is_yardstick(each[1])]
+    near = [each for each in sorted(search.near, key=itemgetter(0)) if is_yardstick(each[1])]
     leaping = [guess for _, guess in near if not stepwise or guess.steps[-1] > len(series)]
-    least, nearest = min(map(refitted, leaping[:4]), key=first, default=(np.inf, None))
+    least, nearest = min(map(refitted, leaping[:4]), key=itemgetter(0), default=(np.inf, None))
     if stepwise:
         miss, found = refitted(stepwise)[0], replay(stepwise, series)
         if is_partly_right(found, series) or least > min(miss / 1.5, 0.05):
@@ -55,18 +57,15 @@ def _of_first_step(search: Search) -> Guess | None:
             typed = stated or [rate for ratio in ratios for rate in typed_forms(ratio, guess.points.n, 1)]
             # An unprinted start, or a rare convention, is a worse guess unless some weights bear it out.
             doubt = (row == 0) / 2 + (guess.rule.solver != "gd") / 4 + (guess.points.scaling != "raw") / 20
-            for rate in stated or [
-                fitted := float(f"{abs(move @ unit / (unit @ unit)):.3g}"),
-                *typed,
-                *ratios,
-            ]:
-                digits = _right_digits(move, rate * unit, tolerance)
+            fitted = float(f"{abs(move @ unit / (unit @ unit)):.3g}")
+            for rate in stated or [fitted, *typed, *ratios]:
+                digits, is_odd = _right_digits(move, rate * unit, tolerance), rate not in typed
                 miss = np.linalg.norm(move - rate * unit * np.sign(move @ unit)) / np.linalg.norm(move)
-                if digits.sum() - digits.max() * (rate not in typed) > _NO_LUCK:
-                    scored.append(((-len(digits[digits > 0]), row, miss), replace(guess, rate=rate)))
+                if digits.sum() - digits.max() * is_odd > _NO_LUCK:
+                    scored.append(((-np.sign(digits).sum(), row, miss + is_odd), replace(guess, rate=rate)))
                 elif (stated or rate == fitted) and miss < np.inf:
                     scored.append(((0, 0, miss + doubt), replace(guess, rate=rate)))
-    return min(scored, key=lambda each: each[0])[1] if scored else None
+    return min(scored, key=itemgetter(0))[1] if scored else None
 
 
 def _move_to(row: int, guess: Guess, series: Series) -> tuple[Floats, Floats, Floats]:
@@ -89,7 +88,8 @@ def is_partly_right(found: Replay, series: Series) -> bool:
     """Whether some weights take exactly the right step, and others clearly not. No right method does that."""
     move, right, tolerance = _move_to(found.row, found.guess, series)
     is_clear = _right_digits(move, right, tolerance).sum() > _NO_LUCK
-    return bool(is_clear and (abs(move - right) > 10 * tolerance).any())
+    is_even = abs(move).min() > 0.9 * abs(move).max()  # as Adam's round moves are, which may hit by luck
+    return bool(is_clear and not is_even and (abs(move - right) > 10 * tolerance).any())
 
 
 def _right_digits(move: Floats, right: Floats, tolerance: Floats) -> Floats:
@@ -98,9 +98,12 @@ def _right_digits(move: Floats, right: Floats, tolerance: Floats) -> Floats:
 
 def is_chaotic(found: Replay, series: Series) -> bool:
     """Whether the last bits of the arithmetic, or the rounding of the start, grow to the size of the miss."""
+    if not found.guess.wobble:
+        return False
     guess, expected = replace(found.guess, rate=found.guess.rate * (1 + 2e-7)), found.expected
     start = guess.start + (guess.placed(series.rounding[0]) if guess.start_name == "first-row" else 0)
-    spread = abs(guess.printed(run(guess.rule, guess.loop(), start, guess.steps[found.row])[-1:]) - expected)
+    twin = extended(guess.rule, guess.loop(), start[None], guess.steps[found.row])
+    spread = abs(guess.printed(twin[-1:]) - expected)
     is_grown = (spread > guess.tolerance(series, np.array([found.row]))).any()
     return bool(is_grown and 30 * spread.max() >= abs(series.values[found.row] - expected).max())
 
@@ -136,9 +139,7 @@ def is_like_another_method(found: Replay, series: Series) -> bool:
     sizes = abs(np.array([moves[0], _move_to(found.row, guess, series)[0]]))
     is_adam = is_first and (sizes.min(axis=1) > 0.9 * sizes.max(axis=1)).any()  # all weights move alike
     # A pass over mini-batches misses a step by about as much as one step differs from the next.
-    miss, turn, size = np.linalg.norm(
-        [moves[0] - shares[0] * right[0], moves[1] - moves[0], moves[0]], axis=1
-    )
+    miss, turn, size = np.linalg.norm(moves[0] - [shares[0] * right[0], moves[1], 0 * moves[0]], axis=1)
     has_momentum &= 0.05 < amounts[0] < 0.995 and not guess.rule.is_newton
     has_batches = is_first and miss < min(3 * turn, size / 3)
     return bool(shares[0] > 0 and (has_changing_rate or has_momentum or has_batches)) or bool(is_adam)

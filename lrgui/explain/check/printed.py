@@ -51,22 +51,15 @@ class Series:
         return rounding
 
     @cached_property
-    def spread(self) -> float:
-        return float(np.ptp(self.values))
-
-    @cached_property
     def _may_be_float32(self) -> bool:
         return bool((abs(self.values.astype(np.float32) - self.values) <= 1.01 * self.rounding + 1e-30).all())
 
     def tolerance(self, rows: Rows | slice, steps: Rows | int = 0, start: Floats | float = 0.0) -> Floats:
-        """Less than one in the last digit, plus what float32 may have lost in that many steps.
-
-        Where the weights are doubles the data may still be float32, which changes only the way from `start`.
-        """
+        """Less than one in the last digit, plus what float32 may have lost in that many steps."""
         sizes = abs(self.values[rows]).max(axis=1) + 0.5 * self.is_costs
         if self._may_be_float32:
             sizes = sizes * (1 + 0.2 * np.sqrt(steps) + 0.01 * steps)
-        elif not self.is_costs:
+        elif not self.is_costs:  # the data may still be float32, which changes only the way from the start
             sizes = abs(self.values[rows] - start).max(axis=1) + 1e-4 * sizes
         return np.asarray(1.5 * self.rounding[rows] + 5e-7 * sizes[:, None] + 1e-100)
 

@@ -14,11 +14,11 @@ import numpy as np
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.check.conventions import Cost, Points
 from lrgui.explain.check.printed import Series
-from lrgui.explain.check.replay import Guess, estimate, run
+from lrgui.explain.check.replay import Guess, Replay, estimate, extended
 from lrgui.explain.check.rules import Rule
 from lrgui.explain.check.schedules import MOST_GUESSED_STEPS, Schedule, schedules
 
-_USUAL_RATES = np.array([float(f"{digit}e{power}") for power in range(-7, 2) for digit in (1, 2, 3, 5)])
+USUAL_RATES = np.array([float(f"{digit}e{power}") for power in range(-7, 2) for digit in (1, 2, 3, 5)])
 _SHARES_OF_NEWTON = np.array([1e-4, 0.01, 0.1, 0.3, 0.5, 1.0])
 _PENALTIES = np.array([0.0, 0.003, 0.03, 0.3])
 _EVER_FARTHER = np.unique(np.append(0, 1.5 ** np.arange(52)).astype(np.intp))
@@ -53,6 +53,7 @@ class Proposals:
     def __init__(self, series: Series, ways: list[Points], stated: Stated, ends: list[int]) -> None:
         self.series, self.ways, self.stated = series, ways, stated
         self.near: list[Candidate] = []  # those of the right rules that a search has met
+        self.replays: list[Replay] = []  # likewise
         self._schedules = [schedules(series, is_start_printed, ends) for is_start_printed in (False, True)]
 
     def of(self, rule: Rule) -> Iterator[tuple[Guess, list[Schedule]]]:
@@ -107,9 +108,10 @@ class Proposals:
         return _PENALTIES if is_open else np.array([guess.l2])
 
     def by_trial(self, rule: Rule) -> Iterator[Candidate]:
-        for guess, times in self.of(rule):
+        for whole, times in self.of(rule):
+            guess = replace(whole, points=whole.points.sample)
             stated, marked = self.stated.rates(guess), self.marked_rows(guess)[:3]
-            usual = np.unique([_USUAL_RATES, _USUAL_RATES * guess.points.n ** (rule.solver == "gd")])
+            usual = np.unique([USUAL_RATES, USUAL_RATES * guess.points.n ** (rule.solver == "gd")])
             usual = _SHARES_OF_NEWTON if rule.is_newton else usual
             pairs = product(stated, self._penalties(guess)) if stated else product(usual, [guess.l2])
             rates, l2 = np.array(list(pairs)).T[..., None]
@@ -120,32 +122,30 @@ class Proposals:
                 if self.series.values[rows].size < (1 if stated else 2):  # some rate gives any one number
                     continue
                 steps, found = schedule.steps[rows], np.hstack([rates, l2])
-                history = np.vstack(
-                    [history, run(rule, loop, history[-1], max(steps[-1] - loop.count, 0))[1:]]
-                )
+                history = extended(rule, loop, history, steps[-1])
                 printed = guess.printed(history[steps], l2).swapaxes(0, 1)
                 if not stated:  # the rate may lie between two that were tried
                     place = _nearest(printed.reshape(len(rates), -1), self.series.values[rows].reshape(1, -1))
                     printed, found = _at(printed, place), _at(found, place)
                 misses = guess.miss(self.series, rows, printed).tolist()
                 for miss, (rate, penalty) in zip(misses, found.tolist(), strict=True):
-                    yield miss, replace(guess, schedule=schedule, rate=rate, l2=penalty)
+                    yield miss, replace(whole, schedule=schedule, rate=rate, l2=penalty)
 
     def by_path(self, rule: Rule) -> Iterator[Candidate]:
         paths: dict[object, Floats] = {}
-        for guess, times in () if rule.is_newton else self.of(rule):
-            rows = self.marked_rows(guess)
+        for whole, times in () if rule.is_newton else self.of(rule):
+            rows = self.marked_rows(guess := replace(whole, points=whole.points.sample))
             rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), 4)).astype(np.intp)]
             if not (times := [each for each in times if each.steps[rows[-1]] > 3]):
                 continue
-            l2, small = self._penalties(guess)[:, None], 1e-3 / np.mean(guess.points.X**2)
+            l2, small = self._penalties(guess)[:, None], 1e-3 / guess.points.curvature
             if (begun := (guess.points, guess.start.tobytes())) not in paths:
                 starts = np.tile(guess.start, (len(l2), 1))
                 paths[begun] = estimate(rule, guess.loop(small, l2), starts, _EVER_FARTHER, 1.0)
             steps, stated = np.array([each.steps[rows] for each in times]), self.stated.rates(guess)
             best: dict[object, Candidate] = {}
             for penalty, path in zip(l2.ravel(), guess.printed(paths[begun], l2).swapaxes(0, 1), strict=True):
-                passed = _at(small * _EVER_FARTHER, _nearest(path, self.series.values[rows]))
+                passed = _at(_EVER_FARTHER * np.float64(small), _nearest(path, self.series.values[rows]))
                 rates = np.tile(stated, (len(steps), 1)) if stated else passed / steps.clip(min=1) + 1e-300
                 places = np.interp(rates[..., None] * steps[:, None] / small, _EVER_FARTHER, range(len(path)))
                 misses = guess.miss(self.series, rows, _at(path, places))
@@ -154,7 +154,7 @@ class Proposals:
                     schedule, miss, rate = times[which], misses[which, choice], float(rates[which, choice])
                     kind = schedule.form if 1 < schedule.stride <= 100 else -1 - which
                     if miss + 0.01 < best.get(key := (kind, penalty > 0, rate * bool(stated)), (9, guess))[0]:
-                        best[key] = miss, replace(guess, schedule=schedule, rate=rate, l2=float(penalty))
+                        best[key] = miss, replace(whole, schedule=schedule, rate=rate, l2=float(penalty))
             yield from best.values()
 
 

@@ -29,12 +29,20 @@ class Guess:
     def steps(self) -> Rows:
         return self.schedule.steps
 
+    @property
+    def wobble(self) -> float:
+        """About how far single points or zigzags may take the run from its smooth path, as a share."""
+        reach = self.rate * self.points.curvature
+        return (
+            min(reach, 0.3) ** 0.5 if self.rule.solver == "sgd" else float(reach > 2 or self.rule.is_newton)
+        )
+
     def with_stride(self, stride: int) -> "Guess":
         """At the rate that goes as far from one row to the next."""
         rate = self.rate * self.schedule.stride / stride
         return replace(self, schedule=self.schedule.every(stride, self.schedule.form), rate=rate)
 
-    def loop(self, rate: Floats | None = None, l2: Floats | None = None) -> Loop:
+    def loop(self, rate: Floats | float | None = None, l2: Floats | None = None) -> Loop:
         """Given a column of rates or of penalties, it takes a run for each."""
         rates, l2 = self.rate if rate is None else rate, self.points.is_term * (self.l2 if l2 is None else l2)
         return Loop(self.points, self.order, self.start, rates, l2 if l2.any() else None)
@@ -64,22 +72,21 @@ class Guess:
         beyond = np.linalg.norm(np.maximum(abs(printed - values) - tolerance, 0), axis=-1)
         way = np.linalg.norm(abs(values - self.printed(self.start[None])) + tolerance, axis=-1)
         if self.cost and len(series) > 2:  # a start far above them would make any miss look small
-            way = np.minimum(way, series.spread + tolerance[:, 0])
+            way = np.minimum(way, np.ptp(series.values) + tolerance[:, 0])
         return np.asarray(np.nan_to_num((beyond / way).mean(axis=-1), nan=np.inf))
 
 
-def run(rule: Rule, loop: Loop, w: Floats, steps: int) -> Floats:
-    """These weights, and then those after each step."""
-    history = np.empty((steps + 1, *w.shape))
-    history[0] = w
-    for done in range(1, steps + 1):
-        history[done] = w = w + rule.step(loop, w)
-        loop.count += 1
+def extended(rule: Rule, loop: Loop, known: Floats, steps: int) -> Floats:
+    """The weights at the start and after each step: those that are `known`, and on to this many steps."""
+    history = np.concatenate([known, np.empty((max(steps + 1 - len(known), 0), *known.shape[1:]))])
+    w = known[-1]
+    for loop.count in range(len(known) - 1, steps):
+        history[loop.count + 1] = w = w + rule.step(loop, w)
     return history
 
 
 def estimate(rule: Rule, loop: Loop, w: Floats, steps: Rows, growth: float) -> Floats:
-    """About the weights after each of these numbers of steps, in far fewer passes than `run` takes.
+    """About the weights after each of these numbers of steps, in far fewer passes than a replay takes.
 
     While the change c is nearly linear in w, with Jacobian A, m steps add ((1 + A)^m - 1) c / A. The power is
     replaced by 1 / (1 - m A + m (m + 1) A^2 / 2), which agrees to second order and never zigzags.
@@ -112,17 +119,18 @@ class Replay(NamedTuple):
     def expected(self) -> Floats:
         return np.asarray(self.guess.printed(self.history[self.guess.steps[[self.row]]])[0])
 
+    def miss(self, series: Series) -> float:
+        return float(self.guess.miss(series, np.array([self.row]), self.expected))
+
 
 def replay(guess: Guess, series: Series, known: Floats | None = None) -> Replay:
     """Takes every step from the start, or from the end of a `known` history, until a row is missed."""
     loop, history, last = guess.loop(), guess.start[None] if known is None else known, len(series) - 1
-    loop.count = len(history) - 1
 
     def misses(rows: slice, steps: Rows) -> Floats:
         """In units of the tolerance."""
         nonlocal history
-        if steps[-1] > loop.count:
-            history = np.vstack([history[:-1], run(guess.rule, loop, history[-1], steps[-1] - loop.count)])
+        history = extended(guess.rule, loop, history, steps[-1])
         shares = abs(guess.printed(history[steps]) - series.values[rows]) / guess.tolerance(series, rows)
         return np.asarray(np.nan_to_num(shares, nan=np.inf).max(axis=1))
 

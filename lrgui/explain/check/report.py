@@ -43,7 +43,7 @@ DOUBTS = {  # why the verdict is undecided
     "other-weights": Message("The costs are those of a right run, but the weights are not."),
     "other-costs": Message("The weights are those of a right run, but the costs are not its loss."),
     "other-method": Message(
-        "Momentum, Adam, batches or a changing rate may do that. If not, state your method."
+        "Momentum, Adam, batches or a varying rate could do that. If you use none of them, state your method."
     ),
     "damped": Message("Each step is 1/n of Newton's. Unless you meant that, divide both g and H by n."),
 }

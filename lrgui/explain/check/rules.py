@@ -5,7 +5,7 @@ must step many runs at once, each at a rate of its own.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,14 +30,10 @@ class Loop:
     def penalized(self, w: Floats, g: Floats) -> Floats:
         return g if self.l2 is None else g + self.l2 * w
 
-    def descend_on(self, w: Floats, residuals: Callable[[Floats, Floats], Floats]) -> Floats:
-        """With `residuals(z, y)` in the place of p - y."""
-        points = self.points
-        return -self.rate * self.penalized(w, points.mean(residuals(points.scores(w), points.y)))
-
 
 def descent(loop: Loop, w: Floats) -> Floats:
-    return -loop.rate * loop.penalized(w, loop.points.gradient(w))
+    points = loop.points
+    return -loop.rate * loop.penalized(w, points.mean(points.probabilities(points.scores(w)) - points.y))
 
 
 def point_by_point(loop: Loop, w: Floats) -> Floats:
@@ -62,8 +58,7 @@ def normalized_newton(loop: Loop, w: Floats) -> Floats:
 
 
 def intercept_penalized(loop: Loop, w: Floats) -> Floats:
-    l2 = 0.0 if loop.l2 is None else loop.l2[..., :1]
-    return -loop.rate * (loop.points.gradient(w) + l2 * w)
+    return descent(loop if loop.l2 is None else replace(loop, l2=loop.l2[..., :1]), w)
 
 
 def in_turn(loop: Loop, w: Floats, groups: Floats) -> Floats:
@@ -79,14 +74,6 @@ def intercept_apart(loop: Loop, w: Floats) -> Floats:
     return in_turn(loop, w, np.array([is_first, ~is_first]))
 
 
-def labels_averaged(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: sigmoid(z) - y @ loop.points.shares)
-
-
-def probabilities_averaged(loop: Loop, w: Floats) -> Floats:
-    return loop.descend_on(w, lambda z, y: (sigmoid(z) @ loop.points.shares)[..., None] - y)
-
-
 class Rule(NamedTuple):
     step: Callable[[Loop, Floats], Floats]
     cause: str | None = None  # None: the step is right
@@ -99,8 +86,15 @@ class Rule(NamedTuple):
         return self.solver.startswith("newton")
 
 
-def _with_residuals(cause: str, residuals: Callable[[Floats, Floats], Floats]) -> Rule:
-    return Rule(lambda loop, w: loop.descend_on(w, residuals), cause, needs_two_classes=True)
+def _with_residuals(cause: str, residuals: Callable[[Floats, Floats, Floats], Floats]) -> Rule:
+    """Descent with another function than p - y of the scores z, the labels y and the points' shares s."""
+
+    def step(loop: Loop, w: Floats) -> Floats:
+        points = loop.points
+        g = points.mean(residuals(points.scores(w), points.y, points.shares))
+        return -loop.rate * loop.penalized(w, g)
+
+    return Rule(step, cause, needs_two_classes=True)
 
 
 RIGHT = (
@@ -116,12 +110,12 @@ SLIPS = (
     Rule(lambda loop, w: descent(loop, loop.start) + 0 * w, "stale-gradient"),
     Rule(lambda loop, w: descent(loop, w) * loop.points.is_term, "intercept-not-updated"),
     Rule(intercept_penalized, "intercept-penalized"),
-    _with_residuals("no-sigmoid", lambda z, y: z - y),
-    _with_residuals("signed-labels", lambda z, y: sigmoid(z) - (2 * y - 1)),
-    _with_residuals("mirrored-sigmoid", lambda z, y: sigmoid(-z) - y),
-    _with_residuals("squared-error", lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z)),
-    Rule(labels_averaged, "broadcast", needs_two_classes=True),
-    Rule(probabilities_averaged, "broadcast", needs_two_classes=True),
+    _with_residuals("no-sigmoid", lambda z, y, s: z - y),
+    _with_residuals("signed-labels", lambda z, y, s: sigmoid(z) - (2 * y - 1)),
+    _with_residuals("mirrored-sigmoid", lambda z, y, s: sigmoid(-z) - y),
+    _with_residuals("squared-error", lambda z, y, s: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z)),
+    _with_residuals("broadcast", lambda z, y, s: sigmoid(z) - y @ s),
+    _with_residuals("broadcast", lambda z, y, s: (sigmoid(z) @ s)[..., None] - y),
     Rule(lambda loop, w: in_turn(loop, w, np.eye(w.shape[-1])[loop.order]), "not-simultaneous"),
     Rule(intercept_apart, "not-simultaneous"),
     Rule(lambda loop, w: -newton(loop, w), "wrong-sign", "newton-plain", has_rate=False),

@@ -2,43 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
+from operator import itemgetter
 
 import numpy as np
 
 from lrgui.common.arrays import Rows
-from lrgui.explain.check.proposals import Candidate, Proposals
-from lrgui.explain.check.replay import Guess, Replay, estimate, replay, run
+from lrgui.explain.check.proposals import USUAL_RATES, Candidate, Proposals
+from lrgui.explain.check.replay import Guess, Replay, estimate, extended, replay
 from lrgui.explain.check.rules import Rule
 from lrgui.explain.check.schedules import SHORT_STRIDES
 
 _FEW_STEPS = 200  # longer runs are estimated while they are fitted
+_MANY_STEPS = 20_000  # longer runs are replayed only under likely guesses
 _MOST_TRIED = 40
+_MOST_SECONDS = 2.7  # for all searches of one check
 
 
 class Search(Proposals):
-    furthest: Replay | None = None  # of the right rules
-    is_cut_short = False
+    is_cut_short = False  # before it had tried every right guess that may fit
 
     def proofs(self, rules: tuple[Rule, ...], seconds: float) -> Iterator[Replay]:
         """Replays that give every row, with enough digits to rule out luck. One for each cause at most."""
-        points, causes, is_right = self.ways[0], set(), rules[0].cause is None
-        self._limit = points.effort.spent + seconds * max(points.X.size / 30_000, 1)
+        effort, causes, is_right = self.ways[0].effort, set(), rules[0].cause is None
+        self._unit: float = max(self.ways[0].X.size / 50_000, 1) ** 0.5  # more points get more time
+        self._limit = effort.spent + seconds * self._unit
         for rank, guess in self._in_order(rules):
-            for each in self._refined(guess):
-                if guess.rule.cause in causes:
-                    break
+            for each in takewhile(lambda each: each.rule.cause not in causes, self._refined(guess)):
                 found = replay(each, self.series)
-                if is_right and (not self.furthest or found[2:] > self.furthest[2:]):
-                    self.furthest = found
+                self.replays += [found] * is_right
                 if found.is_whole and self.spare_digits(found.guess) >= 0:
                     yield found
                     causes.add(guess.rule.cause)
-                    self._limit = min(self._limit, points.effort.spent + 0.1)  # to see if another fits too
-            self.is_cut_short |= is_right and rank < 0.1 and self._is_spent()
+                    self._limit = min(self._limit, effort.spent + 0.1)  # to see if another fits too
+            self.is_cut_short |= is_right and rank < 0.05 + guess.wobble and self._is_spent()
 
     def _is_spent(self) -> bool:
-        return self.ways[0].effort.spent >= self._limit
+        return self.ways[0].effort.spent >= min(self._limit, _MOST_SECONDS * self._unit)
 
     def _in_order(self, rules: tuple[Rule, ...]) -> Iterator[Candidate]:
         """One that hits its rows, or nearly does and is quick to try, need not wait for the others."""
@@ -50,17 +50,14 @@ class Search(Proposals):
                 if propose == self.by_trial and miss <= 0.01 * is_quick:
                     yield miss, guess
                 else:  # of those that are about as near, the usual ones come first
-                    oddness = (
-                        (guess.l2 > 0)
-                        + (guess.start_name == "first-row")
-                        + (guess.schedule.stride > 100)
-                        + 2 * (rule.solver != "gd")
-                    )
-                    waiting[rule].append(((miss + 0.01) * 1.4**oddness, guess))
+                    odd = guess.l2 > 0, guess.start_name != "zeros", guess.schedule.stride > 100
+                    rank = (miss + 0.01) * 1.4 ** (sum(odd) + 2 * (rule.solver != "gd"))
+                    waiting[rule].append((rank, guess))
+        self._limit = max(self._limit, self.ways[0].effort.spent + 0.3 * self._unit)
         # One rule has many candidates that are much alike. They must not crowd out the other rules.
-        ranked = (enumerate(sorted(each, key=first)[:_MOST_TRIED]) for each in waiting.values())
+        ranked = (enumerate(sorted(each, key=itemgetter(0))[:_MOST_TRIED]) for each in waiting.values())
         spread = [(rank * 1.15**place, guess) for each in ranked for place, (rank, guess) in each]
-        yield from sorted(spread, key=first)[:_MOST_TRIED]
+        yield from sorted(spread, key=itemgetter(0))[:_MOST_TRIED]
 
     def _refined(self, guess: Guess) -> Iterator[Guess]:
         """The guess with its numbers fitted to ever more rows, for as long as it stays near them."""
@@ -77,7 +74,7 @@ class Search(Proposals):
                     if (key := (each.rate, each.l2, each.cost, k)) not in seen and not self._is_spent():
                         seen.add(key)
                         yield each
-                guess, (miss, nearest) = fits[0][1], min(fits, key=first)
+                guess, (miss, nearest) = fits[0][1], min(fits, key=itemgetter(0))
                 self.near += [(miss, nearest)] * (guess.rule.cause is None and len(rows) > 2)
                 if count >= len(marked) or miss > (3e-3 if guess.steps[rows[-1]] > _FEW_STEPS else 1e-4):
                     break
@@ -100,26 +97,20 @@ class Search(Proposals):
     def _rounded(self, miss: float, guess: Guess, rows: Rows) -> Iterator[Guess]:
         """With numbers as people type them, and then as they were fitted."""
         (fits_rate, fits_l2), n, steps = self._free(guess), guess.points.n, guess.steps[rows]
-        if miss > (
-            0.01
-            if steps[-1] <= _FEW_STEPS
-            else 1
-            if not (fits_rate or fits_l2)
-            else 0.03
-            if guess.cost
-            else 0.3
-        ):
+        is_likely = steps[-1] < _MANY_STEPS or not (fits_rate or fits_l2 or guess.rule.cause)
+        is_slow = guess.rule.cause == "not-simultaneous" and not is_likely  # a pass for each weight
+        if is_slow or miss > 0.01 + guess.wobble * (steps[-1] > _FEW_STEPS and is_likely):
             return
-        most = 1 + (miss < 0.02)
-        rates = typed_forms(guess.rate, n ** (guess.rule.solver == "gd"), most) if fits_rate else [guess.rate]
+        most, unit = 1 + (miss < 0.02), n if guess.rule.solver == "gd" else 1
+        usual = [each for each in USUAL_RATES.tolist() if abs(np.log(each / guess.rate)) < 0.25]
+        rates = usual + typed_forms(guess.rate, unit, most) if fits_rate else [guess.rate]
         pairs = product(rates, typed_forms(guess.l2, 1 / n, most) if fits_l2 else [guess.l2])
-        tried = [replace(guess, rate=rate, l2=l2) for rate, l2 in pairs]
-        for each in filter(self._is_allowed, tried):
+        for each in filter(self._is_allowed, (replace(guess, rate=rate, l2=l2) for rate, l2 in pairs)):
             if steps[0] <= 10 * _FEW_STEPS or self.fitted(each, rows, rounds=1)[0] <= 2 * miss + 0.003:
                 yield each
                 yield replace(each, cost=each.cost and each.cost._replace(epsilon=1e-5))
         is_timed = guess.rule.solver != "sgd" or steps[0] < n  # a pass over the points is much like a step
-        if (fits_rate or fits_l2) and is_timed and miss < 0.003 and self._is_allowed(guess):
+        if (fits_rate or fits_l2) and is_timed and is_likely and miss < 0.003 and self._is_allowed(guess):
             yield guess if steps[-1] <= _FEW_STEPS else self.fitted(guess, rows, is_exact=True)[1]
 
     def _is_allowed(self, guess: Guess) -> bool:
@@ -130,29 +121,23 @@ class Search(Proposals):
     def fitted(self, guess: Guess, rows: Rows, *, is_exact: bool = False, rounds: int = 10) -> Candidate:
         """The least-squares fit to these rows, by Gauss-Newton in the log of the rate and in the penalty."""
         nudges = 1e-6 * np.eye(3)[[True, *self._free(guess)], 1:]
-        values, tolerance, steps = (
-            self.series.values[rows],
-            guess.tolerance(self.series, rows),
-            guess.steps[rows],
-        )
+        tolerance, steps = guess.tolerance(self.series, rows), guess.steps[rows]
         best, least, starts = (np.inf, guess), np.inf, np.tile(guess.start, (len(nudges), 1))
         for _ in range(rounds):
             loop = guess.loop(guess.rate * (1 + nudges[:, :1]), l2 := guess.l2 + nudges[:, 1:])
             if steps[-1] <= _FEW_STEPS or (is_exact and not self._is_spent()):
-                weights = run(guess.rule, loop, starts, steps[-1])[steps]
+                weights = extended(guess.rule, loop, starts[None], steps[-1])[steps]
             else:
                 weights = estimate(guess.rule, loop, starts, steps, 0.25)
             printed = guess.printed(weights, l2).swapaxes(0, 1)
             guess.points.effort.add(3e-4)
-            residuals, *nudged = ((printed - values) / tolerance).reshape(len(nudges), -1)
+            residuals, *nudged = ((printed - self.series.values[rows]) / tolerance).reshape(len(nudges), -1)
             if not ((size := float(np.linalg.norm(residuals))) < least and np.isfinite(nudged).all()):
                 break
             best, least = (float(guess.miss(self.series, rows, printed[0])), guess), size
             slopes = (np.reshape(nudged, (-1, len(residuals))) - residuals).T
-            if (
-                np.linalg.norm(slopes @ (change := np.linalg.lstsq(slopes, -residuals)[0]))
-                < 0.2 * size + 0.01
-            ):
+            change = np.linalg.lstsq(slopes, -residuals)[0]
+            if np.linalg.norm(slopes @ change) < 0.2 * size + 0.01:
                 break
             log_factor, more_l2 = (change @ nudges[1:]).tolist()
             rate = guess.rate * float(np.exp(np.clip(log_factor, -1, 1)))
@@ -170,10 +155,6 @@ class Search(Proposals):
             return -np.inf  # over a short way, some odd penalty can stand in for many a fault
         for_rate = fits_rate * (1.5 if is_typed(guess) else 1.25 * digits.max())
         return float(digits.sum() - for_rate - 2 * fits_l2 - (guess.schedule.stride > 1) - 2.5)
-
-
-def first(candidate: Candidate) -> float:
-    return candidate[0]
 
 
 def is_typed(guess: Guess) -> bool:

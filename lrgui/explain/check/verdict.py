@@ -16,7 +16,7 @@ from lrgui.explain.check.rules import RIGHT, SLIPS
 from lrgui.explain.check.schedules import likely_ends, schedules
 from lrgui.explain.check.search import Search, is_typed
 
-_RIGHT_SECONDS, _SLIP_SECONDS = 1.5, 1.1
+_RIGHT_SECONDS, _SLIP_SECONDS = 1.4, 1.0
 _SCIKIT_LEARN_L2 = 1.0
 _NEAR = 0.01  # of the way from the start: a small random start, or an estimate, may be this far off
 # The other slips change a slow run too little for most digits to show it.
@@ -53,19 +53,18 @@ def judge(printed: Printed, ways: list[Points], stated: Stated) -> Finding:
     if len(weights) == 1 and stated.l2 is None and (other := ending(series, ways, _SCIKIT_LEARN_L2)).is_best:
         return Finding("default-penalty", series, None, ending(series, [other.guess.points], 0.0))
     for search in searches:
-        if search.furthest and search.furthest.is_whole:
-            return Finding("few-digits", search.series, search.furthest, last)
+        if whole := next((each for each in search.replays if each.is_whole), None):
+            return Finding("few-digits", search.series, whole, last)
         proofs = list(search.proofs(SLIPS, _SLIP_SECONDS / len(searches)))
         if len(proofs) == 1 and (search.series is weights or _gives(proofs[0], weights)):
             return _of_slip(proofs[0].guess, search)
     at_any_rate = Search(series, ways, stated._replace(learning_rate=None), ends)
     for guess, *_ in at_any_rate.proofs(RIGHT[:1], 0.3) if stated.learning_rate else ():
         rate = min(stated.rates(guess), key=lambda each: abs(np.log(each / guess.rate)))
-        if is_typed(guess) and not (right := replay(replace(guess, rate=rate), series)).is_whole:
+        is_sure = is_typed(guess) and _is_rate_sure(guess, at_any_rate)
+        if is_sure and not (right := replay(replace(guess, rate=rate), series)).is_whole:
             return Finding("other-rate", series, right, other_rate=guess.rate)
-    has_first_cost = bool(
-        searches[-1].series.is_costs and searches[-1].furthest and searches[-1].furthest.row
-    )
+    has_first_cost = any(each.guess.cost and each.row for each in searches[-1].replays)
     for search in searches:
         if nearest := departure.nearest_run(search):
             return _of_departure(search, *nearest, last, has_first_cost)._replace(ending=last)
@@ -85,8 +84,9 @@ def _is_rate_sure(guess: Guess, search: Search) -> bool:
     """With few digits and no numbers, rows may show only the rate times the steps between them."""
     stride, others = guess.schedule.stride, [replace(guess, rate=guess.rate * 0.9)]
     others += [guess.with_stride(k) for k in (2 * stride, stride // 2) if k]
-    is_open = (stride > 1 and not is_typed(guess)) or any(replay(e, search.series).is_whole for e in others)
-    return bool(search.stated.rates(guess)) or not is_open
+    if search.stated.rates(guess) or (stride > 1 and not is_typed(guess)):
+        return bool(search.stated.rates(guess))
+    return not any(replay(each, search.series).is_whole for each in others)
 
 
 def _gives(proof: Replay, other: Series) -> bool:
@@ -105,8 +105,8 @@ def _gives(proof: Replay, other: Series) -> bool:
 
 
 def _of_slip(guess: Guess, search: Search) -> Finding:
-    rule = next(rule for rule in RIGHT if rule.solver == guess.rule.solver)
-    right, reason = replay(replace(guess, rule=rule), search.series), str(guess.rule.cause)
+    rule, reason = RIGHT[guess.rule.is_newton], str(guess.rule.cause)
+    right = replay(replace(guess, rule=rule), search.series)
     if reason == "mean-and-sum" and np.isclose(float(f"{1 / guess.points.n:.1g}") * guess.points.n, 1):
         reason = "damped"  # somebody may have typed that share of the step
     reason = "few-digits" if right.is_whole else reason
@@ -116,11 +116,8 @@ def _of_slip(guess: Guess, search: Search) -> Finding:
 def _of_departure(search: Search, miss: float, found: Replay, last: Ending, has_first_cost: bool) -> Finding:
     series, stated, guess = search.series, search.stated, found.guess
     is_numbered, is_noisy = not np.isnan(series.numbers[:-1]).all(), departure.is_noisy(series)
-    gap, is_sgd = (
-        max(np.diff([0, *guess.steps])[found.row], guess.schedule.stride),
-        guess.rule.solver == "sgd",
-    )
-    wrong = "step" if guess.points.has_intercept else "no-intercept"
+    gap = max(np.diff([0, *guess.steps])[found.row], guess.schedule.stride)
+    wrong, is_sgd = "step" if guess.points.has_intercept else "no-intercept", guess.rule.solver == "sgd"
     if found.is_whole or departure.is_chaotic(found, series):
         return Finding("few-digits" if found.is_whole else "chaotic", series, found)
     if series.is_costs or len(series) < 3 or gap > 1:
@@ -130,11 +127,14 @@ def _of_departure(search: Search, miss: float, found: Replay, last: Ending, has_
             return Finding("no-replay", series, found)
         is_implied = has_first_cost or guess.rule.is_newton or (guess.steps[0] == 0 and not guess.cost)
         has_start = stated.start != "random" if stated.start else is_implied and miss > _NEAR
+        near = (each for each in search.replays if each.miss(series) < 0.5 and has_start)
+        if any(departure.is_chaotic(each, series) for each in near):
+            return Finding("chaotic", series, found)
         return Finding(wrong if has_start else "no-start", series, found)
     if not departure.is_partly_right(found, series):
         is_other = last.is_best or is_noisy or departure.is_like_another_method(found, series)
-        if not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, last.loss):
+        if is_sgd or (not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, last.loss)):
             wrong = "no-replay"
-        elif is_sgd or (is_other and not stated.solver):
+        elif is_other and not stated.solver:
             wrong = "other-method"
     return Finding(wrong, series, found, factors=tuple(departure.factors(found, series)))
