@@ -126,7 +126,7 @@ class Workspace(QObject):
             if generated.count <= INLINE_ROWS:
                 take(generated.make())
             else:
-                self.load(lambda: generated.make(), take, Message("Making points"))
+                self.load(generated.make, take, Message("Making points"))
 
     def load(self, read: Callable[[], T], take: Callable[[T], object], title: Message | None) -> None:
         """Fetches other points in a job, in place of any such job so far."""

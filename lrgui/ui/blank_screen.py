@@ -16,7 +16,6 @@ class BlankScreen(QFrame):
     def __init__(self, screen: QWidget, actions: Actions) -> None:
         super().__init__(screen)
         self._screen = screen
-        self.setObjectName("blank")
         self.setStyleSheet("background: black;")
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.hide()

@@ -107,7 +107,7 @@ class FileMenu(QObject):
 
     def save_as(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
         take = partial(self.saving.save, work=work, then=then)
-        self.ask_for_name(tr("Save"), {SUFFIX: tr("lrgui experiment")}, "", take, work)
+        self.ask_for_name(tr("Save"), {tr("lrgui experiment"): SUFFIX}, "", take, work)
 
     def ask_for_name(
         self,
@@ -122,7 +122,7 @@ class FileMenu(QObject):
         name = document.title_of(work or document.work)
         stem = Path(name).stem if isinstance(name, str) else "lrgui"
 
-        def take_and_remember(path: Path) -> None:
+        def take_and_remember(path: Path, kind: str) -> None:
             self._written_folder = path.parent
             take(path)
 

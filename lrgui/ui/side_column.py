@@ -23,7 +23,7 @@ class SideColumn(QSplitter):
         self.loss_card, self.tabs = LossCard(workspace, actions), Tabs(workspace, actions, memory)
         for card in (self.loss_card, self.tabs):
             self.addWidget(card)
-        self.setMinimumWidth(round(_LEAST_WIDTH * theme.current().scale))
+        self.setMinimumWidth(theme.scaled(_LEAST_WIDTH))
         self.share = 0.58  # of the height, that the tabs get unless they need more
         self._given = self.sizes()
         self.splitterMoved.connect(self.keep_share)
@@ -39,9 +39,7 @@ class SideColumn(QSplitter):
         height, tab = self.height() - self.handleWidth(), frame.view.tab
         wanted = min(self.share, _SHARE_UNDER_WEIGHTS if frame.view.weights else 1) * height
         if tab == "compare" and not frame.checked:
-            wanted = (
-                _COMPARE_PIXELS + _RUN_PIXELS * max(1 + len(frame.compared_runs), 3)
-            ) * theme.current().scale
+            wanted = theme.scaled(_COMPARE_PIXELS + _RUN_PIXELS * max(1 + len(frame.compared_runs), 3))
         elif (is_tab_named or tab != "landscape") and not frame.view.weights:
             wanted = max(wanted, _READING_SHARE * height)
         if frame.is_live:

@@ -58,10 +58,6 @@ class Theme:
     is_blue_orange: bool = False
     scale: float = 1.0  # of type, lines and markers
 
-    @property
-    def font_pixels(self) -> int:
-        return round(13 * self.scale)
-
     def class_color(self, label: int) -> str:
         return _CLASS_COLORS[_BLUE_ORANGE_ORDER[label] if self.is_blue_orange else label][self.is_dark]
 
@@ -86,8 +82,8 @@ class Theme:
             pen.setDashPattern(list(dashes))
         return pen
 
-    def compared_pen(self, index: int, width: float = 1.8) -> QPen:
-        return self.pen(_COMPARED_COLORS[index][self.is_dark], width, _COMPARED_DASHES[index])
+    def compared_pen(self, index: int) -> QPen:
+        return self.pen(_COMPARED_COLORS[index][self.is_dark], 1.8, _COMPARED_DASHES[index])
 
     def weight_pen(self, index: int) -> QPen:
         """Solid, since a dashed line of the same color marks that weight's best value."""
@@ -114,7 +110,7 @@ class Theme:
             asdict(self),
             class_buttons="\n".join(classes),
             **tints,
-            font_pixels=self.font_pixels,
+            font_pixels=round(13 * self.scale),
             **{f"px{size}": f"{round(size * self.scale)}px" for size in (4, 6, 7, 13, 16, 20, 22)},
             table_pixels=round(11.5 * self.scale),
             icons=ICONS.as_posix(),
@@ -148,6 +144,11 @@ def current() -> Theme:
     return _current
 
 
+def scaled(pixels: float) -> int:
+    """A size in whole pixels, which presentation mode enlarges."""
+    return round(pixels * _current.scale)
+
+
 def use(theme: Theme) -> None:
     global _current
     _current = theme
@@ -168,7 +169,7 @@ def on_paper() -> Iterator[None]:
         use(before)
 
 
-def themed(*, dark: bool, blue_orange: bool = False) -> Theme:
+def themed(*, dark: bool, blue_orange: bool) -> Theme:
     return replace(DARK if dark else LIGHT, is_blue_orange=blue_orange)
 
 

@@ -36,7 +36,7 @@ def begin(frame):
         workspace.frame_changed.disconnect(begin)
         workspace.runs.run()
         files, exports = window.files, window.exports
-        files.ask_for_name = lambda title, kinds, ending, take: take(table.parent / f"out{[*kinds][0]}")
+        files.ask_for_name = lambda _, kinds, ending, take: take(table.parent / f"out{[*kinds.values()][0]}")
         (exports.animation, exports.points, lambda: exports.picture("all"), files.save_as, int)[seed % 5]()
 
 workspace.frame_changed.connect(begin)

@@ -21,9 +21,8 @@ class Panels(NamedTuple):
 def panels_of(step: Step) -> Panels:
     goal, view = step.goal or Goal(), step.view
     tabs = _tabs(step)
-    pictures = ("effect",) * bool(view["effect_of"] or view["effect_by"]) + ("checks",) * (
-        "results_tab" in view
-    )
+    has_effect = bool(view["effect_of"] or view["effect_by"])
+    pictures = ("effect",) * has_effect + ("checks",) * ("results_tab" in view)
     may_run = goal.needs_a_run or (not step.live and (bool(goal.settings) or _may_ask_for_a_run(step)))
     names_loss = view["log_loss"] or view["log_iterations"] or view["weights"]
     has_room_for_loss = set(tabs) <= {"landscape", "compare"}  # text and tables want all of the height

@@ -239,5 +239,5 @@ def _source(points: Points) -> Source:
     if points.generated:
         return Generated(**points.generated).source()
     if request := points.request:
-        return Source(request.path.name, None, request, request.choice, points.table)
+        return Source(request.path.name, request=request, choice=request.choice, table=points.table)
     return Source(Message("Lesson points"))

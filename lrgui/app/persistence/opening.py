@@ -62,11 +62,9 @@ class Opening(QObject):
             try:
                 return self._select_columns(source, request.read(), Settings.of(**options))
             except EncodingError as error:
-                offer = (
-                    Message("Choose the encoding…"),
-                    partial(self.needs_choice.emit, source, error.message),
-                )
-                return partial(self._workspace.tell, Notice((error.message,), (offer,), is_error=True))
+                ask = partial(self.needs_choice.emit, source, error.message)
+                notice = Notice((error.message,), ((Message("Choose the encoding…"), ask),), is_error=True)
+                return partial(self._workspace.tell, notice)
 
         self._workspace.load(read, call, Message("Reading {file}", file=path.name))
 
@@ -111,20 +109,18 @@ class Opening(QObject):
                 return selection.dataset, [Message("There are no test rows. {reason}", reason=error.message)]
             return settings.points(table), remarks
 
-        def take(points: tuple[Dataset, list[Message]]) -> None:
+        def take(result: tuple[Dataset, list[Message]]) -> None:
+            dataset, remarks = result
             if source.is_revision:
-                self._revise(points[0].table, self._document.source, points[1], formula=None, interactions=())
+                self._revise(dataset.table, self._document.source, remarks, formula=None, interactions=())
             else:
-                self._take_points(
-                    source, points[0], (*notes, *points[1]), self._offers(source, selection) * bool(notes)
-                )
+                offers = self._offers(source, selection) if notes else ()
+                self._take_points(source, dataset, (*notes, *remarks), offers)
 
         settings = self.settings_for(source).updated(formula=None)
         # The test rows in a table that is revised lack only the columns that it has gained.
-        has_test_rows = source.is_revision and set(selection.dataset.table.names) <= set(
-            self._document.dataset.table.names
-        )
-        if source.test and not has_test_rows:
+        gained = set(selection.dataset.table.names) - set(self._document.dataset.table.names)
+        if source.test and (gained or not source.is_revision):
             self._workspace.load(partial(with_test_rows, source.test), take, _READING_CELLS)
         else:
             take((selection.dataset, []))
@@ -141,26 +137,23 @@ class Opening(QObject):
             with self._workspace.attempt():
                 self._revise(table, replace(source, test=path), [], test_fraction=0, test_where=None)
                 rows = row_count(self._document.settings.split(self._document.dataset).test_size)
-                self._workspace.tell(
-                    Notice((Message("Testing on {rows} of {file}.", rows=rows, file=path.name), *notes))
-                )
+                testing = Message("Testing on {rows} of {file}.", rows=rows, file=path.name)
+                self._workspace.tell(Notice((testing, *notes)))
 
         reading = Message("Reading {file}", file=path.name)
         self._workspace.load(lambda: with_test_file(dataset, path, source.encoding), take, reading)
 
     def remove_test_file(self) -> None:
-        self._revise(
-            without_test_rows(self._document.dataset.table), replace(self._document.source, test=None), []
-        )
+        table = without_test_rows(self._document.dataset.table)
+        self._revise(table, replace(self._document.source, test=None), [])
 
     def leave_out(self, feature: int, then: Then) -> None:
         """Takes this feature out of the formula, as one undo step, and calls `then`."""
         formula = self._document.dataset.formula
         with self._workspace.attempt():
+            rest = formula.without(formula.feature_names[feature])
             with self._document.undo_step():
-                self._document.update_settings(
-                    formula=str(formula.without(formula.feature_names[feature])), interactions=()
-                )
+                self._document.update_settings(formula=str(rest), interactions=())
             then()
 
     def _select_columns(self, source: Source, table: FileTable, settings: Settings | None = None) -> Then:
@@ -190,9 +183,8 @@ class Opening(QObject):
         """Gives the work on screen another table, as one undo step. Its compared runs begin again on it."""
         before, compared, styles = self._document.work, [], []
         for run, style in zip(before.runs.compared, self._document.runs.compared_styles, strict=False):
-            own = (
-                {"formula": str(run.dataset.formula)} if "formula" in changes else {}
-            )  # not the table's new one
+            # A compared run keeps its own formula, and does not take the table's new one.
+            own = {"formula": str(run.dataset.formula)} if "formula" in changes else {}
             try:
                 settings = fitted_start(run.settings.updated(**changes | own), table)
                 compared.append(PendingRun(settings.points(table), settings))
@@ -207,17 +199,10 @@ class Opening(QObject):
                 None, tuple(compared), 0, before.runs.speed, before.runs.is_live, styles=tuple(styles)
             )
             axes = before.view.axes if dataset.feature_names == before.dataset.feature_names else None
-            view = replace(
-                before.view,
-                selection=NO_ROWS,
-                landscape_axes=(),
-                adds_label=1,
-                offered_classes=2,
-                **fitted_view(dataset, axes),
-            )
-            self._document.replace_work(
-                Work(dataset, source, settings, view, runs, before.is_edited, id=before.id)
-            )
+            view = replace(before.view, selection=NO_ROWS, landscape_axes=(), adds_label=1, offered_classes=2)
+            view = replace(view, **fitted_view(dataset, axes))
+            work = Work(dataset, source, settings, view, runs, before.is_edited, id=before.id)
+            self._document.replace_work(work)
             if notes:
                 self._workspace.tell(Notice(tuple(notes)))
 

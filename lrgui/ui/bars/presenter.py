@@ -22,7 +22,7 @@ _PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 100
 class PresenterBar(QWidget):
     def __init__(self, workspace: Workspace, opening: Opening, actions: Actions) -> None:
         super().__init__()
-        update, scale = workspace.update_settings, theme.current().scale
+        update = workspace.update_settings
         self._penalty_name = "l2"
         self._data, self._solver = DatasetList(workspace, opening), solver_list(workspace)
         self._lessons = button(tr("Lessons"), "", self._list_lessons)
@@ -37,10 +37,10 @@ class PresenterBar(QWidget):
         for name, slider in sliders.items():
             slider.setObjectName(name)
         for choices in (self._data, self._solver):
-            choices.setFixedWidth(round(156 * scale))
+            choices.setFixedWidth(theme.scaled(156))
         cells = [column(value, slider, spacing=0) for slider, value in self._values.items()]
         lists = page_switch(actions), self._lessons, self._data, self._solver
-        self.setLayout(row(*lists, *cells, spacing=round(8 * scale), grow=dict.fromkeys(cells, 1)))
+        self.setLayout(row(*lists, *cells, spacing=theme.scaled(8), grow=dict.fromkeys(cells, 1)))
 
     # A notice may mean that a choice was refused, and then its control has to go back.
     @on_change("source", "settings", "notices")
@@ -55,18 +55,11 @@ class PresenterBar(QWidget):
         elif settings.l2 or SOLVERS[settings.solver].why_no_l1:
             self._penalty_name = "l2"
         penalty = getattr(settings, self._penalty_name)
+        rate, kind = settings.learning_rate, self._penalty_name.upper()
         for slider, number, text in (
-            (
-                self._rate,
-                settings.learning_rate,
-                tr("rate {rate:g}", rate=settings.learning_rate) if has_rate else tr("no rate"),
-            ),
+            (self._rate, rate, tr("rate {rate:g}", rate=rate) if has_rate else tr("no rate")),
             (self._degree, settings.degree, tr("degree {degree}", degree=settings.degree)),
-            (
-                self._penalty,
-                penalty,
-                f"{self._penalty_name.upper()} {penalty:g}" if penalty else tr("no penalty"),
-            ),
+            (self._penalty, penalty, f"{kind} {penalty:g}" if penalty else tr("no penalty")),
         ):
             slider.show_number(number)
             self._values[slider].setText(text)

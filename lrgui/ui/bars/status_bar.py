@@ -143,4 +143,4 @@ def _coordinate(value: float, span: float) -> str:
     decimals = 3 - math.floor(math.log10(span) + 0.3)
     if -4 < decimals < 8:
         return f"{value:.{max(decimals, 0)}f}"
-    return f"{value:.{min(4 + len(str(int(abs(value) / span))) - 1, 16)}g}"
+    return f"{value:.{min(3 + len(str(int(abs(value) / span))), 16)}g}"

@@ -17,22 +17,21 @@ from lrgui.ui.widgets.layout import Readout, label, row
 class Transport(QWidget):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
-        look = theme.current()
         reset, back, step = (action_button(actions[name], "transport") for name in ("reset", "back", "step"))
-        back.setIcon(theme.icon("back", look.ink))
-        step.setIcon(theme.icon("step", look.ink))
+        back.setIcon(theme.icon("back", theme.current().ink))
+        step.setIcon(theme.icon("step", theme.current().ink))
         step.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self._run = action_button(actions["run"], "primary")
-        self._run.setFixedWidth(round(104 * look.scale))
+        self._run.setFixedWidth(theme.scaled(104))
         self._timeline = Slider(tr("Timeline"), tr("Drag to go to any iteration"), workspace.runs.seek, 0, 0)
         self._timeline.setObjectName("timeline")
         self._place = Readout(right=True)
-        self._scale, self._workspace = look.scale, workspace
+        self._workspace = workspace
         entries = [(_speed_name(speed), speed) for speed in pacing.SPEEDS]
         tip = tr("Iterations a second. Auto plays any run in about six seconds.")
         self._speed = Choices(tr("Speed"), tip, workspace.runs.set_speed, entries)
         self._speed.setObjectName("speed")
-        self._speed.setFixedWidth(round(92 * look.scale))
+        self._speed.setFixedWidth(theme.scaled(92))
         self._speed_label = label(tr("Speed"), "muted")
         speed = row(self._speed_label, self._speed)
         self.setLayout(
@@ -40,9 +39,9 @@ class Transport(QWidget):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_roomy = self.width() > 860 * self._scale
+        is_roomy = self.width() > theme.scaled(860)
         self._speed_label.setVisible(is_roomy)
-        self._place.setFixedWidth(round((175 if is_roomy else 112) * self._scale))
+        self._place.setFixedWidth(theme.scaled(175 if is_roomy else 112))
         self.show_frame(self._workspace.frame)
 
     @on_change()

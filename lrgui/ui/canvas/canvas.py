@@ -105,11 +105,11 @@ class Canvas(CanvasPlot):
         is_other = is_right or modifiers & Qt.KeyboardModifier.ShiftModifier
         label = frame.other_label if is_other else frame.view.adds_label
         if self.chart or (frame.view.tool == "point" and modifiers & Qt.KeyboardModifier.ControlModifier):
-            tools.Selection(workspace, self.area, spot, row).finish()
+            tools.Selector(workspace, self.area, spot, row).finish()
         elif event.button() not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             self._stroke = tools.Pointer(workspace, self.area, spot, None, None)
         elif frame.view.tool == "select" and not (handles and handles.under(spot)):
-            self._stroke = tools.Selection(workspace, self.area, spot, row)
+            self._stroke = tools.Selector(workspace, self.area, spot, row)
         elif frame.view.tool == "brush":
             self._stroke = tools.Brush(workspace, self.area, spot, label)
         elif frame.view.tool == "erase":
@@ -186,10 +186,8 @@ class Canvas(CanvasPlot):
 
     def _offered_handles(self) -> Handles | None:
         frame = self._workspace.frame
-        is_offered = (
-            frame.view.tool == "point" or (frame.is_by_hand and frame.view.tool == "select")
-        ) and not self.chart
-        return Handles.of(frame, self.area, self._dropped) if is_offered else None
+        suits_tool = frame.view.tool == "point" or (frame.is_by_hand and frame.view.tool == "select")
+        return Handles.of(frame, self.area, self._dropped) if suits_tool and not self.chart else None
 
     def _hover(self, spot: QPointF) -> None:
         frame, is_inside = self._workspace.frame, self.area.rect.contains(spot)

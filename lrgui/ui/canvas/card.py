@@ -11,7 +11,7 @@ from lrgui.ui.canvas.tools import CLASS_COMMANDS
 from lrgui.ui.plots.markers import class_icon
 from lrgui.ui.translation import class_text, tr, without_mnemonic, words
 from lrgui.ui.view import Actions, on_change
-from lrgui.ui.widgets.controls import Check, action_button, set_title
+from lrgui.ui.widgets.controls import CheckBox, action_button, set_title
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, row
 from lrgui.ui.widgets.switches import Switches
 
@@ -31,7 +31,8 @@ class CanvasCard(Card):
         tools = [action_button(actions[name]) for name in ("point", "brush", "erase")]
         self._clear = action_button(actions["clear"])
         icons = [action_button(actions[name], icon=name) for name in ("undo", "redo")]
-        self._live = Check(actions["live"].iconText(), actions["live"].whatsThis(), workspace.runs.set_live)
+        live = actions["live"]
+        self._live = CheckBox(live.iconText(), live.whatsThis(), workspace.runs.set_live)
         self._live.setObjectName("live")
         self._row = row(
             self._class_row, self._select, *tools, self._clear, 4, *icons, STRETCH, 4, self._live, spacing=3

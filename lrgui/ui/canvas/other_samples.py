@@ -18,7 +18,7 @@ from lrgui.ui.view import forget_inputs, on_change
 
 
 @dataclass(frozen=True, eq=False)
-class _Fan:
+class _Boundaries:
     source: object  # the points and the model
     fits: list[Predictor]
     lines: list[tuple[Floats, Floats]]  # in the data's units, so that they stay in place while the view moves
@@ -29,7 +29,7 @@ class OtherSamples:
 
     def __init__(self, plot: Plot, jobs: Jobs | None) -> None:
         self._plot = plot
-        self._fan: _Fan | None = None
+        self._boundaries: _Boundaries | None = None
         self._layer = plot.add_layer(self._paint, cached=True)
         self._fitting = jobs and Latest(jobs, plot, self._show)
 
@@ -49,24 +49,24 @@ class OtherSamples:
 
     @on_change("plane", "settings.model", "settings.seed", "view.threshold")
     def _request(self, frame: Frame, viewport: Viewport) -> None:
-        known = self._fan
+        known = self._boundaries
         if self._fitting:
-            self._fitting.request(lambda: _fan(frame, viewport, known))
+            self._fitting.request(lambda: _boundaries(frame, viewport, known))
         else:
-            self._show(_fan(frame, viewport, known))
+            self._show(_boundaries(frame, viewport, known))
 
-    def _show(self, fan: _Fan | None) -> None:
-        self._fan = fan
-        self._layer.setVisible(fan is not None)
+    def _show(self, boundaries: _Boundaries | None) -> None:
+        self._boundaries = boundaries
+        self._layer.setVisible(boundaries is not None)
         self._layer.update()
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
         theme = self._plot.theme
-        for line in self._fan.lines if self._fan else ():
+        for line in self._boundaries.lines if self._boundaries else ():
             draw_line(painter, viewport.pixels(*line), theme.pen(theme.accent_ink, 1, alpha=0.3))
 
 
-def _fan(frame: Frame, viewport: Viewport, known: _Fan | None) -> _Fan | None:
+def _boundaries(frame: Frame, viewport: Viewport, known: _Boundaries | None) -> _Boundaries | None:
     from lrgui.model.results.report.resampling import resampled_fits
 
     source, lines = (frame.dataset, frame.settings.model, frame.settings.seed), []
@@ -79,4 +79,4 @@ def _fan(frame: Frame, viewport: Viewport, known: _Fan | None) -> _Fan | None:
     for fit in fits:
         check_cancelled()
         lines += [viewport.values(*line.T) for line in trace(fit, frame, viewport)]
-    return _Fan(source, fits, lines)
+    return _Boundaries(source, fits, lines)

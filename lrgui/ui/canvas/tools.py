@@ -77,7 +77,7 @@ class Pointer(Stroke):
             self.add(np.array([[self.start.x(), self.start.y()]]), self._label)
 
 
-class Selection(Pointer):
+class Selector(Pointer):
     """A click selects a point, or none. A drag moves the view, and never a point."""
 
     def __init__(self, workspace: Workspace, viewport: Viewport, start: QPointF, row: int | None) -> None:

@@ -21,14 +21,8 @@ def edit_menu(window: Window) -> Menu:
 
     def copy_picture(view: str) -> Command:
         copy, keys = partial(exports.copy_picture, view), (Key.Copy,) if view == "canvas" else ()
-        return Command(
-            f"copy_{view}",
-            words(VIEWS[view]),
-            tr("Copy the picture"),
-            copy,
-            keys,
-            short_title=tr("Copy picture"),
-        )
+        title, tip = words(VIEWS[view]), tr("Copy the picture")
+        return Command(f"copy_{view}", title, tip, copy, keys, short_title=tr("Copy picture"))
 
     def copy_table(name: str) -> Menu:
         table, tip = TABLES[name], tr("Put the table on the clipboard")

@@ -16,12 +16,12 @@ from lrgui.files.exports.tables import export_history, export_points
 from lrgui.files.request import FileRequest
 from lrgui.model.training.recording import Recording
 from lrgui.ui.commands.table_exports import TABLES
-from lrgui.ui.dialogs.paths import ask_for_kind
+from lrgui.ui.dialogs.paths import ask_to_save
 from lrgui.ui.file_menu import FileMenu
 from lrgui.ui.translation import class_text, tr
 
 _COPIED_DIGITS = 6
-_CSV = {".csv": "CSV"}
+_CSV = {"CSV": ".csv"}
 
 
 class Exports:
@@ -29,13 +29,8 @@ class Exports:
         self._workspace, self._files = workspace, files
 
     def points(self) -> None:
-        frame = self._workspace.frame
-        self._ask(
-            tr("Export points…"),
-            _CSV,
-            "-points",
-            lambda path: export_points(path, frame.dataset, frame.predictor),
-        )
+        dataset, predictor = self._workspace.frame.dataset, self._workspace.frame.predictor
+        self._ask(tr("Export points…"), _CSV, "-points", lambda path: export_points(path, dataset, predictor))
 
     def predictions(self) -> None:
         """Asks for a table of new rows, and then where to write it with the best fit applied."""
@@ -56,7 +51,7 @@ class Exports:
                 self._files.saving.write(path, lambda: write(new, path, kind))
 
             suggestion = new.with_name(f"{new.stem}-predicted")
-            ask_for_kind(self._files.window, title, {whole: ".csv", short: ".csv"}, suggestion, save)
+            ask_to_save(self._files.window, title, {whole: ".csv", short: ".csv"}, suggestion, save)
 
         self._files.ask_for_table(title, take)
 
@@ -68,18 +63,12 @@ class Exports:
         from lrgui.files.exports.script import export_script
 
         run, iteration = self._recording(), self._workspace.frame.iteration
-        self._ask(
-            tr("Export NumPy script…"),
-            {".py": "PY"},
-            "-run",
-            lambda path: export_script(path, run, iteration),
-        )
+        title = tr("Export NumPy script…")
+        self._ask(title, {"PY": ".py"}, "-run", lambda path: export_script(path, run, iteration))
 
     def table(self, name: str) -> None:
-        texts, kinds = (
-            self._table_maker(name),
-            dict(zip(FILE_FORMATS, ("CSV", "Markdown", "LaTeX"), strict=True)),
-        )
+        texts = self._table_maker(name)
+        kinds = dict(zip(("CSV", "Markdown", "LaTeX"), FILE_FORMATS, strict=True))
         self._ask(tr("Export table"), kinds, f"-{name}", lambda path: write_table(path, texts()))
 
     def copy_table(self, name: str, as_text: Callable[[Texts], str]) -> None:
@@ -106,7 +95,7 @@ class Exports:
                     self._workspace, lambda: report.Pages.of(frame).painted(), write, output=path
                 )
 
-        self._files.ask_for_name(tr("Save report…"), {".html": "HTML", ".pdf": "PDF"}, "-report", take)
+        self._files.ask_for_name(tr("Save report…"), {"HTML": ".html", "PDF": ".pdf"}, "-report", take)
 
     def picture(self, view: str) -> None:
         from lrgui.ui.figures import background, stills
@@ -122,7 +111,7 @@ class Exports:
                     )
                 background.draw(self._workspace, view, path.suffix.lower(), write, output=path)
 
-        kinds = {suffix: suffix[1:].upper() for suffix in stills.SUFFIXES}
+        kinds = {suffix[1:].upper(): suffix for suffix in stills.SUFFIXES}
         self._files.ask_for_name(tr("Export picture"), kinds, f"-{view}", take)
 
     def animation(self) -> None:
@@ -132,7 +121,7 @@ class Exports:
             AnimationExport(self._workspace, self._files.saving, frame, path)
 
         frame = replace(self._workspace.frame, recording=self._recording())
-        self._files.ask_for_name(tr("Export animation…"), {".gif": "GIF"}, "-run", take)
+        self._files.ask_for_name(tr("Export animation…"), {"GIF": ".gif"}, "-run", take)
 
     def copy_picture(self, view: str) -> None:
         from lrgui.ui.figures import background

@@ -1,6 +1,7 @@
 """The View menu."""
 
 from functools import partial
+from operator import attrgetter
 
 from lrgui.app.lessons.player import LessonPlayer
 from lrgui.app.workspace import Workspace
@@ -20,14 +21,8 @@ def view_menu(window: Window) -> Menu:
     def switch(name: str, title: str, tip: str, short_title: str = "", field: str = "") -> Command:
         """Turns a field of the ViewState on or off. By default the field has the command's name."""
         field = field or name
-        return Command(
-            name,
-            title,
-            tip,
-            partial(toggle, field),
-            checked=lambda frame: getattr(frame.view, field),
-            short_title=short_title,
-        )
+        run, is_on = partial(toggle, field), attrgetter(f"view.{field}")
+        return Command(name, title, tip, run, checked=is_on, short_title=short_title)
 
     def choice(field: str, value: str, title: str) -> Command:
         """Gives a field of the Appearance this value."""

@@ -47,13 +47,10 @@ class ClassForm(QWidget):
             for side, tip in enumerate((tr("Class 0"), tr("Class 1")))
         ]
         self.last_control = self._sides[1]
-        self._mode_row, self._side_rows = (
-            labeled(self._mode, _WIDTH),
-            [labeled(side, _WIDTH) for side in self._sides],
-        )
-        self.setLayout(
-            row(labeled(self._label, _WIDTH), self._mode_row, *self._side_rows, STRETCH, spacing=16)
-        )
+        lists: list[QWidget] = [self._label, self._mode, *self._sides]
+        rows = [labeled(each, _WIDTH) for each in lists]
+        _, self._mode_row, *self._side_rows = rows
+        self.setLayout(row(*rows, STRETCH, spacing=16))
 
     def show_review(self, review: Review) -> None:
         self._review, choice = review, review.choice

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -49,9 +48,9 @@ class ImportDialog(Dialog):
         self._reading = Latest(jobs, self, self._show_source)
         self._reviewing = Latest(jobs, self, self._show_review)
 
-        classes, missing = ClassForm(self._change), CellForm(self._change)
+        classes, cell_form = ClassForm(self._change), CellForm(self._change)
         roles = RoleList(self._change, classes.last_control)
-        self._forms = classes, roles, missing
+        self._forms = classes, roles, cell_form
         tip = tr("The workbook's sheet")
         self._sheet: Choices[str] = Choices(tr("Sheet"), tip, lambda name: self._read_again(sheet=name))
         tip = tr("Change it if the names look garbled")
@@ -73,7 +72,7 @@ class ImportDialog(Dialog):
         self._ok = button(tr("Open"), tr("Use these columns"), self.accept, "primary")
         self._ok.setDefault(True)
 
-        columns = box(column(roles, missing, grow=roles))
+        columns = box(column(roles, cell_form, grow=roles))
         columns.setFixedWidth(430)
         lower = row(self._picture, self._notes, grow={self._picture: 1, self._notes: 1})
         body = row(columns, column(self._cells, lower, grow={self._cells: 2, lower: 3}), spacing=12)
@@ -93,11 +92,9 @@ class ImportDialog(Dialog):
             super().accept()
 
     def _ask_for_labels(self) -> None:
-        def take(path: Path) -> None:
-            self._read_again(labels=path)
-
         folder = self._source.request.path.parent if self._source.request else None
-        ask_to_open(self, tr("Labels in another file…"), f"{tr('All files')} (*)", take, folder)
+        title, filters = tr("Labels in another file…"), f"{tr('All files')} (*)"
+        ask_to_open(self, title, filters, lambda path: self._read_again(labels=path), folder)
 
     def _read_again(self, **changes: Any) -> None:
         assert self._source.request is not None

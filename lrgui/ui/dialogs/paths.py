@@ -22,25 +22,10 @@ def ask_to_open(parent: QWidget, title: str, filters: str, take: Take, folder: P
     dialog.open()
 
 
-def ask_to_save(parent: QWidget, title: str, kinds: dict[str, str], suggestion: Path, take: Take) -> None:
-    """`kinds` names each suffix on offer. That of the chosen kind is added to a name that has none."""
-    ask_for_kind(
-        parent,
-        title,
-        {name: suffix for suffix, name in kinds.items()},
-        suggestion,
-        lambda path, _: take(path),
-    )
-
-
-def ask_for_kind(
-    parent: QWidget,
-    title: str,
-    kinds: dict[str, str],
-    suggestion: Path,
-    take_kind: Callable[[Path, str], object],
+def ask_to_save(
+    parent: QWidget, title: str, kinds: dict[str, str], suggestion: Path, take: Callable[[Path, str], object]
 ) -> None:
-    """Like `ask_to_save`, where kinds may share a suffix. `kinds` has the suffix of each, by its name."""
+    """`kinds` has each kind's suffix, by its name. `take` gets a path with a suffix, and the chosen kind."""
     names = {f"{name} (*{suffix})": name for name, suffix in kinds.items()}
     suffixes = {entry: kinds[name] for entry, name in names.items()}
 
@@ -48,14 +33,14 @@ def ask_for_kind(
         """Qt's default suffix is not added to a name with a dot in it, such as week.3."""
         kind = names[dialog.selectedNameFilter()]
         if path.suffix.lower() in (*kinds.values(), *_USUAL_SUFFIXES):
-            take_kind(path, kind)
+            take(path, kind)
             return
         whole = path.with_name(f"{path.name.rstrip('.')}.{dialog.defaultSuffix()}")
         if whole.exists():
             question = tr("{file} already exists. Replace it?", file=whole.name)
-            ask(parent, "replace", question, {Button.Yes: (tr("Replace"), lambda: take_kind(whole, kind))})
+            ask(parent, "replace", question, {Button.Yes: (tr("Replace"), lambda: take(whole, kind))})
         else:
-            take_kind(whole, kind)
+            take(whole, kind)
 
     dialog = _dialog(parent, title, take_with_suffix, suggestion.parent)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

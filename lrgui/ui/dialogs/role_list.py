@@ -36,7 +36,6 @@ class RoleList(Scroller):
     def __init__(self, change: Change, after: QWidget) -> None:
         """Tab reaches the list from the control `after`."""
         super().__init__()
-        self.setObjectName("roles")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._change, self._last_control = change, after
         self._rows: list[_Row] = []

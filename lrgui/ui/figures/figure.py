@@ -43,18 +43,18 @@ T = TypeVar("T")
 Resumable = Generator[None, None, T]  # GUI-thread work that yields, so that the window stays responsive
 
 # Each plot's class, and what makes the slow part that its `show_frame` takes.
-_PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame, QRectF], Any]]] = {
-    "canvas": (CanvasPlot, lambda frame, rect: _points(frame, rect)),
-    "loss": (LossPlot, lambda frame, rect: None),
-    "weights": (WeightsPlot, lambda frame, rect: None),
-    "landscape": (LandscapePlot, lambda frame, rect: frame.recording and LandscapeSample.of(frame)),
-    "step": (StepPlot, lambda frame, rect: StepPicture.of(frame)),
-    "roc": (RocPlot, lambda frame, rect: Scored.of(frame)),
-    "matrix": (MatrixPlot, lambda frame, rect: Scored.of(frame)),
-    "effect": (EffectPlot, lambda frame, rect: EffectPlot.prepare(frame)),
-    "profile": (ProfilePlot, lambda frame, rect: ProfilePlot.prepare(frame)),
-    "calibration": (CalibrationPlot, lambda frame, rect: CalibrationPlot.prepare(frame)),
-    "residuals": (ResidualPlot, lambda frame, rect: ResidualPlot.prepare(frame)),
+_PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame], Any] | None]] = {
+    "canvas": (CanvasPlot, None),  # see `_prepare`
+    "loss": (LossPlot, None),
+    "weights": (WeightsPlot, None),
+    "landscape": (LandscapePlot, lambda frame: frame.recording and LandscapeSample.of(frame)),
+    "step": (StepPlot, StepPicture.of),
+    "roc": (RocPlot, Scored.of),
+    "matrix": (MatrixPlot, Scored.of),
+    "effect": (EffectPlot, EffectPlot.prepare),
+    "profile": (ProfilePlot, ProfilePlot.prepare),
+    "calibration": (CalibrationPlot, CalibrationPlot.prepare),
+    "residuals": (ResidualPlot, ResidualPlot.prepare),
 }
 _OF_THE_BEST_FIT = ("effect", "profile", "calibration", "residuals")
 _OF_THE_PAGES_MODEL = ("roc", "matrix")
@@ -91,7 +91,7 @@ class Figure:
         is_chart = view in _CHARTS or frame.view.probability_view
         self.frame = replace(frame, view=replace(frame.view, selection=NO_ROWS, probability_view=is_chart))
         self._view, self._layout = view, _LAYOUTS[view]
-        self._prepared = {name: _PLOTS[name][1](self.frame, rect) for name, rect in self._layout.items()}
+        self._prepared = {name: _prepare(name, self.frame, rect) for name, rect in self._layout.items()}
         self.title = ""  # known once it is painted
         self._plots: dict[str, Plot] = {}
         self._corner = reduce(QRectF.united, self._layout.values()).bottomRight().toPoint()
@@ -137,20 +137,12 @@ class Figure:
         if runs and self._view == "landscape":
             runs = [runs[0], *(runs[index + 1] for index, _ in compared_on_surface(frame))]
         if runs and "canvas" in self._layout and len(self._layout) == 1:
-            runs = [
-                entry
-                for entry, run in zip(runs, frame.runs, strict=False)
-                if frame.plane.can_show(run.dataset)
-            ]
+            runs = [runs[place] for place, run in enumerate(frame.runs) if frame.plane.can_show(run.dataset)]
         return Legend(runs, paper, self._corner.x() + _MARGIN)
 
     def _write_words(self, painter: QPainter, frame: Frame) -> None:
-        paper, width, center = (
-            theme.for_paper(),
-            self.size.width() - 2 * _MARGIN,
-            Qt.AlignmentFlag.AlignCenter,
-        )
-        plot = self._plots.get(self._view)
+        paper, plot = theme.for_paper(), self._plots.get(self._view)
+        width, center = self.size.width() - 2 * _MARGIN, Qt.AlignmentFlag.AlignCenter
         if isinstance(plot, FitPlot):
             title, note = plot.title, plot.note
         elif isinstance(plot, RocPlot | MatrixPlot):
@@ -189,9 +181,13 @@ def completed(painting: Resumable[T]) -> T:
             return cast(T, end.value)
 
 
-def _points(frame: Frame, rect: QRectF) -> PreparedPoints:
-    viewport = Viewport(frame.view.extent, rect.width(), rect.height())
-    return PreparedPoints.of(frame, viewport, theme.for_paper())
+def _prepare(name: str, frame: Frame, rect: QRectF) -> Any:
+    if name == "canvas":  # the only slow part that depends on the plot's size
+        return PreparedPoints.of(
+            frame, Viewport(frame.view.extent, rect.width(), rect.height()), theme.for_paper()
+        )
+    prepare = _PLOTS[name][1]
+    return prepare and prepare(frame)
 
 
 def _run_title(view: str, frame: Frame) -> str:
@@ -213,10 +209,7 @@ def _moment(frame: Frame) -> str:
     if frame.recording is None:
         return ""
     if frame.is_live:
-        return (
-            tr("A lightly penalized fit")
-            if frame.recording.optimum and frame.recording.optimum.separable
-            else tr("The best fit")
-        )
+        optimum = frame.recording.optimum
+        return tr("A lightly penalized fit") if optimum and optimum.separable else tr("The best fit")
     solver = SOLVERS[frame.settings.solver].title
     return tr("{solver}, iteration {iteration:,}", solver=solver, iteration=frame.iteration)

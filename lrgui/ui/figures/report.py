@@ -15,7 +15,7 @@ from lrgui import __version__
 from lrgui.app.frame import Frame
 from lrgui.common.messages import Message
 from lrgui.common.text_tables import Lines, as_html
-from lrgui.explain.meaning import meaning, outcome_words
+from lrgui.explain.meaning import meaning
 from lrgui.files.atomic import replacing
 from lrgui.files.columns.notes import model_notes
 from lrgui.files.exports.report.command_line import gives_same_rows, report_command, with_formula
@@ -30,10 +30,10 @@ from lrgui.model.results.report.tables import model_name
 from lrgui.ui.figures.figure import Figure, Resumable
 from lrgui.ui.figures.stills import as_pillow
 from lrgui.ui.panels.scores.tables import Scored
-from lrgui.ui.results.fit_card import culprit
+from lrgui.ui.results.fit_card import no_fit_diagnosis
 from lrgui.ui.results.frames import at_best_fit
 from lrgui.ui.results.models_card import Models
-from lrgui.ui.results.weights import class_names, weights_of
+from lrgui.ui.results.weights import class_names, positive_outcome, weights_of
 from lrgui.ui.translation import language, tr, words
 
 _MOST_EFFECTS, _MOST_SENTENCES = 4, 12
@@ -63,7 +63,7 @@ class Pages:
     """Make it and write it on any thread, and in between paint it on the GUI thread."""
 
     title: str
-    before: list[Section]  # the pictures
+    before: list[Section]  # the sections before the pictures
     after: list[Section]
     figures: list[Figure]
     pictures: list[tuple[str, QImage]] = field(default_factory=list)  # with their titles
@@ -74,17 +74,12 @@ class Pages:
         fit, comparison = BestFit.shared(frame.dataset, frame.settings), Models.of(frame).comparison
         best, comparison = at_best_fit(frame, fit), comparison if isinstance(comparison, Comparison) else None
         coefficients, *others = Report(fit, comparison).sections(class_names(fit))
-        coefficients = coefficients._replace(
-            parts=[*coefficients.parts, *_sentences(fit), *filter(None, [culprit(fit)])]
-        )
+        remarks = *_sentences(fit), *filter(None, [no_fit_diagnosis(fit)])
+        coefficients = coefficients._replace(parts=[*coefficients.parts, *remarks])
         title = tr("Logistic regression of {label}", label=frame.dataset.label_name)
         before = [_data(frame, fit, warnings or ()), _model(fit), coefficients, *others, _scores(best)]
-        return cls(
-            title,
-            before,
-            [_repeating(frame, fit, is_as_read=warnings is not None)],
-            list(_figures(best, fit)),
-        )
+        after = [_repeating(frame, fit, is_as_read=warnings is not None)]
+        return cls(title, before, after, list(_figures(best, fit)))
 
     def painted(self) -> Resumable["Pages"]:
         for figure in self.figures:
@@ -146,12 +141,7 @@ def _model(fit: BestFit) -> Section:
         f"{each.name} = {each.levels[each.reference]}" for each in fit.dataset.features if each.is_category
     ]
     if fit.layout.is_binary:
-        parts.append(
-            Message(
-                "The odds are those of {outcome}.",
-                outcome=outcome_words(fit.recording, *fit.layout.classes[::-1]),
-            )
-        )
+        parts.append(Message("The odds are those of {outcome}.", outcome=positive_outcome(fit)))
     if levels:
         parts.append(Message("Categories, with their reference levels: {levels}.", levels=", ".join(levels)))
     return Section(Message("Model"), parts)
@@ -164,7 +154,7 @@ def _repeating(frame: Frame, fit: BestFit, *, is_as_read: bool) -> Section:
     request = request and with_formula(request, fit.dataset, fit.settings)
     command: list[Message | str]
     if request and (is_as_read or gives_same_rows(request, fit)):
-        command = [Code(report_command(request, fit.settings, _latest_rival(frame)))]
+        command = [Code(report_command(request, fit.settings, _against(frame)))]
     else:
         saving = Message("No table holds just these points, so first save the experiment with File > Save.")
         request, command = None, [saving, Code("lrgui report NAME.lrgui")]
@@ -172,15 +162,13 @@ def _repeating(frame: Frame, fit: BestFit, *, is_as_read: bool) -> Section:
     return Section(Message("To repeat it"), [Message("In R:"), in_r, Message("With lrgui:"), *command])
 
 
-def _latest_rival(frame: Frame) -> str | None:
+def _against(frame: Frame) -> str | None:
     """The formula of the last pinned model that `--against` can give."""
     own = frame.settings
     for run in reversed(frame.pinned_models):
         same = replace(own, formula=run.settings.formula, interactions=run.settings.interactions, degree=1)
-        if (
-            same.model == run.settings.model != own.model
-            and run.dataset.formula.outcome == frame.dataset.formula.outcome
-        ):
+        has_same_outcome = run.dataset.formula.outcome == frame.dataset.formula.outcome
+        if has_same_outcome and same.model == run.settings.model != own.model:
             return str(run.dataset.formula)
     return None
 

@@ -47,7 +47,7 @@ class AnswerRow(QWidget):
         self._number = control(
             _NumberField(), tr("Your answer"), tr("Type a number such as 0.25 or 1/4, and press Enter")
         )
-        self._number.setFixedWidth(round(90 * theme.current().scale))
+        self._number.setFixedWidth(theme.scaled(90))
         self._number.textEdited.connect(self._note)
         self._number.returnPressed.connect(self._enter)
         self._hint = label(role="heading")

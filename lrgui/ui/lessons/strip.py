@@ -27,11 +27,11 @@ class LessonStrip(QFrame):
         self._player = player
         self.setObjectName("lesson")
         self.setProperty("role", "notice")
-        self._title, self._answer = Readout("heading", hugs=True), AnswerRow(player)
+        self._title, self._answer = Readout("heading", fits_text=True), AnswerRow(player)
         self._say, self._then, self._tick = label(wrap=True), label(wrap=True), label("✓", "heading")
         for text in (self._say, self._then, self._tick):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            text.setStyleSheet(f"font-size: {theme.current().font(14).pixelSize()}px")
+            text.setStyleSheet(f"font-size: {theme.scaled(14)}px")
         self._tick.setAccessibleName(tr("Done"))
         self._tick.setStyleSheet(f"color: {theme.current().accent_ink};")
         self._pages = QStackedLayout()  # as tall as the taller text, so that the tick moves nothing
@@ -39,15 +39,10 @@ class LessonStrip(QFrame):
         self._pages.addWidget(box(column(self._say, self._answer, spacing=2, grow=self._say)))
         self._pages.addWidget(box(row(self._tick, self._then, grow=self._then)))
         self._reason = label(role="heading")
-        again = button(
-            tr("Set the scene again"),
-            tr("Back to how this step began"),
-            lambda: player.go_to(player.place),
-            "link",
-        )
+        tip = tr("Back to how this step began")
+        again = button(tr("Set the scene again"), tip, lambda: player.go_to(player.place), "link")
         self._stalled = box(row(self._reason, again, STRETCH))
         self._marks = label(role="muted")
-        self._marks.setObjectName("lesson_marks")
         tip = tr("Make the change that the lesson asks for")
         self._change = button(tr("Set it for me"), tip, player.move_on, "link")
         self._hand_in, self._everything, back, self._next = (

@@ -34,7 +34,7 @@ class LossCard(Card):
         self._toggles = [action_button(actions[name], "quiet") for name in ("log_iterations", "log_loss")]
         self.plot.setParent(self)  # first, so that Tab goes from it to its switches
         self._switches = Switches(self, self._other, *self._toggles, keeps_room=False)
-        self._heading.setMinimumHeight(round(24 * theme.current().scale))  # as tall as the switches
+        self._heading.setMinimumHeight(theme.scaled(24))  # as tall as the switches
         head = row(self._heading, 4, self._switches, self._figures, spacing=2)
         self.fill(column(head, self._plots, self._conversion, spacing=0, grow=self._plots))
         self._seek = workspace.runs.seek
@@ -65,7 +65,7 @@ class LossCard(Card):
             widget.setVisible(not is_live)
         self._toggles[1].setVisible(not (is_live or shows_weights))
         self._conversion.setVisible(has_weights and is_standardized)
-        self.setMinimumHeight(round(40 * theme.current().scale) if is_live else 170)
+        self.setMinimumHeight(theme.scaled(40) if is_live else 170)
         self.setMaximumHeight(self.minimumHeight() if is_live else ANY_SIZE)
 
     def _show_latest(self) -> None:

@@ -24,14 +24,14 @@ class VerdictLine(QWidget):
         super().__init__()
         self._diagnosis: Diagnosis | None = None
         self._workspace, self._opening = workspace, opening
-        self._text = Readout("muted", hugs=True)
+        self._text = Readout("muted", fits_text=True)
         self._text.setObjectName("verdict")
         tip = tr("Make this change and run again from the start")
         self._fix = button(tr("Fix"), tip, self._apply, "link")
         self._fix.setObjectName("fix")
         self._fix.hide()
         self.setLayout(row(self._text, self._fix, STRETCH))
-        self.setFixedHeight(round(22 * theme.current().scale))
+        self.setFixedHeight(theme.scaled(22))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._diagnosing = Latest(workspace.jobs, self, self._take)
         self._trials: Trials | None = None

@@ -91,7 +91,7 @@ class _Bar(QTabBar):
         if not self.isTabVisible(index):
             return QSize(0, 0)
         widths = [self.fontMetrics().horizontalAdvance(self.tabText(tab)) for tab in range(self.count())]
-        gap = min(max((self.width() - sum(widths)) // len(widths), 2), round(20 * theme.current().scale))
+        gap = min(max((self.width() - sum(widths)) // len(widths), 2), theme.scaled(20))
         return QSize(widths[index] + gap, super().tabSizeHint(index).height())
 
     def minimumSizeHint(self) -> QSize:

@@ -141,20 +141,14 @@ class _Bars(QStyledItemDelegate):
             return
         look, each = theme.current(), self.estimates[index.row()]
         cell = QRectF(option.rect).adjusted(8, 0, 0, 0)
-        widths = {
-            option.font.pixelSize(): self.text_width,
-            look.font(_SMALL_FONT).pixelSize(): self.small_width,
-        }
-        beside = [
-            size for size, width in widths.items() if cell.width() > width + _LEAST_BAR_PIXELS * look.scale
-        ]
+        widths = {option.font.pixelSize(): self.text_width, theme.scaled(_SMALL_FONT): self.small_width}
+        room = cell.width() - _LEAST_BAR_PIXELS * look.scale
+        beside = [size for size, width in widths.items() if width < room]  # the fonts that leave the bar room
         font, side = look.font(_SMALL_FONT), Qt.AlignmentFlag.AlignHCenter
         if beside:
             font.setPixelSize(beside[0])
-            text, side = (
-                QRectF(cell.topLeft(), QSizeF(widths[beside[0]] + 2, cell.height())),
-                Qt.AlignmentFlag.AlignRight,
-            )
+            side = Qt.AlignmentFlag.AlignRight
+            text = QRectF(cell.topLeft(), QSizeF(widths[beside[0]] + 2, cell.height()))
             bar = cell.adjusted(text.width() + 8, 0, 0, 0)
         else:
             text = QRectF(cell.left(), cell.center().y() - 12 * look.scale, cell.width(), 14 * look.scale)

@@ -9,13 +9,13 @@ from lrgui.app.workspace import Workspace
 from lrgui.common.messages import Message
 from lrgui.common.text_tables import Lines
 from lrgui.explain.diagnosis import Trials, diagnose_data
-from lrgui.explain.meaning import meaning, outcome_words
+from lrgui.explain.meaning import meaning
 from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit, TermTest
 from lrgui.ui import theme
 from lrgui.ui.results.coefficients import CoefficientTable
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
-from lrgui.ui.results.weights import class_names, selected_weight
+from lrgui.ui.results.weights import class_names, positive_outcome, selected_weight
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import action_button
@@ -26,7 +26,7 @@ from lrgui.ui.widgets.table import copy_link, offer_copies
 _MEASURES, _ACROSS = 8, 4
 
 
-class Tested(NamedTuple):
+class FitTests(NamedTuple):
     """The slower part of what the card shows."""
 
     tests: list[TermTest] | None
@@ -34,10 +34,10 @@ class Tested(NamedTuple):
     notes: list[Message]
 
     @classmethod
-    def of(cls, fit: BestFit) -> "Tested":
+    def of(cls, fit: BestFit) -> "FitTests":
         has_failed = fit.inference is not None and fit.term_tests is None
         notes = [
-            culprit(fit),
+            no_fit_diagnosis(fit),
             tables.same_model_sentence(fit),
             tables.why_no_fit_test(fit),
             tables.UNSETTLED if has_failed else None,
@@ -46,7 +46,7 @@ class Tested(NamedTuple):
         return cls(fit.term_tests, tables.measures(fit), list(filter(None, notes)))
 
 
-def culprit(fit: BestFit) -> Message | None:
+def no_fit_diagnosis(fit: BestFit) -> Message | None:
     """Names the column that leaves the model without a best fit, if one does."""
     found = None if fit.optimum.is_found else diagnose_data(fit.recording, Trials(fit.recording))
     return found.message if found else None
@@ -55,7 +55,7 @@ def culprit(fit: BestFit) -> Message | None:
 class FitCard(Card):
     def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
-        self._title, self._sentence, self._note = Readout("heading", hugs=True), label(wrap=True), note()
+        self._title, self._sentence, self._note = Readout("heading", fits_text=True), label(wrap=True), note()
         self._sentence.setObjectName("meaning")
         self._reference: LinkChoices[str] = LinkChoices(
             tr("Reference class"),
@@ -80,7 +80,7 @@ class FitCard(Card):
         dataset, classes, inference = fit.dataset, fit.layout.classes, fit.inference
         self._reference.setVisible(bool(inference) and not fit.layout.is_binary)
         if fit.layout.is_binary:
-            self._title.setText(tr("Odds of {outcome}", outcome=outcome_words(fit.recording, *classes[::-1])))
+            self._title.setText(tr("Odds of {outcome}", outcome=positive_outcome(fit)))
         elif inference:
             self._title.setText(tr("Odds, with the reference"))
             self._reference.set_entries(
@@ -91,8 +91,8 @@ class FitCard(Card):
             self._title.setText(tr("Each class's weights"))
         self.table.show_fit(fit)
 
-    def show_tests(self, tested: Tested | None) -> None:
-        tests, measures, notes = tested or Tested(None, [], [])
+    def show_tests(self, fit_tests: FitTests | None) -> None:
+        tests, measures, notes = fit_tests or FitTests(None, [], [])
         self.table.show_tests(tests)
         self._measures.show_measures(measures)
         self._note.setText(" ".join(map(words, notes)))
@@ -118,7 +118,7 @@ class _Measures(QWidget):
         offer_copies(self, "deviance")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(round(10 * theme.current().scale))
+        grid.setVerticalSpacing(theme.scaled(10))
         self._cells: list[tuple[QWidget, QLabel, QLabel]] = []
         for place in range(_MEASURES):
             name, value = note(wrap=False), label("", "figure")

@@ -7,7 +7,7 @@ from lrgui.model.results.report.best_fit import BestFit
 
 
 def at_best_fit(frame: Frame, fit: BestFit | None = None) -> Frame:
-    """Without `fit` it may be slow."""
+    """The frame with the best fit as its only run. Without `fit` it may be slow."""
     fit = fit or BestFit.shared(frame.dataset, frame.settings)
     still = replace(frame, iteration=0, cursor=0, is_playing=False, is_live=True)
     alone = replace(still, compared_runs=(), checked=None, previous_loss=None)

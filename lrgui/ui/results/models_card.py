@@ -32,10 +32,8 @@ class Models(NamedTuple):
     @classmethod
     def of(cls, frame: Frame) -> "Models":
         """Runs that differ only in how they are trained are one model."""
-        distinct = {
-            run.settings.model: place for place, run in reversed(list(enumerate(frame.pinned_models)))
-        }
-        places = tuple(sorted(distinct.values()))
+        models = [run.settings.model for run in frame.pinned_models]
+        places = tuple(map(models.index, dict.fromkeys(models)))
         if not places:
             return cls(None)
         runs = (frame, *(frame.pinned_models[place] for place in places))
@@ -53,7 +51,7 @@ class ModelsCard(Card):
         tip = tr("Keep this model, to compare it with the ones that follow")
         self._pin = button(tr("Pin this model"), tip, lambda: editing.pin(workspace), "link")
         self._table, self._note = PageTable("models", tr("Models")), note()
-        self._table.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))
+        self._table.setIconSize(QSize(1, 1) * theme.scaled(14))
         self._table.currentCellChanged.connect(self._show_sentence)
         head = row(label(tr("Models"), "heading"), STRETCH, self._pin)
         self.setLayout(column(head, self._table, self._note, STRETCH, spacing=4, margins=MARGINS))
@@ -76,17 +74,12 @@ class ModelsCard(Card):
 
     def _decorate(self) -> None:
         look, table = theme.current(), self._table
-        colors = [
-            look.accent_ink,
-            *(look.compared_pen(style).color().name() for style in self._models.styles),
-        ]
-        for place, color in enumerate(colors):
+        colors = [look.compared_pen(style).color().name() for style in self._models.styles]
+        for place, color in enumerate([look.accent_ink, *colors]):
             table.cell(place, 0).setIcon(_dot(color))
         for place, pinned in enumerate(self._models.places, 1):
             name, remove = tr("Remove model {number}", number=place + 1), partial(self._remove, pinned)
-            cross = button(name, tr("Remove this model"), remove, "quiet", icon="close")
-            cross.setIconSize(QSize(10, 10))
-            table.setCellWidget(place, table.columnCount() - 1, cross)
+            table.add_remove_button(place, name, tr("Remove this model"), remove)
 
     def _remove(self, place: int) -> None:
         editing.remove_compared(self._workspace, place)

@@ -8,11 +8,11 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.model.results.report.best_fit import BestFit
-from lrgui.ui.results.fit_card import FitCard, Tested
+from lrgui.ui.results.fit_card import FitCard, FitTests
 from lrgui.ui.results.models_card import Models, ModelsCard
-from lrgui.ui.results.parts import Part, Worker, is_instant, is_small
-from lrgui.ui.results.picture_cards import CheckTabs, EffectCard, Pane
-from lrgui.ui.results.style import Density
+from lrgui.ui.results.parts import Part, PartJobs, is_instant, is_small
+from lrgui.ui.results.picture_cards import EffectCard, Pane, PictureTabs
+from lrgui.ui.results.style import Sizes
 from lrgui.ui.results.table import PageTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Actions, forget_inputs, on_change
@@ -26,11 +26,12 @@ class ResultsPage(QWidget):
         self.setObjectName("results")
         self._workspace = workspace
         self._fit: BestFit | None = None  # of the present frame, once it is found
-        worker = self._worker = Worker(self, workspace.jobs)
+        part_jobs = self._part_jobs = PartJobs(self, workspace.jobs)
         self._fit_card, self._models = FitCard(workspace, actions), ModelsCard(workspace)
-        self._pictures = EffectCard(workspace, worker), CheckTabs(workspace, worker)
-        self._fitting, self._testing = Part(worker, self._take_fit), Part(worker, self._fit_card.show_tests)
-        self._comparing = Part(worker, self._models.show_models)
+        self._pictures = EffectCard(workspace, part_jobs), PictureTabs(workspace, part_jobs)
+        self._fitting = Part(part_jobs, self._take_fit)
+        self._testing = Part(part_jobs, self._fit_card.show_tests)
+        self._comparing = Part(part_jobs, self._models.show_models)
 
         tables_side = Scroller()
         tables_side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -47,7 +48,7 @@ class ResultsPage(QWidget):
         self.setLayout(column(self._stopped, self._stack, grow=self._stack))
         for widget in (self._blank, self._cards):  # in a layout with no parent, one would show as a window
             self._stack.addWidget(widget)
-        worker.stopped.connect(self._stopped.show)
+        part_jobs.stopped.connect(self._stopped.show)
 
     def show_frame(self, frame: Frame) -> None:
         self._request_fit(frame)
@@ -57,9 +58,8 @@ class ResultsPage(QWidget):
             self._fit_card.show_selected(fit, frame.view.selected_weight)
             for card in self._pictures:
                 card.show_fit(frame, fit)
-            self._request_models(
-                frame, fit, [(run.dataset, run.settings.model) for run in frame.pinned_models]
-            )
+            pinned = [(run.dataset, run.settings.model) for run in frame.pinned_models]
+            self._request_models(frame, fit, pinned)
 
     def show_only(self, pictures: tuple[str, ...] | None) -> None:
         """For a lesson's step: the coefficients and these pictures, "effect" or "checks". None shows all."""
@@ -74,18 +74,18 @@ class ResultsPage(QWidget):
             self._fit_card.table.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._set_density(Density.of(self.size()))
+        self._set_sizes(Sizes.of(self.size()))
 
     @on_change()
-    def _set_density(self, density: Density) -> None:
-        self.setStyleSheet(density.style_sheet())
+    def _set_sizes(self, sizes: Sizes) -> None:
+        self.setStyleSheet(sizes.style_sheet())
         for table in self.findChildren(PageTable):
-            table.set_density(density)
+            table.set_sizes(sizes)
 
     @on_change("dataset", "settings.model", "settings.reference")
     def _request_fit(self, frame: Frame) -> None:
         self._fit = None
-        self._worker.cancel_all()
+        self._part_jobs.cancel_all()
         self._stopped.hide()
         for view in (self, *self.findChildren(Pane)):  # what was cancelled is asked for again
             forget_inputs(view)
@@ -116,10 +116,10 @@ class ResultsPage(QWidget):
     @on_change()
     def _show_fit(self, fit: BestFit) -> None:
         self._fit_card.show_fit(fit)
-        self._testing.request(lambda: Tested.of(fit), is_soon=is_small(fit.dataset), inline=is_instant(fit))
+        self._testing.request(lambda: FitTests.of(fit), is_soon=is_small(fit.dataset), inline=is_instant(fit))
 
     @on_change("compared_styles")
-    def _request_models(self, frame: Frame, fit: BestFit, pinned: list[object]) -> None:
+    def _request_models(self, frame: Frame, fit: BestFit, pinned: object) -> None:
         self._comparing.request(lambda: Models.of(frame), is_soon=is_small(fit.dataset), inline=not pinned)
 
     @Slot()

@@ -29,7 +29,7 @@ def is_instant(fit: BestFit) -> bool:
     return is_little and fit.optimum.is_found and bool(fit.probabilities.min() > _SATURATED)
 
 
-class Worker(QObject):
+class PartJobs(QObject):
     """Runs the jobs of all parts, and tells when the user has cancelled one, which stops the others."""
 
     stopped = Signal()
@@ -47,11 +47,11 @@ class Worker(QObject):
 class Part(Generic[T]):
     """One result. A new request cancels the one before, and `show` gets None while a long one is awaited."""
 
-    def __init__(self, worker: Worker, show: Callable[[T | None], object]) -> None:
-        self._worker, self._show = worker, show
+    def __init__(self, part_jobs: PartJobs, show: Callable[[T | None], object]) -> None:
+        self._part_jobs, self._show = part_jobs, show
 
     def request(self, work: Callable[[], T], *, is_soon: bool, inline: bool = False) -> None:
-        tasks = self._worker.tasks
+        tasks = self._part_jobs.tasks
         if earlier := tasks.pop(self, None):
             earlier.cancel()
         if inline:
@@ -60,13 +60,13 @@ class Part(Generic[T]):
 
         def ended() -> None:
             if tasks.get(self) is task and tasks.pop(self).is_cancelled:
-                self._worker.cancel_all()
-                self._worker.stopped.emit()
+                self._part_jobs.cancel_all()
+                self._part_jobs.stopped.emit()
 
         if not is_soon:
             self._show(None)
         title = None if is_soon else Message("Working out the results")
-        task = tasks[self] = self._worker.jobs.start(work, self._show, title, ended)
+        task = tasks[self] = self._part_jobs.jobs.start(work, self._show, title, ended)
 
 
 def _cancel_all(tasks: dict[object, Task], *_: object) -> None:

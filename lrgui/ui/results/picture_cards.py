@@ -11,7 +11,7 @@ from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.effects import NO_FEATURE, Effect
 from lrgui.ui.panels.scores.panel import ScoresPanel
 from lrgui.ui.results.frames import at_best_fit
-from lrgui.ui.results.parts import Part, Worker, is_instant, is_small
+from lrgui.ui.results.parts import Part, PartJobs, is_instant, is_small
 from lrgui.ui.results.plots.base import FitPlot, Picture
 from lrgui.ui.results.plots.calibration import CalibrationPlot
 from lrgui.ui.results.plots.effect import EffectPlot
@@ -32,10 +32,10 @@ class Pane(QWidget):
 
     shown = Signal(object)  # a Picture
 
-    def __init__(self, plot: FitPlot[Any], worker: Worker) -> None:
+    def __init__(self, plot: FitPlot[Any], part_jobs: PartJobs) -> None:
         super().__init__()
         self._plot, self._note = plot, note()
-        self._part: Part[Picture[Any]] = Part(worker, self._show_picture)
+        self._part: Part[Picture[Any]] = Part(part_jobs, self._show_picture)
         offer_actions(plot, f"(copy|export)_{plot.objectName()}")
         self.setLayout(column(plot, self._note, spacing=2, grow=plot))
 
@@ -64,7 +64,7 @@ class Pane(QWidget):
 
 
 class EffectCard(Card):
-    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+    def __init__(self, workspace: Workspace, part_jobs: PartJobs) -> None:
         super().__init__()
         update = workspace.update_view
         self._feature: LinkChoices[str] = LinkChoices(
@@ -75,10 +75,8 @@ class EffectCard(Card):
             tr("A second feature, with a curve for each level"),
             lambda name: update(effect_by=name),
         )
-        self._second, self._pane = (
-            box(row(label(tr("for each"), "heading"), self._by, spacing=2)),
-            Pane(EffectPlot(), worker),
-        )
+        self._second = box(row(label(tr("for each"), "heading"), self._by, spacing=2))
+        self._pane = Pane(EffectPlot(), part_jobs)
         head = row(label(tr("Effect of"), "heading"), self._feature, self._second, STRETCH, spacing=2)
         self.setLayout(column(head, self._pane, spacing=2, grow=self._pane, margins=MARGINS))
         self._pane.shown.connect(self._show_choices)
@@ -102,12 +100,12 @@ class EffectCard(Card):
             self._by.show_value(NO_FEATURE if effect.by is None else names[effect.by])
 
 
-class CheckTabs(Card):
+class PictureTabs(Card):
     """Only the tab in sight is built and worked out."""
 
-    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+    def __init__(self, workspace: Workspace, part_jobs: PartJobs) -> None:
         super().__init__()
-        self._workspace, self._worker = workspace, worker
+        self._workspace, self._part_jobs = workspace, part_jobs
         self._built: dict[str, Pane | ScoresPanel] = {}
         self._bar = control(
             QTabBar(expanding=False), tr("Pictures"), tr("How sure the fit is, and whether it fits")
@@ -137,7 +135,6 @@ class CheckTabs(Card):
         if name == "roc":
             return ScoresPanel(self._workspace)
         if name == "residuals":
-            return Pane(
-                ResidualPlot(select=lambda rows: self._workspace.update_view(selection=rows)), self._worker
-            )
-        return Pane(CalibrationPlot() if name == "calibration" else ProfilePlot(), self._worker)
+            plot = ResidualPlot(select=lambda rows: self._workspace.update_view(selection=rows))
+            return Pane(plot, self._part_jobs)
+        return Pane(CalibrationPlot() if name == "calibration" else ProfilePlot(), self._part_jobs)

@@ -17,7 +17,7 @@ _MOST_CHOICE_PIXELS = 170
 _BESIDE_TABLE_PIXELS = 300  # the height of all else on the left
 
 
-class Density(NamedTuple):
+class Sizes(NamedTuple):
     """The sizes, in pixels, that suit the room which the page has."""
 
     cell_font: float
@@ -28,7 +28,7 @@ class Density(NamedTuple):
     most_rows: int  # that a table shows without scrolling
 
     @classmethod
-    def of(cls, page: QSize) -> "Density":
+    def of(cls, page: QSize) -> "Sizes":
         width, height = (side / theme.current().scale for side in (page.width(), page.height()))
         most_rows = max(int(height - _BESIDE_TABLE_PIXELS) // 32, 7)
         if width < 900:
@@ -36,7 +36,7 @@ class Density(NamedTuple):
         return cls(13, 15, 11.5, 35, 16, most_rows) if height > 740 else cls(13, 14, 11.5, 30, 12, most_rows)
 
     def style_sheet(self) -> str:
-        cell, figure, small = (theme.current().font(pixels).pixelSize() for pixels in self[:3])
+        cell, figure, small = map(theme.scaled, (self.cell_font, self.figure_font, self.note_font))
         return f"""
             PageTable, QTabBar, #meaning {{ font-size: {cell}px; }}
             PageTable:focus {{ border: none; }}

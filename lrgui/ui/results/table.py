@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget
 
 from lrgui.ui import theme
-from lrgui.ui.results.style import Density
+from lrgui.ui.results.style import Sizes
 from lrgui.ui.widgets.table import Table, offer_copies
 
 _LEAST_NAME_PIXELS, _LEAST_COLUMN_PIXELS = 110, 14
@@ -31,9 +31,9 @@ class PageTable(Table):
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         offer_copies(self, name)
 
-    def set_density(self, density: Density) -> None:
-        self.gap, self._most_rows = density.gap, density.most_rows
-        self.verticalHeader().setDefaultSectionSize(round(density.row_pixels * theme.current().scale))
+    def set_sizes(self, sizes: Sizes) -> None:
+        self.gap, self._most_rows = sizes.gap, sizes.most_rows
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(sizes.row_pixels))
         self.arrange_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -64,7 +64,7 @@ class PageTable(Table):
             ]
             if sum(widths) <= room:
                 break
-        least = min(widths[0], round(_LEAST_NAME_PIXELS * theme.current().scale))
+        least = min(widths[0], theme.scaled(_LEAST_NAME_PIXELS))
         widths[0] = max(widths[0] - max(sum(widths) - room, 0), least)
         widths[self.wide_column] += max(room - sum(widths), 0)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from lrgui.common.messages import Message
+from lrgui.explain.meaning import outcome_words
+from lrgui.model.data.class_words import ColorWord
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.ui.translation import class_text
 
@@ -30,3 +33,8 @@ def selected_weight(fit: BestFit, name: str) -> Weight | None:
 
 def class_names(fit: BestFit) -> list[str]:
     return [class_text(fit.dataset, label) for label in range(len(fit.dataset.class_names))]
+
+
+def positive_outcome(fit: BestFit) -> Message | ColorWord | str:
+    """Of two classes, the one whose odds the weights give."""
+    return outcome_words(fit.recording, *fit.layout.classes[::-1])

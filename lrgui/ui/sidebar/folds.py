@@ -64,12 +64,11 @@ class SplitFold(Fold):
         tip = tr('A condition, such as age >= 18 & sex == "female". Other rows are not used.')
         self._where = FormulaBox(workspace, "where", tr("Use only the rows where"), tip)
         self._share.setObjectName("test_fraction")
-        testing, using = (
+        self._testing, using = (
             box(column(label(each.text.accessibleName(), "muted"), each, spacing=2))
             for each in (self._test_where, self._where)
         )
-        self._testing = testing
-        self.fill(self._share, testing, self._remove, about, using)
+        self.fill(self._share, self._testing, self._remove, about, using)
 
     def show_frame(self, frame: Frame) -> None:
         settings, has_file = frame.settings, frame.dataset.table.is_test is not None

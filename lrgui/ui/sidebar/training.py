@@ -6,7 +6,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.model.solvers import SOLVERS
 from lrgui.ui.translation import tr, words
-from lrgui.ui.widgets.controls import Check, Choices, RoundSlider
+from lrgui.ui.widgets.controls import CheckBox, Choices, RoundSlider
 from lrgui.ui.widgets.field import Field, number_text
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import Fold, column, label, labeled
@@ -38,9 +38,9 @@ class TrainingSection(QWidget):
         tip = tr("The most steps to take")
         self._iterations = Field(tr("Iterations"), tip, lambda text: update(iterations=text))
         tip = tr("Center and scale each feature before training. Off: every step is on the raw numbers.")
-        self._standardize = Check(tr("Standardize features"), tip, lambda is_on: update(standardize=is_on))
+        self._standardize = CheckBox(tr("Standardize features"), tip, lambda is_on: update(standardize=is_on))
         tip = tr("End the run once it has reached the best fit")
-        self._stop = Check(tr("Stop when converged"), tip, lambda is_on: update(early_stop=is_on))
+        self._stop = CheckBox(tr("Stop when converged"), tip, lambda is_on: update(early_stop=is_on))
         named: dict[str, QWidget] = {"learning_rate": self._rate, "iterations": self._iterations}
         named |= {"batch_size": self._batch, "standardize": self._standardize, "early_stop": self._stop}
         for name, widget in named.items():

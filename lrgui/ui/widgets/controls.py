@@ -30,7 +30,7 @@ def button(
     widget = control(QPushButton("" if icon else without_mnemonic(text)), text, tip)
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
-    widget.setIconSize(QSize(1, 1) * round(14 * theme.current().scale))
+    widget.setIconSize(QSize(1, 1) * theme.scaled(14))
     if icon:
         widget.setIcon(theme.icon(icon, theme.current().ink))
     widget.clicked.connect(lambda: press())
@@ -63,7 +63,7 @@ def action_button(action: QAction, role: str = "", *, icon: str = "") -> QPushBu
     return widget
 
 
-class Check(QCheckBox):
+class CheckBox(QCheckBox):
     def __init__(self, text: str, tip: str, toggle: Callable[[bool], object]) -> None:
         super().__init__(text)
         control(self, text, tip)
@@ -162,7 +162,7 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            handle = round(16 * theme.current().scale)
+            handle = theme.scaled(16)
             place = round(event.position().x()) - handle // 2
             self.setValue(
                 QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, self.width() - handle)

@@ -12,6 +12,7 @@ from lrgui.ui import appearance
 W = TypeVar("W", bound=QWidget)
 
 _SLIDER_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+_BUTTON_KEYS = {*_SLIDER_KEYS, Qt.Key.Key_Space}
 
 
 def control(widget: W, name: str, tip: str) -> W:
@@ -70,8 +71,6 @@ class _FocusPolicy(QObject):
         elif kind == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()  # so that it scrolls the sidebar
             return True
-        elif (key := shortcut_key(event)) and key.key() in _SLIDER_KEYS | (
-            set() if is_slider else {Qt.Key.Key_Space}
-        ):
+        elif (key := shortcut_key(event)) and key.key() in (_SLIDER_KEYS if is_slider else _BUTTON_KEYS):
             event.accept()
         return False

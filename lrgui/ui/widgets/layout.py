@@ -27,16 +27,16 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 class Readout(QLabel):
     """One line that takes whatever room there is. Changing it each frame moves no layout.
 
-    One that `hugs` its text asks for that width instead, so that a button can follow it.
+    One that `fits_text` asks for the width of its text instead, so that a button can follow it.
     """
 
-    def __init__(self, role: str = "", *, right: bool = False, hugs: bool = False) -> None:
+    def __init__(self, role: str = "", *, right: bool = False, fits_text: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         if right:
             self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._hugs = hugs
-        if not hugs:
+        self._fits_text = fits_text
+        if not fits_text:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._text = self._short = ""
 
@@ -49,12 +49,12 @@ class Readout(QLabel):
             self._text, self._short = text, short
             self.setAccessibleName(text)
             self.update()
-            if self._hugs:
+            if self._fits_text:
                 self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance(self._text) + 1 if self._hugs else 0, metrics.height())
+        return QSize(metrics.horizontalAdvance(self._text) + 1 if self._fits_text else 0, metrics.height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())

@@ -1,8 +1,8 @@
 """A small read-only table of text, and the menu that copies one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QObject, QRegularExpression, Qt
+from PySide6.QtCore import QEvent, QObject, QRegularExpression, QSize, Qt
 from PySide6.QtGui import QAction, QCursor, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
@@ -34,7 +34,7 @@ class Table(QTableWidget):
         control(self, name, tip)
         self.lines: Sequence[Sequence[str]] = ()  # as shown, the headings first
         self.widths: list[int] = []  # that each column needs
-        self._is_even, self._scrolls, look = even, scrolls, theme.current()
+        self._is_even, self._scrolls = even, scrolls
         self.setProperty("role", "table")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
@@ -43,9 +43,9 @@ class Table(QTableWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(round(self.row_height * look.scale))
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(self.row_height))
         header = self.horizontalHeader()
-        header.setFixedHeight(round(18 * look.scale))
+        header.setFixedHeight(theme.scaled(18))
         header.setMinimumSectionSize(16)
         header.setSectionsClickable(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -74,6 +74,12 @@ class Table(QTableWidget):
         cell = self.horizontalHeaderItem(column) if row < 0 else self.item(row, column)
         assert cell is not None
         return cell
+
+    def add_remove_button(self, row: int, name: str, tip: str, remove: Callable[[], object]) -> None:
+        """A cross in the row's last column."""
+        cross = button(name, tip, remove, "quiet", icon="close")
+        cross.setIconSize(QSize(10, 10))
+        self.setCellWidget(row, self.columnCount() - 1, cross)
 
     def _make_cells(self) -> None:
         header, rows = self.horizontalHeader(), len(self.lines) - 1

@@ -22,7 +22,7 @@ from lrgui.ui.panels.compare.check_report import CheckReport
 from lrgui.ui.panels.compare.table import RunTable
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change
-from lrgui.ui.widgets.controls import Check, button
+from lrgui.ui.widgets.controls import CheckBox, button
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, box, column, label, row
 
@@ -47,7 +47,7 @@ class ComparePanel(QWidget):
         self._table = RunTable(workspace.jobs, remove)
         self._note = label(role="muted", wrap=True)
         tip = tr("Draw the loss against the time spent computing, not the iteration")
-        self._by_time = Check(
+        self._by_time = CheckBox(
             tr("Plot by compute time"), tip, lambda is_on: workspace.update_view(by_time=is_on)
         )
         clear = button(tr("Remove all"), tr("Keep only your own run"), remove, "link")

@@ -17,7 +17,6 @@ from lrgui.ui import theme
 from lrgui.ui.plots.run_names import run_entries, run_names, status_word
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change
-from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
 from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
 
@@ -35,7 +34,7 @@ class RunTable(Table):
         super().__init__(tr("Compared runs"), tip, scrolls=True)
         self.setObjectName("runs_table")
         self.setIconSize(_SWATCH)
-        self.setStyleSheet(f"* {{ font-size: {theme.current().font(11).pixelSize()}px; }}")
+        self.setStyleSheet(f"* {{ font-size: {theme.scaled(11)}px; }}")
         self._remove = remove
         self._scoring = Latest(jobs, self, self._show_table)
         offer_copies(self, "runs")
@@ -60,17 +59,12 @@ class RunTable(Table):
     @on_change("compared_styles")
     def _decorate(self, frame: Frame, names: object, headings: object) -> None:
         self.cell(-1, _TIME).setToolTip(tr("Compute time, in milliseconds"))
-        last = self.columnCount() - 1
         for row, (pen, _) in enumerate(run_entries(frame, theme.current())[: len(frame.runs)]):
             self.removeCellWidget(row, _COLUMNS_WITHOUT_TEST - 1)
             self.cell(row, 0).setIcon(self._swatch(pen))
             if row:
                 name = tr("Remove run {number}", number=row + 1)
-                cross = button(
-                    name, tr("Remove this run"), partial(self._remove, row - 1), "quiet", icon="close"
-                )
-                cross.setIconSize(QSize(10, 10))
-                self.setCellWidget(row, last, cross)
+                self.add_remove_button(row, name, tr("Remove this run"), partial(self._remove, row - 1))
 
     def _swatch(self, pen: QPen) -> QIcon:
         pixmap = QPixmap(_SWATCH * self.devicePixelRatioF())

@@ -27,14 +27,10 @@ class LandscapePanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._axes: Axes = ()
+        to_map, to_step = partial(self._switch, False), partial(self._switch, True)
         self._switches = (
-            button(tr("Map"), tr("The loss over a plane of weights"), partial(self._switch, False), "switch"),
-            button(
-                tr("Along the step"),
-                tr("The loss along the next step"),
-                partial(self._switch, True),
-                "switch",
-            ),
+            button(tr("Map"), tr("The loss over a plane of weights"), to_map, "switch"),
+            button(tr("Along the step"), tr("The loss along the next step"), to_step, "switch"),
         )
         self._unfold = button(tr("Axes"), tr("Choose the two weights"), lambda: None, "quiet")
         keep(self._unfold, "axes", "checked").toggled.connect(self._show_chooser)

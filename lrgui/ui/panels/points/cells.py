@@ -62,7 +62,7 @@ class Cells:
             return ""
         if choices := self.choices(column):
             return choices[int(value)]
-        digits = max(6, len(str(int(value))) % 16)
+        digits = max(6, len(str(int(value))) % 16)  # every whole digit, as long as a float holds them
         return number_text(value) if exactly else Number.of(value, f"{value:.{digits}g}")
 
     def parsed(self, column: int, text: str) -> float:

@@ -128,10 +128,8 @@ class PointsModel(QAbstractTableModel):
 
     def _enter(self, column: int, value: float) -> None:
         self.typed[column] = value
-        if (
-            len(self.typed) > self.cells.label_column
-            and self.cells.dataset is self._workspace.document.dataset
-        ):
+        is_complete = len(self.typed) > self.cells.label_column
+        if is_complete and self.cells.dataset is self._workspace.document.dataset:
             *x, label = (self.typed[each] for each in sorted(self.typed))
             editing.add_typed(self._workspace, np.array([x], dtype=np.float64), int(label))
             self.typed = {}

@@ -45,7 +45,7 @@ class PointsTable(QTableView):
         self.setTabKeyNavigation(False)  # outside an editor, Tab leaves the table
         self.setWordWrap(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(round(22 * theme.current().scale))
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(22))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (self.horizontalHeader(), self.verticalHeader()):
@@ -63,7 +63,7 @@ class PointsTable(QTableView):
     def _fit_columns(self) -> None:
         """Each is wide enough for its heading and its levels, and they share the room that is left."""
         cells, measure = self._points.cells, self.fontMetrics().horizontalAdvance
-        widths, widest = [], round(_WIDEST * theme.current().scale)
+        widths, widest = [], theme.scaled(_WIDEST)
         for column, heading in enumerate(cells.headings):
             icon = _ICON_PIXELS * (column == cells.label_column)
             content = max(map(measure, cells.choices(column) or ["0.0000"])) + icon

@@ -27,18 +27,15 @@ class ScoresPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._scored = workspace, Scored(workspace.frame.dataset)
+        update = workspace.update_view
         self._slider = Slider(
-            tr("Threshold"),
-            "",
-            lambda notch: workspace.update_view(threshold=notch / _NOTCHES),
-            1,
-            _NOTCHES - 1,
+            tr("Threshold"), "", lambda notch: update(threshold=notch / _NOTCHES), 1, _NOTCHES - 1
         )
         self._slider.setObjectName("threshold")
         self._threshold = Field(
             tr("Threshold value"), tr("Type any number between 0 and 1"), self._set_threshold
         )
-        self._threshold.setFixedWidth(round(62 * theme.current().scale))
+        self._threshold.setFixedWidth(theme.scaled(62))
         self._threshold.setStyleSheet("QLineEdit { padding: 1px 4px; }")
         self._unpredicted = label(wrap=True)
         self._side = Choices(
@@ -54,12 +51,11 @@ class ScoresPanel(QWidget):
         self._charts, scroll = row(self._counts, self._roc, spacing=6), Scroller()
         parts = self._ratios, self._unpredicted, self._charts
         body = scroll.fill(column(*parts, grow=self._charts, margins=(0, 0, 3, 0)))
-        body.setStyleSheet(f"QLabel {{ font-size: {theme.current().font(12).pixelSize()}px; }}")
+        body.setStyleSheet(f"QLabel {{ font-size: {theme.scaled(12)}px; }}")
         scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scroll.setAccessibleName(tr("Scores"))
-        self._head = box(
-            row(label(tr("Threshold"), "muted"), self._slider, self._threshold, grow=self._slider)
-        )
+        title = label(tr("Threshold"), "muted")
+        self._head = box(row(title, self._slider, self._threshold, grow=self._slider))
         self.setLayout(column(self._head, scroll, grow=scroll))
         self._scoring = Latest(workspace.jobs, self, self._show_scores)
 
@@ -95,7 +91,7 @@ class ScoresPanel(QWidget):
 
     def _arrange_charts(self) -> None:
         """Beside the ROC curves, the matrix has room for only two classes, with short names and counts."""
-        scale, direction = theme.current().scale, QBoxLayout.Direction
+        direction = QBoxLayout.Direction
         lines = len(self._scored.labels) + 2 + 1.3 * len(self._scored.sides[1:])
         names = self._scored.matrix_lines(0)[0][1:]
         widest = max(self._matrix.fontMetrics().horizontalAdvance(str(name)) for name in names)
@@ -105,8 +101,8 @@ class ScoresPanel(QWidget):
         self._charts.setStretch(0, share)
         self._charts.setStretch(1, max(100 - share, 1))
         self._charts.setDirection(direction.TopToBottom if is_stacked else direction.LeftToRight)
-        self._counts.setMinimumHeight(round(19 * lines * scale))
-        self._counts.setMaximumHeight(round((19 if is_stacked else 36) * lines * scale))
+        self._counts.setMinimumHeight(theme.scaled(19 * lines))
+        self._counts.setMaximumHeight(theme.scaled((19 if is_stacked else 36) * lines))
 
     def _show_scores(self, scored: Scored) -> None:
         self._scored, side = scored, int(bool(self._side.value and scored.sides[1:]))

@@ -20,15 +20,13 @@ _MARGIN = 2
 _WIDTH_STEP = 4  # pixels, so that a resize does not write the page anew at each one
 
 
-class Page(QTextBrowser):
+class WorksheetView(QTextBrowser):
     def __init__(self, choose: Callable[[int, Qt.KeyboardModifier], object]) -> None:
         """`choose` gets a point's row, and the keys that are held."""
         super().__init__(openLinks=False)
         control(self, tr("This step"), tr("Click a point's row to find it on the canvas"))
         self.setObjectName("step_page")
-        self.setStyleSheet(
-            f"QTextBrowser {{ border: none; font-size: {theme.current().font(12).pixelSize()}px }}"
-        )
+        self.setStyleSheet(f"QTextBrowser {{ border: none; font-size: {theme.scaled(12)}px }}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         offer_copies(self, "step")
         self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByKeyboard)

@@ -21,10 +21,10 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.model.solvers.notation import Element, Heading
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Ending
-from lrgui.ui.panels.step.page import Page
+from lrgui.ui.panels.step.page import WorksheetView
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import Throttle, forget_inputs, on_change
-from lrgui.ui.widgets.controls import Check, button
+from lrgui.ui.widgets.controls import CheckBox, button
 from lrgui.ui.widgets.layout import STRETCH, Readout, column, row
 from lrgui.ui.widgets.memory import keep
 
@@ -56,9 +56,9 @@ class StepPanel(QWidget):
         self._title = Readout()
         self._title.setObjectName("step_title")
         self._title.setStyleSheet("font-weight: bold")
-        self._page = Page(self._select)
+        self._page = WorksheetView(self._select)
         tip = tr("Show twelve significant digits, not six")
-        self._more = keep(Check(tr("12 digits"), tip, lambda _: self._show()), "digits", "checked")
+        self._more = keep(CheckBox(tr("12 digits"), tip, lambda _: self._show()), "digits", "checked")
         self._copies = (
             button(
                 tr("Copy as text"), tr("Copy this step as plain text"), lambda: self._copy(as_text), "link"

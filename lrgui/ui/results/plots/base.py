@@ -68,22 +68,21 @@ class FitPlot(CurvePlot, Generic[T]):
         self.setAccessibleDescription(self.note)
         self.refresh()
 
-    def write(
+    def draw_label(
         self,
         painter: QPainter,
         text: str,
         spot: QPointF,
         color: str,
         side: float = 0.5,
-        *,
-        is_backed: bool = False,
+        has_patch: bool = False,
     ) -> None:
         """Text on a line through `spot`, with this share of it to the left. It stays inside the plot."""
         painter.setFont(self.theme.font(12))
         painter.setPen(QColor(color))
         width = painter.fontMetrics().horizontalAdvance(text)
         left = max(min(spot.x() - side * width, self.area.width - width - 2), 2)
-        if is_backed:
+        if has_patch:
             patch = QRectF(left - 2, spot.y() - 8 * self.theme.scale, width + 4, 16 * self.theme.scale)
             painter.fillRect(patch, QColor(f"#d0{self.theme.surface[1:]}"))
         painter.drawText(QPointF(left, spot.y() + 4 * self.theme.scale), text)

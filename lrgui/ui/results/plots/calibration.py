@@ -57,9 +57,8 @@ class CalibrationPlot(FitPlot[dict[int, Groups]]):
         for at, groups in content.items():
             marker, predicted = self._marker(fit, at), groups.expected[at] / groups.sizes
             if len(predicted) <= _MOST_BARS:
-                for bar in zip(
-                    *(viewport.pixels(predicted, end) for end in groups.intervals(at)), strict=True
-                ):
+                low, high = (viewport.pixels(predicted, end) for end in groups.intervals(at))
+                for bar in zip(low, high, strict=True):
                     draw_line(painter, np.array(bar), self.theme.pen(marker.rim, 1.6, alpha=0.5))
             spots = viewport.pixels(predicted, groups.observed[at] / groups.sizes)
             marker.draw_all(painter, spots[:: 1 + len(spots) // _MOST_MARKS])

@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
 from lrgui.common.messages import Message
-from lrgui.explain.meaning import outcome_words
 from lrgui.explain.plane import Extent
 from lrgui.model.results.report.best_fit import BestFit
 from lrgui.model.results.report.effects import Effect, chosen_features, effect_of
@@ -16,6 +15,7 @@ from lrgui.ui.plots.markers import Marker, solid_marker
 from lrgui.ui.plots.plot import name_title
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.results.plots.base import FitPlot
+from lrgui.ui.results.weights import positive_outcome
 from lrgui.ui.translation import class_text, tr, words
 
 _MOST_HELD = 6  # that the note names
@@ -40,9 +40,8 @@ class EffectPlot(FitPlot[Effect]):
         name, across = fit.dataset.feature_names[content.feature], content.across
         self.title, self.note = tr("Effect of {feature}", feature=name), _note(fit, content)
         if content.by is not None:
-            self.title = tr(
-                "{title}, for each {feature}", title=self.title, feature=fit.dataset.feature_names[content.by]
-            )
+            by = fit.dataset.feature_names[content.by]
+            self.title = tr("{title}, for each {feature}", title=self.title, feature=by)
         self.set_titles(name_title(name), name_title(probability_text(fit)))
         self.getAxis("bottom").name_ticks(list(enumerate(content.names)))
         names = [
@@ -51,13 +50,7 @@ class EffectPlot(FitPlot[Effect]):
         ]
         colors, curves = self._colors(fit, content), []
         if content.names:
-            self.show_legend(
-                [
-                    (self._marker(color, at), name)
-                    for at, (color, name) in enumerate(zip(colors, names, strict=True))
-                    if name
-                ]
-            )
+            self.show_legend([(self._marker(colors[at], at), name) for at, name in enumerate(names) if name])
         else:
             self.show_legend([])
             for at, (curve, color, name) in enumerate(zip(content.curves, colors, names, strict=True)):
@@ -73,9 +66,8 @@ class EffectPlot(FitPlot[Effect]):
         count = len(content.curves)
         for at, (curve, color) in enumerate(zip(content.curves, self._colors(fit, content), strict=True)):
             is_known = ~np.isnan(curve.p if curve.band is None else np.add(*curve.band))
-            across = content.across[is_known] + bool(content.names) * (at - (count - 1) / 2) * 0.6 / max(
-                count, 3
-            )
+            shift = (at - (count - 1) / 2) * 0.6 / max(count, 3)  # so that the bars of a level stand apart
+            across = content.across[is_known] + (shift if content.names else 0)
             ends = [viewport.pixels(across, end[is_known]) for end in curve.band or ()]
             if content.names:
                 for bar in zip(*ends, strict=True):
@@ -119,7 +111,7 @@ class EffectPlot(FitPlot[Effect]):
 def probability_text(fit: BestFit) -> str:
     if not fit.layout.is_binary:
         return tr("probability")
-    return f"P({words(outcome_words(fit.recording, *fit.layout.classes[::-1]))})"
+    return f"P({words(positive_outcome(fit))})"
 
 
 def _note(fit: BestFit, effect: Effect) -> str:

@@ -26,12 +26,12 @@ _CURVE_POINTS = 200
 _FAR_APART = 0.2  # of the Wald interval's half width, between its end and the profile's
 
 
-class Traced(NamedTuple):
+class WeightProfile(NamedTuple):
     weight: Weight
     profile: Profile
 
 
-class ProfilePlot(FitPlot[Traced]):
+class ProfilePlot(FitPlot[WeightProfile]):
     view_fields = ("selected_weight",)
 
     def __init__(self, name: str = "profile") -> None:
@@ -39,14 +39,14 @@ class ProfilePlot(FitPlot[Traced]):
         super().__init__(name, tr("How sure"), tip)
 
     @staticmethod
-    def work_out(fit: BestFit, choices: list[str]) -> Traced | Message:
+    def work_out(fit: BestFit, choices: list[str]) -> WeightProfile | Message:
         weight = selected_weight(fit, choices[0])
         if weight is None:
             return NEEDS_ERRORS
         profile = fit.profile(weight.label, weight.place)
-        return Traced(weight, profile) if profile else UNSETTLED
+        return WeightProfile(weight, profile) if profile else UNSETTLED
 
-    def arrange(self, fit: BestFit, content: Traced) -> None:
+    def arrange(self, fit: BestFit, content: WeightProfile) -> None:
         theme, (estimate, error, interval, values, _) = self.theme, content.profile
         name, reach = _weight_text(fit, content.weight), np.sqrt(HIGHEST_RISE) * error
         self.title = tr("How sure is {weight}?", weight=name)
@@ -65,7 +65,9 @@ class ProfilePlot(FitPlot[Traced]):
         self.show_legend([(loss.pen, tr("the loss")), (parabola.pen, tr("Newton's parabola"))])
         self.show_curves([loss, parabola], Extent(left - margin, right + margin, -0.2, HIGHEST_RISE))
 
-    def paint_content(self, painter: QPainter, viewport: Viewport, fit: BestFit, content: Traced) -> None:
+    def paint_content(
+        self, painter: QPainter, viewport: Viewport, fit: BestFit, content: WeightProfile
+    ) -> None:
         theme, interval = self.theme, content.profile.interval
         lower, upper = (viewport.pixel(end, RISE_95) for end in interval)
         painter.setPen(theme.pen(theme.border, 1.2))
@@ -80,13 +82,8 @@ class ProfilePlot(FitPlot[Traced]):
             f"{end:.{decimals}f}" if 0 <= decimals <= 6 else Number.rounded(end) for end in interval
         )
         text = tr("95%: {lower} to {upper}", lower=start, upper=stop).replace("-", "−")
-        self.write(
-            painter,
-            text,
-            (lower + upper) / 2 - QPointF(0, 14 * theme.scale),
-            theme.accent_ink,
-            is_backed=True,
-        )
+        above = (lower + upper) / 2 - QPointF(0, 14 * theme.scale)
+        self.draw_label(painter, text, above, theme.accent_ink, has_patch=True)
 
 
 def _weight_text(fit: BestFit, weight: Weight) -> str:

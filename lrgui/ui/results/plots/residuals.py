@@ -46,7 +46,7 @@ class ResidualPlot(FitPlot[Influence]):
     def arrange(self, fit: BestFit, content: Influence) -> None:
         self.title = tr("Residuals against leverage")
         self.set_titles(tr("leverage"), tr("deviance residual"))
-        chosen = content.at(np.flatnonzero(np.isin(content.points, self.selection)))
+        chosen = self._selected(content)
         if len(chosen.points) == 1:
             self.note = _row_text(fit, chosen)
         else:
@@ -72,13 +72,8 @@ class ResidualPlot(FitPlot[Influence]):
             gaps = (spots[:_NAMED_MARKS] - spots[place]) / theme.scale
             neighbors = gaps[(abs(gaps) < (40, 14)).all(axis=1), 0]  # their numbers go to opposite sides
             outward = -16 * theme.scale * np.sign(content.residual[place])
-            self.write(
-                painter,
-                str(line or ""),
-                QPointF(x, y + outward),
-                theme.muted,
-                (1 + np.sign(neighbors.sum())) / 2,
-            )
+            side = (1 + np.sign(neighbors.sum())) / 2
+            self.draw_label(painter, str(line or ""), QPointF(x, y + outward), theme.muted, side)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._select and self.picture and isinstance(rows := self.picture.content, Influence):
@@ -89,9 +84,12 @@ class ResidualPlot(FitPlot[Influence]):
                 self.picture.fit.points_of_row(rows.points[distances.argmin()]) if is_near else NO_ROWS
             )
 
+    def _selected(self, rows: Influence) -> Influence:
+        return rows.at(np.flatnonzero(np.isin(rows.points, self.selection)))
+
     def _paint_selection(self, painter: QPainter, viewport: Viewport) -> None:
         if self.picture and isinstance(rows := self.picture.content, Influence):
-            chosen = rows.at(np.flatnonzero(np.isin(rows.points, self.selection)))
+            chosen = self._selected(rows)
             ring = Marker(8 * self.theme.scale, None, self.theme.accent, 2.2)
             ring.draw_all(painter, viewport.pixels(chosen.leverage, chosen.residual))
 
