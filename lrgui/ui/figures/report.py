@@ -1,22 +1,15 @@
-"""The report as one self-contained HTML or PDF file."""
+"""What the saved report holds: its sections and its pictures."""
 
-import base64
-import io
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF, QThread
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtGui import QImage
 
-from lrgui import __version__
 from lrgui.app.frame import Frame
 from lrgui.common.messages import Message
-from lrgui.common.text_tables import Lines, as_html
 from lrgui.explain.meaning import meaning
-from lrgui.files.atomic import replacing
 from lrgui.files.columns.notes import model_notes
 from lrgui.files.exports.report.command_line import gives_same_rows, report_command, with_formula
 from lrgui.files.exports.report.r_call import r_call
@@ -28,34 +21,16 @@ from lrgui.model.results.report.effects import NO_FEATURE, chosen_features
 from lrgui.model.results.report.report import Report, Section
 from lrgui.model.results.report.tables import model_name
 from lrgui.ui.figures.figure import Figure, Resumable
-from lrgui.ui.figures.stills import as_pillow
+from lrgui.ui.figures.report_file import Code, write_report
 from lrgui.ui.panels.scores.tables import Scored
 from lrgui.ui.results.fit_card import no_fit_diagnosis
 from lrgui.ui.results.frames import at_best_fit
 from lrgui.ui.results.models_card import Models
 from lrgui.ui.results.weights import class_names, positive_outcome, weights_of
-from lrgui.ui.translation import language, tr, words
+from lrgui.ui.translation import tr, words
 
 _MOST_EFFECTS, _MOST_SENTENCES = 4, 12
-_PICTURE_PIXELS, _DENSITY = 324, 2  # two pictures fill the width of an A4 page
-_STYLE = """
-body { font-family: sans-serif; font-size: 12px; color: #1b2233; }
-h1 { font-size: 22px; } h2 { font-size: 15px; margin-top: 20px; margin-bottom: 6px; }
-table { border-collapse: collapse; font-size: 11px; } td, th { padding: 3px 6px; }
-th { color: #626b7e; font-weight: normal; border-bottom: 1px solid #d5d9e0; }
-p { margin-top: 5px; margin-bottom: 5px; }
-pre { font-size: 11px; background-color: #f3f4f7; white-space: pre-wrap; padding: 6px; }
-"""
-_ON_PAPER = ".pictures { page-break-before: always; }"
-_IN_A_BROWSER = """
-body { font-size: 15px; max-width: 940px; margin: 32px auto; padding: 0 16px; background: white; }
-h1 { font-size: 26px; } h2 { font-size: 18px; margin-top: 32px; } table, pre { font-size: 14px; }
-td, th { padding: 4px 10px; } img { width: 49%; height: auto; margin-bottom: 12px; }
-"""
-
-
-class Code(str):
-    """A paragraph that is set as it would be typed."""
+_DENSITY = 2  # of the pictures, so that they stay sharp on paper
 
 
 @dataclass
@@ -90,27 +65,7 @@ class Pages:
         return self
 
     def write(self, path: Path) -> None:
-        if path.suffix.lower() == ".pdf":
-            printer = _Printer(self._html(_ON_PAPER), self.title)
-            printer.start()
-            printer.wait()
-            content = printer.content
-        else:
-            content = self._html(_IN_A_BROWSER).encode(errors="replace")
-        with replacing(path) as file:
-            file.write(content)
-
-    def _html(self, style: str) -> str:
-        images = " ".join(_image(*each) for each in self.pictures)
-        pictures = f'<h2 class="pictures">{escape(tr("Pictures"))}</h2><p>{images}</p>'
-        body = [*map(_section, self.before), pictures, *map(_section, self.after)]
-        return (
-            f'<!DOCTYPE html>\n<html lang="{language().replace("_", "-")}"><head><meta charset="utf-8">'
-            f'<meta name="generator" content="lrgui {__version__}"><title>{escape(self.title)}</title>'
-            f"<style>{_STYLE}{style}</style></head>\n<body><h1>{escape(self.title)}</h1>\n"
-            + "\n".join(body)
-            + "\n</body></html>\n"
-        )
+        write_report(path, self.title, self.before, self.pictures, self.after)
 
 
 def _data(frame: Frame, fit: BestFit, warnings: Sequence[Message]) -> Section:
@@ -202,52 +157,3 @@ def _figures(best: Frame, fit: BestFit) -> Iterator[Figure]:
             yield Figure("effect", replace(best, view=replace(view, effect_of=name, effect_by=NO_FEATURE)))
     checks = {"profile": fit.inference, "roc": True, "calibration": True, "residuals": fit.influence}
     yield from (Figure(name, best) for name, is_valid in checks.items() if is_valid)
-
-
-def _section(section: Section) -> str:
-    return f"<h2>{escape(words(section.title))}</h2>" + "".join(map(_part, section.parts))
-
-
-def _part(part: Lines | Message | str) -> str:
-    if isinstance(part, Code):
-        return f"<pre>{escape(part)}</pre>"
-    if isinstance(part, Sequence) and not isinstance(part, str):
-        return as_html([list(map(words, line)) for line in part])
-    return f"<p>{escape(words(part))}</p>"
-
-
-def _image(title: str, image: QImage) -> str:
-    png = io.BytesIO()
-    as_pillow(image).save(png, "PNG", compress_level=3)
-    size = f'width="{_PICTURE_PIXELS}" height="{_PICTURE_PIXELS * image.height() // image.width()}"'
-    data = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="{escape(title)}" {size} src="data:image/png;base64,{data}">'
-
-
-class _Printer(QThread):
-    """Qt's text layout starts timers, which only one of its own threads can have."""
-
-    def __init__(self, page: str, title: str) -> None:
-        super().__init__()
-        self._page, self._title, self.content = page, title, b""
-
-    def run(self) -> None:
-        self.content = _pdf(self._page, self._title)
-
-
-def _pdf(page: str, title: str) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setCreator("lrgui")
-    writer.setTitle(title)
-    writer.setResolution(96)  # so that a pixel is a browser's
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(15, 15, 15, 15), QPageLayout.Unit.Millimeter)
-    document = QTextDocument()
-    document.documentLayout().setPaintDevice(writer)
-    document.setDocumentMargin(0)
-    document.setHtml(page)
-    document.setPageSize(QSizeF(writer.width(), writer.height()))
-    document.print_(writer)
-    return bytes(buffer.data().data())

@@ -19,9 +19,9 @@ from lrgui.ui.results.weights import class_names, positive_outcome, selected_wei
 from lrgui.ui.translation import class_text, tr, words
 from lrgui.ui.view import Actions, on_change
 from lrgui.ui.widgets.controls import action_button
+from lrgui.ui.widgets.copy_menu import copy_link, offer_copies
 from lrgui.ui.widgets.focus_policy import set_tip
 from lrgui.ui.widgets.layout import STRETCH, Card, Readout, box, column, label, row
-from lrgui.ui.widgets.table import copy_link, offer_copies
 
 _MEASURES, _ACROSS = 8, 4
 

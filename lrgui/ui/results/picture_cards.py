@@ -20,9 +20,9 @@ from lrgui.ui.results.plots.residuals import ResidualPlot
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change, values_at
+from lrgui.ui.widgets.copy_menu import offer_actions
 from lrgui.ui.widgets.focus_policy import control
 from lrgui.ui.widgets.layout import STRETCH, Card, box, column, label, row
-from lrgui.ui.widgets.table import offer_actions
 
 _TABS = ("profile", "roc", "calibration", "residuals")
 

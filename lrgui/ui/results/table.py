@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget
 
 from lrgui.ui import theme
 from lrgui.ui.results.style import Sizes
-from lrgui.ui.widgets.table import Table, offer_copies
+from lrgui.ui.widgets.copy_menu import offer_copies
+from lrgui.ui.widgets.table import Table
 
 _LEAST_NAME_PIXELS, _LEAST_COLUMN_PIXELS = 110, 14
 

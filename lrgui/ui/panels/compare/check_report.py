@@ -9,8 +9,9 @@ from lrgui.common.text_tables import Lines, Number
 from lrgui.explain.check.report import Check
 from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import button
+from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.layout import STRETCH, Scroller, column, label, row
-from lrgui.ui.widgets.table import Table, offer_copies
+from lrgui.ui.widgets.table import Table
 
 
 class CheckReport(Scroller):

@@ -17,8 +17,9 @@ from lrgui.ui import theme
 from lrgui.ui.plots.run_names import run_entries, run_names, status_word
 from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change
+from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, Table, share_cell
 
 _ITERATION, _TIME, _ACCURACY = 1, 2, 4  # columns
 _COLUMNS_WITHOUT_TEST = 7

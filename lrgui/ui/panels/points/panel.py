@@ -16,8 +16,8 @@ from lrgui.ui.panels.points.table import PointsTable
 from lrgui.ui.translation import tr
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.controls import button, set_title
+from lrgui.ui.widgets.copy_menu import copy_link
 from lrgui.ui.widgets.layout import STRETCH, column, row
-from lrgui.ui.widgets.table import copy_link
 
 
 class PointsPanel(QWidget):

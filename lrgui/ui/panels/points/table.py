@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 from lrgui.ui import theme
 from lrgui.ui.panels.points.model import Index, PointsModel
 from lrgui.ui.translation import tr
+from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import control, shortcut_key
-from lrgui.ui.widgets.table import offer_copies
 
 _ICON_PIXELS, _PADDING, _WIDEST = 24, 14, 130
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier

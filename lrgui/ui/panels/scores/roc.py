@@ -10,7 +10,8 @@ from lrgui.ui.plots.curves import Curve, CurvePlot
 from lrgui.ui.plots.drawing import draw_dot
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.translation import class_text, tr
-from lrgui.ui.widgets.table import offer_actions, share_cell
+from lrgui.ui.widgets.copy_menu import offer_actions
+from lrgui.ui.widgets.table import share_cell
 
 _AXIS_PIXELS = 18  # its 0 and 1 share a line with its title
 

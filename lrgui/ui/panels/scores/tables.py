@@ -16,8 +16,9 @@ from lrgui.model.results.scores import Scores, scores_of, unpredicted_notes
 from lrgui.ui import theme
 from lrgui.ui.translation import class_text, tr
 from lrgui.ui.view import on_change
+from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, offer_copies, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, Table, share_cell
 
 
 class Scored(NamedTuple):

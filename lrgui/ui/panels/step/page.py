@@ -13,8 +13,8 @@ from lrgui.model.solvers.notation import Element, WorkTable
 from lrgui.ui import theme
 from lrgui.ui.panels.step.rich import RichWriter
 from lrgui.ui.translation import tr
+from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
-from lrgui.ui.widgets.table import offer_copies
 
 _MARGIN = 2
 _WIDTH_STEP = 4  # pixels, so that a resize does not write the page anew at each one
