@@ -154,6 +154,19 @@ def test_a_pinned_model_is_tested_against_one_that_contains_it(show):
     assert len(column(ui, 0, "Models")) == 2 and ui.frame.pinned_models[0].settings.degree == 2
 
 
+def test_removing_a_model_removes_each_run_of_it_in_one_undo_step(show):
+    ui = results(show, X, y)
+    own = ui.frame.settings
+    ui.workspace.runs.race([own.updated(solver="gd"), own.updated(degree=2), own.updated(solver="sgd")])
+    ui.workspace.runs.pause()
+    assert len(column(ui, 0, "Models")) == 3
+    ui.press("Remove model 2")
+    assert len(column(ui, 0, "Models")) == 2
+    assert [run.settings.degree for run in ui.frame.pinned_models] == [2]
+    ui.workspace.undo()
+    assert len(ui.frame.pinned_models) == 3
+
+
 @pytest.mark.parametrize(
     ("points", "options", "reason"),
     [((X, y), {"l2": 1}, "A penalty"), ((X, X[:, 0] > 3.4), {}, "separable")],

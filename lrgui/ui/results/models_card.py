@@ -26,20 +26,23 @@ from lrgui.ui.widgets.layout import STRETCH, Card, column, label, row
 
 class Models(NamedTuple):
     comparison: Comparison | Message | None  # or why there is none; None with nothing pinned
-    places: tuple[int, ...] = ()  # of its other models among the pinned runs
+    others: tuple[object, ...] = ()  # the `settings.model` of each line but the first
     styles: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, frame: Frame) -> "Models":
         """Runs that differ only in how they are trained are one model."""
         models = [run.settings.model for run in frame.pinned_models]
-        places = tuple(map(models.index, dict.fromkeys(models)))
+        distinct = tuple(dict.fromkeys(models))
+        places = list(map(models.index, distinct))
         if not places:
             return cls(None)
         runs = (frame, *(frame.pinned_models[place] for place in places))
         try:
             own, *others = (BestFit.shared(run.dataset, run.settings) for run in runs)
-            return cls(compare(own, others), places, tuple(frame.compared_styles[place] for place in places))
+            return cls(
+                compare(own, others), distinct, tuple(frame.compared_styles[place] for place in places)
+            )
         except InputError as error:
             return cls(error.message)
 
@@ -77,12 +80,15 @@ class ModelsCard(Card):
         colors = [look.compared_pen(style).color().name() for style in self._models.styles]
         for place, color in enumerate([look.accent_ink, *colors]):
             table.cell(place, 0).setIcon(_dot(color))
-        for place, pinned in enumerate(self._models.places, 1):
-            name, remove = tr("Remove model {number}", number=place + 1), partial(self._remove, pinned)
+        for place, model in enumerate(self._models.others, 1):
+            name, remove = tr("Remove model {number}", number=place + 1), partial(self._remove, model)
             table.add_remove_button(place, name, tr("Remove this model"), remove)
 
-    def _remove(self, place: int) -> None:
-        editing.remove_compared(self._workspace, place)
+    def _remove(self, model: object) -> None:
+        """Each run of that model goes, since they share its line."""
+        workspace, runs = self._workspace, self._workspace.runs.state.compared
+        with workspace.attempt(), workspace.document.undo_step():
+            workspace.runs.keep_compared([run for run in runs if run.settings.model != model])
 
     @Slot()
     def _show_sentence(self) -> None:
