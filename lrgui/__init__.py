@@ -94,8 +94,7 @@ def check(
         y, weights = None, y
     if weights is None:
         raise InputError("There are no weights to check.")
-    selection = Settings.of(**{name: options[name] for name in SELECTION if name in options})
-    dataset, _ = _points(X, y, selection, categorical, counts, fill, case)
+    dataset, _ = _points(X, y, _selection(options), categorical, counts, fill, case)
     return check_run(dataset, partial(weights_of, weights), options | {"formula": None}).report
 
 
@@ -120,17 +119,19 @@ def show(
     dataset = None
     if X is not None or y is not None:
         X, y, counts = deepcopy((X, y, counts))  # the window outlives this call
-        selection = Settings.of(**{name: options[name] for name in SELECTION if name in options})
-        dataset, options = (
-            _points(X, y, selection, categorical, counts, fill, case)[0],
-            options | {"formula": None},
-        )
+        dataset, _ = _points(X, y, _selection(options), categorical, counts, fill, case)
+        options["formula"] = None
     window = launch(dataset, options, block=block)
     if not block:
         from lrgui.ui.startup.notebook import keep_live
 
         keep_live(window)
     return window
+
+
+def _selection(options: dict[str, Any]) -> Settings:
+    """Only the settings that select points from a table."""
+    return Settings.of(**{name: options[name] for name in SELECTION if name in options})
 
 
 def _points(

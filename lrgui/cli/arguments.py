@@ -43,7 +43,7 @@ _MAY_START_WITH_MINUS = (
 )
 
 
-class Command(NamedTuple):
+class Arguments(NamedTuple):
     name: str  # empty for the window
     source: FileRequest | None
     training: dict[str, Any]  # only the Settings fields that were given
@@ -60,7 +60,7 @@ def command_name(words: list[str]) -> str:
     return words[0] if words and words[0] in _DESCRIPTIONS else ""
 
 
-def parse(words: list[str]) -> Command:
+def parse(words: list[str]) -> Arguments:
     name = command_name(words)
     given = _parser(name).parse_args(_joined(words[1:] if name else words))
     values = {key: value for key, value in vars(given).items() if value is not None}
@@ -68,7 +68,7 @@ def parse(words: list[str]) -> Command:
     source = given.file and FileRequest(
         given.file, choice_of(given), given.sheet, given.encoding, given.labels, given.test
     )
-    return Command(name, source, training, {key: values[key] for key in _OWN_OPTIONS if key in values})
+    return Arguments(name, source, training, {key: values[key] for key in _OWN_OPTIONS if key in values})
 
 
 def _joined(words: list[str]) -> list[str]:

@@ -9,12 +9,12 @@ from typing import Any
 from lrgui.cli.streams import warn
 from lrgui.explain.check import check_run
 from lrgui.files.request import FileRequest
-from lrgui.files.runs import points_of
+from lrgui.files.runs import untrained_points
 from lrgui.files.weights import read_weights
 
 
 def main(source: FileRequest, training: dict[str, Any], *, weights: Path, as_json: bool) -> int:
-    dataset, given, warnings = points_of(source, training)
+    dataset, given, warnings = untrained_points(source, training)
     warn(*warnings)
     report = check_run(dataset, partial(read_weights, weights), given).report
     values = asdict(report) | {"diagnosis": report.diagnosis}

@@ -7,7 +7,6 @@ from lrgui.cli.advice import advice
 from lrgui.cli.streams import progress_line, warn
 from lrgui.explain.verdicts import verdict
 from lrgui.files.columns.options import Choice
-from lrgui.files.experiment.saved import is_experiment
 from lrgui.files.exports.predictions import Model, export_predictions
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import finished_run
@@ -28,11 +27,6 @@ def main(
     if status is Status.DIVERGED:
         return 1
     model = Model(recording.split.training, Predictor.at(recording, recording.last))
-    # A file's own codes are in its table. Those given with an experiment are for the new rows.
-    missing = source.choice.missing if is_experiment(source.path) else ()
-    warn(
-        *export_predictions(
-            output, FileRequest(new, Choice(missing=missing), encoding=source.encoding), model, keep
-        )
-    )
+    rows = FileRequest(new, Choice(missing=source.missing_in_new_rows), encoding=source.encoding)
+    warn(*export_predictions(output, rows, model, keep))
     return 0

@@ -43,19 +43,14 @@ def main(
     if output:
         _write(output, source, run, others)
     if as_json or not output:
-        _print(
-            Report(fit, comparison.compare(fit, others) if others else None),
-            fit,
-            source,
-            run,
-            as_json=as_json,
-        )
+        _print(fit, others, source, run, as_json=as_json)
     if as_json or output:
         warn(*run.warnings)
     return 0
 
 
-def _print(report: Report, fit: BestFit, source: FileRequest, run: Run, *, as_json: bool) -> None:
+def _print(fit: BestFit, others: list[BestFit], source: FileRequest, run: Run, *, as_json: bool) -> None:
+    report = Report(fit, comparison.compare(fit, others) if others else None)
     result = Result(run.recording, run.recording.last, run.problem)
     figures = figures_of(run, result, fit.predictor) | {"diagnosis": advice(run, source)}
     if as_json:

@@ -17,13 +17,12 @@ class HiddenFeatures:
     def __init__(self, sample: Dataset, axes: tuple[int, ...]) -> None:
         self.fill = typical_values(sample)  # the medians and the commonest levels
         x = np.where(np.isnan(sample.x), self.fill, sample.x)
-        counts = np.ones(len(sample)) if sample.counts is None else sample.counts
         offsets = x - self.fill  # so that large values keep their digits
         self._axes = [
             (len(sample.features[axis].levels), self.fill[axis], abs(offsets[:, axis]).max(initial=0) or 1.0)
             for axis in axes
         ]
-        design, roots = self._design(list(x.T[list(axes)])), np.sqrt(counts)[:, None]
+        design, roots = self._design(list(x.T[list(axes)])), np.sqrt(sample.point_counts)[:, None]
         categories = [index for index, feature in enumerate(sample.features) if feature.is_category]
         offsets[:, categories] = 0
         self._slopes = np.linalg.lstsq(roots * design, roots * offsets, rcond=1e-7)[0]

@@ -89,11 +89,8 @@ class Plane(NamedTuple):
 
     def scores_at(self, predictor: Predictor, across: Floats, up: Floats) -> Floats:
         """z at these spots. The model may be one of fewer features."""
-        x, own, used = (
-            self.lift(across, up),
-            self.dataset.features,
-            predictor.transform.terms.dataset_features,
-        )
+        x = self.lift(across, up)
+        own, used = self.dataset.features, predictor.transform.terms.dataset_features
         if used != own and set(used) <= set(own):
             x = x[:, [own.index(feature) for feature in used]]
         return predictor.scores(x)

@@ -10,7 +10,7 @@ from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import select
 from lrgui.files.columns.options import Choice, Question
 from lrgui.files.tables.table import FileTable, check_size
-from lrgui.model.data.arrays import Categorical, column_of, columns_of, one_a_row, references
+from lrgui.model.data.arrays import Categorical, column_of, columns_of, is_frame, one_a_row, references
 from lrgui.model.data.column import Column
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.letter_case import Case
@@ -48,6 +48,6 @@ def _columns(frame: Any) -> list[Column]:
     if isinstance(frame, Mapping) and frame:
         rows = len(next(iter(frame.values())))
         return [column_of(one_a_row(values, str(name), rows), str(name)) for name, values in frame.items()]
-    if not (hasattr(frame, "iloc") and len(getattr(frame, "columns", ()))):
+    if not (is_frame(frame) and len(frame.columns)):
         raise InputError("With a formula, give a DataFrame or a dict of columns, and no y.")
     return columns_of(frame, list(map(str, frame.columns)))

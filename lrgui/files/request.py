@@ -18,6 +18,11 @@ class FileRequest:
     labels: Path | None = None
     test: Path | None = None  # a second table, whose rows are for testing
 
+    @property
+    def missing_in_new_rows(self) -> tuple[str, ...]:
+        """The missing codes given with an experiment. Those given with a table become part of its columns."""
+        return self.choice.missing if is_experiment(self.path) else ()
+
     def read(self) -> FileTable:
         from lrgui.files.tables.reader import read_table
 

@@ -1,6 +1,6 @@
 """From a table or an experiment, and the options given with it, to a finished run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from lrgui.common.messages import InputError, Message
 from lrgui.common.parallel import CORES
 from lrgui.files.columns.choice import Choice, select
-from lrgui.files.columns.new_rows import with_test_file, without_test_rows
+from lrgui.files.columns.new_rows import with_test_file
 from lrgui.files.columns.notes import model_notes
 from lrgui.files.experiment.saved import Experiment, is_experiment, load
 from lrgui.files.request import FileRequest
@@ -21,12 +21,10 @@ from lrgui.model.training.given import (
     terms_and_split,
     unused_option_notes,
 )
-from lrgui.model.training.loop import Trainer
+from lrgui.model.training.loop import Trainer, Watcher
 from lrgui.model.training.problem import Problem
 from lrgui.model.training.recording import Recording
 from lrgui.model.training.settings import Settings
-
-Watcher = Callable[[Recording], object] | None
 
 
 class Run(NamedTuple):
@@ -65,7 +63,7 @@ def finished_run(
     return Run(*trained, notes, warnings, selection.rows, selection.skipped_rows)
 
 
-def points_of(
+def untrained_points(
     source: FileRequest, given: Mapping[str, Any]
 ) -> tuple[Dataset, dict[str, Any], tuple[Message, ...]]:
     """The points, untrained; `given`, with an experiment's terms and split added; and any warnings."""
@@ -132,7 +130,7 @@ def _row_counts(dataset: Dataset) -> tuple[int, int]:
     """How many rows of the first file are used, and how many are not."""
     table = dataset.table
     own = dataset if table.is_test is None else dataset.subset(~table.is_test[dataset.rows_in_table])
-    return own.row_count, without_test_rows(table).row_count - len(np.unique(own.rows_in_table))
+    return own.row_count, table.without_test_rows().row_count - len(np.unique(own.rows_in_table))
 
 
 def _trained(
@@ -150,6 +148,5 @@ def _trained(
 def _with_test(dataset: Dataset, settings: Settings, source: FileRequest) -> tuple[Dataset, list[Message]]:
     if source.test is None:
         return dataset, []
-    missing = source.choice.missing if is_experiment(source.path) else ()  # a file's own are in its table
-    table, notes = with_test_file(dataset, source.test, source.encoding, missing)
+    table, notes = with_test_file(dataset, source.test, source.encoding, source.missing_in_new_rows)
     return settings.points(table), notes

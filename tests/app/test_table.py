@@ -137,7 +137,7 @@ def test_points_of_counted_events_are_edited_in_their_row(app, tmp_path):
     app.do(app.opening.open, FileRequest(tmp_path / "a.csv", Choice("dead", trials="total")))
     app.do(
         app.workspace.edit,
-        Update(np.array([3]), np.array([[2.5]]), np.array([1]), {"counts": np.array([5.0])}),
+        Update(np.array([3]), np.array([[2.5]]), np.array([1]), np.array([5.0])),
     )
     app.do(app.workspace.edit, Insert(np.array([[4.0]]), np.array([1])))
     app.do(app.workspace.edit, Remove(np.array([0])))

@@ -24,7 +24,7 @@ from lrgui.common.messages import InputError, Message
 from lrgui.common.wording import row_count
 from lrgui.files.columns.choice import Choice, Selection, select
 from lrgui.files.columns.column_names import column_reference
-from lrgui.files.columns.new_rows import with_test_file, without_test_rows
+from lrgui.files.columns.new_rows import with_test_file
 from lrgui.files.columns.roles import choice_in_use, with_missing
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
@@ -144,7 +144,7 @@ class Opening(QObject):
         self._workspace.load(lambda: with_test_file(dataset, path, source.encoding), take, reading)
 
     def remove_test_file(self) -> None:
-        table = without_test_rows(self._document.dataset.table)
+        table = self._document.dataset.table.without_test_rows()
         self._revise(table, replace(self._document.source, test=None), [])
 
     def leave_out(self, feature: int, then: Then) -> None:

@@ -76,8 +76,13 @@ def ask_about_cells(table: FileTable, choice: Choice, index: int, *, is_number: 
             raise Question.of(question, advice, proposal=replace(choice, case="keep"))
         return
     if column.notation.is_unsettled and column.other_reading:
+        message = Message(
+            "In {column}, does the comma in {cell} set off thousands or decimals?",
+            column=shortened(column.name),
+            cell=column.notation.either,
+        )
         advice = "Add --decimal point if it sets off thousands, or else --decimal comma."
-        raise Question.of(decimal_question(column), advice, proposal=replace(choice, decimal="point"))
+        raise Question.of(message, advice, proposal=replace(choice, decimal="point"))
     words = {word: rows for word, rows in column.word_counts.items() if not is_placeholder(word)}
     meant = [word for word, rows in words.items() if rows > _MOST_SLIPS or _BOUND.match(word)]
     if (rows := sum(words[word] for word in meant)) > _MOST_SLIPS and not is_named:
@@ -91,14 +96,6 @@ def ask_about_cells(table: FileTable, choice: Choice, index: int, *, is_number: 
         advice = f"Add {numeric} to skip them, or {unused}; or put a number in their place in the file."
         proposal = replace(choice, numeric=(*choice.numeric, column_reference(table, index)))
         raise Question.of(message, advice, proposal=proposal)
-
-
-def decimal_question(column: Column) -> Message:
-    return Message(
-        "In {column}, does the comma in {cell} set off thousands or decimals?",
-        column=shortened(column.name),
-        cell=column.notation.either,
-    )
 
 
 def without_codes(table: AnyTable, missing: Iterable[str]) -> AnyTable:

@@ -11,7 +11,7 @@ from lrgui.files.columns.options import GROUPED_ADVICE, NamedColumns, Question, 
 from lrgui.files.tables.table import FileTable
 from lrgui.model.data.classes import ordered_classes, strays_in, too_many_classes
 from lrgui.model.data.column import Column
-from lrgui.model.data.labels import class_names, label_key
+from lrgui.model.data.labels import label_key, negative_and_positive
 from lrgui.model.data.names import place_of
 
 Classes = tuple[str | None, ...]  # None stands for all the other values
@@ -25,11 +25,11 @@ def regular_values(column: Column) -> list[str]:
 
 def is_measurement(column: Column) -> bool:
     """True for more values than there can be classes, and for numbers that hardly repeat."""
-    if column.values is None or (
-        column.values.names and not 0 < len(regular_values(column)) <= limits.MAX_CLASSES
-    ):
+    if column.values is None:
         return True
     counts = column.values.counts
+    if counts and not 0 < len(regular_values(column)) <= limits.MAX_CLASSES:
+        return True
     is_varied = len(counts) > 3 and 2 * counts.count(1) > sum(counts)
     return is_varied and (column.is_numeric or len(counts) > limits.MAX_CLASSES)
 
@@ -55,12 +55,12 @@ def chosen_classes(table: FileTable, named: NamedColumns, label: int, values: Se
         return two_classes(column, choice.negative, choice.positive)
     if label == table.label_index and table.is_exported:
         if column.declared.levels:
-            return all_classes(table, label, are_confirmed=True)
+            return _all_classes(table, label, are_confirmed=True)
         return two_classes(column, None, table.exported_positive)
-    return all_classes(table, label, are_confirmed=label in named.categorical, named=values)
+    return _all_classes(table, label, are_confirmed=label in named.categorical, named=values)
 
 
-def all_classes(table: FileTable, label: int, *, are_confirmed: bool, named: Sequence[str] = ()) -> Classes:
+def _all_classes(table: FileTable, label: int, *, are_confirmed: bool, named: Sequence[str] = ()) -> Classes:
     """Every value of the label. Unless they `are_confirmed`, a stray one that is not `named` is refused."""
     column = table.columns[label]
     if column.is_empty:
@@ -108,9 +108,8 @@ def two_classes(column: Column, negative: str | None, positive: str | None) -> C
 def with_classes(column: Column, classes: Classes) -> Column:
     """The column as a label with these classes."""
     names = (f"not {classes[1 - place]}" if name is None else name for place, name in enumerate(classes))
-    codes = {label: code for code, label in column.declared.labels}
     rest = classes.index(None) if None in classes else None
-    return column.declaring(classes=tuple(codes.get(name, name) for name in names), rest=rest)
+    return column.declaring(classes=tuple(column.codes_of(names)), rest=rest)
 
 
 def _ask_about_strays(table: FileTable, label: int, strays: Sequence[str]) -> Question:
@@ -130,7 +129,7 @@ def _ask_about_strays(table: FileTable, label: int, strays: Sequence[str]) -> Qu
 
 
 def _absent_class(present: str) -> str:
-    return next(name for name in class_names([present]) if label_key(name) != label_key(present))
+    return next(name for name in negative_and_positive([present]) if label_key(name) != label_key(present))
 
 
 def _values(column: Column) -> str:

@@ -98,12 +98,10 @@ def likeliest_label(table: FileTable, candidates: Sequence[int], others: Sequenc
 def _unclear_label(table: FileTable, candidates: Sequence[int]) -> Question:
     def listed(indices: Sequence[int]) -> list[int]:
         """All, or else the likeliest and the last ones."""
+        if len(indices) <= _MOST_LISTED:
+            return list(indices)
         likeliest = likeliest_label(table, indices, range(len(table.columns)))
-        return (
-            sorted({likeliest, *indices[1 - _MOST_LISTED :]})
-            if len(indices) > _MOST_LISTED
-            else list(indices)
-        )
+        return sorted({likeliest, *indices[1 - _MOST_LISTED :]})
 
     def choices(indices: Sequence[int]) -> str:
         return "Add " + " or ".join(option("label", table, index) for index in listed(indices)) + "."

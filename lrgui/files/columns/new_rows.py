@@ -52,11 +52,8 @@ def with_test_rows(
     dataset: Dataset, new: FileTable, missing: Sequence[str] = ()
 ) -> tuple[Table, list[Message]]:
     """The dataset's table with the rows of `new` as its test rows, in place of any that it had, and notes."""
-    table, formula, where = (
-        without_test_rows(dataset.table),
-        dataset.formula,
-        dataset.query and dataset.query.where,
-    )
+    table = dataset.table.without_test_rows()
+    formula, where = dataset.formula, dataset.query and dataset.query.where
     if table.groups is not None:
         raise InputError("These points are events and trials. Open their table to test on a second one.")
     needed = [*formula.feature_names, *names_in(formula.outcome), *(names_in(where) if where else ())]
@@ -70,18 +67,11 @@ def with_test_rows(
     if not len(test):
         raise InputError("No row can be used. {reason}", reason=notes[-1])
     training, used = selected(Query(table, formula, where)), rows.take(np.unique(test.rows_in_table))
-    notes += rows_without(used, no_prediction, unpredictable(training, used, feature_values(training, used)))[
-        1
-    ]
+    reasons = unpredictable(training, used, feature_values(training, used))
+    notes += rows_without(used, no_prediction, reasons)[1]
     added = replace(rows, is_test=np.ones(rows.row_count, dtype=bool))
     splice = Splice(np.empty(0, np.intp), added, table.row_count + np.arange(rows.row_count))
     return splice.apply(replace(table, is_test=np.zeros(table.row_count, dtype=bool)))[0], notes
-
-
-def without_test_rows(table: Table) -> Table:
-    return (
-        table if table.is_test is None else replace(table.take(np.flatnonzero(~table.is_test)), is_test=None)
-    )
 
 
 def _read(

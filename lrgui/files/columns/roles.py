@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from lrgui.common.arrays import Rows
 from lrgui.common.messages import InputError, Message
 from lrgui.files.columns.cell_choice import LikelyCode, as_named
 from lrgui.files.columns.choice import Selection, select
@@ -29,6 +30,7 @@ from lrgui.model.data.column import Column
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.levels import fit_a_category
 from lrgui.model.data.missing import is_missing
+from lrgui.model.data.table import Table
 from lrgui.model.formula.expression import Name, call
 from lrgui.model.training.settings import Settings
 
@@ -71,38 +73,40 @@ def review(table: FileTable, choice: Choice, settings: Settings) -> Review:
         return 0
 
     outcome, choice, questions = _with_proposals(table, choice, settings)
-    roles: dict[int, Role] = {}
-    if isinstance(outcome, Selection):
-        features, rows, codes = list(outcome.features), outcome.rows, outcome.likely_codes
-        terms = settings.model_of(outcome.dataset)[0].names()
-        roles = dict.fromkeys(outcome.unticked, "unticked")
-        for index, feature in zip(features, outcome.dataset.features, strict=True):
-            roles[index] = "category" if feature.is_category else "number"
-        choice = replace(choice, formula=choice.formula and str(outcome.dataset.table.formula))  # with no dot
-    else:
-        features, rows, codes, terms = (
-            named.features or proposed_features(cleared, named, named.label)[0],
-            0,
-            (),
-            (),
-        )
-        roles = {index: "category" if is_category(cleared, index, named) else "number" for index in features}
-    roles |= dict.fromkeys([named.label, *named.on_the_left], "label")
-    roles |= {each.column: each.kind for each in (named.counting, named.grouping) if each}
+    selection = outcome if isinstance(outcome, Selection) else None
+    if selection and choice.formula:
+        choice = replace(choice, formula=str(selection.dataset.table.formula))  # with no dot
+    rows, codes = (selection.rows, selection.likely_codes) if selection else (0, ())
     is_whole = rows == table.row_count and not choice.fill
     other = rows if is_whole else rows_kept(replace(choice, fill=not choice.fill))
     return Review(
         choice,
         cleared,
-        tuple(roles.get(index, "unused") for index in range(len(table.columns))),
+        _roles(cleared, named, selection),
         tuple(map(_possible_roles, cleared.columns)),
         outcome,
-        terms,
+        settings.model_of(selection.dataset)[0].names() if selection else (),
         (other, rows) if choice.fill else (rows, other),
         (codes[0], rows_kept(with_missing(choice, codes[0]))) if codes else None,
         named.has_classes,
         questions,
     )
+
+
+def _roles(table: FileTable, named: NamedColumns, selection: Selection | None) -> tuple[Role, ...]:
+    """One for each column. With no selection, the features are those that would have been tried."""
+    assert named.label is not None
+    roles: dict[int, Role] = {}
+    if selection:
+        roles = dict.fromkeys(selection.unticked, "unticked")
+        for index, feature in zip(selection.features, selection.dataset.features, strict=True):
+            roles[index] = "category" if feature.is_category else "number"
+    else:
+        for index in named.features or proposed_features(table, named, named.label)[0]:
+            roles[index] = "category" if is_category(table, index, named) else "number"
+    roles |= dict.fromkeys([named.label, *named.on_the_left], "label")
+    roles |= {each.column: each.kind for each in (named.counting, named.grouping) if each}
+    return tuple(roles.get(index, "unused") for index in range(len(table.columns)))
 
 
 def _with_proposals(
@@ -124,41 +128,53 @@ def choice_in_use(dataset: Dataset, file: FileTable | None) -> tuple[FileTable, 
     With the `file` that it came from, the columns that were dropped are there too.
     """
     table, formula = dataset.table, dataset.formula
-    codes = {each.name: [code for code in each.missing if not is_missing(code)] for each in table.columns}
-    shared = [code for code in codes[table.names[0]] if all(code in each for each in codes.values())]
-    missing = (
-        *shared,
-        *(f"{name}={code}" for name, own in codes.items() for code in own if code not in shared),
+    again, dropped = _as_file(table, file)
+    choice = Choice(
+        formula=str(formula),
+        counts=table.counts,
+        unused=tuple(column_reference(again, position) for position in dropped),
+        missing=_missing_codes(table),
+        fill=table.fills_missing,
     )
+    if isinstance(formula.outcome, Name) and len(classes := dataset.class_names) == 2:
+        rest = table[formula.outcome.name].declared.rest
+        negative, positive = (None if label == rest else name for label, name in enumerate(classes))
+        choice = replace(choice, negative=negative, positive=positive)
+    return again, choice
+
+
+def _as_file(table: Table, file: FileTable | None) -> tuple[FileTable, list[int]]:
+    """The table without the user's missing codes, and the places of the columns that `file` gave back."""
     columns = {
         each.position or 0: replace(each, missing=tuple(filter(is_missing, each.missing)))
         for each in table.columns
     }
+    values: dict[str, Any] = {each.name: getattr(table, each.name) for each in fields(table)}
     dropped = []
-    if file and np.array_equal(file.lines, table.lines):
-        rows = np.arange(file.row_count)
-    elif file and np.diff(file.lines).all():  # or else several rows share a line, which then tells none apart
-        is_own = (table.lines > 0) & (True if table.is_test is None else ~table.is_test)
-        rows = np.where(is_own, np.searchsorted(file.lines, table.lines), -1)
-    else:
-        file = None
-    if file and not file.is_exported:
-        dropped = [position for position in range(len(file.columns)) if position not in columns]
-        columns |= {position: file.columns[position].take(rows) for position in dropped}
-    own: dict[str, Any] = {each.name: getattr(table, each.name) for each in fields(table)}
-    own["columns"] = tuple(column for _, column in sorted(columns.items()))
-    read = {name: getattr(file, name) for name in ("sheets", "sheet", "encoding")} if file else {}
-    again = FileTable(**own, **read)
-    unused = tuple(column_reference(again, position) for position in dropped)
-    choice = Choice(
-        formula=str(formula), counts=table.counts, unused=unused, missing=missing, fill=table.fills_missing
-    )
-    if isinstance(formula.outcome, Name) and len(classes := dataset.class_names) == 2:
-        rest = table[formula.outcome.name].declared.rest
-        choice = replace(
-            choice, negative=None if rest == 0 else classes[0], positive=None if rest == 1 else classes[1]
-        )
-    return again, choice
+    if file and (rows := _rows_in_file(table, file)) is not None:
+        values.update(sheets=file.sheets, sheet=file.sheet, encoding=file.encoding)
+        if not file.is_exported:
+            dropped = [position for position in range(len(file.columns)) if position not in columns]
+            columns |= {position: file.columns[position].take(rows) for position in dropped}
+    values["columns"] = tuple(column for _, column in sorted(columns.items()))
+    return FileTable(**values), dropped
+
+
+def _rows_in_file(table: Table, file: FileTable) -> Rows | None:
+    """-1 for a row that came from elsewhere. None if rows share a line, which then tells none apart."""
+    if np.array_equal(file.lines, table.lines):
+        return np.arange(file.row_count)
+    if not np.diff(file.lines).all():
+        return None
+    is_own = (table.lines > 0) & (True if table.is_test is None else ~table.is_test)
+    return np.where(is_own, np.searchsorted(file.lines, table.lines), -1)
+
+
+def _missing_codes(table: Table) -> tuple[str, ...]:
+    """Those that the user gave, as Choice.missing holds them."""
+    codes = {each.name: [code for code in each.missing if not is_missing(code)] for each in table.columns}
+    shared = [code for code in codes[table.names[0]] if all(code in each for each in codes.values())]
+    return *shared, *(f"{name}={code}" for name, own in codes.items() for code in own if code not in shared)
 
 
 def best_guess(table: FileTable, choice: Choice = NO_CHOICE) -> Choice:
@@ -246,12 +262,9 @@ def _with_role_in_formula(table: FileTable, choice: Choice, index: int, role: Ro
     if role in ("trials", "failures") or index in named.on_the_left:
         features = tuple(column_reference(table, named.names.index(name)) for name in formula.feature_names)
         choice = replace(choice, formula=None, features=features, label=column_reference(table, named.label))
-        grouping = named.grouping
-        return (
-            choice.with_counting(grouping.kind, column_reference(table, grouping.column))
-            if grouping
-            else choice
-        )
+        if grouping := named.grouping:
+            return choice.with_counting(grouping.kind, column_reference(table, grouping.column))
+        return choice
     if role not in ("number", "category"):
         formula = formula.without(column.name)
     else:  # the column's own type now says whether it is a category

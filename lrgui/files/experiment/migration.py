@@ -9,7 +9,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError
 from lrgui.files.experiment.table_form import Form, require, table_form
-from lrgui.model.data.column import Column, Declaration, Notation
+from lrgui.model.data.column import Column, Declaration, NumberNotation
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature
 from lrgui.model.data.names import places_named
@@ -102,7 +102,7 @@ def _with_origin(points: Dataset, origin: Form) -> Table:
         )
         # A code may since have been typed as a value, which must not vanish.
         missing = tuple(value for value in missing if not column.holding(value).any())
-        notation = Notation(str(units.get(position, "")))
+        notation = NumberNotation(str(units.get(position, "")))
         columns.append(
             replace(column, header=str(header), position=int(position), missing=missing, notation=notation)
         )
@@ -133,7 +133,8 @@ def _as_trials(points: Dataset, table: Table, kind: str, scale: int) -> Table:
     if not is_paired or (points.counts % 1).any() or points.row_count != len(points) // 2:
         return table
     failures, events = points.counts[::2], points.counts[1::2]
-    *features, label, sizes = table.take(np.arange(0, len(points), 2)).columns
+    pairs = table.take(np.arange(0, len(points), 2))
+    *features, label, sizes = pairs.columns
     sizes = Column.of_numbers(
         sizes.header or sizes.name,
         failures if kind == "failures" else failures + events,
@@ -147,7 +148,7 @@ def _as_trials(points: Dataset, table: Table, kind: str, scale: int) -> Table:
     )
     outcome = events_of(label.name, kind, sizes.name, scale)
     wide = replace(
-        table.take(np.arange(0, len(points), 2)),
+        pairs,
         columns=(*features, label, sizes),
         formula=Formula(outcome, table.formula.terms),
         counts=None,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lrgui.common import limits
-from lrgui.model.data.column import Column, Declaration, Notation
+from lrgui.model.data.column import Column, Declaration, NumberNotation
 from lrgui.model.data.table import Table
 from lrgui.model.formula.parser import parse_formula
 
@@ -91,7 +91,7 @@ def _column_from(form: Form, rows: int) -> Column:
         words,
         _texts(form["missing"]),
         declared,
-        Notation(*(_plain(form[name], str) for name in ("unit", "decimal", "thousands"))),
+        NumberNotation(*(_plain(form[name], str) for name in ("unit", "decimal", "thousands"))),
         _plain(form["position"], int),
         _plain(form["is_default"], bool),
     )

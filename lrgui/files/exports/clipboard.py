@@ -99,16 +99,15 @@ def _ems(cell: str) -> float:
     """About how wide LaTeX sets it, and seldom less."""
     if isinstance(cell, Number):
         return sum(_NUMBER_EMS.get(letter, 0.5) for letter in cell)
-    return sum(
-        0.36
-        if letter in " .,:;[]()fijlrt"
-        else 0.85
-        if letter.isupper() or letter in "mw%&=+<>"
-        else 0.55
-        if letter.isascii()
-        else 1
-        for letter in _one_line(cell)
-    )
+    return sum(map(_letter_ems, _one_line(cell)))
+
+
+def _letter_ems(letter: str) -> float:
+    if letter in " .,:;[]()fijlrt":
+        return 0.36
+    if letter.isupper() or letter in "mw%&=+<>":
+        return 0.85
+    return 0.55 if letter.isascii() else 1
 
 
 def _latex_cell(cell: str) -> str:

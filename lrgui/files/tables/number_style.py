@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from lrgui.files.tables.cells import number_with, read_number
-from lrgui.model.data.column import Notation
+from lrgui.model.data.column import NumberNotation
 from lrgui.model.data.missing import is_missing
 
 _CURRENCY = (
@@ -40,9 +40,9 @@ class NumberStyle:
         return "." if self.decimal == "," else ","
 
     @property
-    def notation(self) -> Notation:
+    def notation(self) -> NumberNotation:
         decimal, thousands = (mark * (mark in self.marks) for mark in (self.decimal, self.other_mark))
-        return Notation(self.unit, decimal, thousands, self.either, self.is_unsettled)
+        return NumberNotation(self.unit, decimal, thousands, self.either, self.is_unsettled)
 
     def read(self, cell: str) -> float:
         return read_number(_without(self.unit, cell), self.decimal)
@@ -68,7 +68,7 @@ def guess_styles(samples: Sequence[Sequence[str]], delimiter: str) -> list[Numbe
     is_lone = sum(map(bool, eithers)) == 1
     return [
         replace(
-            _style(cells, unit, marks, in_table, delimiter, is_lone=is_lone),
+            _style(cells, unit, either, marks, in_table, delimiter, is_lone=is_lone),
             is_aligned=_is_aligned(sample),
             marks=frozenset(".,").intersection("".join(cells) if len(marks) < 2 else ""),
             either="" if marks else either,
@@ -90,6 +90,7 @@ def shared_unit(cells: Sequence[str]) -> str:
 def _style(
     cells: list[str],
     unit: str,
+    either: str,
     in_column: set[str],
     in_table: set[str],
     delimiter: str,
@@ -98,11 +99,10 @@ def _style(
 ) -> NumberStyle:
     """One column's style, from the decimal marks seen in it and in the whole table.
 
-    `is_lone` says that just one column has cells such as 1,234, which can be read in two ways.
+    `either` is a cell such as 1,234, which can be read in two ways. `is_lone`: no other column has one.
     """
     if len(in_column) == 1:
         return NumberStyle(min(in_column), unit)
-    either = next((cell for cell in cells if _EITHER_WAY.fullmatch(cell)), "")
     if not either:
         return NumberStyle("," if in_table == {","} else ".", unit)
     mark, other = (",", ".") if "," in either else (".", ",")

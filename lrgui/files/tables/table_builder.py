@@ -16,9 +16,9 @@ from lrgui.files.tables.layout.rows import (
     COMMENT_MARKS,
     HEAD_ROWS,
     SAMPLE_ROWS,
-    Layout,
     Row,
-    columns_of,
+    TableLayout,
+    cells_by_column,
     filled_length,
     is_comment,
 )
@@ -30,7 +30,9 @@ _BLOCK_CELLS = 20_000
 _NO_ROWS = np.array([], np.intp)
 
 
-def build_table(rows: Iterator[Row], layout: Layout, delimiter: str = "", *, as_written: bool) -> FileTable:
+def build_table(
+    rows: Iterator[Row], layout: TableLayout, delimiter: str = "", *, as_written: bool
+) -> FileTable:
     """The table of all these rows, taken a block at a time."""
     block = list(islice(rows, HEAD_ROWS))
     builder = TableBuilder(layout, block, delimiter, as_written=as_written)
@@ -50,7 +52,7 @@ def table_of_columns(columns: Sequence[Column]) -> FileTable:
 
 class TableBuilder:
     def __init__(
-        self, layout: Layout, head: Sequence[Row], delimiter: str = "", *, as_written: bool = False
+        self, layout: TableLayout, head: Sequence[Row], delimiter: str = "", *, as_written: bool = False
     ) -> None:
         """`head` is the first rows, which show how numbers are written. They are still to be added."""
         if as_written and layout.header_line:  # what looks like a row of units may be a row to predict
@@ -65,7 +67,7 @@ class TableBuilder:
         self._misshapen = array("i")
         check_size(0, width)
         sample = [row for row in head if row.line >= layout.first_line][:SAMPLE_ROWS]
-        styles = guess_styles(columns_of(sample)[:width], delimiter)
+        styles = guess_styles(cells_by_column(sample)[:width], delimiter)
         styles += [NumberStyle()] * (width - len(styles))
         self.columns = list(map(ColumnBuilder, styles, layout.declarations or repeat(UNDECLARED)))
 
@@ -107,11 +109,9 @@ class TableBuilder:
             columns[position] = replace(columns[position], written=texts)
         *faults, summaries = self._faults(columns)
         table = self._table(columns, [*faults, summaries], line_count)
-        return (
-            replace(table, with_summaries=self._table(columns, faults, line_count))
-            if len(summaries[1])
-            else table
-        )
+        if not len(summaries[1]):
+            return table
+        return replace(table, with_summaries=self._table(columns, faults, line_count))
 
     def _table(self, columns: list[Column], faults: list[tuple[Message, Rows]], line_count: int) -> FileTable:
         faulty, layout = np.concatenate([rows for _, rows in faults]), self._layout

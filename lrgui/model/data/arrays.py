@@ -21,7 +21,6 @@ from lrgui.model.data.missing import is_missing
 from lrgui.model.data.names import places_named, with_reference
 from lrgui.model.data.new_rows import feature_values, matched_columns, read_into, unpredictable
 from lrgui.model.data.outcome import class_codes, labels_in
-from lrgui.model.data.points import functions_in
 from lrgui.model.data.table import Table
 
 # Columns by name or by position from 0, alone or with their reference levels.
@@ -85,7 +84,7 @@ def rows_to_predict(X: Any, dataset: Dataset) -> Floats:
         raise InputError(
             "X must have {count} columns, not shape {shape}.", count=len(features), shape=matrix.shape
         )
-    has_functions = dataset.query is not None and functions_in(dataset.formula)
+    has_functions = dataset.query is not None and dataset.formula.functions
     if has_functions or any(each.is_category for each in features) or not _holds_only_numbers(matrix):
         x = _read_as_new_rows(matrix, dataset)
     else:
@@ -100,10 +99,10 @@ def rows_to_predict(X: Any, dataset: Dataset) -> Floats:
 def _read_as_new_rows(matrix: Any, dataset: Dataset) -> Floats:
     names = dataset.formula.feature_names
     columns = dict(zip(names, columns_of(matrix, names), strict=True))
-    for name, feature in zip(names, dataset.features, strict=True):
+    for name, feature in dataset.features_by_column.items():
         if not feature.is_category:
             _refuse_words(columns[name], feature)
-        elif not _is_frame(matrix) and _holds_only_numbers(matrix) and not _are_numbers(feature.levels):
+        elif not is_frame(matrix) and _holds_only_numbers(matrix) and not _are_numbers(feature.levels):
             # An array of numbers cannot hold words, so it gives their places, as `array_of` does.
             places = tuple((str(place), level) for place, level in enumerate(feature.levels))
             columns[name] = columns[name].declaring(labels=places)
@@ -126,7 +125,7 @@ def array_of(dataset: Dataset) -> Floats:
 
 def columns_of(matrix: Any, names: Sequence[str]) -> list[Column]:
     """Those of a DataFrame or an array."""
-    values = (matrix.iloc[:, place] for place in range(len(names))) if _is_frame(matrix) else matrix.T
+    values = (matrix.iloc[:, place] for place in range(len(names))) if is_frame(matrix) else matrix.T
     return list(map(column_of, values, names))
 
 
@@ -238,7 +237,7 @@ def _refuse_words(column: Column, feature: Feature) -> None:
 
 def _as_matrix(X: Any) -> Any:
     """A pandas DataFrame as it is, and anything else as an array."""
-    if _is_frame(X):
+    if is_frame(X):
         return X
     if hasattr(X, "toarray"):
         raise _not_a_table("it is sparse; pass X.toarray()")
@@ -257,7 +256,7 @@ def _as_array(values: Any) -> Any:
 
 
 def _holds_only_numbers(matrix: Any) -> bool:
-    if _is_frame(matrix):
+    if is_frame(matrix):
         return all(dtype.kind in "iuf" for dtype in matrix.dtypes)
     return matrix.dtype.kind not in "OUST"
 
@@ -287,7 +286,7 @@ def _are_numbered(names: Sequence[str]) -> bool:
     return all(map(str.isdigit, names)) or numbers_named(names) == default_features(len(names))
 
 
-def _is_frame(X: Any) -> bool:
+def is_frame(X: Any) -> bool:
     return hasattr(X, "iloc") and hasattr(X, "columns")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from lrgui.common import limits
 from lrgui.common.messages import InputError
 from lrgui.model.data.column import Column
-from lrgui.model.data.labels import class_names, is_yes_or_no, label_key
+from lrgui.model.data.labels import is_yes_or_no, label_key, negative_and_positive
 from lrgui.model.data.levels import Levels
 from lrgui.model.data.missing import is_missing, is_placeholder, likely_codes
 from lrgui.model.data.names import places_named
@@ -20,12 +20,12 @@ _RARE = 4  # a misspelling has at most a quarter as many rows as the right spell
 def ordered_classes(column: Column, values: Sequence[str]) -> tuple[str, ...]:
     """These values of the column, which are in its order, as classes. Of two, the positive one is second.
 
-    Of the codes 0 and 1 that is 1, whatever their labels say. Otherwise see `class_names`.
+    Of the codes 0 and 1 that is 1, whatever their labels say. Otherwise see `negative_and_positive`.
     """
     if len(values) > 2:
         return tuple(values)
     codes = {label_key(column.code_of(value)): value for value in values}
-    return (codes[0], codes[1]) if codes.keys() == {0, 1} else class_names(values or ["0"])
+    return (codes[0], codes[1]) if codes.keys() == {0, 1} else negative_and_positive(values or ["0"])
 
 
 def stray_values(levels: Levels, declared: Sequence[str] = ()) -> list[str]:

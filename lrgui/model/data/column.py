@@ -1,6 +1,6 @@
 """One column of a table: its cells, and all that its file or the user has said of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
@@ -16,7 +16,7 @@ from lrgui.model.data.levels import MOST_SPELLINGS, Levels, distinct_numbers, fi
 from lrgui.model.data.missing import is_missing, is_placeholder
 from lrgui.model.data.names import place_of
 
-Role = Literal["count", "unused"]
+DeclaredRole = Literal["count", "unused"]
 WordCodes = NDArray[np.int16]
 
 MAX_WORDS = 10_000  # text with more distinct values is neither a label nor a feature
@@ -29,7 +29,7 @@ class Declaration(NamedTuple):
 
     is_category: bool | None = None  # None: the cells decide
     levels: tuple[str, ...] = ()  # in order; some may have no rows
-    role: Role | None = None
+    role: DeclaredRole | None = None
     is_verbatim: bool = False  # every cell is a word, exactly as lrgui exported it
     labels: tuple[tuple[str, str], ...] = ()  # codes, each with the name that is shown for it
     reference: str | None = None  # the level that the others are compared with; None: the first
@@ -37,7 +37,7 @@ class Declaration(NamedTuple):
     rest: int | None = None  # the class that all other values belong to; None: their rows are skipped
 
 
-class Notation(NamedTuple):
+class NumberNotation(NamedTuple):
     """How a file wrote a column's numbers. A mark is empty if no cell showed it."""
 
     unit: str = ""
@@ -47,7 +47,7 @@ class Notation(NamedTuple):
     is_unsettled: bool = False  # and nothing else in the file does
 
 
-UNDECLARED, PLAIN_NOTATION = Declaration(), Notation()
+UNDECLARED, PLAIN_NOTATION = Declaration(), NumberNotation()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Column:
     words: tuple[str, ...] = ("",)
     missing: tuple[str, ...] = ()  # the values that count as missing, such as NA or 999
     declared: Declaration = UNDECLARED
-    notation: Notation = PLAIN_NOTATION
+    notation: NumberNotation = PLAIN_NOTATION
     position: int | None = None  # in its file, from 0; None until the user's work has taken it
     is_default: bool = True  # a dot in a formula includes it
     # These serve only while its file is being opened, and are not saved.
@@ -196,6 +196,11 @@ class Column:
         places = (place_of(value, names) for names in (codes, list(self._labels.values())))
         return next((codes[place] for place in places if place is not None), value)
 
+    def codes_of(self, labels: Iterable[str]) -> list[str]:
+        """The code that has each of these exact labels. Any other text stands for itself."""
+        codes = {label: code for code, label in self.declared.labels}
+        return [codes.get(label, label) for label in labels]
+
     @cached_property
     def _labels(self) -> dict[str, str]:
         return dict(self.declared.labels)
@@ -246,10 +251,8 @@ class Column:
         """These rows, in this order. Row -1 gives an empty cell."""
         numbers, codes = np.full(len(rows), np.nan), np.zeros(len(rows), np.int16)
         is_there = rows >= 0
-        numbers[is_there], codes[is_there] = (
-            self.stored_numbers[rows[is_there]],
-            self.stored_codes[rows[is_there]],
-        )
+        numbers[is_there] = self.stored_numbers[rows[is_there]]
+        codes[is_there] = self.stored_codes[rows[is_there]]
         other = self.other_reading and self.other_reading.take(rows)
         return replace(self, stored_numbers=numbers, stored_codes=codes, other_reading=other, written=())
 
@@ -259,11 +262,8 @@ class Column:
         numbers, codes = np.full(len(values), np.nan), np.zeros(len(values), np.int16)
         for place, value in enumerate(values):
             key = label_key(value)
-            if (
-                value in words
-                or isinstance(key, str)
-                or (value in self.declared.levels and value != write_number(key))
-            ):
+            is_level = value in self.declared.levels  # a level such as 007 keeps its spelling
+            if value in words or isinstance(key, str) or (is_level and value != write_number(key)):
                 is_room = value in words or len(words) <= MAX_WORDS
                 codes[place] = words.setdefault(value if is_room else OTHER_WORDS, len(words))
             else:

@@ -20,8 +20,8 @@ from lrgui.model.formula.expression import Expression, Name
 from lrgui.model.formula.formula import Formula
 
 CANVAS_RANGE = (0.0, 10.0)
-DEFAULT_MODEL = (None, None, None, ())  # the key in `Table.datasets` of the table's own formula, on all rows
 
+_DEFAULT_MODEL = (None, None, None, ())  # the key in `Table.datasets` of its own formula, on all rows
 _ROW_FIELDS = ("x", "y", "counts", "groups", "is_test", "table_rows")
 _CACHED_CELLS = 400_000  # so many are still in the cache when their maximum follows their minimum
 
@@ -68,7 +68,7 @@ class Dataset:
         if self.query:
             return self.query.table
         table = _table_of(self)
-        table.datasets[DEFAULT_MODEL] = self
+        table.datasets[_DEFAULT_MODEL] = self
         return table
 
     @property
@@ -101,6 +101,16 @@ class Dataset:
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
         return tuple(feature.name for feature in self.features)
+
+    @property
+    def features_by_column(self) -> dict[str, Feature]:
+        """By their columns' names in the table, which are distinct even where their own are not."""
+        return dict(zip(self.formula.feature_names, self.features, strict=True))
+
+    @property
+    def point_counts(self) -> Floats:
+        """`counts`, or else a 1 for each point."""
+        return np.ones(len(self)) if self.counts is None else self.counts
 
     @cached_property
     def class_counts(self) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 """Changes to the points, each made in their table. Applying one also gives its inverse, for Undo."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Protocol
 
@@ -45,10 +45,8 @@ class Splice:
             return whole
 
         def spliced_column(old: Column, new: Column) -> Column:
-            numbers, codes = (
-                spliced(old.stored_numbers, new.stored_numbers),
-                spliced(old.stored_codes, new.stored_codes),
-            )
+            numbers = spliced(old.stored_numbers, new.stored_numbers)
+            codes = spliced(old.stored_codes, new.stored_codes)
             if numbers is old.stored_numbers and codes is old.stored_codes and new.declared == old.declared:
                 return old  # with all that it has worked out
             return replace(new, stored_numbers=numbers, stored_codes=codes)
@@ -93,12 +91,8 @@ class Remove:
     def splice(self, dataset: Dataset) -> Splice:
         nothing, label = dataset.table.take(_NO_ROWS), dataset.formula.outcome
         is_all = len(dataset) == dataset.table.row_count
-        if (
-            isinstance(label, Name)
-            and is_all
-            and len(dataset.class_names) > 2
-            and not has_class_names(dataset)
-        ):
+        are_numbered = len(dataset.class_names) > 2 and not has_class_names(dataset)
+        if isinstance(label, Name) and is_all and are_numbered:
             # Classes that have no names go with their last points.
             classes = dataset.class_names[: max(int(np.delete(dataset.y, self.rows).max(initial=0)) + 1, 2)]
             nothing = nothing.with_column(nothing[label.name].declaring(classes=classes, levels=classes))
@@ -110,16 +104,15 @@ class Update:
     rows: Rows  # of the dataset, ascending
     x: Floats
     y: Labels
-    others: dict[str, Floats] = field(default_factory=dict)  # their new "counts", if those change
+    counts: Floats | None = None  # if those change
 
     def splice(self, dataset: Dataset) -> Splice:
-        table, counts = dataset.table, self.others.get("counts")
+        table, counts = dataset.table, self.counts
         places, firsts = np.unique(dataset.rows_in_table[self.rows], return_index=True)
         rows = _with_features(table.take(places), dataset, self.x[firsts])
         if not np.array_equal(self.y, dataset.y[self.rows]):
-            rows = _with_classes(
-                rows, dataset, self.y[firsts], self.y[firsts] != dataset.y[self.rows][firsts]
-            )
+            is_changed = self.y != dataset.y[self.rows]
+            rows = _with_classes(rows, dataset, self.y[firsts], is_changed[firsts])
         if counts is not None and dataset.formula.count_parts:
             each_class = np.array(outcome_of(rows, dataset.formula).counts)
             each_class[self.y[firsts], np.arange(len(places))] = counts[firsts]
@@ -131,7 +124,7 @@ class Update:
 
 def _with_features(rows: Table, dataset: Dataset, x: Floats) -> Table:
     columns = dict(zip(rows.names, rows.columns, strict=True))
-    for name, feature, values in zip(dataset.formula.feature_names, dataset.features, x.T, strict=True):
+    for (name, feature), values in zip(dataset.features_by_column.items(), x.T, strict=True):
         columns[name] = _with_feature(columns[name], feature, values)
     return rows.with_columns(list(columns.values()))
 
@@ -140,7 +133,7 @@ def _with_feature(column: Column, feature: Feature, values: Floats) -> Column:
     if not feature.is_category:
         return _with_numbers(column, values)
     places = np.nan_to_num(values, nan=-1).astype(np.intp)
-    return column.with_cells(slice(None), [*_codes(column, feature.levels), ""], places)
+    return column.with_cells(slice(None), [*column.codes_of(feature.levels), ""], places)
 
 
 def _with_numbers(column: Column, numbers: Floats) -> Column:
@@ -149,7 +142,7 @@ def _with_numbers(column: Column, numbers: Floats) -> Column:
 
 def _with_classes(rows: Table, dataset: Dataset, y: Labels, changed: Any = slice(None)) -> Table:
     if not isinstance(label := dataset.formula.outcome, Name):
-        raise _worked_out(dataset)
+        raise _cannot_be_set(dataset)
     column, names = rows[label.name], list(dataset.class_names)
     if y.max(initial=0) >= len(names):
         known = class_codes(dataset.table[label.name])
@@ -158,7 +151,7 @@ def _with_classes(rows: Table, dataset: Dataset, y: Labels, changed: Any = slice
             next(unused) if has_class_names(dataset) else str(each) for each in range(len(names), y.max() + 1)
         ]
         column, names = column.declaring(classes=tuple(dict.fromkeys([*known, *new]))), names + new
-    return rows.with_column(column.with_cells(changed, _codes(column, names), y[changed]))
+    return rows.with_column(column.with_cells(changed, column.codes_of(names), y[changed]))
 
 
 def _with_counts(rows: Table, dataset: Dataset, each_class: Floats) -> Table:
@@ -171,16 +164,11 @@ def _with_counts(rows: Table, dataset: Dataset, each_class: Floats) -> Table:
             case Call("-", (Name(name), events)):
                 rows = rows.with_column(_with_numbers(rows[name], counts + values_of(rows, events)))
     if not all(np.array_equal(values_of(rows, part), counts) for part, counts in pairs):
-        raise _worked_out(dataset)
+        raise _cannot_be_set(dataset)
     return rows
 
 
-def _codes(column: Column, names: Any) -> list[str]:
-    codes = {label: code for code, label in column.declared.labels}
-    return [codes.get(name, name) for name in names]
-
-
-def _worked_out(dataset: Dataset) -> InputError:
+def _cannot_be_set(dataset: Dataset) -> InputError:
     return InputError(
         "The classes are worked out as {label}, so this cannot be set by hand.",
         label=written(dataset.formula.outcome),

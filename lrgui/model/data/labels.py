@@ -48,7 +48,7 @@ def is_yes_or_no(label: str) -> bool:
     return label_key(label) in {-1, 0, 1, *_AFFIRMATIVE, *_NEGATIVE}
 
 
-def class_names(labels: Sequence[str]) -> tuple[str, str]:
+def negative_and_positive(labels: Sequence[str]) -> tuple[str, str]:
     """(negative, positive) from one or two labels: the affirmative one is positive, or else the later one.
 
     A class that is absent is named "other".

@@ -13,7 +13,6 @@ from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.labels import label_key
 from lrgui.model.data.levels import too_many_levels
 from lrgui.model.data.names import place_of, places_named
-from lrgui.model.data.points import functions_in
 from lrgui.model.data.rows import Reasons, outside_domains
 from lrgui.model.data.table import Table
 from lrgui.model.formula.expression import names_in
@@ -93,9 +92,7 @@ def _read_into(own: Column, new: Column) -> Column:
 def feature_values(dataset: Dataset, rows: Table) -> Floats:
     """The x of rows that were read into the dataset's table. A new level gets a code past the last."""
     x = np.empty((rows.row_count, dataset.feature_count), order="F")
-    for place, (name, feature) in enumerate(
-        zip(dataset.formula.feature_names, dataset.features, strict=True)
-    ):
+    for place, (name, feature) in enumerate(dataset.features_by_column.items()):
         if not feature.is_category:
             x[:, place] = rows[name].numbers
         elif values := rows[name].values:
@@ -109,21 +106,15 @@ def feature_values(dataset: Dataset, rows: Table) -> Floats:
 
 def unpredictable(training: Dataset, rows: Table, x: Floats) -> Reasons:
     """The rows with a level that training never saw, or with a value outside a function's domain."""
-    for place, (name, feature) in enumerate(
-        zip(training.formula.feature_names, training.features, strict=True)
-    ):
+    for place, (name, feature) in enumerate(training.features_by_column.items()):
         values = rows[name].values if feature.is_category else None
         if values and (is_unseen := _is_unseen(x[:, place], training.x[:, place])).any():
             levels = listing(values.names[code] for code in np.unique(values.codes[is_unseen]))
-            yield (
-                Message("{column} is {levels}, which no training row has", column=name, levels=levels),
-                is_unseen,
-            )
-    yield from outside_domains(rows, functions_in(training.formula))
+            reason = Message("{column} is {levels}, which no training row has", column=name, levels=levels)
+            yield reason, is_unseen
+    yield from outside_domains(rows, training.formula.functions)
 
 
 def _is_unseen(codes: Floats, seen: Floats) -> Flags:
-    is_unseen: Flags = ~np.isnan(codes) & ~np.isin(
-        codes, np.flatnonzero(np.bincount(seen[seen >= 0].astype(np.intp)))
-    )
-    return is_unseen
+    levels = np.flatnonzero(np.bincount(seen[seen >= 0].astype(np.intp)))
+    return ~np.isnan(codes) & ~np.isin(codes, levels)

@@ -11,7 +11,7 @@ from lrgui.common.messages import InputError, Message
 from lrgui.common.wording import line_numbers, shortened
 from lrgui.model.data.classes import ordered_classes, too_many_classes
 from lrgui.model.data.column import Column
-from lrgui.model.data.rows import is_missing, values_of, without_numbers, without_values
+from lrgui.model.data.rows import Reasons, missing_reason, values_of, without_numbers, without_values
 from lrgui.model.data.table import Table
 from lrgui.model.formula.expression import Call, Expression, Name, names_in, written
 from lrgui.model.formula.formula import Formula
@@ -22,7 +22,7 @@ _NO_CLASS = -1
 class Outcome(NamedTuple):
     name: str
     classes: tuple[str, ...]
-    unknown: list[tuple[Message, Flags]]  # why some rows have none
+    unknown: Reasons  # why some rows have none
     y: Labels | None = None  # each row's class, unless the rows hold counts
     counts: tuple[Floats, ...] = ()  # or else each class's count in each row
 
@@ -34,14 +34,11 @@ def outcome_of(table: Table, formula: Formula) -> Outcome:
         outcome = _of_counts(table, class_parts(formula))
     else:
         truth, name = values_of(table, formula.outcome), _title(formula.outcome)
-        outcome = Outcome(
-            name, ("False", "True"), [(is_missing(name), np.isnan(truth))], (truth == 1).view(np.int8)
-        )
-    if (
-        table.outcome_names[:1] == (written(formula.outcome),)
-        and len(table.outcome_names) == len(outcome.classes) + 2
-    ):
-        return outcome._replace(name=table.outcome_names[1], classes=table.outcome_names[2:])
+        unknown = [(missing_reason(name), np.isnan(truth))]
+        outcome = Outcome(name, ("False", "True"), unknown, (truth == 1).view(np.int8))
+    match table.outcome_names:
+        case (text, name, *own) if text == written(formula.outcome) and len(own) == len(outcome.classes):
+            return outcome._replace(name=name, classes=tuple(own))
     return outcome
 
 

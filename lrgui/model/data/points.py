@@ -19,7 +19,7 @@ from lrgui.model.data.outcome import Outcome, check_counts, class_parts, outcome
 from lrgui.model.data.rows import (
     Reasons,
     gaps,
-    is_missing,
+    missing_reason,
     outside_domains,
     rows_without,
     skipped,
@@ -27,8 +27,8 @@ from lrgui.model.data.rows import (
     without_numbers,
 )
 from lrgui.model.data.table import Table
-from lrgui.model.formula.expression import Expression, Name, is_condition, names_in, written
-from lrgui.model.formula.formula import Formula, factor_column, term_text
+from lrgui.model.formula.expression import Name, is_condition, names_in, written
+from lrgui.model.formula.formula import Formula, column_name, factor_column, term_text
 from lrgui.model.formula.parser import parse_condition, parse_formula
 
 Interactions = tuple[tuple[str, str], ...]  # pairs of features' names
@@ -66,15 +66,13 @@ def selected(query: Query) -> Dataset:
     outcome = outcome_of(table, formula)
     _check_terms(formula, features, len(outcome.classes))
     keep, _ = _usable_rows(query, outcome, features)
-    for reason, is_outside in outside_domains(table, functions_in(formula)):
-        if len(lines := table.lines[keep & is_outside]):
-            raise InputError("{reason}: {lines}.", reason=reason, lines=line_numbers(lines))
+    _check_domains(query, keep)
 
     rows, y, counts = _labeled_rows(query, outcome, keep)
     classes, is_all = outcome.classes, len(rows) == table.row_count and keep.all()
     limits.check_table_size(len(rows), len(features))
     x = np.empty((len(rows), len(features)), order="F")  # it is written and read a column at a time
-    in_functions = {name for function in functions_in(formula) for name in names_in(function)}
+    in_functions = {name for function in formula.functions for name in names_in(function)}
     for place, (feature, values) in enumerate(zip(features, columns, strict=True)):
         check_cancelled()
         x[:, place] = values if is_all else values[rows]
@@ -126,14 +124,8 @@ def skipped_notes(dataset: Dataset) -> list[Message]:
     query = dataset.query
     if query is None or dataset.row_count == query.table.row_count:
         return []
-    if query.table.is_test is not None:  # its lines are another file's
-        query = query._replace(table=query.table.take(np.flatnonzero(~query.table.is_test)))
+    query = query._replace(table=query.table.without_test_rows())  # their lines are another file's
     return _usable_rows(query, outcome_of(query.table, query.formula), dataset.features)[1]
-
-
-def functions_in(formula: Formula) -> list[Expression]:
-    """Its variables that are more than a column."""
-    return [each for each in formula.variables if not isinstance(each, Name) and not factor_column(each)]
 
 
 def _with_interactions(formula: Formula, interactions: Interactions) -> Formula:
@@ -179,10 +171,8 @@ def _features(query: Query) -> tuple[list[Feature], list[Floats]]:
 
 def _check_terms(formula: Formula, features: Sequence[Feature], classes: int) -> None:
     """Refuses too many weights before any is built, and a category that R would code in another way."""
-    levels = {feature.name: len(feature.levels) for feature in features}
-    sizes = {
-        each: levels.get(factor_column(each) or getattr(each, "name", ""), 0) for each in formula.variables
-    }
+    levels: dict[str | None, int] = {feature.name: len(feature.levels) for feature in features}
+    sizes = {each: levels.get(column_name(each), 0) for each in formula.variables}
     width = 1 + sum(math.prod(max(sizes[each] - 1, 1) for each in term) for term in formula.terms)
     limits.check_model_size(0, width, width * (classes if classes > 2 else 1), 0)
     present = {frozenset(), *map(frozenset, formula.terms)}
@@ -196,25 +186,29 @@ def _check_terms(formula: Formula, features: Sequence[Feature], classes: int) ->
                 )
 
 
+def _check_domains(query: Query, keep: Flags) -> None:
+    for reason, is_outside in outside_domains(query.table, query.formula.functions):
+        if len(lines := query.table.lines[keep & is_outside]):
+            raise InputError("{reason}: {lines}.", reason=reason, lines=line_numbers(lines))
+
+
 def _usable_rows(query: Query, outcome: Outcome, features: Sequence[Feature]) -> tuple[Flags, list[Message]]:
     table = query.table
-    uncounted = without_numbers(table[table.counts]) if table.counts else iter(())
-    reasons = _untested(query), iter(outcome.unknown), uncounted, gaps(table, features)
+    uncounted = without_numbers(table[table.counts]) if table.counts else ()
+    reasons = _missing_test_condition(query), outcome.unknown, uncounted, gaps(table, features)
     return rows_without(table, skipped, *reasons, among=_is_wanted(query))
 
 
 def _is_wanted(query: Query) -> Flags:
     """A row where the condition is missing is not."""
-    return (
-        np.ones(query.table.row_count, dtype=bool)
-        if query.where is None
-        else abs(values_of(query.table, query.where)) > 0
-    )
+    if query.where is None:
+        return np.ones(query.table.row_count, dtype=bool)
+    return abs(values_of(query.table, query.where)) > 0
 
 
-def _untested(query: Query) -> Reasons:
+def _missing_test_condition(query: Query) -> Reasons:
     if query.test_where is not None:
-        yield is_missing(written(query.test_where)), np.isnan(values_of(query.table, query.test_where))
+        yield missing_reason(written(query.test_where)), np.isnan(values_of(query.table, query.test_where))
 
 
 def _labeled_rows(query: Query, outcome: Outcome, keep: Flags) -> tuple[Rows, Labels, Floats | None]:
@@ -256,6 +250,5 @@ def _without_skipped_classes(table: Table, outcome: Outcome, y: Labels) -> tuple
     if len(kept) < 2:
         return outcome.classes, y
     classes = ordered_classes(table[outcome.name], kept)
-    return classes, np.array(
-        [classes.index(name) if name in classes else 0 for name in outcome.classes], np.int8
-    )[y]
+    new_labels = [classes.index(name) if name in classes else 0 for name in outcome.classes]
+    return classes, np.array(new_labels, np.int8)[y]

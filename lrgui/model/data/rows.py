@@ -1,6 +1,6 @@
 """Which rows of a table a model can use, and why not the others."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 import numpy as np
@@ -14,7 +14,7 @@ from lrgui.model.data.feature import Feature, in_numbers
 from lrgui.model.data.table import Table
 from lrgui.model.formula.expression import Expression, evaluate, names_in, written
 
-Reasons = Iterator[tuple[Message, Flags]]  # why rows cannot be used, and which
+Reasons = Iterable[tuple[Message, Flags]]  # why rows cannot be used, and which
 
 
 def rows_without(
@@ -63,7 +63,7 @@ def gaps(table: Table, features: Iterable[Feature]) -> Reasons:
 
 def without_values(column: Column) -> Reasons:
     if column.filled_count < len(column.numbers):
-        yield is_missing(column.name), ~column.filled()
+        yield missing_reason(column.name), ~column.filled()
 
 
 def without_numbers(column: Column, *, fill: bool = False) -> Reasons:
@@ -72,7 +72,7 @@ def without_numbers(column: Column, *, fill: bool = False) -> Reasons:
         return
     is_slip = column.real_words()
     if not fill:
-        yield is_missing(column.name), np.isnan(column.numbers) & ~is_slip
+        yield missing_reason(column.name), np.isnan(column.numbers) & ~is_slip
     example = shortened(column.text(int(is_slip.argmax())))
     yield (
         Message('{column} is no number, as in "{cell}"', column=shortened(column.name), cell=example),
@@ -96,5 +96,5 @@ def outside_domains(table: Table, functions: Iterable[Expression]) -> Reasons:
             yield reason, is_outside
 
 
-def is_missing(name: str) -> Message:
+def missing_reason(name: str) -> Message:
     return Message("{column} is missing", column=shortened(name))

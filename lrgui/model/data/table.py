@@ -57,6 +57,12 @@ class Table:
         """With this one in place of the column of its name."""
         return self.with_columns([column if each.name == column.name else each for each in self.columns])
 
+    def without_test_rows(self) -> Self:
+        """Without those that a second file gave."""
+        if self.is_test is None:
+            return self
+        return replace(self.take(np.flatnonzero(~self.is_test)), is_test=None)
+
     def take(self, rows: Rows) -> Self:
         """These rows, in this order. Row -1 gives an empty one, as if added by hand."""
         arrays: dict[str, Any] = {}

@@ -19,7 +19,7 @@ from lrgui.common.messages import InputError
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.feature import Feature, in_numbers
 from lrgui.model.formula.expression import Call, Expression, Name, evaluate, is_operation, written
-from lrgui.model.formula.formula import Formula, factor_column
+from lrgui.model.formula.formula import Formula, column_name
 
 _POWERS = range(2, limits.MAX_DEGREE + 1)  # I(x^2) is x times x; any other power is a function
 
@@ -33,6 +33,7 @@ class Factor(NamedTuple):
 
 Term = tuple[Factor, ...]  # their product
 _Levels = tuple[tuple[int, tuple[int, ...]], ...]  # each category, and its levels that have rows
+_Choices = dict[Expression, list[Term]]  # what a variable may stand for in a term: itself, or any one level
 
 
 class Group(NamedTuple):
@@ -213,13 +214,12 @@ class Terms:
 class _Plan(NamedTuple):
     """How `write_columns` fills each row of terms. Each entry begins with the first row that it fills."""
 
-    numbers: list[tuple[int, int, int]]  # then a first feature, and how many to copy from there
-    categories: list[
-        tuple[int, int, Floats, int]
-    ]  # then the feature, its known levels, and how many have terms
-    products: list[
-        tuple[int, int | None, Term]
-    ]  # then any row that has all but its last factor, and the term
+    # Then a first feature, and how many to copy from there.
+    numbers: list[tuple[int, int, int]]
+    # Then the feature, its known levels, and how many of those have terms.
+    categories: list[tuple[int, int, Floats, int]]
+    # Then any row that has all but its last factor, and the term.
+    products: list[tuple[int, int | None, Term]]
 
 
 def powers(term: Term) -> list[tuple[Factor, int]]:
@@ -236,50 +236,41 @@ def typical_values(training: Dataset) -> tuple[float, ...]:
 
 @lru_cache(maxsize=16)
 def _terms(features: tuple[Feature, ...], levels: _Levels, degree: int, formula: Formula | None) -> Terms:
-    present = dict(levels)
-    # For each variable of the formula, what it may stand for in a term: itself, or any one of its levels.
-    choices: dict[object, list[Term]] = {}
-    functions: list[Expression] = []
-    places = {name: place for place, name in enumerate(formula.feature_names if formula else ())}
-
-    def choices_of(index: int) -> list[Term]:
-        return [(Factor(index, level),) for level in (present[index][1:] if index in present else [None])]
-
-    for variable in formula.variables if formula else ():
-        match variable:
-            case Name(name) | Call("factor", (Name(name),)):
-                choices[variable] = choices_of(places[name])
-            case Call("^", (Name(name), float(power))) if power in _POWERS and places[name] not in present:
-                choices[variable] = [(Factor(places[name]),) * int(power)]
-            case _:
-                choices[variable] = [(Factor(len(features) + len(functions)),)]
-                functions.append(variable)
-    if formula:
-        singles = [term for each in formula.terms if len(each) == 1 for term in choices[each[0]]]
-    else:
-        singles = [term for index in range(len(features)) for term in choices_of(index)]
-    numbers = [
-        term[0]
-        for term in singles
-        if len(term) == 1 and term[0].level is None and term[0].feature < len(features)
-    ]
-    terms = chain(
-        singles, _higher_powers(numbers, degree), _interactions(formula, choices) if formula else ()
-    )
+    """With no formula, each feature is a term."""
+    formula = formula or Formula.of_columns(Name(""), map(str, range(len(features))))
+    choices, functions = _choices(formula, dict(levels))
+    singles = [term for each in formula.terms if len(each) == 1 for term in choices[each[0]]]
+    lone = (term[0] for term in singles if len(term) == 1)
+    numbers = [each for each in lone if each.level is None and each.feature < len(features)]
     distinct: dict[Term, Term] = {}
-    for term in terms:
+    for term in chain(singles, _higher_powers(numbers, degree), _interactions(formula, choices)):
         distinct.setdefault(tuple(sorted(term)), term)
     # A category that stands only inside a function has no levels of its own in the model.
-    used = (
-        {factor_column(each) or getattr(each, "name", None) for each in formula.variables}
-        if formula
-        else None
-    )
-    own = [(index, each) for index, each in levels if used is None or features[index].name in used]
+    columns = set(map(column_name, formula.variables))
+    own = [(index, each) for index, each in levels if formula.feature_names[index] in columns]
     references = tuple(Factor(index, each[0]) for index, each in own)
     seen = tuple(Factor(index, level) for index, each in own for level in each)
     named = (Feature(written(each, str)) for each in functions)
     return Terms((*features, *named), degree, tuple(distinct.values()), tuple(functions), references, seen)
+
+
+def _choices(formula: Formula, levels: dict[int, tuple[int, ...]]) -> tuple[_Choices, list[Expression]]:
+    """The choices for each variable, and those variables that are functions: each becomes a feature."""
+    places = {name: place for place, name in enumerate(formula.feature_names)}
+    choices: _Choices = {}
+    functions: list[Expression] = []
+    for variable in formula.variables:
+        match variable:
+            case Name(name) | Call("factor", (Name(name),)) if places[name] in levels:
+                choices[variable] = [(Factor(places[name], level),) for level in levels[places[name]][1:]]
+            case Name(name):
+                choices[variable] = [(Factor(places[name]),)]
+            case Call("^", (Name(name), float(power))) if power in _POWERS and places[name] not in levels:
+                choices[variable] = [(Factor(places[name]),) * int(power)]
+            case _:
+                choices[variable] = [(Factor(len(places) + len(functions)),)]
+                functions.append(variable)
+    return choices, functions
 
 
 def _higher_powers(numbers: list[Factor], degree: int) -> Iterator[Term]:
@@ -295,7 +286,7 @@ def _higher_powers(numbers: list[Factor], degree: int) -> Iterator[Term]:
         yield from combinations_with_replacement(numbers, order)
 
 
-def _interactions(formula: Formula, choices: dict[object, list[Term]]) -> Iterator[Term]:
+def _interactions(formula: Formula, choices: _Choices) -> Iterator[Term]:
     step = 1 if formula.is_last_fastest else -1
     for variables in formula.terms:
         if len(variables) > 1:
@@ -325,8 +316,6 @@ def _median(training: Dataset, index: int) -> float:
         return float(np.median(values))
     order = values.argsort()
     reached = training.counts[is_known][order].cumsum()
-    lower, upper = (
-        reached.searchsorted(reached[-1] / 2, "left"),
-        reached.searchsorted(reached[-1] / 2, "right"),
-    )
+    lower = reached.searchsorted(reached[-1] / 2, "left")
+    upper = reached.searchsorted(reached[-1] / 2, "right")
     return float(values[order[[lower, upper]]].mean())

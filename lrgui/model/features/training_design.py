@@ -20,9 +20,8 @@ def training_design(
     training: Dataset, terms: Terms, standardize: bool, threads: int
 ) -> tuple[Design, Transform]:
     x, count = training.x, len(terms.features)
-    fixed = (
-        Scaling.uniform(count, _CANVAS_CENTER, _CANVAS_SCALE) if has_fixed_scaling(training, terms) else None
-    )
+    is_fixed = has_fixed_scaling(training, terms)
+    fixed = Scaling.uniform(count, _CANVAS_CENTER, _CANVAS_SCALE) if is_fixed else None
     inputs = (fixed or _input_scaling(training, terms)) if standardize and terms.degree > 1 else None
     if terms.order > 1:
         _check_powers(terms.filled(x), inputs or Scaling.uniform(count), terms.order)
@@ -36,7 +35,7 @@ def training_design(
 
 
 def has_fixed_scaling(training: Dataset, terms: Terms) -> bool:
-    """The features of points that were placed by hand have, so that it stays put while more are added."""
+    """True for points that were placed by hand, so that their scaling stays put while more are added."""
     return training.placed and bool(terms.can_shift.all()) and not terms.functions
 
 

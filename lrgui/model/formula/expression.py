@@ -68,7 +68,7 @@ def is_operation(expression: Expression) -> bool:
 
 def quoted_name(name: str) -> str:
     is_plain = re.fullmatch(PLAIN_NAME, name) and name not in TRUTH_VALUES
-    return name if is_plain else _in_quotes(name, "`")
+    return name if is_plain else quoted_text(name, "`")
 
 
 def written(expression: Expression, write_name: Callable[[str], str] = quoted_name) -> str:
@@ -76,7 +76,7 @@ def written(expression: Expression, write_name: Callable[[str], str] = quoted_na
     if isinstance(expression, Name):
         return write_name(expression.name)
     if isinstance(expression, str):
-        return expression if expression in TRUTH_VALUES else _in_quotes(expression, '"')
+        return expression if expression in TRUTH_VALUES else quoted_text(expression)
     if not isinstance(expression, Call):
         return repr(expression).removesuffix(".0")
     function, arguments, own = expression.function, expression.arguments, _precedence(expression)
@@ -133,5 +133,6 @@ def _precedence(expression: Expression) -> int:
     return operators.get(expression.function, _TIGHTEST)
 
 
-def _in_quotes(text: str, mark: str) -> str:
+def quoted_text(text: str, mark: str = '"') -> str:
+    """In quotation marks, with the escapes that R reads."""
     return mark + text.replace("\\", "\\\\").replace(mark, f"\\{mark}") + mark

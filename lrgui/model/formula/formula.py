@@ -52,17 +52,20 @@ class Formula:
     @property
     def curved_terms(self) -> list[Product]:
         """Those that are more than a column: functions and interactions."""
-        return [
-            term
-            for term in self.terms
-            if term[1:] or not (isinstance(term[0], Name) or factor_column(term[0]))
-        ]
+        return [term for term in self.terms if term[1:] or column_name(term[0]) is None]
+
+    @property
+    def functions(self) -> list[Expression]:
+        """The variables that are more than a column, such as log(x)."""
+        return [each for each in self.variables if column_name(each) is None]
 
     @property
     def count_parts(self) -> tuple[Expression, ...]:
         """The arguments of a cbind on the left; none for any other label."""
-        is_cbind = isinstance(self.outcome, Call) and self.outcome.function == "cbind"
-        return self.outcome.arguments if isinstance(self.outcome, Call) and is_cbind else ()
+        match self.outcome:
+            case Call("cbind", parts):
+                return parts
+        return ()
 
     def with_terms(self, *terms: Product) -> "Formula":
         return Formula.of(self.outcome, (*self.terms, *terms))
@@ -108,6 +111,11 @@ def events_of(label: str, kind: str, sizes: str, scale: int = 0) -> Expression:
     if scale:
         events = call("round", call("*", events if scale == 1 else call("/", events, 100.0), Name(sizes)))
     return call("cbind", events, Name(sizes) if kind == "failures" else call("-", Name(sizes), events))
+
+
+def column_name(variable: Expression) -> str | None:
+    """The x of `x` or of `factor(x)`; None for a function."""
+    return variable.name if isinstance(variable, Name) else factor_column(variable)
 
 
 def factor_column(variable: Expression) -> str | None:

@@ -36,9 +36,7 @@ class Estimate(NamedTuple):
 class Inference(NamedTuple):
     """Of the exact optimum, from the training rows."""
 
-    reference: (
-        int  # the dataset's label that the others are contrasted with; of two classes, the negative one
-    )
+    reference: int  # the label that the others are contrasted with; of two classes, the negative one
     contrasts: dict[int, list[Estimate]]  # for each other label: the terms, then the intercept
     deviance: float
     null_deviance: float  # of the model with intercepts alone
@@ -95,10 +93,8 @@ def inference_of(problem: Problem, recording: Recording) -> Inference:
         if label != reference
     }
     totals = np.array([count for count in problem.training.class_counts if count], dtype=np.float64)
-    fitted, null = (
-        2 * problem.objective.n * recording.optimum.loss,
-        -2 * float(totals @ np.log(totals / totals.sum())),
-    )
+    fitted = 2 * problem.objective.n * recording.optimum.loss
+    null = -2 * float(totals @ np.log(totals / totals.sum()))
     saturated, orderings = _group_terms(problem.training)
     aic = fitted - 2 * orderings + 2 * len(table) * layout.width
     return Inference(
@@ -132,10 +128,8 @@ def _group_terms(training: Dataset) -> tuple[float, float]:
     if training.groups is None or training.counts is None:
         return 0.0, 0.0
     is_grouped = training.groups != NO_GROUP
-    counts, groups = (
-        training.counts[is_grouped],
-        np.unique(training.groups[is_grouped], return_inverse=True)[1],
-    )
+    counts = training.counts[is_grouped]
+    _, groups = np.unique(training.groups[is_grouped], return_inverse=True)
     trials = np.bincount(groups, counts)
     orderings = sum(map(math.lgamma, (trials + 1).tolist())) - sum(map(math.lgamma, (counts + 1).tolist()))
     return -2 * float(counts @ np.log(counts / trials[groups])), orderings

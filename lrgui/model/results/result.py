@@ -103,8 +103,7 @@ class Result:
 
     def summary(self) -> Summary:
         """The table of coefficients, as `lrgui fit` prints it."""
-        weights = reported(self.recording, self.recording.weights[self.iterations])
-        return summary_of(self.recording, self.iterations, weights, self.inference)
+        return summary_of(self.recording, self.iterations, self.inference)
 
     def report(self, against: str | None = None) -> "Report":
         """The tests and checks of the best fit, as in `lrgui report`. `against` is another formula."""

@@ -67,14 +67,9 @@ class Scores(NamedTuple):
         return float(self.matrix[~np.eye(len(self.matrix), dtype=bool)].sum())
 
     def confusion(self, positive: int) -> Confusion:
-        hits, actual, called = (
-            self.matrix[positive, positive],
-            self.matrix[positive].sum(),
-            self.matrix[:, positive].sum(),
-        )
-        return Confusion(
-            *map(float, (self.matrix.sum() - actual - called + hits, called - hits, actual - hits, hits))
-        )
+        hits, total = float(self.matrix[positive, positive]), float(self.matrix.sum())
+        actual, called = float(self.matrix[positive].sum()), float(self.matrix[:, positive].sum())
+        return Confusion(total - actual - called + hits, called - hits, actual - hits, hits)
 
 
 def scores_of(
@@ -98,10 +93,9 @@ def scores_of(
 
 def unpredicted_notes(predictor: Predictor, split: Split) -> list[Message]:
     """A sentence for each level that test rows have and training rows lack."""
-    terms, notes = predictor.transform.terms, []
     if split.test is None:
         return []
-    known = predictor.known_levels
+    terms, known, notes = predictor.transform.terms, predictor.known_levels, []
     for place, _ in terms.references:
         feature, codes = terms.features[place], split.test.x[:, place]
         for level, name in enumerate(feature.levels):

@@ -34,9 +34,8 @@ class Summary(str):
         return self.markup
 
 
-def summary_of(recording: Recording, iteration: int, weights: Floats, inference: Inference | None) -> Summary:
-    """`weights` are the reported ones of that iteration."""
-    classes = recording.dataset.class_names
+def summary_of(recording: Recording, iteration: int, inference: Inference | None) -> Summary:
+    classes, weights = recording.dataset.class_names, reported(recording, recording.weights[iteration])
     own = weight_lines(recording, weights, classes, _EXACT_DIGITS)
     parts: list[Lines | str] = [] if inference and recording.layout.is_binary else [own]
     if inference is None:
@@ -51,7 +50,7 @@ def summary_of(recording: Recording, iteration: int, weights: Floats, inference:
                 lines[0][1] = "optimum"
                 lines = [[*first, *rest[1:]] for first, rest in zip(own, lines, strict=True)]
             parts.append(lines)
-        parts.append(deviance_lines(inference))
+        parts.append(_deviance_lines(inference))
     if definitions := u_definitions(recording):
         parts.append("\n".join(definitions))
     return Summary.of(parts)
@@ -104,7 +103,7 @@ def estimate_lines(recording: Recording, estimates: Sequence[Estimate], digits: 
     return lines
 
 
-def deviance_lines(inference: Inference) -> list[list[Cell]]:
+def _deviance_lines(inference: Inference) -> list[list[Cell]]:
     """The fit as a whole, and its likelihood-ratio test against the model with no terms."""
     test = Message("likelihood ratio, {degrees} df", degrees=inference.degrees_of_freedom)
     return [

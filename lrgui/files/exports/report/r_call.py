@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from lrgui.common.cancellation import check_cancelled
-from lrgui.files.columns.new_rows import without_test_rows
 from lrgui.model.data.column import Column
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.features.terms import powers
-from lrgui.model.formula.expression import Expression, Name, call, names_in, quoted_name, written
+from lrgui.model.formula.expression import Expression, Name, call, names_in, quoted_name, quoted_text, written
 from lrgui.model.formula.formula import term_text
 from lrgui.model.results.report.best_fit import BestFit
 
@@ -81,20 +80,16 @@ def _factors(fit: BestFit) -> Iterator[str]:
     if isinstance(outcome, Name) and dataset.table[outcome.name].declared.rest is None:
         firsts[outcome.name] = dataset.class_names, fit.inference.reference if fit.inference else 0
     for name, (levels, first) in firsts.items():
-        if (
-            isinstance(outcome, Name)
-            and name == outcome.name
-            and dataset.table[name].classes == levels == ("0", "1")
-        ):
+        if Name(name) == outcome and dataset.table[name].classes == levels == ("0", "1"):
             continue  # R takes these as they are
         column, ordered = f"d${written(Name(name))}", dict.fromkeys([levels[first], *levels])
-        yield f"{column} <- factor({column}, levels = c({', '.join(map(_text, ordered))}))"
+        yield f"{column} <- factor({column}, levels = c({', '.join(map(quoted_text, ordered))}))"
 
 
 def _reading(path: Path, dataset: Dataset) -> str | None:
     """The `read.csv` that gives the table's cells in the columns that are used, if there is one."""
     assert dataset.query is not None
-    table, (_, formula, *conditions) = without_test_rows(dataset.table), dataset.query
+    table, (_, formula, *conditions) = dataset.table.without_test_rows(), dataset.query
     parts: list[Expression | None] = [formula.outcome, *formula.variables, *conditions]
     names = {name for part in parts if part for name in names_in(part)} | {*filter(None, [table.counts])}
     missing = sorted({"", "NA", *(value for name in names for value in table[name].missing)})
@@ -110,7 +105,7 @@ def _reading(path: Path, dataset: Dataset) -> str | None:
             return None
     except (OSError, ValueError, csv.Error):
         return None
-    arguments = [_text(path.name), f"na.strings = c({', '.join(map(_text, missing))})"]
+    arguments = [quoted_text(path.name), f"na.strings = c({', '.join(map(quoted_text, missing))})"]
     arguments += ['fileEncoding = "UTF-8-BOM"'] * text.startswith("\ufeff")
     if all(name.isascii() and name[0].isalpha() and quoted_name(name) == name for name in names):
         return f"d <- read.csv({', '.join(arguments)})"
@@ -127,7 +122,3 @@ def _is_alike(column: Column, cells: tuple[str, ...], missing: list[str]) -> boo
         return own == ["" if cell in missing else cell for cell in cells]
     numbers = [math.nan if cell in missing else float(cell) for cell in cells]
     return not column.declared.labels and np.array_equal(numbers, column.numbers, equal_nan=True)
-
-
-def _text(value: str) -> str:
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'

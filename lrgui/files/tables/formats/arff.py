@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrgui.common.messages import InputError
-from lrgui.files.tables.layout.rows import Layout, Row
+from lrgui.files.tables.layout.rows import Row, TableLayout
 from lrgui.files.tables.table import FileTable
 from lrgui.files.tables.table_builder import build_table
 from lrgui.files.tables.text.line_source import LineSource
@@ -41,7 +41,7 @@ def read_arff(source: LineSource) -> FileTable:
         raise InputError("This ARFF file lacks its @attribute lines or its @data line.")
     source.refuse_if_too_long(len(attributes))
     names, declarations = zip(*attributes, (_WEIGHT_COLUMN, Declaration(role="count")), strict=True)
-    layout = Layout(names, data_line + 1, data_line, declarations)
+    layout = TableLayout(names, data_line + 1, data_line, declarations)
     rows = (_row(line, statement, len(attributes)) for line, statement in statements)
     table = build_table(rows, layout, ",", as_written=source.as_written)
     weights = table.columns[-1]

@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from lrgui.files.tables.layout.rows import Layout
-from lrgui.model.data.column import Declaration, Role
+from lrgui.files.tables.layout.rows import TableLayout
+from lrgui.model.data.column import Declaration, DeclaredRole
 
 _CATEGORY = {"d", "discrete"}
 _NOT_FEATURE = {"s", "string", "text", "t", "time"}
 _TYPES = {"c", "continuous", *_CATEGORY, *_NOT_FEATURE}
 _LABEL = {"c", "class"}
-_ROLES: dict[str, Role] = {
+_ROLES: dict[str, DeclaredRole] = {
     **dict.fromkeys(("m", "meta", "i", "ignore"), "unused"),
     **dict.fromkeys(("w", "weight"), "count"),
 }
 
 
-def orange_layout(lines: Sequence[str]) -> Layout | None:
+def orange_layout(lines: Sequence[str]) -> TableLayout | None:
     """The layout that the first three lines declare; None if they are no Orange header."""
     if len(lines) < 3 or "\t" not in lines[0]:
         return None
@@ -30,7 +30,7 @@ def orange_layout(lines: Sequence[str]) -> Layout | None:
         return None
     labels = [index for index, words in enumerate(flags) if words & _LABEL]
     declarations = tuple(map(_declaration, types, flags))
-    return Layout(names, 4, 3, declarations, labels[0] if len(labels) == 1 else None)
+    return TableLayout(names, 4, 3, declarations, labels[0] if len(labels) == 1 else None)
 
 
 def _declaration(kind: str, flags: set[str]) -> Declaration:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from lrgui.files.tables.layout.rows import Layout, Row
+from lrgui.files.tables.layout.rows import Row, TableLayout
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.model.data.column import Declaration
 from lrgui.model.data.dataset import Dataset
@@ -27,7 +27,7 @@ def headers_of(dataset: Dataset) -> list[str]:
     return [*map(_feature_header, dataset.features), dataset.label_name, *classes, *extras]
 
 
-def exported_layout(rows: Sequence[Row]) -> Layout | None:
+def exported_layout(rows: Sequence[Row]) -> TableLayout | None:
     """The layout of exported points. None unless the labels fit it: any table may have a column P(a)."""
     names = list(map(unescape, rows[0].cells)) if rows else []
     end = len(names)
@@ -45,11 +45,13 @@ def exported_layout(rows: Sequence[Row]) -> Layout | None:
     return None
 
 
-def _layout(names: list[str], line: int, label: int, classes: list[str]) -> Layout:
+def _layout(names: list[str], line: int, label: int, classes: list[str]) -> TableLayout:
     features, kinds = zip(*map(_read_feature, names[:label]), strict=True)
     outcome = Declaration(levels=tuple(classes) if classes[1:] else (), is_verbatim=True)
     extras = (Declaration(role="count" if name == "count" else "unused") for name in names[label + 1 :])
-    return Layout((*features, *names[label:]), line + 1, line, (*kinds, outcome, *extras), label, classes[-1])
+    return TableLayout(
+        (*features, *names[label:]), line + 1, line, (*kinds, outcome, *extras), label, classes[-1]
+    )
 
 
 def _feature_header(feature: Feature) -> str:

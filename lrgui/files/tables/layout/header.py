@@ -8,7 +8,7 @@ from statistics import mode
 
 from lrgui.common.messages import InputError
 from lrgui.files.tables.cells import is_label_name, is_word
-from lrgui.files.tables.layout.rows import Row, columns_of, filled_count, filled_length, is_comment
+from lrgui.files.tables.layout.rows import Row, cells_by_column, filled_count, filled_length, is_comment
 from lrgui.files.tables.spreadsheet_text import unescape
 from lrgui.model.data.labels import label_key
 from lrgui.model.data.missing import is_missing
@@ -20,7 +20,7 @@ _DETAIL = re.compile(r".*[:：]|(author|source|course|title|created|作者|来�
 def best_header(candidates: Sequence[Row], data: Sequence[Row], width: int, delimiter: str) -> Row | None:
     """The row with the most distinct names: titles, group names and units have fewer."""
     candidates = [*candidates, *filter(None, map(_stacked, candidates, candidates[1:]))]
-    used = sum(any(cell.strip() for cell in cells) for cells in columns_of(data))
+    used = sum(any(cell.strip() for cell in cells) for cells in cells_by_column(data))
     filled = mode(filled_length(row.cells) for row in data)
     wide = [row for row in candidates if 2 * filled_count(row.cells) > used]
     lines = {row.line for row in candidates}
@@ -79,7 +79,7 @@ def is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
     counts_up = names == [str(number) for number in range(len(names))]
     if not all(name.isdigit() or is_word(name) for name in names):
         return False
-    for name, cells in zip(row.cells, columns_of(below), strict=False):
+    for name, cells in zip(row.cells, cells_by_column(below), strict=False):
         classes = Counter(label_key(cell) for cell in cells if not is_missing(cell))
         is_label = len(classes) == 2 and min(classes.values()) > 1
         if is_label and label_key(name) not in classes and (counts_up or is_word(name)):

@@ -10,9 +10,9 @@ from lrgui.files.tables.layout.exported import exported_layout
 from lrgui.files.tables.layout.header import best_header, column_headers, is_numbered_header
 from lrgui.files.tables.layout.rows import (
     SAMPLE_ROWS,
-    Layout,
     Row,
-    columns_of,
+    TableLayout,
+    cells_by_column,
     filled_count,
     filled_length,
     is_comment,
@@ -31,7 +31,7 @@ class _NumericColumns:
         self.styles = {}
         # A word in several unlike rows is a value, such as 3+ among 0, 1 and 2, and no name or unit.
         self._recurring = recurring_cells(body)
-        for index, cells in enumerate(columns_of(data)[:width]):
+        for index, cells in enumerate(cells_by_column(data)[:width]):
             filled = [cell for cell in cells if not is_missing(cell)]
             unit = shared_unit(filled)
             if filled and (unit or 2 * sum(map(is_number, filled)) >= len(filled)):
@@ -69,7 +69,7 @@ class _NumericColumns:
         ]
 
 
-def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
+def find_layout(rows: Sequence[Row], delimiter: str = "") -> TableLayout:
     """The header and the first line of data, judging by a table's first rows."""
     rows = [row for row in rows if filled_length(row.cells)]
     body = [row for row in rows if not is_comment(row.cells)][:SAMPLE_ROWS]
@@ -101,21 +101,21 @@ def find_layout(rows: Sequence[Row], delimiter: str = "") -> Layout:
         )
         header = min(next(starts, fullest), fullest)
         if not is_numbered_header(header, body[body.index(header) + 1 :]):
-            return Layout(("",) * width, header.line)
+            return TableLayout(("",) * width, header.line)
     below = [row for row in body if row.line > header.line]
     first_line = next((row.line for row in below if not numeric.are_described_by(row)), header.line + 1)
-    return Layout(column_headers(header, data, width), first_line, header.line)
+    return TableLayout(column_headers(header, data, width), first_line, header.line)
 
 
-def _layout_of_words(body: Sequence[Row], width: int) -> Layout:
+def _layout_of_words(body: Sequence[Row], width: int) -> TableLayout:
     """The layout of a table without numbers: its first full row is a header, unless its words recur."""
     first = next((row for row in body if 2 * filled_count(row.cells) > width), body[0])
     below = [row for row in body if row.line > first.line]
-    columns = zip(first.cells, columns_of(below), strict=False)
+    columns = zip(first.cells, cells_by_column(below), strict=False)
     repeated = sum(label_key(name) in map(label_key, cells) for name, cells in columns if name.strip())
     if 2 * repeated > filled_count(first.cells):
-        return Layout(("",) * width, first.line)
-    return Layout(column_headers(first, below, width), first.line + 1, first.line)
+        return TableLayout(("",) * width, first.line)
+    return TableLayout(column_headers(first, below, width), first.line + 1, first.line)
 
 
 def _may_start_data(row: Row, width: int) -> bool:

@@ -21,7 +21,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     headers: tuple[str, ...]  # one for each column; empty where there is none
     first_line: int  # of the data
     header_line: int = 0
@@ -56,5 +56,5 @@ def recurring_cells(rows: Sequence[Row]) -> set[tuple[int, str]]:
     return {place for place, count in counts.items() if count > 1}
 
 
-def columns_of(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+def cells_by_column(rows: Sequence[Row]) -> list[tuple[str, ...]]:
     return list(zip_longest(*(row.cells for row in rows), fillvalue=""))

@@ -170,8 +170,8 @@ class BestFit:
         places = range(self.layout.is_binary, len(self.layout.classes))
         if self.has_trials:
             return dict.fromkeys(places, self._row_groups)
-        p, y = self.probabilities, self.problem.objective.y.astype(np.intp)
-        return {place: Groups.of(deciles(p[place], self._counts), y, self._counts, p) for place in places}
+        counts = self.training.point_counts
+        return {place: self._groups(deciles(self.probabilities[place], counts)) for place in places}
 
     @cached_property
     def goodness_of_fit(self) -> FitTest | None:
@@ -251,10 +251,9 @@ class BestFit:
         return self.predictor.class_probabilities(self.training.x)
 
     @cached_property
-    def _counts(self) -> Floats:
-        return np.ones(len(self.training)) if self.training.counts is None else self.training.counts
-
-    @cached_property
     def _row_groups(self) -> Groups:
+        return self._groups(table_rows(self.training)[1])
+
+    def _groups(self, places: Rows) -> Groups:
         y = self.problem.objective.y.astype(np.intp)
-        return Groups.of(table_rows(self.training)[1], y, self._counts, self.probabilities)
+        return Groups.of(places, y, self.training.point_counts, self.probabilities)

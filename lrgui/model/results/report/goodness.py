@@ -96,8 +96,7 @@ def influence_of(points: Rows, groups: Groups, variances: Floats, weights: int) 
     deviances = 2 * (observed * np.log(np.where(observed > 0, observed / expected, 1))).sum(axis=0)
     spread = expected[0] * expected[1] / groups.sizes
     leverage = np.minimum(spread * variances, 1)
-    rest = np.where(
-        leverage < 1 - 1e-8, 1 - leverage, np.inf
-    )  # a row with a weight of its own is met exactly
+    # A row with a weight of its own is met exactly.
+    rest = np.where(leverage < 1 - 1e-8, 1 - leverage, np.inf)
     cooks_distance = excess**2 * variances / rest**2 / weights
     return Influence(points, np.sign(excess) * np.sqrt(deviances.clip(0)), leverage, cooks_distance)

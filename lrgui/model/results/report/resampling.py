@@ -16,11 +16,10 @@ SAMPLES = 30
 def resampled_fits(dataset: Dataset, settings: Settings) -> list[Predictor]:
     """Each training point is drawn a Poisson number of times, so adding a point redraws no other."""
     training = Problem.shared(dataset, settings).training
-    counts = np.ones(len(training)) if training.counts is None else training.counts
     whole, fits = replace(settings, test_fraction=0.0, start="zeros"), []
     for sample in range(SAMPLES):
         check_cancelled()
-        drawn = np.random.default_rng([settings.seed, sample]).poisson(counts).astype(float)
+        drawn = np.random.default_rng([settings.seed, sample]).poisson(training.point_counts).astype(float)
         if (resampled := replace(training, counts=drawn)).can_train:
             problem = Problem(resampled, whole)
             fits.append(Predictor(problem.transform, problem.layout, problem.best_weights()))

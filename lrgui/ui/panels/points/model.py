@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor
 from lrgui.app import editing
 from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
-from lrgui.common.arrays import Floats
 from lrgui.model.data.edits import Update
 from lrgui.ui import theme
 from lrgui.ui.panels.points.cells import Cells
@@ -140,11 +139,11 @@ class PointsModel(QAbstractTableModel):
             return
         if np.array_equal(value, cells.value(row, column), equal_nan=True):
             return
-        x, y, others = dataset.x[rows], dataset.y[rows], dict[str, Floats]()
+        x, y, counts = dataset.x[rows], dataset.y[rows], None
         if column < cells.label_column:
             x[0, column] = value
         elif column == cells.label_column:
             y[0] = value
         else:
-            others["counts"] = np.array([value])
-        self._workspace.document.edit(Update(rows, x, y, others))
+            counts = np.array([value])
+        self._workspace.document.edit(Update(rows, x, y, counts))
