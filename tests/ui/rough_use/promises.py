@@ -5,12 +5,14 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from scipy.special import logsumexp
 
 import lrgui
+from lrgui.model.data.points import points_of
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.view import Throttle, forget_inputs
 from tests.app.contents import content, loaded
@@ -144,7 +146,8 @@ def the_star_and_the_disk_agree(user):
     elif file := document.file_of(document.work):
         assert content(loaded(file.path), starts=False) == content(document.work, starts=False)
     elif (generated := frame.source.generated) and not frame.source.test:
-        assert not len(frame.dataset) or np.array_equal(frame.dataset.x, generated.make().x)
+        table = frame.dataset.table  # since a formula may use only some of its columns and rows
+        assert not table.row_count or np.array_equal(points_of(table).x, generated.make().x)
 
 
 def the_screen_equals_a_fresh_painting(user):
@@ -167,10 +170,14 @@ def the_screen_equals_a_fresh_painting(user):
         forget_inputs(item)
         item.update()
     user.ui.workspace.publish()
-    differs = np.abs(_pixels_on_screen(user) - cached).max(axis=2) > 40  # more than antialiasing does
+    fresh = _pixels_on_screen(user)
+    differs = np.abs(fresh - cached).max(axis=2) > 40  # more than antialiasing does
     if differs.sum() > 20 and history() == before:
+        Image.fromarray(np.vstack([cached, fresh]).astype(np.uint8)[..., :3]).save(user.folder / "stale.png")
         rows, columns = np.nonzero(differs)
-        pytest.fail(f"stale pixels from ({columns.min()}, {rows.min()}) to ({columns.max()}, {rows.max()})")
+        pytest.fail(
+            f"stale.png differs from ({columns.min()}, {rows.min()}) to ({columns.max()}, {rows.max()})"
+        )
 
 
 def _pixels_on_screen(user):
