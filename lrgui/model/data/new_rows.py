@@ -16,6 +16,7 @@ from lrgui.model.data.names import place_of, places_named
 from lrgui.model.data.rows import Reasons, outside_domains
 from lrgui.model.data.table import Table
 from lrgui.model.formula.expression import names_in
+from lrgui.model.formula.formula import column_name
 
 
 def matched_columns(table: Table, headers: Sequence[str], needed: Collection[str]) -> dict[str, int]:
@@ -106,8 +107,11 @@ def feature_values(dataset: Dataset, rows: Table) -> Floats:
 
 def unpredictable(training: Dataset, rows: Table, x: Floats) -> Reasons:
     """The rows with a level that training never saw, or with a value outside a function's domain."""
+    own_terms = set(map(column_name, training.formula.variables))
     for place, (name, feature) in enumerate(training.features_by_column.items()):
-        values = rows[name].values if feature.is_category else None
+        # Words that stand only in a function are just compared there, which works for a new level too.
+        are_compared = name not in own_terms and None in map(feature.number_of, feature.levels)
+        values = rows[name].values if feature.is_category and not are_compared else None
         if values and (is_unseen := _is_unseen(x[:, place], training.x[:, place])).any():
             levels = listing(values.names[code] for code in np.unique(values.codes[is_unseen]))
             reason = Message("{column} is {levels}, which no training row has", column=name, levels=levels)

@@ -175,6 +175,19 @@ def test_notes_count_a_row_of_counts_once(label, tmp_path, capsys):
     assert f"town = west ({(FRAME.town == 'west').sum()} of them)" in said
 
 
+def test_a_condition_on_a_category_holds_for_a_new_level(tmp_path, capsys):
+    old, new, out = (str(tmp_path / name) for name in ("old.csv", "new.csv", "out.csv"))
+    FRAME.to_csv(old, index=False)
+    (rows := FRAME[:3].assign(town="south")).to_csv(new, index=False)
+    formula = 'y ~ age + I(town == "west")'
+    assert main(["predict", old, new, "-o", out, "--formula", formula]) == 0
+    assert main(["fit", old, "--test", new, "--formula", formula]) == 0
+    assert "No prediction" not in "".join(capsys.readouterr())
+    peer = smf.logit(formula, FRAME).fit(disp=0).predict(rows)
+    np.testing.assert_allclose(pd.read_csv(out).probability, peer, rtol=1e-6)
+    np.testing.assert_allclose(lrgui.fit(FRAME, formula=formula).predict_proba(rows), peer, rtol=1e-6)
+
+
 def test_a_new_value_outside_a_domain_gets_no_prediction():
     with pytest.warns(UserWarning, match=r"log\(pay\) has no finite value"):
         found = lrgui.fit(FRAME, formula="y ~ log(pay)").predict_proba([0, -1, 20])
