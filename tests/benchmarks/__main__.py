@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("grid", "fitting", "processes", "window", "results")
+PARTS = ("grid", "fitting", "processes", "window", "formulas", "results")
 
 
 def main():
