@@ -7,8 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from lrgui.app.frame import Frame
-from lrgui.app.lessons.panels import Panels, panels_of
 from lrgui.app.lessons.player import LessonPlayer
+from lrgui.app.lessons.visibility import Visibility, visibility_of
 from lrgui.app.persistence.opening import Opening
 from lrgui.app.persistence.preferences import Preferences
 from lrgui.app.workspace import Workspace
@@ -86,7 +86,7 @@ class Screen(QWidget):
 
     def toggle_side(self) -> None:
         self._is_side_wanted = self._side.isHidden()
-        if self._is_side_wanted and not (self._player.panels.loss or self._player.panels.tabs != ()):
+        if self._is_side_wanted and not self._player.visibility.has_side:
             self._player.show_everything(True)
         self._arrange()
 
@@ -112,22 +112,22 @@ class Screen(QWidget):
 
     def _arrange(self) -> None:
         frame, player, tabs = self._workspace.frame, self._player, self._side.tabs
-        panels, move = player.panels, player.move
+        shown, move = player.visibility, player.move
         controls = move.controls if move else ()
-        asked = controls if move and move.is_setting and panels.settings != () else ()
+        asked = controls if move and move.is_setting and shown.settings != () else ()
         is_narrow = self.width() < _NARROW_BELOW_PIXELS and not self._presenter
-        is_short = bool(player.step) and self.height() < _SHORT_BELOW_PIXELS and panels.loss
+        is_short = bool(player.step) and self.height() < _SHORT_BELOW_PIXELS and shown.loss
         self._begin_scene(player.step, bool(asked), is_narrow)
         is_racing = bool(player.step and frame.compared_runs)
         self._fold_tabs(player.step, bool(self._presenter) or is_short, is_racing)
         wants_side = self._is_side_wanted
         if wants_side is None:
             wants_side = not is_narrow or (player.step is not None and not asked)
-        self._show_panels(frame.view.page, frame.view.tab, panels, wants_side, is_narrow)
-        has_tabs = panels.tabs != ()
-        has_loss = panels.loss and not (is_short and has_tabs and not tabs.is_folded and not self._presenter)
-        self._side.divide(frame, has_loss=has_loss, has_tabs=has_tabs, is_tab_named=bool(panels.tabs))
-        self._share_width(panels.tabs is not None)
+        self._show_parts(frame.view.page, frame.view.tab, shown, wants_side, is_narrow)
+        has_tabs = shown.tabs != ()
+        has_loss = shown.loss and not (is_short and has_tabs and not tabs.is_folded and not self._presenter)
+        self._side.divide(frame, has_loss=has_loss, has_tabs=has_tabs, is_tab_named=bool(shown.tabs))
+        self._share_width(shown.tabs is not None)
         self._sidebar.reveal(asked)
         self._mark_controls(controls, tabs.built_count)
 
@@ -158,11 +158,11 @@ class Screen(QWidget):
     def _fold_tabs(self, step: Step | None, can_fold: bool, is_racing: bool) -> None:
         """Where height is scarce, only a lesson's own tab is open, and the curves of a race come first."""
         self._side.tabs.can_fold = can_fold
-        is_named = step is not None and panels_of(step).tabs != ()
+        is_named = step is not None and visibility_of(step).tabs != ()
         self._side.tabs.set_folded(can_fold and (is_racing or not is_named))
 
     @on_change()
-    def _show_panels(self, page: str, tab: str, panels: Panels, wants_side: bool, is_narrow: bool) -> None:
+    def _show_parts(self, page: str, tab: str, shown: Visibility, wants_side: bool, is_narrow: bool) -> None:
         is_results = page == "results"
         if is_results and self._results is None:
             from lrgui.ui.results.page import ResultsPage
@@ -170,21 +170,21 @@ class Screen(QWidget):
             self._results = ResultsPage(self._workspace, self._actions)
             self._main.addWidget(self._results, 1)
         if self._results:
-            self._results.show_only(panels.pictures)
+            self._results.show_only(shown.pictures)
             self._results.setVisible(is_results)
         if self._train.isHidden() != is_results:
             self._train.setVisible(not is_results)
             focus_canvas(self)
-        has_side = wants_side and (panels.loss or panels.tabs != ())
+        has_side = wants_side and shown.has_side
         self._side.setVisible(has_side)
-        self._side.tabs.offer_only(PANELS if panels.tabs is None else (*panels.tabs, tab))
+        self._side.tabs.offer_only(PANELS if shown.tabs is None else (*shown.tabs, tab))
         has_room = is_results or not (has_side and is_narrow)
-        self._sidebar.setVisible(not self._presenter and panels.settings != () and has_room)
-        self._sidebar.show_sections(page, panels.settings)
+        self._sidebar.setVisible(not self._presenter and shown.settings != () and has_room)
+        self._sidebar.show_sections(page, shown.settings)
         if self._presenter:
-            self._presenter.setVisible(panels.settings != ())
-        self.canvas_card.show_tools(panels.tools and not self._presenter)
+            self._presenter.setVisible(shown.settings != ())
+        self.canvas_card.show_tools(shown.tools and not self._presenter)
         self._unfold.setVisible(is_narrow or not wants_side)
-        self._transport.setVisible(panels.transport)
-        self._verdict.setVisible(panels.commentary)
-        self._side.tabs.show_captions(panels.commentary)
+        self._transport.setVisible(shown.transport)
+        self._verdict.setVisible(shown.commentary)
+        self._side.tabs.show_captions(shown.commentary)

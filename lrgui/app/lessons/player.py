@@ -16,8 +16,8 @@ from lrgui.app.document.work import Work
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
 from lrgui.app.lessons.moves import Move, next_move
-from lrgui.app.lessons.panels import Panels, panels_of
-from lrgui.app.lessons.progress import Progress, Record
+from lrgui.app.lessons.progress import Progress, StepRecord
+from lrgui.app.lessons.visibility import Visibility, visibility_of
 from lrgui.app.notice import Notice
 from lrgui.app.training.run_state import RunState
 from lrgui.app.workspace import Workspace
@@ -41,14 +41,14 @@ class LessonPlayer(QObject):
         self._workspace = workspace
         self.progress = progress
         self.lesson: Lesson | None = None
-        self.records: list[Record] = []  # of each of its steps
+        self.records: list[StepRecord] = []  # of each of its steps
         self._name = ""  # by which its progress is kept
         self.sequel: Path | None = None  # the next of the shipped lessons
         self.place = 0
         self.is_done = False
         self.tries: tuple[str, ...] = ()  # the user's answers to the step's question
         self.draft = ""  # an answer that is typed but not entered
-        self.shows_everything = False  # and not only the panels that the step uses
+        self.shows_everything = False  # and not only the parts that the step uses
         self.is_offering = False
         self._own_work: Work | None = None  # what the user had before the lesson
         self._unsaved_before: set[str] = set()  # the ids of the work that was unsaved then
@@ -63,12 +63,12 @@ class LessonPlayer(QObject):
         return self.lesson.steps[self.place] if self.lesson else None
 
     @property
-    def panels(self) -> Panels:
+    def visibility(self) -> Visibility:
         if self.step is None or self.shows_everything:
-            return Panels()
-        panels = panels_of(self.step)
+            return Visibility()
+        shown = visibility_of(self.step)
         has_run_by_key = self._workspace.frame.cursor > self.step.iteration
-        return panels._replace(transport=True) if has_run_by_key else panels
+        return shown._replace(transport=True) if has_run_by_key else shown
 
     @property
     def move(self) -> Move | None:
@@ -150,7 +150,7 @@ class LessonPlayer(QObject):
 
     def start_over(self) -> None:
         """Forgets the open lesson's ticks and answers."""
-        self.records = [Record()] * len(self.records)
+        self.records = [StepRecord()] * len(self.records)
         self.progress.keep(self._name, self.records)
         self.go_to(0)
 
@@ -174,7 +174,7 @@ class LessonPlayer(QObject):
         self.sequel = dict(pairwise(shipped_lessons())).get(path)
         self._name = path.stem if path in shipped_lessons() else _fingerprint(lesson)
         known = self.progress.of(self._name)
-        self.records = known if len(known) == len(lesson.steps) else [Record()] * len(lesson.steps)
+        self.records = known if len(known) == len(lesson.steps) else [StepRecord()] * len(lesson.steps)
         if self._own_work is None:
             self._own_work, self._unsaved_before = document.work, {work.id for work in document.unsaved}
         self.go_to(0)
@@ -218,7 +218,7 @@ class LessonPlayer(QObject):
 
     def _record(self, *, is_done: bool) -> None:
         self.records = list(self.records)
-        self.records[self.place] = Record(is_done or self.records[self.place].is_done, self.tries)
+        self.records[self.place] = StepRecord(is_done or self.records[self.place].is_done, self.tries)
         self.progress.keep(self._name, self.records)
 
 

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from lrgui.app.persistence.preferences import Preferences
 
 
-class Record(NamedTuple):
-    """Of one step."""
-
+class StepRecord(NamedTuple):
     is_done: bool = False
     tries: tuple[str, ...] = ()  # each answer as it was typed, or the number of its choice
 
@@ -19,21 +17,23 @@ class Progress:
 
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
-        self._known: dict[str, list[Record]] = {}
+        self._known: dict[str, list[StepRecord]] = {}
 
-    def of(self, lesson: str) -> list[Record]:
+    def of(self, lesson: str) -> list[StepRecord]:
         """A record for each step, or none if the lesson was never begun."""
         if lesson not in self._known:
             self._known[lesson] = []
             with suppress(ValueError, TypeError):  # the file may have been edited
                 saved = json.loads(self._preferences.get(f"lessons/{lesson}", "[]"))
-                self._known[lesson] = [Record(bool(done), tuple(map(str, tries))) for done, tries in saved]
+                self._known[lesson] = [
+                    StepRecord(bool(done), tuple(map(str, tries))) for done, tries in saved
+                ]
         return self._known[lesson]
 
     def is_done(self, lesson: str) -> bool:
         records = self.of(lesson)
         return bool(records) and all(record.is_done for record in records)
 
-    def keep(self, lesson: str, records: list[Record]) -> None:
+    def keep(self, lesson: str, records: list[StepRecord]) -> None:
         self._known[lesson] = records
         self._preferences.set(f"lessons/{lesson}", json.dumps(records))

@@ -71,9 +71,8 @@ def _boundaries(frame: Frame, viewport: Viewport, known: _Boundaries | None) -> 
 
     source, lines = (frame.dataset, frame.settings.model, frame.settings.seed), []
     try:
-        fits = (
-            known.fits if known and known.source == source else resampled_fits(frame.dataset, frame.settings)
-        )
+        known = known if known and known.source == source else None
+        fits = known.fits if known else resampled_fits(frame.dataset, frame.settings)
     except InputError:  # the run meets it too, and reports it
         return None
     for fit in fits:

@@ -25,9 +25,8 @@ class _NumberField(QLineEdit):
             is_letter = key.text().isalpha() or key.key() == Qt.Key.Key_Space
             is_blanking = key.text() == "." and appearance.current().is_presenting
             is_arrow = key.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
-            is_command = (
-                is_letter or is_blanking or is_arrow or key.modifiers() & Qt.KeyboardModifier.ControlModifier
-            )
+            has_ctrl = key.modifiers() & Qt.KeyboardModifier.ControlModifier
+            is_command = is_letter or is_blanking or is_arrow or has_ctrl
             if is_command and not self.text() and not key.matches(QKeySequence.StandardKey.Paste):
                 return False
         return super().event(event)

@@ -7,7 +7,7 @@ from lrgui.app.document.source import Source
 from lrgui.app.frame import Frame
 from lrgui.app.lessons import goals
 from lrgui.app.lessons.player import LessonPlayer
-from lrgui.app.lessons.progress import Record
+from lrgui.app.lessons.progress import StepRecord
 from lrgui.files.lessons.lesson import Lesson, Step
 from lrgui.ui import theme
 from lrgui.ui.lessons.answer import AnswerRow
@@ -78,7 +78,7 @@ class LessonStrip(QFrame):
 
     @on_change()
     def _show_step(
-        self, lesson: Lesson, place: int, is_done: bool, tries: tuple[str, ...], records: list[Record]
+        self, lesson: Lesson, place: int, is_done: bool, tries: tuple[str, ...], records: list[StepRecord]
     ) -> None:
         step, count = lesson.steps[place], len(lesson.steps)
         if is_done and self._answer.isAncestorOf(self.window().focusWidget()):
@@ -91,7 +91,7 @@ class LessonStrip(QFrame):
         question, then = step.question, lesson_text(step.then) if step.then else ""
         self._then.setText(f"{outcome(question, tries)} {then}" if question else then)
         set_tip(self._then, self._say.text())
-        self._tick.setText(mark(step, Record(True, tries)))
+        self._tick.setText(mark(step, StepRecord(True, tries)))
         self._pages.setCurrentIndex(is_done)
         self._hand_in.setVisible(place + 1 == count and records[place].is_done)
         ending = tr("Next lesson ›") if self._player.sequel else tr("Finish")

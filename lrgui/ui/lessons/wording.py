@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from lrgui.app.lessons.player import number_in
-from lrgui.app.lessons.progress import Record
+from lrgui.app.lessons.progress import StepRecord
 from lrgui.common.messages import InputError
 from lrgui.files.lessons.lesson import Lesson, Step, StepQuestion
 from lrgui.ui.translation import lesson_text, tr
@@ -22,7 +22,7 @@ def answer_text(question: StepQuestion, answer: str) -> str:
     return choices.get(answer, answer.replace("-", "−"))
 
 
-def mark(step: Step, record: Record) -> str:
+def mark(step: Step, record: StepRecord) -> str:
     if not record.is_done:
         return "○"
     return "✗" if step.question and record.tries and not is_right(step.question, record.tries[-1]) else "✓"
@@ -39,7 +39,7 @@ def outcome(question: StepQuestion, tries: tuple[str, ...]) -> str:
     )
 
 
-def answer_sheet(lesson: Lesson, records: list[Record]) -> str:
+def answer_sheet(lesson: Lesson, records: list[StepRecord]) -> str:
     lines = [lesson_text(lesson.title)]
     for number, (step, record) in enumerate(zip(lesson.steps, records, strict=True), 1):
         lines += ["", f"{number}. {lesson_text(step.say)}"]

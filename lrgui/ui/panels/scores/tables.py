@@ -65,9 +65,8 @@ class Scored(NamedTuple):
         """A line for each actual class, and a column for each predicted one. Two sides follow each other."""
         labels, lines = self.labels, []
         names = [class_text(self.dataset, label) for label in labels]
-        titles = (
-            (tr("Training rows"), tr("Test rows")) if only is None and self.sides[1:] else (tr("actual"),)
-        )
+        has_both = only is None and len(self.sides) > 1
+        titles = (tr("Training rows"), tr("Test rows")) if has_both else (tr("actual"),)
         for place, title in enumerate(titles, only or 0):
             lines.append([title, *names])
             for name, actual in zip(names, labels, strict=True):

@@ -88,9 +88,8 @@ class ProfilePlot(FitPlot[WeightProfile]):
 
 def _weight_text(fit: BestFit, weight: Weight) -> str:
     names = term_cells(fit.recording)[:-1]
-    text = (
-        tr("the weight of {term}", term=names[weight.place]) if names[weight.place :] else tr("the intercept")
-    )
+    is_intercept = weight.place == len(names)
+    text = tr("the intercept") if is_intercept else tr("the weight of {term}", term=names[weight.place])
     if fit.layout.is_binary:
         return text
     return tr("{weight}, for {name}", weight=text, name=class_text(fit.dataset, weight.label))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lrgui.files.lessons.lesson import Goal, Step
 
 
-class Panels(NamedTuple):
-    """By default, everything."""
+class Visibility(NamedTuple):
+    """What shows of the window. By default, everything."""
 
     settings: tuple[str, ...] | None = None  # whose sections the sidebar has; None: all
     tabs: tuple[str, ...] | None = None  # None: all
@@ -17,8 +17,13 @@ class Panels(NamedTuple):
     transport: bool = True
     commentary: bool = True  # the diagnosis and the captions, which would give answers away
 
+    @property
+    def has_side(self) -> bool:
+        """Whether the right column has anything to show."""
+        return self.loss or self.tabs != ()
 
-def panels_of(step: Step) -> Panels:
+
+def visibility_of(step: Step) -> Visibility:
     goal, view = step.goal or Goal(), step.view
     tabs = _tabs(step)
     has_effect = bool(view["effect_of"] or view["effect_by"])
@@ -28,7 +33,7 @@ def panels_of(step: Step) -> Panels:
     has_room_for_loss = set(tabs) <= {"landscape", "compare"}  # text and tables want all of the height
     is_about_the_points = step.keeps_points or goal.is_about_points or not len(step.points.dataset)
     is_open_ended = step.is_free and not is_about_the_points  # the user may try any data and settings
-    return Panels(
+    return Visibility(
         settings=None if is_open_ended else tuple(goal.settings),
         tabs=tabs,
         pictures=pictures or None,
