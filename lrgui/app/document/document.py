@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from lrgui.app.document.defaults import settings_for
-from lrgui.app.document.history import History, Step
+from lrgui.app.document.history import UndoHistory, UndoStep
 from lrgui.app.document.source import Source
 from lrgui.app.document.view_state import NO_ROWS, ViewState, first_view, fitted_view
 from lrgui.app.document.work import Work
@@ -49,7 +49,7 @@ class Document(QObject):
     def __init__(self, work: Work) -> None:
         super().__init__()
         self.runs = Runs(work.dataset, work.settings)
-        self.history = History()
+        self.history = UndoHistory()
         self._saved_files: dict[str, SavedFile] = {}  # by the id of the work
         self._replaced: dict[str, Work] = {}  # unsaved work that other work has taken the place of
         self.runs.changed.connect(self.changed)
@@ -128,7 +128,7 @@ class Document(QObject):
         """
         before = self.work
         yield
-        self.history.add(Step.back_to(before, inverse, self.work), group)
+        self.history.add(UndoStep.back_to(before, inverse, self.work), group)
         self.changed.emit()
 
     def edit(self, edit: Edit, base: Dataset | None = None, *, group: object = None) -> None:
@@ -186,7 +186,7 @@ class Document(QObject):
     def redo(self) -> None:
         self._take_step(self.history.redo_steps, self.history.undo_steps)
 
-    def _take_step(self, steps: list[Step], opposite: list[Step]) -> None:
+    def _take_step(self, steps: list[UndoStep], opposite: list[UndoStep]) -> None:
         if not steps:
             return
         self.history.end_group()
@@ -199,10 +199,10 @@ class Document(QObject):
             self._revert_to(work, step)
         else:
             self._switch_to(work)
-        opposite.append(Step.back_to(now, inverse, self.work))
+        opposite.append(UndoStep.back_to(now, inverse, self.work))
         self.changed.emit()
 
-    def _revert_to(self, work: Work, step: Step) -> None:
+    def _revert_to(self, work: Work, step: UndoStep) -> None:
         """Loads another state of the same work. The view stays, as do settings chosen since the step."""
         chosen_since, is_live = changed_settings(step.settings_after, self.settings), self.runs.is_live
         runs = replace(work.runs, speed=self.runs.playback.speed)

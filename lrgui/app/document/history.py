@@ -8,7 +8,7 @@ from lrgui.model.training.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class UndoStep:
     """A way back to a whole Work. An edit keeps only the rows that it changed, so a click costs no copy."""
 
     work: Work
@@ -18,17 +18,17 @@ class Step:
     is_live_after: bool
 
     @classmethod
-    def back_to(cls, earlier: Work, splice: Splice | None, now: Work) -> "Step":
+    def back_to(cls, earlier: Work, splice: Splice | None, now: Work) -> "UndoStep":
         return cls(earlier.without_points() if splice else earlier, splice, now.settings, now.runs.is_live)
 
 
-class History:
+class UndoHistory:
     def __init__(self) -> None:
-        self.undo_steps: list[Step] = []
-        self.redo_steps: list[Step] = []
+        self.undo_steps: list[UndoStep] = []
+        self.redo_steps: list[UndoStep] = []
         self._group: object = None
 
-    def add(self, step: Step, group: object = None) -> None:
+    def add(self, step: UndoStep, group: object = None) -> None:
         """Steps of one `group` that follow each other become one, which leads to before the first."""
         if group is not None and group == self._group:
             first = self.undo_steps.pop()

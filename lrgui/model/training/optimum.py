@@ -13,7 +13,7 @@ RELATIVE_ERROR = 5e-5  # of a converged weight: half a unit in its fourth digit
 _NEAR_ZERO = 1e-3  # of the largest weight, once each is measured by its effect on the scores
 
 
-class Outcome(StrEnum):
+class SearchOutcome(StrEnum):
     """How the search for an optimum ended."""
 
     FOUND = "found"
@@ -24,7 +24,7 @@ class Outcome(StrEnum):
 class Optimum(NamedTuple):
     """The lowest loss and its weights or, if none was found, those at which the search gave up."""
 
-    outcome: Outcome
+    outcome: SearchOutcome
     loss: float
     weights: Floats  # as the solver sees them
     flat: Floats | None = None  # where terms repeat others: a row for each change that has no effect
@@ -32,11 +32,11 @@ class Optimum(NamedTuple):
 
     @property
     def is_found(self) -> bool:
-        return self.outcome is Outcome.FOUND
+        return self.outcome is SearchOutcome.FOUND
 
     @property
     def separable(self) -> bool:
-        return self.outcome is Outcome.SEPARABLE
+        return self.outcome is SearchOutcome.SEPARABLE
 
     @property
     def unique(self) -> bool:

@@ -19,7 +19,7 @@ from lrgui.model.loss.penalty import NO_PENALTY, Penalty
 from lrgui.model.solvers.direction import NewtonState
 from lrgui.model.solvers.fallback import in_robust_coordinates
 from lrgui.model.solvers.inverses import root_of_inverse
-from lrgui.model.training.optimum import Optimum, Outcome, negligible_weights
+from lrgui.model.training.optimum import Optimum, SearchOutcome, negligible_weights
 from lrgui.model.training.search import find_optimum
 from lrgui.model.training.settings import Settings
 
@@ -87,8 +87,8 @@ class Problem:
                 found = find_optimum(self.objective, *(run or self._run_from_zeros()))
                 if self.settings.l1 and run is None:  # a run that is elsewhere may be at another optimum
                     found = found._replace(flat=self._flat_directions(found.weights))
-            if found.outcome is Outcome.IMPRECISE and self._is_separable_uncounted():
-                found = found._replace(outcome=Outcome.SEPARABLE)
+            if found.outcome is SearchOutcome.IMPRECISE and self._is_separable_uncounted():
+                found = found._replace(outcome=SearchOutcome.SEPARABLE)
             sizes = 1.0 if self.settings.standardize else self.objective.design.sizes
             negligible = negligible_weights(self.layout.shaped(found.weights), sizes, self.transform)
             self._optimum = found._replace(negligible=negligible)

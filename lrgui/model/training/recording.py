@@ -15,7 +15,7 @@ from lrgui.model.data.split import Split
 from lrgui.model.features.transform import Transform
 from lrgui.model.loss.layout import Layout
 from lrgui.model.solvers.descent import next_batch
-from lrgui.model.training.optimum import RELATIVE_ERROR, Optimum, Outcome
+from lrgui.model.training.optimum import RELATIVE_ERROR, Optimum, SearchOutcome
 from lrgui.model.training.settings import Settings
 
 LOSS, TEST_LOSS, SECONDS, WEIGHTS = 0, 1, 2, slice(3, None)  # the columns of a recording's table
@@ -136,7 +136,7 @@ class Recording:
         loss, is_stuck = self.table[iteration, LOSS], self.ending is Ending.STUCK and iteration == self.last
         if is_stuck or loss > self.blown_up_loss:
             return Status.DIVERGED
-        if self.optimum.outcome is not Outcome.FOUND:
+        if self.optimum.outcome is not SearchOutcome.FOUND:
             return Status(self.optimum.outcome)
         is_converged = self.is_converged(self.optimum, self.table[iteration, WEIGHTS], loss)
         return Status.CONVERGED if is_converged else Status.ITERATION_LIMIT

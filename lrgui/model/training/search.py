@@ -14,7 +14,7 @@ from lrgui.model.solvers.direction import Direction, NewtonState
 from lrgui.model.solvers.fallback import RobustObjective, in_robust_coordinates
 from lrgui.model.solvers.newton import newton, newton_direction, step_along
 from lrgui.model.solvers.step import LN2
-from lrgui.model.training.optimum import Optimum, Outcome
+from lrgui.model.training.optimum import Optimum, SearchOutcome
 from lrgui.model.training.separation import has_witness
 
 _LEVEL_SLOPE = 1e-18  # this step would change the weights in their ninth digit
@@ -53,7 +53,7 @@ def find_optimum(objective: Objective, current: Evaluation, state: NewtonState) 
             if vanishing.is_ill_conditioned:
                 break
             if _changes_no_score(objective, current, vanishing) or _is_lasso_optimum(objective, current):
-                return Optimum(Outcome.FOUND, current.loss, current.weights)
+                return Optimum(SearchOutcome.FOUND, current.loss, current.weights)
             if objective.penalty.is_none:
                 break
         candidate, state = newton(objective, current, state, None)
@@ -61,21 +61,21 @@ def find_optimum(objective: Objective, current: Evaluation, state: NewtonState) 
             break
         current = candidate
     if objective.penalty.l1 is not None:  # L1 does not carry over to other coordinates
-        return Optimum(Outcome.IMPRECISE, current.loss, current.weights)
+        return Optimum(SearchOutcome.IMPRECISE, current.loss, current.weights)
 
     in_robust = in_robust_coordinates(objective)
     outcome, end = _robust_search(in_robust, objective, current)
     weights = in_robust.to_solver(end.weights)
-    if outcome is not Outcome.FOUND:
+    if outcome is not SearchOutcome.FOUND:
         return Optimum(outcome, end.loss, weights)
     if _lacks_digits(objective, weights, in_robust.objective, end):
-        outcome = Outcome.IMPRECISE
+        outcome = SearchOutcome.IMPRECISE
     return Optimum(outcome, end.loss, weights, in_robust.flat if len(in_robust.flat) else None)
 
 
 def _robust_search(
     robust: RobustObjective, original: Objective, start: Evaluation
-) -> tuple[Outcome, Evaluation]:
+) -> tuple[SearchOutcome, Evaluation]:
     """How the search ends, and where, in robust coordinates."""
     current, level_steps = robust.evaluate(robust.into @ start.weights), 0
 
@@ -86,23 +86,25 @@ def _robust_search(
 
     for _ in range(_MOST_STEPS if robust.is_in_range else 0):
         if _gets_all_right(original, current) and is_separable(current.weights):
-            return Outcome.SEPARABLE, current
+            return SearchOutcome.SEPARABLE, current
         direction = robust.direction(current)
         candidate, t, shrink = step_along(robust, current, direction.d, direction.slope)
         is_stuck = t < EPSILON and not shrink
         if direction.slope <= _SMALL_SLOPE or is_stuck:
             if _changes_no_score(robust.objective, current, direction):
                 # Saturated points have zero gradient, so a small gradient alone does not prove convergence.
-                return Outcome.SEPARABLE if is_separable(current.weights) else Outcome.FOUND, candidate
+                return SearchOutcome.SEPARABLE if is_separable(
+                    current.weights
+                ) else SearchOutcome.FOUND, candidate
             is_stuck |= robust.is_gradient_rounding(current)
             is_due = is_stuck or level_steps % _STEPS_BETWEEN_WITNESSES == 0
             if is_due and is_separable(current.weights, None if direction.d is None else -direction.d):
-                return Outcome.SEPARABLE, current
+                return SearchOutcome.SEPARABLE, current
             if is_stuck:
                 break
             level_steps += 1
         current = candidate
-    return Outcome.IMPRECISE, current
+    return SearchOutcome.IMPRECISE, current
 
 
 def _is_stale(objective: Objective, current: Evaluation, direction: Direction) -> bool:

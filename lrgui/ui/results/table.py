@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget
 from lrgui.ui import theme
 from lrgui.ui.results.style import Sizes
 from lrgui.ui.widgets.copy_menu import offer_copies
-from lrgui.ui.widgets.table import Table
+from lrgui.ui.widgets.table import TextTable
 
 _LEAST_NAME_PIXELS, _LEAST_COLUMN_PIXELS = 110, 14
 
 
-class PageTable(Table):
+class PageTable(TextTable):
     """It scrolls sooner than hide or cut a number."""
 
     wide_column = 0  # the one that takes the spare width
@@ -22,10 +22,10 @@ class PageTable(Table):
         self._most_rows = 0
         self.setObjectName(name)
         self.setToolTip("")  # the headings have their own
-        self.setSelectionMode(Table.SelectionMode.SingleSelection)
-        self.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
+        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(TextTable.ScrollMode.ScrollPerPixel)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)

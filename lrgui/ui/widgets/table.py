@@ -15,7 +15,7 @@ from lrgui.ui.widgets.focus_policy import as_tip, control
 UNDEFINED = "–"
 
 
-class Table(QTableWidget):
+class TextTable(QTableWidget):
     """The first column holds names, and the others numbers.
 
     `even` columns share the width; otherwise the names get what the numbers leave. Unless it `scrolls`,

@@ -11,7 +11,7 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.layout import STRETCH, Scroller, column, label, row
-from lrgui.ui.widgets.table import Table
+from lrgui.ui.widgets.table import TextTable
 
 
 class CheckReport(Scroller):
@@ -21,7 +21,7 @@ class CheckReport(Scroller):
         self._diagnosis.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse
         )  # for the line to add
-        self._table = Table(tr("Your weights"), tr("Your weights beside the right ones"))
+        self._table = TextTable(tr("Your weights"), tr("Your weights beside the right ones"))
         offer_copies(self._table, "check")
         tip = tr("Take your own run out of the plots")
         remove = button(tr("Remove my run"), tip, lambda: remove_checked(workspace), "link")

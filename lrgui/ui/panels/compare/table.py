@@ -19,7 +19,7 @@ from lrgui.ui.translation import tr, words
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, TextTable, share_cell
 
 _ITERATION, _TIME, _ACCURACY = 1, 2, 4  # columns
 _COLUMNS_WITHOUT_TEST = 7
@@ -27,7 +27,7 @@ _INLINE_CELLS = 50_000  # rows times weights
 _SWATCH = QSize(18, 8)
 
 
-class RunTable(Table):
+class RunTable(TextTable):
     row_height, gap, name_pixels = 20, 8, 100
 
     def __init__(self, jobs: Jobs, remove: Callable[[int], object]) -> None:

@@ -18,7 +18,7 @@ from lrgui.ui.translation import class_text, tr
 from lrgui.ui.view import on_change
 from lrgui.ui.widgets.copy_menu import offer_copies
 from lrgui.ui.widgets.focus_policy import as_tip
-from lrgui.ui.widgets.table import UNDEFINED, Table, share_cell
+from lrgui.ui.widgets.table import UNDEFINED, TextTable, share_cell
 
 
 class Scored(NamedTuple):
@@ -76,7 +76,7 @@ class Scored(NamedTuple):
         return lines
 
 
-class Ratios(Table):
+class Ratios(TextTable):
     gap, name_pixels = 7, 36
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class Ratios(Table):
             self.cell(-1, column).setToolTip(as_tip(meaning))
 
 
-class ConfusionMatrix(Table):
+class ConfusionMatrix(TextTable):
     """Right answers are bold on gray. No hue marks them, since every hue may be some class's."""
 
     count_width = 0  # of the largest count, in pixels
