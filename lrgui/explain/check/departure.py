@@ -30,10 +30,10 @@ def nearest_run(search: Search) -> tuple[float, Replay] | None:
         return fits[0 if series.is_costs or len(series) < 3 else -1]
 
     def is_yardstick(guess: Guess) -> bool:
-        """Damped Newton comes near to many runs, and passes over single points to many last rows."""
+        """Damped Newton comes near to many runs, and passes over single points to many costs or last rows."""
         if guess.rule.is_newton:
             return not guess.rule.has_rate or bool(stated.solver and stated.learning_rate)
-        return guess.rule.solver == "gd" or bool(stated.solver) or len(series) > 2
+        return guess.rule.solver == "gd" or bool(stated.solver) or (len(series) > 2 and not series.is_costs)
 
     stepwise = _of_first_step(search) if len(series) > 2 and not series.is_costs else None
     near = [each for each in sorted(search.near, key=itemgetter(0)) if is_yardstick(each[1])]
