@@ -11,7 +11,7 @@ from lrgui.model.data.table import Table
 from lrgui.model.features.scaling import Scaling
 from lrgui.model.features.transform import Transform
 from lrgui.model.solvers import SOLVERS
-from lrgui.model.training.optimum import Optimum, Outcome
+from lrgui.model.training.optimum import Optimum, SearchOutcome
 from lrgui.model.training.recording import LOSS, Change, Checkpoint, Ending, Recording
 from lrgui.model.training.settings import Settings
 
@@ -44,7 +44,7 @@ def recording_from(form: Form, table: Table) -> Recording:
         form["table"],
         tuple(Checkpoint(**each) for each in form["checkpoints"]),
         None if form["ending"] is None else Ending(form["ending"]),
-        None if optimum is None else Optimum(**optimum | {"outcome": Outcome(optimum["outcome"])}),
+        None if optimum is None else Optimum(**optimum | {"outcome": SearchOutcome(optimum["outcome"])}),
     )
     _check_settings(recording)
     _check_numbers(recording)

@@ -93,9 +93,8 @@ def _robust_search(
         if direction.slope <= _SMALL_SLOPE or is_stuck:
             if _changes_no_score(robust.objective, current, direction):
                 # Saturated points have zero gradient, so a small gradient alone does not prove convergence.
-                return SearchOutcome.SEPARABLE if is_separable(
-                    current.weights
-                ) else SearchOutcome.FOUND, candidate
+                outcome = SearchOutcome.SEPARABLE if is_separable(current.weights) else SearchOutcome.FOUND
+                return outcome, candidate
             is_stuck |= robust.is_gradient_rounding(current)
             is_due = is_stuck or level_steps % _STEPS_BETWEEN_WITNESSES == 0
             if is_due and is_separable(current.weights, None if direction.d is None else -direction.d):
