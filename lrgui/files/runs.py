@@ -8,9 +8,10 @@ import numpy as np
 
 from lrgui.common.messages import InputError, Message
 from lrgui.common.parallel import CORES
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
 from lrgui.files.columns.new_rows import with_test_file
 from lrgui.files.columns.notes import model_notes
+from lrgui.files.columns.options import Choice
 from lrgui.files.experiment.saved import Experiment, is_experiment, load
 from lrgui.files.request import FileRequest
 from lrgui.model.data.dataset import Dataset

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import Choice
 from lrgui.files.resources import DATA
 
 

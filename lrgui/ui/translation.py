@@ -59,7 +59,7 @@ def short_class_text(dataset: Dataset, label: int, letters: int = 20) -> str:
     name, equals, number = class_text(dataset, label).rpartition(" = ")
     is_numbered = bool(equals) and len(number) < letters - 5
     tail = equals + number if is_numbered else ""
-    return shortened(name if is_numbered else name + equals + number, letters - len(tail)) + tail
+    return short_name(name if is_numbered else name + equals + number, letters - len(tail)) + tail
 
 
 def without_mnemonic(text: str) -> str:
@@ -67,7 +67,7 @@ def without_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def shortened(name: str, letters: int = 20) -> str:
+def short_name(name: str, letters: int = 20) -> str:
     """One of the data's names, for the screen. Those of made-up data are translated."""
     name = words(name)
     return name if len(name) <= letters else name[: letters - 1] + "…"

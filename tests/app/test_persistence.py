@@ -12,7 +12,8 @@ from lrgui.app import editing
 from lrgui.app.checking import check
 from lrgui.app.document.source import Generated
 from lrgui.app.renaming import renamed
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest
 from lrgui.files.runs import finished_run

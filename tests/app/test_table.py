@@ -8,7 +8,8 @@ import pytest
 
 from lrgui.app import editing
 from lrgui.app.renaming import renamed
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import with_role
 from lrgui.files.request import FileRequest
 from lrgui.model.data.edits import Insert, Remove, Update

@@ -3,7 +3,7 @@
 import numpy as np
 
 import lrgui
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import Choice
 from lrgui.files.request import FileRequest
 
 

@@ -1,4 +1,4 @@
-"""Sigmoid, one point's story, fit by hand and the canvas's switches."""
+"""Sigmoid, one point's card, fit by hand and the canvas's switches."""
 
 from threading import Event
 
@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from lrgui.app.training import pacing
 from lrgui.app.training.pending_run import PendingRun
-from lrgui.ui.canvas.story import story_lines
+from lrgui.ui.canvas.point_card import card_lines
 from lrgui.ui.theme import LIGHT
 from tests import oracles
 from tests.driver import LEFT, wait_until
@@ -66,12 +66,12 @@ def test_in_sigmoid_a_crowd_of_wrong_points_keeps_its_color_inside_its_rings(sho
     assert shot.count(LIGHT.ink, (1, 0), 16) > shot.count(LIGHT.ink, (-1, 0), 16) + 50
 
 
-def test_resting_on_a_point_tells_its_story_and_hides_no_point(show):
+def test_resting_on_a_point_shows_its_card_and_hides_no_point(show):
     ui = show(*SIX, start=(1, 0, -5), **RAW)
     before = Shot(ui, ui.canvas)
     QTest.mouseMove(ui.canvas.viewport(), ui.pixel(SIX[0][5]))
-    wait_until(lambda: ui.canvas.story_row == 5)
-    assert story_lines(ui.frame, 5) == [
+    wait_until(lambda: ui.canvas.card_row == 5)
+    assert card_lines(ui.frame, 5) == [
         "Point 6: red",
         *("x1 = 7", "x2 = 5", "z = 2"),
         f"P(green) = σ(z) = {expit(2):.4f}",
@@ -85,9 +85,7 @@ def test_resting_on_a_point_tells_its_story_and_hides_no_point(show):
 
 def test_a_sure_points_probability_has_the_digits_to_check_its_loss_by(show):
     ui = show(*SIX, start=(0, 0, -10), **RAW)
-    p, loss = map(
-        float, story_lines(ui.frame, 5)[-1].removeprefix("loss = −ln ").replace("−", "-").split("=")
-    )
+    p, loss = map(float, card_lines(ui.frame, 5)[-1].removeprefix("loss = −ln ").replace("−", "-").split("="))
     assert -np.log(p) == pytest.approx(loss, rel=1e-3) and loss == pytest.approx(np.exp(-10), rel=1e-3)
 
 

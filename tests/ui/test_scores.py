@@ -16,6 +16,7 @@ from lrgui.ui.figures.stills import drawn
 from tests import oracles
 from tests.driver import LEFT, wait_until
 from tests.pupils import PUPILS
+from tests.ui.test_points import rename
 
 X, y = oracles.clouds()
 
@@ -162,3 +163,11 @@ def test_ctrl_c_copies_the_matrix_that_was_clicked_and_its_figure_names_its_rows
     with closing(Figure("matrix", ui.frame)) as figure:
         svg = completed(drawn(figure, ".svg")).decode()
     assert "of the 20 test rows, at a threshold of 0.5" in svg and "loss" not in svg
+
+
+def test_an_empty_matrix_follows_the_names_of_the_classes(show):
+    ui = scores(show, X, np.where(y, "yes", "no"))
+    ui.workspace.update_view(selection=np.arange(len(y)))
+    ui.action("delete").trigger()
+    rename(ui, yes="passed")
+    assert [row[0] for row in cells(ui, "Confusion matrix")] == ["no", "passed"]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import Choice
 from lrgui.files.request import FileRequest
 from lrgui.files.tables.table import FileTable
 from lrgui.model.data.dataset import Dataset

@@ -22,9 +22,10 @@ from lrgui.app.training.run_state import RunState
 from lrgui.app.workspace import Workspace
 from lrgui.common.messages import InputError, Message
 from lrgui.common.wording import row_count
-from lrgui.files.columns.choice import Choice, Selection, select
+from lrgui.files.columns.choice import Selection, select
 from lrgui.files.columns.column_names import column_reference
 from lrgui.files.columns.new_rows import with_test_file
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import choice_in_use, with_missing
 from lrgui.files.experiment import saved as experiment
 from lrgui.files.request import FileRequest

@@ -34,8 +34,6 @@ from lrgui.model.data.points import points_of, unused_row_notes, where_notes
 from lrgui.model.data.split import Split
 from lrgui.model.training.settings import Settings
 
-__all__ = ["Choice", "Selection", "select"]
-
 
 @dataclass(frozen=True)
 class Selection:

@@ -10,8 +10,8 @@ import numpy as np
 
 from lrgui.common import limits
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice, select
-from lrgui.files.columns.options import Question
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice, Question
 from lrgui.files.lessons.keys import Keys
 from lrgui.files.lessons.lesson import Points
 from lrgui.files.request import FileRequest

@@ -10,7 +10,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.training.pending_run import PendingRun
 from lrgui.app.workspace import Workspace
 from lrgui.ui.plots.run_names import status_word
-from lrgui.ui.translation import class_text, short_class_text, shortened, tr, words
+from lrgui.ui.translation import class_text, short_class_text, short_name, tr, words
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.layout import Readout, box, label, row
 
@@ -125,7 +125,7 @@ def _pointer_text(frame: Frame, spot: tuple[float, float]) -> str:
     (left, right, bottom, top), plane = frame.view.extent, frame.plane
     x = plane.lift(*np.array(spot)[:, None])
     values = [
-        shortened(levels[int(x[0, axis])]) if levels else _coordinate(x[0, axis], span)
+        short_name(levels[int(x[0, axis])]) if levels else _coordinate(x[0, axis], span)
         for axis, levels, span in zip(plane.axes, plane.levels, (right - left, top - bottom), strict=False)
     ]
     parts = [f"({', '.join(values)})"]

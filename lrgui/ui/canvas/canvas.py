@@ -24,8 +24,8 @@ from lrgui.ui.canvas import captions, tools
 from lrgui.ui.canvas.handles import Handles
 from lrgui.ui.canvas.model_painting import trace_evenly
 from lrgui.ui.canvas.plot import CanvasPlot
+from lrgui.ui.canvas.point_card import card_lines, draw_card
 from lrgui.ui.canvas.points_painting import PreparedPoints
-from lrgui.ui.canvas.story import draw_story, story_lines
 from lrgui.ui.plots.markers import Marker
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.view import on_change
@@ -53,8 +53,8 @@ class Canvas(CanvasPlot):
         self._resting_row: int | None = None
         self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         handles = "frame.is_by_hand", "frame.is_playing", "_is_near_line", "_stroke"
-        self.add_layer(self._paint_overlay, "frame.predictor", "frame.view", "points", "story_row", *handles)
-        self._resting.timeout.connect(self.refresh)  # which then finds the point's story
+        self.add_layer(self._paint_overlay, "frame.predictor", "frame.view", "points", "card_row", *handles)
+        self._resting.timeout.connect(self.refresh)  # which then finds the point's card
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("has_resting_focus", True)
         self.setAcceptDrops(False)  # the window takes them
@@ -86,7 +86,7 @@ class Canvas(CanvasPlot):
         return self._offered_handles() if is_wanted else None
 
     @property
-    def story_row(self) -> int | None:
+    def card_row(self) -> int | None:
         """The point that the pointer rests on, or else the one that is selected."""
         if self._resting_row is not None and not self._resting.isActive():
             return self._resting_row
@@ -209,7 +209,7 @@ class Canvas(CanvasPlot):
         if handles := self.handles:
             dragged = self._stroke.name if isinstance(self._stroke, tools.HandleDrag) else None
             handles.paint(painter, self.theme, dragged)
-        if (row := self.story_row) is None or not (self.frame and self.points):
+        if (row := self.card_row) is None or not (self.frame and self.points):
             return
         spot, others = self.spots_of(np.array([row]))[0], self.marker_spots()
         if viewport.rect.contains(QPointF(*np.nan_to_num(spot, nan=-1))):
@@ -218,7 +218,7 @@ class Canvas(CanvasPlot):
                 others = np.vstack([others, emphasized])
             elif self.frame.predictor:
                 others = np.vstack([others, *trace_evenly(self.frame.predictor, self.frame, viewport)])
-            draw_story(painter, viewport, self.theme, story_lines(self.frame, row), spot, others)
+            draw_card(painter, viewport, self.theme, card_lines(self.frame, row), spot, others)
 
     def _row_at(self, spot: QPointF) -> int | None:
         """The row under the pointer, unless an edit has renumbered the rows since its marker was drawn."""

@@ -50,7 +50,7 @@ class Chart:
         raise NotImplementedError
 
     def paint_emphasis(self, painter: QPainter, viewport: Viewport, spot: Floats, label: int) -> Floats:
-        """For the point whose story is told. Returns spots that the story should leave in sight."""
+        """For the point whose card is shown. Returns spots that the card should leave in sight."""
         return np.empty((0, 2))
 
     def places(self, rows: Rows) -> Floats:

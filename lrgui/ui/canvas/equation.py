@@ -13,7 +13,7 @@ from lrgui.model.results.predictor import Predictor
 from lrgui.ui.canvas.charts import Chart
 from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import short_class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, short_name, tr
 
 _FEWEST_TERMS, _MOST_TERMS = 2, 5
 _LETTER_PIXELS = 6.2  # of the smallest type that an equation should shrink to
@@ -30,7 +30,7 @@ def equation_lines(
     dataset, predictor = frame.dataset, frame.predictor
     if predictor is None:
         return []
-    names, classes = tuple(shortened(name) for name in dataset.feature_names), predictor.layout.classes
+    names, classes = tuple(short_name(name) for name in dataset.feature_names), predictor.layout.classes
     room = width / _LETTER_PIXELS - _LETTERS_AROUND_TERMS - len(short_class_text(dataset, classes[1]))
     all_fit = len(classes) == 3 and len(predictor.transform.terms) + len("".join(names)) <= 6
     formula, *scores = equations(
@@ -61,7 +61,7 @@ def _slice_note(frame: Frame, predictor: Predictor) -> str:
         return ""
     held = frame.plane.held_levels
     levels = tr(", ").join(
-        [f"{shortened(name)} = {shortened(level)}" for name, level in held[:2]] + ["…"] * bool(held[2:])
+        [f"{short_name(name)} = {short_name(level)}" for name, level in held[:2]] + ["…"] * bool(held[2:])
     )
     if (share := frame.plane.disagreement(predictor, frame.view.threshold)) < _MANY:
         if held:

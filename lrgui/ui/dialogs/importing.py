@@ -14,7 +14,8 @@ from lrgui.app.frame import Frame
 from lrgui.app.persistence.opening import Opening
 from lrgui.common.messages import InputError, Message
 from lrgui.common.wording import listing
-from lrgui.files.columns.choice import Choice, Selection
+from lrgui.files.columns.choice import Selection
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import Review, review
 from lrgui.files.tables.reader import ENCODINGS
 from lrgui.files.tables.table import FileTable

@@ -10,7 +10,7 @@ from lrgui.explain.diagnosis import Diagnosis, Trials, diagnose, diagnose_data
 from lrgui.explain.verdicts import is_hovering, verdict
 from lrgui.model.training.recording import Status
 from lrgui.ui import appearance, theme
-from lrgui.ui.translation import shortened, tr, without_mnemonic, words
+from lrgui.ui.translation import short_name, tr, without_mnemonic, words
 from lrgui.ui.view import Throttle, on_change
 from lrgui.ui.widgets.controls import button
 from lrgui.ui.widgets.focus_policy import as_tip
@@ -82,7 +82,7 @@ class VerdictLine(QWidget):
     def _show_words(self, text: str, fix: str) -> None:
         self._text.setText(text)
         self._text.setToolTip(text and as_tip(text))  # it may be cut short
-        self._fix.setText(without_mnemonic(shortened(fix, 48)))
+        self._fix.setText(without_mnemonic(short_name(fix, 48)))
         self._fix.setAccessibleName(fix or tr("Fix"))
         self._fix.setVisible(bool(fix))
 

@@ -14,7 +14,7 @@ from lrgui.ui import theme
 from lrgui.ui.plots.axis import RIGHT_MARGIN, Axis
 from lrgui.ui.plots.legend import Entry, Legend
 from lrgui.ui.plots.viewport import Viewport
-from lrgui.ui.translation import shortened
+from lrgui.ui.translation import short_name
 from lrgui.ui.view import on_change, values_at
 from lrgui.ui.widgets.focus_policy import control, focus_canvas
 
@@ -205,4 +205,4 @@ class Plot(pg.PlotWidget):
 
 def name_title(name: str) -> str:
     """One of the user's names as an axis's title, in rich text."""
-    return RICH.name(shortened(name, 48))
+    return RICH.name(short_name(name, 48))

@@ -8,7 +8,7 @@ from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Status
 from lrgui.model.training.settings import Settings
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import shortened, tr, words
+from lrgui.ui.translation import short_name, tr, words
 
 _MOST_LETTERS = 28
 
@@ -57,8 +57,8 @@ def _formula_words(formulas: list[Formula]) -> list[list[str]]:
     ]
     return [
         [
-            shortened(term_text((formula.outcome,))),
-            tr("common terms") if text == "…" else shortened(text, _MOST_LETTERS),
+            short_name(term_text((formula.outcome,))),
+            tr("common terms") if text == "…" else short_name(text, _MOST_LETTERS),
         ]
         for formula, text in zip(formulas, sums, strict=True)
     ]
@@ -68,12 +68,12 @@ def _shared_words(settings: Settings) -> list[str]:
     return [
         words(SOLVERS[settings.solver].title),
         tr("degree {degree}", degree=settings.degree),
-        shortened(settings.where or tr("all rows"), _MOST_LETTERS),
+        short_name(settings.where or tr("all rows"), _MOST_LETTERS),
         f"L2 {settings.l2:g}",
         f"L1 {settings.l1:g}",
         tr("standardized") if settings.standardize else tr("raw"),
         start_name(settings),
-        tr("test {rows}", rows=shortened(settings.test_where, _MOST_LETTERS))
+        tr("test {rows}", rows=short_name(settings.test_where, _MOST_LETTERS))
         if settings.test_where
         else tr("test {share:.0%}", share=settings.test_fraction),
         tr("seed {seed}", seed=settings.seed),

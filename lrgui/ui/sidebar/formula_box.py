@@ -58,9 +58,8 @@ class FormulaBox(QWidget):
         editing.change_model(self._workspace, self._show_answer, **{self._setting: text}, **replaced)
 
     def _show_answer(self, problem: Message | None) -> None:
-        if not shiboken6.isValid(
-            self
-        ):  # many rows are selected in a job, and the theme may have changed since
+        # On many rows the answer comes late, and a change of theme may have deleted this box meanwhile.
+        if not shiboken6.isValid(self):
             return
         if problem is None:
             self.revert()

@@ -1,6 +1,7 @@
 """Small tables to choose columns from."""
 
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice
 from lrgui.files.tables.reader import read_pasted
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
 from lrgui.files.columns.column_names import column_index, column_reference
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import best_guess
 from lrgui.files.tables.reader import read_pasted
 from tests.files.columns.tables import chosen, columns, rows

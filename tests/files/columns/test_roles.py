@@ -5,8 +5,9 @@ import random
 import pytest
 
 from lrgui.common.messages import Message
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
 from lrgui.files.columns.new_rows import rows_for, with_test_rows
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import review, with_role
 from lrgui.files.tables.reader import read_pasted
 from lrgui.model.data.points import points_of

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import best_guess
 from lrgui.files.tables.reader import read_pasted, read_table
 from lrgui.files.tables.spreadsheet_text import escape, unescape

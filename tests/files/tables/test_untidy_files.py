@@ -7,7 +7,8 @@ import pytest
 
 from lrgui.cli import main
 from lrgui.common.messages import InputError
-from lrgui.files.columns.choice import Choice, select
+from lrgui.files.columns.choice import select
+from lrgui.files.columns.options import Choice
 from lrgui.files.tables.reader import read_pasted, read_table
 from lrgui.files.tables.text import line_source
 

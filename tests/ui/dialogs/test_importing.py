@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 from sklearn.metrics import log_loss
 
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import Choice
 from lrgui.files.request import FileRequest
 from lrgui.model.data.edits import Insert, Remove, Update
 from tests.files.columns.tables import columns, rows

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QGraphicsView, QLineEdit, QMenu, QSlider
 
 from lrgui.app import editing
-from lrgui.files.columns.choice import Choice
+from lrgui.files.columns.options import Choice
 from lrgui.files.request import FileRequest
 from lrgui.model.formula.expression import quoted_name
 from lrgui.model.formula.formula import term_text
@@ -113,7 +113,7 @@ def fit_by_hand(user):
 
 
 def select_points(user):
-    """A single one tells its story."""
+    """A single one shows its card."""
     rows = range(len(user.ui.frame.dataset))
     chosen = user.random.sample(rows, min(user.pick([1, 1, 3, 1000]), len(rows)))
     user.ui.workspace.update_view(selection=np.array(sorted(chosen), np.intp))

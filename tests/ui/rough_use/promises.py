@@ -160,9 +160,9 @@ def the_screen_equals_a_fresh_painting(user):
     plots = [view for view in views if isinstance(view, Plot) and view.isVisible()]
 
     def history():
-        """A plot keeps its scale and contours for as long as they will do, and a story comes after a wait."""
+        """A plot keeps its scale and contours for as long as they will do, and a card comes after a wait."""
         traced = [plot.sample.contour_map.extent for plot in plots if getattr(plot, "sample", None)]
-        return [plot.area for plot in plots], traced, user.ui.canvas.story_row, QApplication.focusWidget()
+        return [plot.area for plot in plots], traced, user.ui.canvas.card_row, QApplication.focusWidget()
 
     cached, before = _pixels_on_screen(user), history()
     for view in views:

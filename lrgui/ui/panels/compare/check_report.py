@@ -18,9 +18,8 @@ class CheckReport(Scroller):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._diagnosis, self._conventions = label(wrap=True), label(role="muted", wrap=True)
-        self._diagnosis.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextSelectableByMouse
-        )  # for the line to add
+        # It may hold a line of code for the user to copy.
+        self._diagnosis.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._table = TextTable(tr("Your weights"), tr("Your weights beside the right ones"))
         offer_copies(self._table, "check")
         tip = tr("Take your own run out of the plots")

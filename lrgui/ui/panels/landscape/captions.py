@@ -7,7 +7,7 @@ from lrgui.explain.landscape.weight_plane import Axes
 from lrgui.model.solvers import SOLVERS
 from lrgui.model.training.recording import Recording
 from lrgui.ui.plots.plot import name_title
-from lrgui.ui.translation import short_class_text, shortened, tr, words
+from lrgui.ui.translation import short_class_text, short_name, tr, words
 
 _NEAR_LOWEST = (0.75, 1.5)  # in steps
 
@@ -38,7 +38,7 @@ def _weight_title(run: Recording, index: int) -> str:
     weight = RICH.symbol.format("b") if symbol == "b" else RICH.name(symbol)
     if term == f"x{index + 1}":
         return tr("{weight} (standardized)", weight=weight) if run.settings.standardize else weight
-    term = name_title(shortened(term))
+    term = name_title(short_name(term))
     if run.settings.standardize and run.layout.is_binary:  # beside a class, there is no room for it
         return tr("{weight} ({term}, std.)", weight=weight, term=term)
     return f"{weight} ({term})"

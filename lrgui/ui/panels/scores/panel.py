@@ -68,6 +68,8 @@ class ScoresPanel(QWidget):
         self._clear_for_other_data(frame)
         if frame.recording and frame.predictor:
             self._score(frame)
+        elif not frame.dataset.can_train:  # the classes may still change
+            self._show_scores(Scored(frame.dataset))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_charts()

@@ -11,7 +11,7 @@ from lrgui.explain.equation import RICH
 from lrgui.explain.worksheet.writing import FRACTION, Writer
 from lrgui.model.solvers.notation import Cell, Element, Heading, Line, Math, Rule, WorkTable
 from lrgui.ui import theme
-from lrgui.ui.translation import shortened, words
+from lrgui.ui.translation import short_name, words
 
 _SERIF = ["Times New Roman", "Nimbus Roman", "Liberation Serif", "serif"]
 _GAP_PIXELS = 6
@@ -81,7 +81,7 @@ class RichWriter:
         return "".join(self._table(part, widths) for part in table.split(count))
 
     def _short_cell(self, cell: Cell) -> str:
-        return self._cell(shortened(cell, _NAME_LETTERS) if isinstance(cell, str) else cell)
+        return self._cell(short_name(cell, _NAME_LETTERS) if isinstance(cell, str) else cell)
 
     def _table(self, table: WorkTable, widths: list[int]) -> str:
         """The HTML of a table whose cells are rich text already."""

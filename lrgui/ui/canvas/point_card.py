@@ -1,4 +1,4 @@
-"""One point's story: its values, its score, its probability and its loss."""
+"""The card beside one point: its values, its score, its probability and its loss."""
 
 import math
 
@@ -11,7 +11,7 @@ from lrgui.common.arrays import Floats
 from lrgui.model.results.predictor import Predictor
 from lrgui.ui.plots.viewport import Viewport
 from lrgui.ui.theme import Theme
-from lrgui.ui.translation import short_class_text, shortened, tr
+from lrgui.ui.translation import short_class_text, short_name, tr
 
 _MOST_VALUES = 5
 _GAPS = (16, 50, 100, 170, 260, 380)  # between the point and its card, in pixels
@@ -19,13 +19,13 @@ _PIXELS_FOR_A_POINT = 120  # the card moves this far away rather than hide a poi
 _SIDES = np.array([(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)])
 
 
-def story_lines(frame: Frame, row: int) -> list[str]:
+def card_lines(frame: Frame, row: int) -> list[str]:
     dataset, axes = frame.dataset, frame.view.axes
     name = short_class_text(dataset, int(dataset.y[row]))
     others = [each for each in range(dataset.feature_count) if each not in axes]
     features = sorted([*axes, *others][:_MOST_VALUES])
     lines = [tr("Point {number:,}: {name}", number=row + 1, name=name)]
-    lines += [f"{shortened(dataset.feature_names[each])} = {_value(frame, row, each)}" for each in features]
+    lines += [f"{short_name(dataset.feature_names[each])} = {_value(frame, row, each)}" for each in features]
     if dataset.feature_count > _MOST_VALUES:
         lines.append("…")
     if dataset.counts is not None:
@@ -39,7 +39,7 @@ def _value(frame: Frame, row: int, feature: int) -> str:
     if is_gap and not fill:
         return "?"
     value = fill[feature] if is_gap and fill else value
-    text = shortened(levels[int(value)]) if levels else _number(value, max(4, len(f"{value:.0f}") + 1))
+    text = short_name(levels[int(value)]) if levels else _number(value, max(4, len(f"{value:.0f}") + 1))
     return tr("{value} (filled in)", value=text) if is_gap else text
 
 
@@ -66,7 +66,7 @@ def _number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{min(digits, 15)}g}".replace("-", "−")
 
 
-def draw_story(
+def draw_card(
     painter: QPainter, viewport: Viewport, theme: Theme, lines: list[str], spot: Floats, others: Floats
 ) -> None:
     """A card near the spot, where it hides the fewest of the other points."""
