@@ -50,11 +50,11 @@ def as_html(lines: Lines) -> str:
         exact = f' x:num="{value:.15g}" sdval="{value:.15g}"' if math.isfinite(value) else ""
         return f'<{tag} align="{"right" if place else "left"}"{exact}>{html.escape(str(text))}</{tag}>'
 
-    rows = (
-        "".join(cell(text, "td" if row else "th", place) for place, text in enumerate(line))
+    head, *rows = (
+        f"<tr>{''.join(cell(text, 'td' if row else 'th', place) for place, text in enumerate(line))}</tr>"
         for row, line in enumerate(lines)
     )
-    return f'<table cellspacing="0" cellpadding="4">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+    return f'<table cellspacing="0" cellpadding="4"><thead>{head}</thead>{"".join(rows)}</table>'
 
 
 def _width(text: str) -> int:

@@ -97,3 +97,9 @@ def test_a_pdf_has_pages_with_pictures_and_another_ending_is_refused(capsys, qap
     assert content.count(b"/Subtype /Image") == 5 and content.count(b"/Type /Page\n") > 1
     assert main(["report", "pupils.csv", "-o", "report.docx"]) == 2
     assert ".html, .pdf" in capsys.readouterr().err
+
+
+def test_the_notes_call_a_repeated_column_what_the_formula_does(capsys):
+    TABLE[["hours", "year", "y"]].to_csv("twice.csv", index=False, header=["x", "x", "y"])
+    assert main(["report", "twice.csv", "--formula", "y ~ x.1"]) == 0
+    assert "Features: x.1.\nColumns left out (unticked): x.\n" in capsys.readouterr().out

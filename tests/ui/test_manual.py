@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser
@@ -41,3 +42,10 @@ def test_the_search_box_leaves_the_pages_with_the_words_and_enter_goes_through_t
     assert not shown() and "No page has these words" in ui.texts()
     show_manual(ui.window, "training")
     assert shown() == everything and not page.extraSelections()
+
+
+@pytest.mark.parametrize("words", ["odds ratio", "hosmer-lemeshow", "Hosmer–Lemeshow"])
+def test_the_words_on_the_results_page_are_found(ui, words):
+    show_manual(ui.window, "results")
+    ui.control("Search", QLineEdit).setText(words)
+    assert ui.control("Manual", QTextBrowser).extraSelections()

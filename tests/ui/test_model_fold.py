@@ -140,3 +140,11 @@ def test_quitting_asks_about_work_whose_file_was_deleted(ui, tmp_path):
     ui.name_file(tmp_path / "work.lrgui")
     (tmp_path / "work.lrgui").unlink()
     assert not ui.window.close() and ui.find("unsaved", QMessageBox).isVisible()
+
+
+def test_an_added_term_comes_into_sight(show):
+    ui = show(TABLE.assign(**{f"c{k}": np.sin(k * TABLE.hours) for k in range(1, 12)}), formula="y ~ hours")
+    ui.press("Model")
+    add(ui, "Square of", "sleep")
+    lines = ui.find("terms")
+    assert lines.itemAt(5, lines.viewport().height() - 5).text() == "sleep^2"

@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import threading
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from PIL import Image
+from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument, QTextTable
 from PySide6.QtTest import QTest
@@ -297,3 +299,26 @@ def test_other_samples_fan_out_narrow_with_more_points_and_follow_a_drag(show):
     dragged = fan(ui)
     assert (dragged != few).mean() > 0.02 and (Shot(ui, ui.canvas).rgb == before_release).all()
     assert 0 < fan(show(*oracles.clouds(1_500))).sum() < 0.7 * few.sum()
+
+
+def test_a_column_that_repeats_another_is_named(show):
+    ui = results(show, PUPILS.assign(minutes=60 * PUPILS.hours), formula="y ~ hours + minutes")
+    assert ui.find("cause").isVisible() and ui.find("cause").text().startswith("minutes repeats")
+
+
+def test_a_level_that_only_test_rows_have_is_named(show):
+    ui = results(show, PUPILS, formula="y ~ hours + school", test_where='school == "west"')
+    assert f"school = west ({(PUPILS.school == 'west').sum()} of them)" in ui.texts()
+
+
+@pytest.mark.parametrize("terms", ["hours", "hours + school"])
+def test_no_table_or_code_of_a_pdf_is_cut_by_the_end_of_a_page(show, tmp_path, terms):
+    ui = results(show, PUPILS, formula=f"y ~ {terms}")
+    for suffix in ("html", "pdf"):
+        ui.press("Save report…")
+        ui.name_file(tmp_path / f"work.{suffix}")
+    headings = re.findall("<h[12]>(.*?)<", (tmp_path / "work.html").read_text(encoding="utf-8"))
+    pages = [normalize("NFKC", page.extract_text()) for page in PdfReader(tmp_path / "work.pdf").pages]
+    tops = [" ".join(page.splitlines()[0].split()) for page in pages]
+    assert len(tops) > 1 and set(tops) <= {*headings, ""}  # a page may start with a picture
+    assert "".join("".join(pages).split()).endswith("lrguireportNAME.lrgui")

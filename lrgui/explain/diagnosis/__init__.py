@@ -32,4 +32,6 @@ def diagnose_data(recording: Recording, trials: Trials) -> Diagnosis | None:
     """Trouble that lies in the columns whatever the solver does, for a fit that has no steps to judge."""
     if recording.status_at(0) is Status.SEPARABLE:
         return trials.cached(separating_column)
+    if trials.optimum.is_found and not trials.optimum.unique:
+        return redundant(recording, 0, trials)
     return imprecise(recording, 0, trials)

@@ -10,6 +10,7 @@ from lrgui.files.columns.options import Counting
 from lrgui.files.tables.table import FileTable
 from lrgui.model.data.classes import misspellings
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.names import distinct_names
 from lrgui.model.data.points import skipped_notes
 from lrgui.model.data.rows import skipped
 from lrgui.model.features.redundancy import left_out_notes
@@ -21,7 +22,8 @@ def choice_notes(
     table: FileTable, label_index: int, counting: Counting | None, features: Sequence[int], dataset: Dataset
 ) -> Iterator[Message]:
     is_column = isinstance(dataset.formula.outcome, Name) or counting
-    label, classes = table.names[label_index] if is_column else dataset.label_name, dataset.class_names
+    names = distinct_names(table.names)
+    label, classes = names[label_index] if is_column else dataset.label_name, dataset.class_names
     if len(classes) > 2:
         yield Message("Label: {label} (classes {classes}).", label=label, classes=listing(classes))
     else:
@@ -32,7 +34,7 @@ def choice_notes(
             negative=classes[0],
         )
     if counting:
-        column, total = table.columns[counting.column].name, sum(dataset.class_counts)
+        column, total = names[counting.column], sum(dataset.class_counts)
         if counting.scale:
             yield Message("{label} was read as a proportion of {column}.", label=label, column=column)
         if counting.is_grouped:
@@ -41,7 +43,7 @@ def choice_notes(
             )
         else:
             yield Message("Each row counts {column} times, {total:,.15g} in all.", column=column, total=total)
-    yield Message("Features: {features}.", features=listing(table.columns[index].name for index in features))
+    yield Message("Features: {features}.", features=listing(names[index] for index in features))
     references = [
         f"{each.name}={each.levels[each.reference]}" for each in dataset.features if each.is_category
     ]
@@ -51,8 +53,9 @@ def choice_notes(
 
 def unused_notes(table: FileTable, reasons: Mapping[int, Message]) -> list[Message]:
     groups: dict[str, tuple[Message, list[str]]] = {}
+    all_names = distinct_names(table.names)
     for index, reason in sorted(reasons.items()):
-        groups.setdefault(reason.template, (reason, []))[1].append(table.columns[index].name)
+        groups.setdefault(reason.template, (reason, []))[1].append(all_names[index])
     return [
         Message("Columns left out ({reason}): {columns}.", reason=reason, columns=listing(names))
         for reason, names in groups.values()

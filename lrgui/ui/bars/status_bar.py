@@ -42,7 +42,7 @@ class StatusBar(QStatusBar):
             self._ticker.start()  # the bar comes with the first tick, so that a short wait shows none
         is_pending = any(isinstance(run, PendingRun) for run in self._workspace.runs.recorder.runs)
         if frame.view.page == "results":
-            self._state.setText(tr("The best fit, found directly. Choose Train to watch a solver reach it."))
+            self._state.setText(tr("Fitted directly, with no run. Choose Train to watch a solver at work."))
         else:
             self._state.setText(f"{_state(frame, is_pending)}   ·   {_help(frame)}")
         if self._spot:

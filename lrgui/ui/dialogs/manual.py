@@ -127,7 +127,7 @@ def _as_shown(page: str) -> str:
 
 def _plain(markdown: str) -> str:
     """The words as they are read, in lower case: without links' addresses, emphasis or line breaks."""
-    return " ".join(re.sub(r"\]\(.*?\)|[*`\[]", "", markdown).lower().split())
+    return " ".join(re.sub(r"\]\(.*?\)|[*`\[]", "", markdown).replace("–", "-").lower().split())
 
 
 def _color_links(block: QTextBlock) -> None:

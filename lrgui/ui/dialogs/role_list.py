@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lrgui.common.messages import Message
 from lrgui.files.columns.choice import Selection
 from lrgui.files.columns.column_names import column_index
+from lrgui.files.columns.feature_choice import UNTICKED
 from lrgui.files.columns.roles import Review, Role, with_role
 from lrgui.model.data.missing import is_missing
 from lrgui.model.data.names import place_of
@@ -98,7 +99,7 @@ class _Row(QWidget):
         self.reference.setVisible(role == "category")
         self._reason.setVisible(role != "category")
         reason = review.outcome.left_out.get(self._index) if isinstance(review.outcome, Selection) else None
-        self._reason.setText(words(reason or ""))
+        self._reason.setText("" if reason in (None, UNTICKED) else words(reason))  # the role says that
         set_tip(self._name, name)
         set_tip(self._reason, self._reason.text())
         if role == "category":

@@ -4,10 +4,20 @@ import base64
 import io
 from collections.abc import Sequence
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSizeF, QThread
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPdfWriter,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from lrgui import __version__
 from lrgui.common.messages import Message
@@ -26,7 +36,6 @@ th { color: #626b7e; font-weight: normal; border-bottom: 1px solid #d5d9e0; }
 p { margin-top: 5px; margin-bottom: 5px; }
 pre { font-size: 11px; background-color: #f3f4f7; white-space: pre-wrap; padding: 6px; }
 """
-_ON_PAPER = ".pictures { page-break-before: always; }"
 _IN_A_BROWSER = """
 body { font-size: 15px; max-width: 940px; margin: 32px auto; padding: 0 16px; background: white; }
 h1 { font-size: 26px; } h2 { font-size: 18px; margin-top: 32px; } table, pre { font-size: 14px; }
@@ -42,10 +51,10 @@ def write_report(
     path: Path, title: str, before: list[Section], pictures: list[tuple[str, QImage]], after: list[Section]
 ) -> None:
     images = " ".join(_image(*each) for each in pictures)
-    gallery = f'<h2 class="pictures">{escape(tr("Pictures"))}</h2><p>{images}</p>'
+    gallery = f"<h2>{escape(tr('Pictures'))}</h2><p>{images}</p>"
     body = "\n".join([*map(_section, before), gallery, *map(_section, after)])
     if path.suffix.lower() == ".pdf":
-        printer = _Printer(_html(title, _ON_PAPER, body), title)
+        printer = _Printer(_html(title, "", body), title)
         printer.start()
         printer.wait()
         content = printer.content
@@ -108,5 +117,22 @@ def _pdf(page: str, title: str) -> bytes:
     document.setDocumentMargin(0)
     document.setHtml(page)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
+    _keep_sections_whole(document)
     document.print_(writer)
     return bytes(buffer.data().data())
+
+
+def _keep_sections_whole(document: QTextDocument) -> None:
+    """Starts a new page for a section that would be cut, unless it is so long that it will be anyway."""
+    blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
+    starts = [block.blockNumber() for block in blocks if block.blockFormat().headingLevel() == 2]
+    place_of, height = document.documentLayout().blockBoundingRect, document.pageSize().height()
+    for start, end in pairwise([*starts, len(blocks)]):
+        page, top = divmod(place_of(blocks[start]).top(), height)
+        bottom = place_of(blocks[end - 1]).bottom() - page * height
+        if bottom > height and (bottom - top < height or top > 0.6 * height):
+            form = QTextBlockFormat()
+            form.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(blocks[start]).mergeBlockFormat(form)
+            # Qt's partial layout after such a change loses the sections that follow the pictures.
+            document.markContentsDirty(0, document.characterCount())

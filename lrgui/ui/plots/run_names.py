@@ -58,7 +58,7 @@ def _formula_words(formulas: list[Formula]) -> list[list[str]]:
     return [
         [
             short_name(term_text((formula.outcome,))),
-            tr("common terms") if text == "…" else short_name(text, _MOST_LETTERS),
+            short_name(formula.right_side if text == "…" else text, _MOST_LETTERS),
         ]
         for formula, text in zip(formulas, sums, strict=True)
     ]

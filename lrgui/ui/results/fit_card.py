@@ -12,6 +12,7 @@ from lrgui.explain.diagnosis import Trials, diagnose_data
 from lrgui.explain.meaning import meaning
 from lrgui.model.results.report import tables
 from lrgui.model.results.report.best_fit import BestFit, TermTest
+from lrgui.model.results.scores import unpredicted_notes
 from lrgui.ui import theme
 from lrgui.ui.results.coefficients import CoefficientTable
 from lrgui.ui.results.style import MARGINS, LinkChoices, note
@@ -32,23 +33,25 @@ class FitTests(NamedTuple):
     tests: list[TermTest] | None
     measures: list[tables.Measure]
     notes: list[Message]
+    cause: Message | None = None  # of a model without one best fit
 
     @classmethod
     def of(cls, fit: BestFit) -> "FitTests":
         has_failed = fit.inference is not None and fit.term_tests is None
         notes = [
-            no_fit_diagnosis(fit),
+            *unpredicted_notes(fit.predictor, fit.problem.split),
             tables.same_model_sentence(fit),
             tables.why_no_fit_test(fit),
             tables.UNSETTLED if has_failed else None,
             Message("u is the standardized feature.") if fit.recording.transform.is_written_in_u else None,
         ]
-        return cls(fit.term_tests, tables.measures(fit), list(filter(None, notes)))
+        return cls(fit.term_tests, tables.measures(fit), list(filter(None, notes)), no_fit_diagnosis(fit))
 
 
 def no_fit_diagnosis(fit: BestFit) -> Message | None:
-    """Names the column that leaves the model without a best fit, if one does."""
-    found = None if fit.optimum.is_found else diagnose_data(fit.recording, Trials(fit.recording))
+    """Names the column that leaves the model without one best fit, if one does."""
+    is_fine = fit.optimum.is_found and fit.optimum.unique
+    found = None if is_fine else diagnose_data(fit.recording, Trials(fit.recording))
     return found.message if found else None
 
 
@@ -57,6 +60,9 @@ class FitCard(Card):
         super().__init__()
         self._title, self._sentence, self._note = Readout("heading", fits_text=True), label(wrap=True), note()
         self._sentence.setObjectName("meaning")
+        self._cause = label(wrap=True)
+        self._cause.setObjectName("cause")
+        self._cause.setStyleSheet("font-weight: bold")
         self._reference: LinkChoices[str] = LinkChoices(
             tr("Reference class"),
             tr("The class that the others are compared with"),
@@ -69,7 +75,7 @@ class FitCard(Card):
         rule.setFixedHeight(1)
         rule.setStyleSheet(f"background: {theme.current().border}")
         head = row(self._title, self._reference, STRETCH, *links, spacing=2)
-        self._rest = box(column(self._sentence, rule, self._measures, self._note, spacing=10))
+        self._rest = box(column(self._cause, self._sentence, rule, self._measures, self._note, spacing=10))
         self.setLayout(column(head, self.table, self._rest, STRETCH, spacing=10, margins=MARGINS))
 
     def set_brief(self, is_brief: bool) -> None:
@@ -92,7 +98,9 @@ class FitCard(Card):
         self.table.show_fit(fit)
 
     def show_tests(self, fit_tests: FitTests | None) -> None:
-        tests, measures, notes = fit_tests or FitTests(None, [], [])
+        tests, measures, notes, cause = fit_tests or FitTests(None, [], [])
+        self._cause.setText(words(cause or ""))
+        self._cause.setVisible(cause is not None)
         self.table.show_tests(tests)
         self._measures.show_measures(measures)
         self._note.setText(" ".join(map(words, notes)))

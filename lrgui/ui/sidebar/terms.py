@@ -51,7 +51,7 @@ class TermList(QWidget):
         own: list[Product] = [
             (call("factor", Name(each)) if each in self._factors else Name(each),) for each in columns
         ]
-        self._terms = list(dict.fromkeys([*own, *formula.terms]))
+        known, self._terms = set(self._terms), list(dict.fromkeys([*own, *formula.terms]))
         levels = {name: len(table[name].declared.levels) for name in columns if table[name].is_category}
         levels |= {
             name: len(each.levels) for name, each in zip(formula.feature_names, dataset.features, strict=True)
@@ -62,6 +62,8 @@ class TermList(QWidget):
             (_title(term), tr("{count} levels", count=count) if count > 2 else "", term in ticked)
             for term, count in zip(self._terms, counts, strict=True)
         )
+        if known.issuperset(own) and (added := [term for term in self._terms if term not in known]):
+            self._list.scrollToItem(self._list.item(self._terms.index(added[-1])))
 
     def _toggle(self, line: int) -> None:
         """An interaction goes with any of its parts."""
