@@ -105,7 +105,7 @@ def test_a_pinned_run_of_another_formula_outlives_edits_renaming_and_saving(pupi
         pupils.workspace.edit, Update(np.array([0]), np.array([[-1.0, 5.0]]), pupils.frame.dataset.y[:1])
     )
     assert (
-        "log(sleep) has no finite value" in str(pupils.frame.notices[0].lines[0])
+        "log(sleep) is undefined or too large" in str(pupils.frame.notices[0].lines[0])
         and not (pupils.frame.dataset.x < 0).any()
     )
     pupils.do(pupils.workspace.edit, Remove(np.flatnonzero(TABLE.hours > 9)))

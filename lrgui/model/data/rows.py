@@ -88,7 +88,7 @@ def outside_domains(table: Table, functions: Iterable[Expression]) -> Reasons:
         if is_outside.any():
             name, row = names_in(function)[0], int(is_outside.argmax())
             reason = Message(
-                "{term} has no finite value, as where {column} is {value}",
+                "{term} is undefined or too large, as where {column} is {value}",
                 term=shortened(written(function)),
                 column=shortened(name),
                 value=table[name].text(row),

@@ -118,7 +118,7 @@ def test_an_empty_cell_loses_its_term_and_is_named():
     [
         (
             {"formula": "y ~ log(rank - 1)"},
-            r"log\(rank - 1\) has no finite value, as where rank is 1: lines \d",
+            r"log\(rank - 1\) is undefined or too large, as where rank is 1: lines \d",
         ),
         ({"formula": "y ~ town + town:age"}, r"Write town \* age"),
         ({"formula": "y ~ log(town)"}, "town is a category"),
@@ -189,7 +189,7 @@ def test_a_condition_on_a_category_holds_for_a_new_level(tmp_path, capsys):
 
 
 def test_a_new_value_outside_a_domain_gets_no_prediction():
-    with pytest.warns(UserWarning, match=r"log\(pay\) has no finite value"):
+    with pytest.warns(UserWarning, match=r"log\(pay\) is undefined or too large"):
         found = lrgui.fit(FRAME, formula="y ~ log(pay)").predict_proba([0, -1, 20])
     assert np.isnan(found).tolist() == [True, True, False]
 
