@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy.special import logit
 
 from lrgui.ui.theme import LIGHT
+from tests.pupils import PUPILS
 from tests.ui.test_lessons import opened
 from tests.ui.test_views import Shot
 
@@ -66,3 +68,22 @@ def test_a_lesson_sets_a_formula_and_asks_for_another_in_any_spelling(ui, tmp_pa
     else:
         ui.press("Set it for me")
     assert player.is_done
+
+
+def test_a_model_of_only_an_intercept_has_no_landscape_and_says_so(show):
+    ui = show(PUPILS, formula="y ~ school", where='school == "west"', solver="newton")
+    ui.run_to_end()
+    ui.action("copy_landscape").trigger()
+    ui.settle()
+    assert not [notice for notice in ui.frame.notices if notice.details]
+    assert ui.window.result().intercept == pytest.approx(logit(PUPILS.y[PUPILS.school == "west"].mean()))
+    assert ui.find("landscape").sample is None
+
+
+def test_a_reference_class_goes_with_its_label(show):
+    ui = show(PUPILS.assign(year=PUPILS.index % 3), formula="school ~ hours", reference="west")
+    ui.workspace.update_settings(formula="school ~ hours + y")
+    assert ui.frame.settings.reference == "west"
+    ui.workspace.update_settings(formula="factor(year) ~ hours")
+    ui.run_to_end()
+    assert ui.window.result().classes == ("0", "1", "2")

@@ -48,7 +48,7 @@ def fitted_start(settings: Settings, table: Table) -> Settings:
     if not isinstance(settings.start, str) and len(settings.start) != settings.model_of(points)[1].size:
         settings = replace(settings, start="zeros")
     settings.check_fits(points)
-    return settings
+    return settings.without_stale_reference(points)
 
 
 def _solver_choices(settings: Settings) -> Settings:

@@ -11,6 +11,7 @@ from lrgui.common.arrays import Floats
 from lrgui.common.messages import InputError, Message
 from lrgui.common.ranges import Range
 from lrgui.model.data.dataset import Dataset
+from lrgui.model.data.names import place_of
 from lrgui.model.data.points import Interactions, points_of
 from lrgui.model.data.split import Split
 from lrgui.model.data.table import Table
@@ -125,6 +126,8 @@ class Settings:
     def updated_for(self, dataset: Dataset, **changes: Any) -> "Settings":
         """Like `updated`, but typed start weights follow new terms: those that come start at 0."""
         settings = self.updated(**changes)
+        if self.reference and "reference" not in changes and settings.selection != self.selection:
+            settings = settings.without_stale_reference(settings.points(dataset.table))
         if "start" in changes or isinstance(self.start, str) or settings.model == self.model:
             return settings
         (old, layout), (new, new_layout) = (
@@ -139,6 +142,11 @@ class Settings:
         return replace(
             settings, start=tuple(row.get(name, 0.0) for row in by_term for name in [*new.names(), None])
         )
+
+    def without_stale_reference(self, points: Dataset) -> "Settings":
+        """Another label has other classes."""
+        is_stale = self.reference is not None and place_of(self.reference, points.class_names) is None
+        return replace(self, reference=None) if is_stale else self
 
     @property
     def selection(self) -> tuple[str | None, str | None, str | None, Interactions]:

@@ -20,7 +20,7 @@ from lrgui.ui.canvas.points_painting import PreparedPoints
 from lrgui.ui.figures.views import VIEWS
 from lrgui.ui.loss.plot import LossPlot
 from lrgui.ui.loss.weights_plot import WeightsPlot
-from lrgui.ui.panels.landscape.framing import compared_on_surface
+from lrgui.ui.panels.landscape.framing import compared_on_surface, has_plane
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.sampling import LandscapeSample
 from lrgui.ui.panels.landscape.step_plot import StepPicture, StepPlot
@@ -47,7 +47,7 @@ _PLOTS: dict[str, tuple[Callable[[str], Plot], Callable[[Frame], Any] | None]] =
     "canvas": (CanvasPlot, None),  # see `_prepare`
     "loss": (LossPlot, None),
     "weights": (WeightsPlot, None),
-    "landscape": (LandscapePlot, lambda frame: frame.recording and LandscapeSample.of(frame)),
+    "landscape": (LandscapePlot, lambda frame: has_plane(frame) and LandscapeSample.of(frame)),
     "step": (StepPlot, StepPicture.of),
     "roc": (RocPlot, Scored.of),
     "matrix": (MatrixPlot, Scored.of),

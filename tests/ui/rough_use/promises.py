@@ -15,6 +15,7 @@ import lrgui
 from lrgui.model.data.points import points_of
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.view import Throttle, forget_inputs
+from lrgui.ui.widgets.layout import Fold
 from tests.app.contents import content, loaded
 from tests.driver import LEFT, wait_until
 
@@ -22,7 +23,8 @@ from tests.driver import LEFT, wait_until
 def all_is_well(user):
     """Checked after every action."""
     ui, frame = user.ui, user.ui.frame
-    assert not [notice.details for notice in frame.notices if notice.details]
+    details = [notice.details for notice in frame.notices if notice.details]
+    assert not details, details[0]
     is_training = frame.view.page == "train"  # or else its views are sent no frames
     assert (ui.canvas.frame is frame or not is_training) and frame.dataset is ui.workspace.document.dataset
     if frame.recording:
@@ -161,8 +163,15 @@ def the_screen_equals_a_fresh_painting(user):
 
     def history():
         """A plot keeps its scale and contours for as long as they will do, and a card comes after a wait."""
+        folds = [fold.is_open for fold in window.findChildren(Fold)]  # a lesson's step opens one, once
         traced = [plot.sample.contour_map.extent for plot in plots if getattr(plot, "sample", None)]
-        return [plot.area for plot in plots], traced, user.ui.canvas.card_row, QApplication.focusWidget()
+        return (
+            [plot.area for plot in plots],
+            traced,
+            folds,
+            user.ui.canvas.card_row,
+            QApplication.focusWidget(),
+        )
 
     cached, before = _pixels_on_screen(user), history()
     for view in views:

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
+from lrgui.ui.theme import Theme
 from tests.ui.rough_use import actions
 from tests.ui.rough_use.promises import (
     PROMISES,
@@ -21,6 +22,15 @@ WINDOWS = int(os.environ.get("LRGUI_ROUGH_RUNS", "2"))
 ACTIONS_PER_WINDOW = 100
 WEIGHTS = actions.ACTIONS | PROMISES
 FIRST_ACTIONS = [actions.open_a_table] * 4 + [actions.go_on_in_a_lesson, saving_and_reopening_is_exact]
+
+
+@pytest.fixture(autouse=True)
+def solid_lines(monkeypatch):
+    """Where Qt begins a line's dashes depends on which part of the window it repaints."""
+    pen = Theme.pen
+    monkeypatch.setattr(
+        Theme, "pen", lambda self, color, width, dashes=(), alpha=1.0: pen(self, color, width, (), alpha)
+    )
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + WINDOWS))

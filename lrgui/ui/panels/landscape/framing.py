@@ -28,6 +28,11 @@ class Square(NamedTuple):
         return Extent(self.across - wide, self.across + wide, self.up - tall, self.up + tall)
 
 
+def has_plane(frame: Frame) -> bool:
+    """It takes two weights. A category with one level in the training rows leaves only the intercept."""
+    return frame.recording is not None and frame.recording.layout.size > 1
+
+
 def axes_of(frame: Frame) -> Axes:
     """The two weights that the user chose, if the model has them, and else the default."""
     assert frame.recording is not None

@@ -9,7 +9,7 @@ from lrgui.app.frame import Frame
 from lrgui.app.workspace import Workspace
 from lrgui.explain.landscape.weight_plane import FEW_WEIGHTS, Axes
 from lrgui.ui.panels.landscape.captions import weight_names
-from lrgui.ui.panels.landscape.framing import axes_of
+from lrgui.ui.panels.landscape.framing import axes_of, has_plane
 from lrgui.ui.panels.landscape.plot import LandscapePlot
 from lrgui.ui.panels.landscape.step_plot import StepPlot
 from lrgui.ui.translation import tr
@@ -59,7 +59,7 @@ class LandscapePanel(QWidget):
         self._show_page(page)
         self._plots[page].show_frame(frame)
         self._chooser.setEnabled(frame.dataset.can_train)
-        if frame.recording:
+        if has_plane(frame):
             self._list_weights(frame, axes_of(frame))
 
     def show_captions(self, are_shown: bool) -> None:

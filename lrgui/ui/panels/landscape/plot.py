@@ -16,6 +16,7 @@ from lrgui.ui.panels.landscape import captions, painting
 from lrgui.ui.panels.landscape.framing import (
     axes_of,
     compared_on_surface,
+    has_plane,
     plane_key,
     square_for,
     step_key,
@@ -57,13 +58,13 @@ class LandscapePlot(Plot):
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_frame(self, frame: Frame, prepared: LandscapeSample | None = None) -> None:
-        self._clear_for_other_data(frame)
+        self._clear_for_other_data(frame, bool(frame.recording) and not has_plane(frame))
         if self.sample and self.sample.frame.dataset is not frame.dataset:
             self.sample = self.sample._replace(problem=None)  # frees its memory before the next one is built
         if prepared:
             self._frame = frame
             self._show_sample(prepared)
-        if frame.recording:
+        if has_plane(frame):
             self._show_runs(frame, axes_of(frame))
 
     @on_change("runs", "cursor", "is_playing", "is_live")
@@ -100,13 +101,15 @@ class LandscapePlot(Plot):
                     workspace.runs.set_live(False)
 
     @on_change("source", "dataset.feature_names", "dataset.can_train")
-    def _clear_for_other_data(self, frame: Frame) -> None:
+    def _clear_for_other_data(self, frame: Frame, has_one_weight: bool) -> None:
         """After an edit the old contours stay a moment, but other data clears them."""
         if self._sampling:
             self._sampling.cancel()
         self._frame = self._drawn = self.sample = None
         forget_inputs(self)
         self._note = "" if frame.dataset.can_train else tr("Add points of both colors to see the landscape.")
+        if has_one_weight:
+            self._note = tr("The model has only an intercept, and a landscape takes two weights.")
         self.set_titles("", "")
         self.set_extent(Extent(-1, 1, -1, 1))
         self.described.emit("")
