@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QListView,
+    QMenu,
     QTabBar,
     QWidget,
 )
@@ -22,6 +23,16 @@ from lrgui.ui.widgets.switches import Switches
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 _PATIENCE_MILLISECONDS = 60_000  # only so that a hang ends
+
+
+def enabled_rows(choices):
+    flags = (choices.model().index(row, 0).flags() for row in range(choices.count()))
+    return [row for row, each in enumerate(flags) if each & Qt.ItemFlag.ItemIsEnabled]
+
+
+def submenu(action):
+    """PySide 6.9 takes the result of `action.menu()` for a child of the action, and loses both."""
+    return QMenu.menuInAction(action)
 
 
 def wait_until(condition):

@@ -24,7 +24,7 @@ def run(tmp_path, monkeypatch):
     spec.loader.exec_module(module)
     module.commands, module.status = [], 0
 
-    def call(command, stdout):
+    def call(command, stdout=None):
         module.commands.append(" ".join(map(str, command)))
         module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
         module.PYTHON.touch()

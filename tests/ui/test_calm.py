@@ -4,11 +4,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
-from tests.driver import LEFT, wait_until
+from tests.driver import LEFT, enabled_rows, submenu, wait_until
 from tests.ui.test_lessons import restyle
 
 
@@ -30,7 +32,7 @@ def is_whole(widget):
 def test_the_first_screen_has_few_controls_and_the_menus_few_entries(ui):
     ui.point_at(ui.window.menuBar())
     assert {"Results", "Run", "Try lesson 1"} < set(control_names(ui)) and len(control_names(ui)) <= 36
-    entries = [each for title in ui.window.menuBar().actions() for each in title.menu().actions()]
+    entries = [each for title in ui.window.menuBar().actions() for each in submenu(title).actions()]
     assert sum(not each.isSeparator() for each in entries) <= 55
 
 
@@ -93,7 +95,7 @@ def test_the_panel_in_use_gets_the_room(ui):
 
 def test_the_datasets_stand_under_headings_and_the_same_one_can_be_chosen_again(ui):
     data, fresh = ui.control("Data", QComboBox), ui.window.data()[0]
-    headings = [row for row in range(data.count()) if not data.model().item(row).isEnabled()]
+    headings = [row for row in range(data.count()) if row not in enabled_rows(data)]
     assert headings[0] == 0 and np.diff([*headings, data.count()]).max() <= 7
     ui.click((5, 5))
     data.showPopup()
@@ -146,3 +148,12 @@ def test_the_results_page_takes_the_place_of_the_run_and_a_run_brings_train_back
     ui.action("step").trigger()
     ui.settle()
     assert ui.canvas.isVisible() and ui.frame.iteration == 1 and QApplication.focusWidget() is ui.canvas
+
+
+def test_the_list_of_datasets_leaves_no_wrapper_of_a_deleted_item(ui):
+    """Such a wrapper is handed out for the next object at its address, which crashes PySide 6.9."""
+    for title in ("Five points", "Penguins, three species"):
+        ui.choose("Data", title)
+        ui.settle()
+    items = [each for each in shiboken6.getAllValidWrappers() if isinstance(each, QStandardItem)]
+    assert items and all(map(shiboken6.createdByPython, items))

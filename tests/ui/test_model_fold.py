@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
-from tests.driver import LEFT
+from tests.driver import LEFT, submenu
 from tests.pupils import PUPILS
 
 TABLE = PUPILS.assign(sleep=PUPILS.index % 7 + 3.0)
@@ -41,7 +41,7 @@ def add(ui, *path):
     top = menu = next(each for each in ui.window.findChildren(QMenu, "add_term") if each.isVisible())
     for title in path:
         action = next(each for each in menu.actions() if each.text() == title)
-        if menu := action.menu():
+        if menu := submenu(action):
             menu.aboutToShow.emit()
     action.trigger()
     top.close()

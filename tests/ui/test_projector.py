@@ -7,7 +7,7 @@ from PySide6.QtGui import QHelpEvent, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider, QToolTip
 
-from tests.driver import LEFT, wait_until
+from tests.driver import LEFT, submenu, wait_until
 
 Key = Qt.Key
 
@@ -54,7 +54,7 @@ def test_the_tabs_the_data_the_lessons_and_the_main_settings_are_within_reach(ui
     )
     assert ui.frame.source.generated.name == "moons" and ui.frame.cursor == 0
     ui.press("Lessons")
-    assert QApplication.activePopupWidget().actions()[0].menu().actions()[0] is ui.action("lesson_1")
+    assert submenu(QApplication.activePopupWidget().actions()[0]).actions()[0] is ui.action("lesson_1")
     QApplication.activePopupWidget().close()
 
 

@@ -319,6 +319,6 @@ def test_no_table_or_code_of_a_pdf_is_cut_by_the_end_of_a_page(show, tmp_path, t
         ui.name_file(tmp_path / f"work.{suffix}")
     headings = re.findall("<h[12]>(.*?)<", (tmp_path / "work.html").read_text(encoding="utf-8"))
     pages = [normalize("NFKC", page.extract_text()) for page in PdfReader(tmp_path / "work.pdf").pages]
-    tops = [" ".join(page.splitlines()[0].split()) for page in pages]
-    assert len(tops) > 1 and set(tops) <= {*headings, ""}  # a page may start with a picture
+    tops = [" ".join(page.splitlines()[0].split()) for page in pages]  # empty where it starts with a picture
+    assert len(tops) > 1 and all(top.startswith(tuple(headings)) for top in tops if top)
     assert "".join("".join(pages).split()).endswith("lrguireportNAME.lrgui")

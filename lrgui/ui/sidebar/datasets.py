@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from lrgui.app.document.source import Generated
 from lrgui.app.frame import Frame
@@ -48,9 +49,14 @@ class DatasetList(Choices[Title]):
         model, bold = self.model(), theme.current().font(11)
         assert isinstance(model, QStandardItemModel)
         bold.setBold(True)
-        for heading in groups:
-            model.item(titles.index(heading)).setEnabled(False)
-            model.item(titles.index(heading)).setFont(bold)
+        # Never ask for an item that Qt made: PySide misses its deletion, and crashes later.
+        with QSignalBlocker(self):
+            for heading in groups:
+                item, row = QStandardItem(words(heading)), titles.index(heading)
+                item.setEnabled(False)
+                item.setFont(bold)
+                model.removeRow(row)
+                model.insertRow(row, item)
         self.show_value(title)
 
     def _choose(self, title: Title) -> None:

@@ -10,7 +10,7 @@ from lrgui.files.columns.options import Choice
 from lrgui.files.request import FileRequest
 from lrgui.model.formula.expression import quoted_name
 from lrgui.model.formula.formula import term_text
-from tests.driver import LEFT, PLAIN, RIGHT, wait_until
+from tests.driver import LEFT, PLAIN, RIGHT, submenu, wait_until
 from tests.ui.rough_use.tables import OPTIONS, TABLES
 
 TYPED = ["0", "1", "3", "7", "0.3", "1e-5", "1e6", "-1", "nan", "x", "", "1, 2", "1, -2, 0.5"]
@@ -189,7 +189,7 @@ def add_a_term(user):
     menu = menus[0]
     while menu and menu.actions():
         action = user.pick(menu.actions())
-        if menu := action.menu():
+        if menu := submenu(action):
             menu.aboutToShow.emit()
         else:
             action.trigger()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from lrgui.ui.widgets.focus_policy import commit_typing
+from tests.driver import enabled_rows
 from tests.ui.rough_use.tables import TABLES, write_tables
 
 NAMES = ["", "y", "<b>", "a:b", "0", "x", "a", "=1", "red", "长度", "{x}"]
@@ -54,8 +55,7 @@ class User:
             self.choose_in(choices)
 
     def choose_in(self, choices):
-        rows = [row for row in range(choices.count()) if choices.model().item(row).isEnabled()]
-        choices.setCurrentIndex(self.pick(rows))
+        choices.setCurrentIndex(self.pick(enabled_rows(choices)))
 
     def new_path(self, suffix=""):
         return self.folder / "out" / f"{self.random.getrandbits(32)}{suffix}"
