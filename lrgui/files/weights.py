@@ -41,7 +41,8 @@ _PANDAS_HEADER = re.compile(r"\A,?0,1(?:,2(?:,\d+)*)?(?=\n.)")
 _INDEX = re.compile(r"(?<=[a-zθβ])(?:\[\d+\]|\(\d+\))")
 
 _ITERATION = re.compile(
-    r"(?:\b(?:iter[a-z]*|epochs?|steps?|round|it|[ikt])(?![a-z])|迭代|第)\D{0,3}?(?<![-.])(\d+)(?:\.0)?"
+    r"(?:\b(?:iter[a-z]*|epochs?|steps?|round|it|[ikt])(?![a-z])|迭代|第|^(?= *\[ *\d+/\d+\]))"
+    r"\D{0,3}? *(?<![-.])(\d+)(?:\.0)?"
     r"(?!\.?\d|e[-+])(?:\s*(?:/|of)\s*\d+)?(?:(?<=\d)\](?=[\s,:]))?"
     r"|(?<![\d.])(\d+) ?(?:iterations?|epochs?|steps)\b"
 )
@@ -50,11 +51,13 @@ _WEIGHTS = re.compile(
     r"\b(?:[wbθβx]_?\d*|const)\b|theta|beta|weight|bias|coef|intercept|param|slope|权重|参数|偏置|系数"
 )
 _COST = re.compile(
-    r"loss|cost|likelihood|log-?lik|objective|function value|entropy|损失|代价|似然|\b(?:j|n?ll|fun)\b"
+    r"loss|cost|likelihood|log-?lik|objective|function value|entropy|损失|代价|似然|\b(?:j|n?ll|fun|e_?in)\b"
+    r"|\$(?:value|minimum)"  # R's optim and nlm
 )
 _OTHER_FIGURE = re.compile(
     r"\b(?:test|val[a-z]*|dev|expected)[ _](?:loss|cost)|(?:change|diff[a-z]*|delta)(?: in \w+)?"
     r"|acc|error|norm|rate|time|elapsed|准确率|\b(?:lr|alpha|eta|lambda|tol[a-z]*)\b"
+    r"|\$(?:convergence|code|iterations|evaluations)"
 )
 _OTHER_VECTOR = re.compile(
     r"\b(?:grad(?:ients?|s)?(?! ?[da]e?scent)|d[wb]|dtheta|g|jac|hess\w*|pred\w*|prob\w*|expected)\b"
@@ -211,12 +214,10 @@ def _sorted_out(lines: list[_Line], names: Names) -> tuple[list[_Found], list[_F
     for place, text in lines:
         check_cancelled()
         figures = []
-        if has_words := bool(_LETTER.search(text)):
-            if match := _ITERATION.search(text):
-                iteration, text = (
-                    float(match[1] or match[2]),
-                    f"{text[: match.start()]} {text[match.end() :]}",
-                )
+        has_words = bool(_LETTER.search(text))
+        if (has_words or "/" in text) and (match := _ITERATION.search(text)):
+            iteration, text = float(match[1] or match[2]), f"{text[: match.start()]} {text[match.end() :]}"
+        if has_words:
             iteration = np.nan if _FINAL.search(text) else iteration
             heading, figures = text, _FIGURE.findall(text)
             text = _INDEX.sub(" ", _FIGURE.sub(" ", _VECTOR.sub(" ", text)))

@@ -21,6 +21,9 @@ NUMBERED = {
     "a line each": lambda i, w: (
         f"Iteration {i}\nJ(theta) = 0.53\nw = {w[:2]}\nb = {w[2]}\ngrad: {w + 1}\n---"
     ),
+    "padded": lambda i, w: f"iter {i:6d} | loss 0.53 | acc 0.8 | b0={w[0]} b1={w[1]} b2={w[2]}",
+    "a counter": lambda i, w: f"[{i}/300] theta={w}",
+    "a counter with no words": lambda i, w: f"[{i:3}/300] {w[0]} {w[1]} {w[2]}",
     "a numbered column": lambda i, w: f"step {i}\n{w[:, None]}",
     "Chinese": lambda i, w: f"第{i}次迭代，损失：0.53，权重：{w}",
 }
@@ -59,6 +62,7 @@ COST_LINES = {
     '[1] "iteration {i} cost: {cost}"': True,
     "after {i} iterations the log-likelihood is {cost}": True,
     "第{i}次迭代，损失：{cost}": True,
+    "iter: {i}  E_in: {cost}": True,
     "{cost}": False,
     "[1] {cost}": False,
     "J = {cost}": False,
@@ -83,6 +87,20 @@ def test_costs_and_the_final_weights_below_them(form, last):
         last
     )
     np.testing.assert_array_equal(costs.numbers, np.arange(0, 600, 100) if COST_LINES[form] else np.nan)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$par\n[1] -0.7 1.4 -1.8\n\n$value\n[1] 0.41\n\n$counts\nfunction gradient \n      23       22 \n\n"
+        "$convergence\n[1] 0\n\n$message\nNULL\n",
+        "$minimum\n[1] 0.41\n\n$estimate\n[1] -0.7 1.4 -1.8\n\n$gradient\n[1] 1e-07 2e-08 -1e-07\n\n"
+        "$code\n[1] 1\n\n$iterations\n[1] 14\n",
+    ],
+)
+def test_what_the_optimizers_of_r_return(text):
+    weights, costs, _ = parse_weights(text, NAMES)
+    assert (weights.values.tolist(), costs.values.tolist()) == ([[-0.7, 1.4, -1.8]], [[0.41]])
 
 
 def test_a_gradient_under_its_heading_is_no_row():
