@@ -3,7 +3,7 @@
 1. proposals.py lists guesses at it: a rule for one step (rules.py), conventions, a schedule.
 2. search.py fits the rate and the penalty of the nearest ones.
 3. replay.py runs each from the start, and compares it with every printed digit.
-4. verdict.py decides. Where no replay fits, optimum.py and departure.py find what can still be said.
+4. verdict.py decides. Where no replay fits, departure.py finds what can still be said.
 """
 
 from collections.abc import Callable, Mapping

@@ -69,8 +69,11 @@ class Points:
         return z
 
     def probabilities(self, z: Floats) -> Floats:
-        odds = np.exp(-z if self.is_binary else np.minimum(z, 700.0))
-        return np.asarray(1.0 / (1.0 + odds) if self.is_binary else odds / odds.sum(axis=-2, keepdims=True))
+        odds = -z if self.is_binary else np.minimum(z, 700.0)
+        np.exp(odds, out=odds)  # in place: on many points, a new array takes longer than the arithmetic
+        if self.is_binary:
+            return np.reciprocal(np.add(odds, 1.0, out=odds), out=odds)
+        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
 
     def mean(self, residuals: Floats) -> Floats:
         """Of the residuals times each term."""

@@ -31,8 +31,10 @@ def nearest_run(search: Search) -> tuple[float, Replay] | None:
 
     def is_yardstick(guess: Guess) -> bool:
         """Damped Newton comes near to many runs, and passes over single points to many costs or last rows."""
-        if guess.rule.is_newton:
-            return not guess.rule.has_rate or bool(stated.solver and stated.learning_rate)
+        if guess.rule.is_newton and stated.solver:
+            return not guess.rule.has_rate or bool(stated.learning_rate)
+        if guess.rule.is_newton:  # whoever states a rate takes no whole steps
+            return not guess.rule.has_rate and stated.learning_rate in (None, 1)
         return guess.rule.solver == "gd" or bool(stated.solver) or (len(series) > 2 and not series.is_costs)
 
     stepwise = _of_first_step(search) if len(series) > 2 and not series.is_costs else None

@@ -13,13 +13,13 @@ import numpy as np
 
 from lrgui.common.arrays import Floats, Rows
 from lrgui.explain.check.conventions import Cost, Points
-from lrgui.explain.check.printed import Series
+from lrgui.explain.check.printed import Schedule, Series, schedules
 from lrgui.explain.check.replay import Guess, Replay, estimate, extended
 from lrgui.explain.check.rules import Rule
-from lrgui.explain.check.schedules import MOST_GUESSED_STEPS, Schedule, schedules
 
 USUAL_RATES = np.array([float(f"{digit}e{power}") for power in range(-7, 2) for digit in (1, 2, 3, 5)])
 _SHARES_OF_NEWTON = np.array([1e-4, 0.01, 0.1, 0.3, 0.5, 1.0])
+_MOST_GUESSED_STEPS = 250_000  # on up to 1,000 points, and fewer on more
 _PENALTIES = np.array([0.0, 0.003, 0.03, 0.3])
 _EVER_FARTHER = np.unique(np.append(0, 1.5 ** np.arange(52)).astype(np.intp))
 
@@ -54,7 +54,8 @@ class Proposals:
         self.series, self.ways, self.stated = series, ways, stated
         self.near: list[Candidate] = []  # those of the right rules that a search has met
         self.replays: list[Replay] = []  # likewise
-        self._schedules = [schedules(series, is_start_printed, ends) for is_start_printed in (False, True)]
+        self.longest = _MOST_GUESSED_STEPS * 1_000 // max(len(ways[0].shares), 1_000)
+        self._schedules = [schedules(series, is_printed, ends, self.longest) for is_printed in (False, True)]
 
     def of(self, rule: Rule) -> Iterator[tuple[Guess, list[Schedule]]]:
         """Each convention and start, the likeliest first, with the schedules that go with it."""
@@ -65,12 +66,11 @@ class Proposals:
             l2, n = (self.stated.l2 or 0.0) / points.n, len(points.shares)
             for order, cost in views(self.series, points):
                 for name, start, is_printed in self._starts(points, order, cost):
-                    times = [
-                        each for each in self._schedules[is_printed] if each.stride < 2 or rule.solver == "gd"
-                    ]
+                    times = self._schedules[is_printed]
+                    times = [each for each in times if each.stride < 2 or rule.solver == "gd"]
                     if rule.solver == "sgd":  # the numbers may count points, or passes over all of them
                         passes = [Schedule(n * each.steps, slack=0) for each in times]
-                        times += [each for each in passes if each.steps[-1] <= MOST_GUESSED_STEPS]
+                        times += [each for each in passes if each.steps[-1] <= _MOST_GUESSED_STEPS]
                     if times:
                         yield Guess(rule, points, order, start, name, times[0], cost, l2=l2), times
 
@@ -82,15 +82,14 @@ class Proposals:
         for name in usual.keys() & {stated} if isinstance(stated, str) else usual:
             start = np.resize(usual[name], len(order)) @ places
             first = cost.of(points, start, 0.0) if cost else start[order]
-            is_first = (
-                abs(first - series.values[0]) <= series.tolerance(slice(1)) + 1e-4 * abs(first) * bool(cost)
-            ).all()
+            epsilon = 1e-4 * abs(first) if cost else 0.0  # that some programs add inside the log
+            is_first = (abs(first - series.values[0]) <= series.tolerance(slice(1)) + epsilon).all()
             if is_first and can_be_first:
                 return [(name, start, True)]
-            # A cost may have a penalty or an epsilon in it, and may hardly change in the first step.
-            found += [(name, start, True)] * bool(
-                cost and (is_first or (start.any() and abs(first) < abs(series.values[0])))
-            ) + [(name, start, False)]
+            # A cost may have a penalty in it, and may hardly change in the first step.
+            if cost and (is_first or (start.any() and abs(first) < abs(series.values[0]))):
+                found.append((name, start, True))
+            found.append((name, start, False))
         if can_be_first and stated in (None, "random"):
             found.append(("first-row", series.values[0] @ places, True))
         return found

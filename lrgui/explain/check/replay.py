@@ -8,9 +8,8 @@ import numpy as np
 from lrgui.common.arrays import Floats, Rows
 from lrgui.common.cancellation import blocks
 from lrgui.explain.check.conventions import Cost, Points
-from lrgui.explain.check.printed import Series
+from lrgui.explain.check.printed import Schedule, Series
 from lrgui.explain.check.rules import Loop, Rule, descent
-from lrgui.explain.check.schedules import Schedule
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +32,8 @@ class Guess:
     def wobble(self) -> float:
         """About how far single points or zigzags may take the run from its smooth path, as a share."""
         reach = self.rate * self.points.curvature
-        return (
-            min(reach, 0.3) ** 0.5 if self.rule.solver == "sgd" else float(reach > 2 or self.rule.is_newton)
-        )
+        is_jumpy = reach > 2 or self.rule.is_newton
+        return min(reach, 0.3) ** 0.5 if self.rule.solver == "sgd" else float(is_jumpy)
 
     def with_stride(self, stride: int) -> "Guess":
         """At the rate that goes as far from one row to the next."""
@@ -55,10 +53,8 @@ class Guess:
         """What the program would print at these weights, which have a first axis."""
         if self.cost is None:
             return w[..., self.order]
-        size, l2s = (
-            1 + 50_000 * w.shape[-1] // (w[0].size * self.points.y.size),
-            self.l2 if l2 is None else l2,
-        )
+        l2s = self.l2 if l2 is None else l2
+        size = 1 + 50_000 * w.shape[-1] // (w[0].size * self.points.y.size)  # so the scores stay in the cache
         return np.concatenate([self.cost.of(self.points, w[part], l2s) for part in blocks(len(w), size)])
 
     def tolerance(self, series: Series, rows: Rows | slice) -> Floats:

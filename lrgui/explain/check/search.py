@@ -8,10 +8,10 @@ from operator import itemgetter
 import numpy as np
 
 from lrgui.common.arrays import Rows
+from lrgui.explain.check.printed import SHORT_STRIDES
 from lrgui.explain.check.proposals import USUAL_RATES, Candidate, Proposals
 from lrgui.explain.check.replay import Guess, Replay, estimate, extended, replay
 from lrgui.explain.check.rules import Rule
-from lrgui.explain.check.schedules import SHORT_STRIDES
 
 _FEW_STEPS = 200  # longer runs are estimated while they are fitted
 _MANY_STEPS = 20_000  # longer runs are replayed only under likely guesses
@@ -49,11 +49,8 @@ class Search(Proposals):
                 is_quick = guess.steps[:3].max() <= 10 and guess.start_name != "first-row"
                 if propose == self.by_trial and miss <= 0.01 * is_quick:
                     yield miss, guess
-                else:  # of those that are about as near, the usual ones come first
-                    odd = guess.l2 > 0, guess.start_name != "zeros", guess.schedule.stride > 100
-                    rank = (miss + 0.01) * 1.4 ** (sum(odd) + 2 * (rule.solver != "gd"))
-                    waiting[rule].append((rank, guess))
-        self._limit = max(self._limit, self.ways[0].effort.spent + 0.3 * self._unit)
+                else:
+                    waiting[rule].append((_rank(miss, guess), guess))
         # One rule has many candidates that are much alike. They must not crowd out the other rules.
         ranked = (enumerate(sorted(each, key=itemgetter(0))[:_MOST_TRIED]) for each in waiting.values())
         spread = [(rank * 1.15**place, guess) for each in ranked for place, (rank, guess) in each]
@@ -74,8 +71,7 @@ class Search(Proposals):
                     if (key := (each.rate, each.l2, each.cost, k)) not in seen and not self._is_spent():
                         seen.add(key)
                         yield each
-                guess, (miss, nearest) = fits[0][1], min(fits, key=itemgetter(0))
-                self.near += [(miss, nearest)] * (guess.rule.cause is None and len(rows) > 2)
+                guess, miss = fits[0][1], min(miss for miss, _ in fits)
                 if count >= len(marked) or miss > (3e-3 if guess.steps[rows[-1]] > _FEW_STEPS else 1e-4):
                     break
             if miss > min(3 * (least := min(least, miss)) + 1e-3, 0.3):
@@ -155,6 +151,12 @@ class Search(Proposals):
             return -np.inf  # over a short way, some odd penalty can stand in for many a fault
         for_rate = fits_rate * (1.5 if is_typed(guess) else 1.25 * digits.max())
         return float(digits.sum() - for_rate - 2 * fits_l2 - (guess.schedule.stride > 1) - 2.5)
+
+
+def _rank(miss: float, guess: Guess) -> float:
+    """The lowest is tried first. Of guesses that are about as near, that is the most usual one."""
+    oddities = (guess.l2 > 0) + (guess.start_name != "zeros") + (guess.schedule.stride > 100)
+    return (round(miss, 3) + 0.01) * 1.4 ** (oddities + 2 * (guess.rule.solver != "gd"))
 
 
 def is_typed(guess: Guess) -> bool:

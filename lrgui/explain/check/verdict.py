@@ -6,21 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrgui.common.arrays import Floats
 from lrgui.explain.check import departure
 from lrgui.explain.check.conventions import Cost, Points
-from lrgui.explain.check.optimum import Ending, ending
-from lrgui.explain.check.printed import Printed, Series
+from lrgui.explain.check.printed import Printed, Schedule, Series, likely_ends, schedules
 from lrgui.explain.check.proposals import Stated, views
 from lrgui.explain.check.replay import Guess, Replay, replay
-from lrgui.explain.check.rules import RIGHT, SLIPS
-from lrgui.explain.check.schedules import likely_ends, schedules
-from lrgui.explain.check.search import Search, is_typed
+from lrgui.explain.check.rules import RIGHT, SLIPS, newton
+from lrgui.explain.check.search import Search, is_typed, typed_forms
 
 _RIGHT_SECONDS, _SLIP_SECONDS = 1.4, 1.0
 _SCIKIT_LEARN_L2 = 1.0
+_CLOSE = 3e-5  # of the best loss: libraries stop about this far above it
 _NEAR = 0.01  # of the way from the start: a small random start, or an estimate, may be this far off
 # The other slips change a slow run too little for most digits to show it.
 _TELLTALE = tuple(rule for rule in SLIPS if rule.cause not in ("not-simultaneous", "intercept-penalized"))
+
+
+class Ending(NamedTuple):
+    """The last row of a run, compared with the best fit."""
+
+    guess: Guess  # only its conventions count
+    is_best: bool
+    loss: float
+    best_loss: float | None = None  # None: there is no best fit
+    best: Floats = np.empty(0)  # as the user would print it
 
 
 class Finding(NamedTuple):
@@ -68,16 +78,35 @@ def judge(printed: Printed, ways: list[Points], stated: Stated) -> Finding:
     for search in searches:
         if nearest := departure.nearest_run(search):
             return _of_departure(search, *nearest, last, has_first_cost)._replace(ending=last)
-    return Finding("no-steps", series, None, last)
+    return Finding("no-replay" if stated.learning_rate and ends else "no-steps", series, None, last)
 
 
 def _of_right_run(proof: Replay, search: Search, other: Series) -> Finding:
+    proof = _with_closer_deviation(proof, search)
     guess, series = proof.guess, search.series
     if not _gives(proof, other):
         return Finding("other-weights" if series.is_costs else "other-costs", series, proof)
     if search.spare_digits(guess) < 15 and guess.steps[-1] < 10_000 and any(search.proofs(_TELLTALE, 0.4)):
         return Finding("few-digits", series, proof)
     return Finding("replayed", series, proof, is_rate_sure=_is_rate_sure(guess, search))
+
+
+def _with_closer_deviation(proof: Replay, search: Search) -> Replay:
+    """Standardizing with n and with n - 1 may both fit. The latter is named only if it fits better."""
+    guess, series, rows = proof.guess, search.series, search.marked_rows(proof.guess)
+    if not (offset := {"standardized": 1, "sample": -1}.get(guess.points.scaling)):  # neighbors in SCALINGS
+        return proof
+    # A fitted rate may have made up for the wrong one of the two.
+    rates = search.stated.rates(guess) or typed_forms(guess.rate, guess.points.n, 2)
+    rate = min(rates, key=lambda each: abs(each - guess.rate))
+    points = search.ways[search.ways.index(guess.points) + offset]
+    twin = replay(replace(guess, points=points, rate=rate), series)
+
+    def doubt(found: Replay) -> tuple[bool, float]:  # errors within the rounding count alike
+        errors = abs(found.guess.printed(found.history[found.guess.steps[rows]]) - series.values[rows])
+        return not is_typed(found.guess), np.max(errors / series.rounding[rows], initial=1)
+
+    return min((proof, twin)[::offset], key=doubt) if twin.is_whole else proof
 
 
 def _is_rate_sure(guess: Guess, search: Search) -> bool:
@@ -95,7 +124,7 @@ def _gives(proof: Replay, other: Series) -> bool:
     units = {1, len(guess.points.shares) if guess.rule.solver == "sgd" else 1}
     for (order, cost), unit, is_start in product(views(other, guess.points) if other else (), units, (0, 1)):
         forms = [Cost(cost.factor, *each) for each in product((True, False), (0.0, 1e-5))] if cost else [None]
-        for form, each in product(forms, schedules(other, bool(is_start), [end // unit])):
+        for form, each in product(forms, schedules(other, bool(is_start), [end // unit], end + gap)):
             # Weights may come a stride after the costs.
             timed = each._replace(steps=unit * each.steps, slack=each.slack if cost else gap + 1)
             seen = replace(guess, order=order, cost=form, schedule=timed)
@@ -134,7 +163,42 @@ def _of_departure(search: Search, miss: float, found: Replay, last: Ending, has_
     if not departure.is_partly_right(found, series):
         is_other = last.is_best or is_noisy or departure.is_like_another_method(found, series)
         if is_sgd or (not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, last.loss)):
-            wrong = "no-replay"
-        elif is_other and not stated.solver:
+            return Finding("no-replay", series, found)
+        if is_other and not stated.solver:
             wrong = "other-method"
     return Finding(wrong, series, found, factors=tuple(departure.factors(found, series)))
+
+
+def ending(series: Series, ways: list[Points], l2: float) -> Ending:
+    """Under the conventions by which the last row is nearest to the best fit. `l2` is on the summed loss."""
+    endings, last, tolerance = [], series.values[-1], series.tolerance(slice(-1, None))[0]
+    has_digits = tolerance.max() < abs(last).max() / 100
+    for points in ways:
+        zeros, at_once = np.zeros(points.layout.size), Schedule(np.zeros(1, np.intp))
+        plain = Guess(RIGHT[0], points, at_once.steps, zeros, "", at_once, l2=l2 / points.n)
+        best = _best_fit(plain)
+        for order, cost in views(series, points):
+            guess = replace(plain, order=order, cost=cost)
+            loss = float(last[0] / cost.factor) if cost else _loss(guess, guess.placed(last))
+            endings.append(Ending(guess, False, loss))
+            if best is not None:
+                best_loss, printed = _loss(guess, best), guess.printed(best[None])[0]
+                is_rounded = has_digits and (abs(printed - last) <= tolerance).all()
+                is_best = bool(is_rounded or abs(loss / best_loss - 1) <= _CLOSE)
+                endings[-1] = Ending(guess, is_best, loss, best_loss, printed)
+    return min(endings, key=lambda each: (not each.is_best, abs(each.loss - (each.best_loss or 0))))
+
+
+def _loss(guess: Guess, w: Floats) -> float:
+    return float(np.nan_to_num(Cost(1.0).of(guess.points, w, guess.l2)[0], nan=1e300))
+
+
+def _best_fit(guess: Guess) -> Floats | None:
+    """By Newton's steps, halved where they overshoot. On separable points they never vanish."""
+    loop, w = guess.loop(), guess.start
+    for _ in range(30):
+        change, loss = newton(loop, w), _loss(guess, w) + 1e-15
+        if abs(guess.points.scores(change)).max() < 1e-5:
+            return w + change
+        w = next((each for count in range(30) if _loss(guess, each := w + change / 2**count) <= loss), w)
+    return None

@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 import lrgui
 from lrgui.cli import main
 from lrgui.common.cancellation import cancellable
+from lrgui.explain.check.printed import Series, schedules
 from lrgui.explain.check.rules import ADVICE, SLIPS
 from tests.explain.check.homework import SCALINGS, assignment, points, run, sigmoid
 
@@ -325,3 +326,62 @@ def test_the_command(tmp_path, capsys):
     )
     status, printed = check("absent.txt")
     assert status == 2 and "no such file" in printed.err
+
+
+@pytest.mark.parametrize("rows", [slice(1, None), slice(-1, None)])
+def test_an_intercept_printed_with_fewer_digits_than_the_weights(rows):
+    text = "\n".join(f"w = {w[1:]} b = {w[0]:.3f}" for w in run(X, y)[rows])
+    assert lrgui.check(X, y, text, learning_rate=0.1, iterations=30, start="zeros").verdict == "matches"
+
+
+@pytest.mark.parametrize("scaling", ["standardized", "sample"])
+def test_of_two_deviations_within_the_tolerance_the_closer_is_named(scaling):
+    X, y = points(np.random.default_rng(2), 1000, 2)
+    history = run(X, y, rate=0.003, steps=9000, scaling=scaling)[::1000]
+    scores = history @ np.c_[np.ones(1000), SCALINGS[scaling](X)].T
+    costs = np.logaddexp(0, (1 - 2 * y) * scores).mean(axis=1)
+    found = lrgui.check(X, y, np.c_[:9001:1000, costs.round(6)])
+    assert (found.verdict, found.scaling) == ("matches", scaling)
+
+
+def test_costs_at_a_stated_rate_are_not_compared_with_whole_newton_steps():
+    scores = (
+        run(X, y, steps=900, scaling="standardized")[::100]
+        @ np.c_[np.ones(80), SCALINGS["standardized"](X)].T
+    )
+    halves = (y * np.logaddexp(0, -scores)).mean(axis=1)  # the term of class 0 is missing
+    found = lrgui.check(X, y, halves.round(6), learning_rate=0.1, iterations=1000)
+    assert found.verdict == "undecided" and found.solver in ("gd", None)
+
+
+def test_no_factors_are_given_against_a_run_that_is_only_a_guess():
+    A, history = np.c_[np.ones(80), X], [np.zeros(3)]
+    for t in range(20):
+        history.append(history[-1] + 0.1 * (y[t] - sigmoid(A[t] @ history[-1])) * A[t] * (1 + t) ** -0.1)
+    found = lrgui.check(X, y, np.c_[1:21, history[1:]], learning_rate=0.1)
+    assert (found.reason, found.factors) == ("no-replay", [])
+
+
+def test_it_does_not_ask_for_what_was_stated():
+    found = lrgui.check(X, y, run(X, y, start=0.3)[-1], learning_rate=0.1, iterations=30, start="random")
+    assert found.reason == "no-replay"
+
+
+def test_rows_far_apart_are_first_taken_at_their_own_numbers():
+    X, y = points(np.random.default_rng(2), 1000, 2)
+    history = run(X, y, rate=0.0002, steps=60_000, start=np.array([0.8, -0.3, 0.4]))
+    found = lrgui.check(X, y, np.c_[:60_001:20_000, history[::20_000].round(8)])
+    assert (found.verdict, found.learning_rate) == ("matches", 0.0002)
+
+
+def test_many_points_are_not_replayed_for_steps_that_are_only_guessed():
+    series = Series(np.ones((20, 3)), np.full(20, np.nan))
+    assert max(each.steps[-1] for each in schedules(series, False, [], longest=250)) <= 250
+
+
+def test_the_end_of_a_chaotic_run_is_not_called_wrong():
+    X, y = points(np.random.default_rng(15))
+    found = lrgui.check(
+        X, y, run(X, y, rate=10, steps=400)[-1], learning_rate=10, iterations=400, start="zeros"
+    )
+    assert found.verdict != "differs"
