@@ -112,7 +112,8 @@ class Search(Proposals):
     def _is_allowed(self, guess: Guess) -> bool:
         """Newton's step may be damped. But 1 / n of it is a known slip, unless the user has stated that."""
         is_odd = guess.rate > 0.99 or abs(guess.rate * guess.points.n - 1) < 0.01
-        return not (is_odd and guess.rule.is_newton and self._free(guess)[0])
+        is_moot = guess.rule.cause == "intercept-penalized" and not guess.l2  # it takes the right steps
+        return not (is_moot or (is_odd and guess.rule.is_newton and self._free(guess)[0]))
 
     def fitted(self, guess: Guess, rows: Rows, *, is_exact: bool = False, rounds: int = 10) -> Candidate:
         """The least-squares fit to these rows, by Gauss-Newton in the log of the rate and in the penalty."""
