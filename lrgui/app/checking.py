@@ -114,7 +114,7 @@ def _show(workspace: Workspace, answer: _Answer) -> None:
     lines = [report.headline, report.advice if report.verdict == "undecided" else report.conventions]
     if not is_same_method:
         lines.append(
-            Message("The window has no such step or scaling, so it plays the nearest run that it has.")
+            Message("The window cannot train in just that way, so it plays the nearest run that it has.")
         )
     with workspace.attempt():
         if right.dataset is not document.dataset:

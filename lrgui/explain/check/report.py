@@ -35,9 +35,10 @@ FAULTS = {  # why a run differs, where no cause is known
 }
 DOUBTS = {  # why the verdict is undecided
     "no-steps": Message("To replay the run, give its learning rate and its number of iterations."),
-    "no-start": Message("No run from zeros or ones gives them. If yours starts there, state that start."),
+    "no-start": Message("No run from zeros or ones gives them. If yours is one, state its start and method."),
     "no-replay": Message("No known run gives them, but a random start or another method might."),
     "no-intercept": Message("No known run without an intercept gives them. If you have one, print it."),
+    "no-or-stuck-intercept": Message("The costs fit a model with no intercept, or one where it never moves."),
     "few-digits": Message("A right run gives them, but to so few digits a wrong one may too."),
     "chaotic": Message("At this rate rounding errors grow too fast for any replay to follow."),
     "other-weights": Message("The costs are those of a right run, but the weights are not."),
@@ -123,13 +124,13 @@ class Check:
 
     @property
     def conventions(self) -> Message:
-        parts = [*self._method(), SCALINGS[self.scaling][1]]
+        hides_scaling = self.cost and self.solver == "newton-plain" and not self.l2  # its costs are the same
+        parts = self._method() + [SCALINGS[self.scaling][1]] * (not hides_scaling)
         parts += [_CONVENTIONS[self.cost]] if self.cost else []
         parts += [_CONVENTIONS[self.intercept]] * (not self.cost or self.intercept == "none")
         if self.l2:
-            parts.append(
-                Message("L2 = {l2:.4g} ({mean:.4g} on the mean loss)", l2=self.l2, mean=self.l2 / self.points)
-            )
+            mean = self.l2 / self.points
+            parts.append(Message("L2 = {l2:.4g} ({mean:.4g} on the mean loss)", l2=self.l2, mean=mean))
         if self.positive:
             parts.append(Message("{name} as the positive class", name=self.positive))
         if self.start:

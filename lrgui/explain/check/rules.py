@@ -122,16 +122,12 @@ SLIPS = (
     Rule(lambda loop, w: newton(loop, w) / loop.points.n, "mean-and-sum", "newton-plain", has_rate=False),
 )
 ADVICE = {
-    "integer-weights": Message(
-        "The weights are cut to whole numbers. Start from floats, such as np.zeros(n)."
-    ),
+    "integer-weights": Message("The weights are cut to whole numbers. Start from floats, as in np.zeros(n)."),
     "wrong-sign": Message("Each step goes uphill. With the gradient of p − y, subtract; with y − p, add."),
     "stale-gradient": Message(
         "Every step is the same: the gradient is never recomputed. Move it, and p, inside the loop."
     ),
-    "intercept-not-updated": Message(
-        "The intercept is never updated. Give it a step too, by the mean of p − y."
-    ),
+    "intercept-not-updated": Message("The intercept is never updated. Step it too, by the mean of p − y."),
     "intercept-penalized": Message("The penalty also shrinks the intercept. Leave the intercept out of it."),
     "no-sigmoid": Message("The sigmoid is missing: the gradient uses z − y. Use p = 1 / (1 + exp(−z))."),
     "signed-labels": Message("The labels are −1 and +1, but p − y needs 0 and 1. Use (y + 1) / 2."),

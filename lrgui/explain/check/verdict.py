@@ -86,6 +86,8 @@ def _of_right_run(proof: Replay, search: Search, other: Series) -> Finding:
     guess, series = proof.guess, search.series
     if not _gives(proof, other):
         return Finding("other-weights" if series.is_costs else "other-costs", series, proof)
+    if series.is_costs and not (other or guess.points.has_intercept):
+        return Finding("no-or-stuck-intercept", series, proof)
     if search.spare_digits(guess) < 15 and guess.steps[-1] < 10_000 and any(search.proofs(_TELLTALE, 0.4)):
         return Finding("few-digits", series, proof)
     return Finding("replayed", series, proof, is_rate_sure=_is_rate_sure(guess, search))
@@ -159,7 +161,8 @@ def _of_departure(search: Search, miss: float, found: Replay, last: Ending, has_
         near = (each for each in search.replays if each.miss(series) < 0.5 and has_start)
         if any(departure.is_chaotic(each, series) for each in near):
             return Finding("chaotic", series, found)
-        return Finding(wrong if has_start else "no-start", series, found)
+        reason = wrong if stated.solver else "other-method"
+        return Finding(reason if has_start else "no-start", series, found)
     if not departure.is_partly_right(found, series):
         is_other = last.is_best or is_noisy or departure.is_like_another_method(found, series)
         if is_sgd or (not is_numbered and miss > 0.1 and departure.may_be_far_apart(found, last.loss)):

@@ -136,7 +136,19 @@ def test_final_weights_are_judged_only_as_far_as_their_run_is_known():
     assert (found.verdict, found.other_rate) == ("differs", 0.08)
     from_random = run(X, y, rate=0.08, steps=300, start=np.array([-1.2, 0.4, 0.7]))[-1]
     assert lrgui.check(X, y, from_random, **stated).verdict == "undecided"
-    assert lrgui.check(X, y, from_random, **stated, start="zeros").verdict == "differs"
+    assert lrgui.check(X, y, from_random, **stated, start="zeros").reason == "other-method"
+    assert lrgui.check(X, y, from_random, **stated, start="zeros", solver="gd").verdict == "differs"
+
+
+def test_costs_of_a_stuck_intercept_are_those_of_a_model_without_one():
+    costs = mean_losses(run(X, y, rate=0.05, slip="intercept-not-updated"))
+    found = lrgui.check(X, y, costs)
+    assert found.verdict == "undecided" and "never moves" in found.diagnosis
+
+
+def test_newtons_costs_tell_nothing_of_the_scaling():
+    found = lrgui.check(X, y, mean_losses(run(X, y, rate=1, steps=5, newton=True)))
+    assert found.verdict == "matches" and "features" not in str(found)
 
 
 @pytest.mark.parametrize(

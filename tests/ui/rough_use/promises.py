@@ -193,6 +193,7 @@ def the_screen_equals_a_fresh_painting(user):
 def _pixels_on_screen(user):
     """As they were last painted. A widget's own `grab` would paint them anew."""
     timers = [each.findChild(QTimer) for each in user.ui.window.findChildren(Throttle)]
+    timers += user.ui.window.statusBar().findChildren(QTimer)  # which hides the progress bar
     for _ in range(3):  # a layout may follow a result, and a painting that layout
         wait_until(lambda: not any(timer.isActive() for timer in timers))
         user.ui.settle()
