@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
+from lrgui.app import editing
 from tests.driver import LEFT, submenu
 from tests.pupils import PUPILS
 
@@ -148,3 +149,17 @@ def test_an_added_term_comes_into_sight(show):
     add(ui, "Square of", "sleep")
     lines = ui.find("terms")
     assert lines.itemAt(5, lines.viewport().height() - 5).text() == "sleep^2"
+
+
+def test_test_rows_cannot_take_a_whole_class_and_pinned_runs_outlast_its_last_training_point(ui):
+    ui.press("Test split")
+    enter(ui, "test_where", "y == 1")
+    assert "leaves only one class" in ui.find("test_where_problem").text()
+    enter(ui, "test_where", "sleep == 9")
+    ui.run_to_end()
+    editing.pin(ui.workspace)
+    ui.workspace.update_view(selection=np.flatnonzero((TABLE.y == 1) & (TABLE.sleep != 9)))
+    ui.action("delete").trigger()
+    ui.settle()
+    assert "Add one" in ui.canvas.hint and len(ui.workspace.runs.state.compared) == 1
+    assert not any(notice.is_error for notice in ui.frame.notices)

@@ -120,10 +120,17 @@ class Dataset:
         totals = np.bincount(self.y, self.counts, len(self.class_names)).tolist()
         return tuple(int(total) if total % 1 == 0 else total for total in totals)
 
+    @cached_property
+    def has_training_points(self) -> tuple[bool, ...]:
+        """For each class, whether it has any points beside the dataset's own test rows."""
+        if self.is_test is None:
+            return tuple(map(bool, self.class_counts))
+        counts = ~self.is_test if self.counts is None else self.counts * ~self.is_test
+        return tuple(map(bool, np.bincount(self.y, counts, len(self.class_names))))
+
     @property
     def can_train(self) -> bool:
-        """Whether two classes, at least, have points."""
-        return sum(map(bool, self.class_counts)) > 1
+        return sum(self.has_training_points) > 1
 
     @property
     def reported_labels(self) -> range:

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lrgui.common.messages import InputError, Message
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.data.names import place_of
@@ -71,11 +73,15 @@ def refuse_unusable(dataset: Dataset, settings: Settings) -> None:
 
 
 def _refuse_unused_test_condition(dataset: Dataset, settings: Settings) -> None:
-    if settings.test_where and dataset.is_test is not None and not 0 < dataset.is_test.sum() < len(dataset):
+    if not settings.test_where or dataset.is_test is None:
+        return
+    if not 0 < dataset.is_test.sum() < len(dataset):
         raise InputError(
             "{condition} is true of all rows or of none. Some are needed for testing, and some for training.",
             condition=settings.test_where,
         )
+    if np.count_nonzero(dataset.class_counts) > 1 and not dataset.can_train:
+        raise InputError("{condition} leaves only one class to train on.", condition=settings.test_where)
 
 
 def refuse_unused_reference(dataset: Dataset, settings: Settings) -> None:

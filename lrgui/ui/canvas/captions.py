@@ -99,6 +99,6 @@ def hint(frame: Frame) -> str:
             second=class_word(dataset, 1),
         )
     if not dataset.can_train:
-        missing = class_word(dataset, dataset.class_counts.index(0))
+        missing = class_word(dataset, dataset.has_training_points.index(False))
         return tr("Add one {name} point to start training.", name=missing)
     return ""
