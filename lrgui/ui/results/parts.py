@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from threading import Lock
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from lrgui.app.background.jobs import Jobs, Task
+from lrgui.common.cancellation import check_cancelled
 from lrgui.common.messages import Message
 from lrgui.model.data.dataset import Dataset
 from lrgui.model.results.report.best_fit import BestFit
@@ -37,6 +39,7 @@ class PartJobs(QObject):
     def __init__(self, page: QObject, jobs: Jobs) -> None:
         super().__init__(page)
         self.jobs = jobs
+        self.turn = Lock()  # parts take turns: several at once would leave the window no core to paint on
         self.tasks: dict[object, Task] = {}  # by part
         self.destroyed.connect(partial(_cancel_all, self.tasks))
 
@@ -58,6 +61,11 @@ class Part(Generic[T]):
             self._show(work())
             return
 
+        def in_turn() -> T:
+            with self._part_jobs.turn:
+                check_cancelled()
+                return work()
+
         def ended() -> None:
             if tasks.get(self) is task and tasks.pop(self).is_cancelled:
                 self._part_jobs.cancel_all()
@@ -66,7 +74,7 @@ class Part(Generic[T]):
         if not is_soon:
             self._show(None)
         title = None if is_soon else Message("Working out the results")
-        task = tasks[self] = self._part_jobs.jobs.start(work, self._show, title, ended)
+        task = tasks[self] = self._part_jobs.jobs.start(in_turn, self._show, title, ended)
 
 
 def _cancel_all(tasks: dict[object, Task], *_: object) -> None:
