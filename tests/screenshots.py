@@ -79,7 +79,7 @@ def check_my_run(ui):
     X, y = ui.window.data()
     X = np.column_stack([(X - X.mean(axis=0)) / X.std(axis=0), np.ones(len(y))])
     gradient = X.T @ (0.5 - y) / len(y)
-    check(ui.workspace, "\n".join(str(-0.5 * step * gradient) for step in range(40)))
+    check(ui.workspace, "\n".join(f"step {step}: {-0.5 * step * gradient}" for step in range(40)))
     ui.settle()
     ui.press("Show the numbers")
 

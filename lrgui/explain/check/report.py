@@ -154,7 +154,7 @@ class Check:
         """Each weight's name, the user's value and the right one. Empty where they tell nothing."""
         is_shown = self.verdict == "differs" or self.reason == "no-start"
         rows = zip(self.names, self.yours, self.right * is_shown, strict=False)
-        return [(name, f"{yours:.8g}", f"{right:.8g}") for name, yours, right in rows]
+        return [(name, f"{yours:z.8g}", f"{right:z.8g}") for name, yours, right in rows]
 
     def __str__(self) -> str:
         rows = [("", "", ""), ("", "yours", "right"), *self.table] * bool(self.table)

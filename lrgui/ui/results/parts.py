@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from threading import Lock
+from threading import Semaphore
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -39,7 +39,8 @@ class PartJobs(QObject):
     def __init__(self, page: QObject, jobs: Jobs) -> None:
         super().__init__(page)
         self.jobs = jobs
-        self.turn = Lock()  # parts take turns: several at once would leave the window no core to paint on
+        # With all parts at once, painting waits for the GIL. With one, slow tests would hold up the pictures.
+        self.turn = Semaphore(2)
         self.tasks: dict[object, Task] = {}  # by part
         self.destroyed.connect(partial(_cancel_all, self.tasks))
 
