@@ -8,6 +8,7 @@ import pytest
 
 from lrgui.app import editing
 from lrgui.app.renaming import renamed
+from lrgui.common.messages import InputError
 from lrgui.files.columns.choice import select
 from lrgui.files.columns.options import Choice
 from lrgui.files.columns.roles import with_role
@@ -167,3 +168,19 @@ def test_work_whose_file_now_holds_other_work_or_is_gone_is_unsaved(app, table, 
     app.save(path)
     app.undo()
     assert app.frame.is_modified and app.frame.source.generated
+
+
+def test_an_eleventh_class_is_refused_even_if_some_are_not_in_use(app, tmp_path):
+    TABLE.assign(y=[f"c{n % 10}" for n in TABLE.index]).to_csv(path := tmp_path / "ten.csv", index=False)
+    app.do(app.opening.open, FileRequest(path, Choice("y", ("hours", "sleep"))))
+    set_model(app, where='y != "c3"')
+    with pytest.raises(InputError, match="already has 10 classes"):
+        Insert(np.array([[1.0, 2.0]]), np.array([9])).splice(app.frame.dataset)
+
+
+def test_undo_drops_a_reference_that_is_no_class_of_the_earlier_label(pupils):
+    set_model(pupils, formula="school ~ hours")
+    set_model(pupils, formula="factor(sleep) ~ hours")
+    pupils.do(pupils.workspace.update_settings, reference="9")
+    pupils.undo()
+    assert (pupils.frame.dataset.label_name, pupils.frame.settings.reference) == ("school", None)

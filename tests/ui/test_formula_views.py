@@ -74,6 +74,7 @@ def test_a_model_of_only_an_intercept_has_no_landscape_and_says_so(show):
     ui = show(PUPILS, formula="y ~ school", where='school == "west"', solver="newton")
     ui.run_to_end()
     ui.action("copy_landscape").trigger()
+    ui.action("weights").trigger()
     ui.settle()
     assert not [notice for notice in ui.frame.notices if notice.details]
     assert ui.window.result().intercept == pytest.approx(logit(PUPILS.y[PUPILS.school == "west"].mean()))

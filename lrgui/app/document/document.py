@@ -208,7 +208,8 @@ class Document(QObject):
         runs = replace(work.runs, speed=self.runs.playback.speed)
         self._load(replace(work, view=_view_of(work.dataset, self.view, self.dataset), runs=runs))
         with suppress(InputError):  # they may not suit the earlier points
-            self.update_settings(**chosen_since)
+            settings = self.settings.updated_for(self.dataset, **chosen_since)
+            self.set_settings(settings.without_stale_reference(settings.points(self.dataset.table)))
         if is_live not in (step.is_live_after, self.runs.is_live):
             self.runs.set_live(is_live)
         self.points_edited.emit()

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from lrgui.common import limits
 from lrgui.common.arrays import Floats, Labels, Rows
 from lrgui.common.messages import InputError
 from lrgui.model.data.class_words import has_class_names
@@ -150,7 +151,13 @@ def _with_classes(rows: Table, dataset: Dataset, y: Labels, changed: Any = slice
         new = [
             next(unused) if has_class_names(dataset) else str(each) for each in range(len(names), y.max() + 1)
         ]
-        column, names = column.declaring(classes=tuple(dict.fromkeys([*known, *new]))), names + new
+        if len(classes := tuple(dict.fromkeys([*known, *new]))) > limits.MAX_CLASSES:
+            raise InputError(
+                "{column} already has {limit} classes, counting those of rows that are not in use.",
+                column=label.name,
+                limit=limits.MAX_CLASSES,
+            )
+        column, names = column.declaring(classes=classes), names + new
     return rows.with_column(column.with_cells(changed, column.codes_of(names), y[changed]))
 
 

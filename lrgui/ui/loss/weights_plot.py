@@ -96,7 +96,7 @@ def best_weights(run: Recording) -> Floats | None:
 def conversion(frame: Frame) -> str:
     """How the first weight on the plot becomes the number in the equation under the canvas."""
     model = frame.predictor
-    if not (model and frame.settings.standardize) or model.is_undecided:
+    if not (model and frame.settings.standardize) or model.is_undecided or model.layout.width == 1:
         return ""
     numbers = model.weights[0], model.transform.scaling.scale[0], model.written().flat[0]
     seen, scale, written = (TEXT.number(each).replace("-", "−") for each in numbers)

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from scipy.special import logsumexp
 
 import lrgui
+from lrgui.app.persistence.experiments import experiment_of
+from lrgui.files.experiment import saved as experiment
 from lrgui.model.data.points import points_of
 from lrgui.ui.plots.plot import Plot
 from lrgui.ui.view import Throttle, forget_inputs
@@ -25,6 +27,8 @@ def all_is_well(user):
     ui, frame = user.ui, user.ui.frame
     details = [notice.details for notice in frame.notices if notice.details]
     assert not details, details[0]
+    experiment.save(path := user.folder / "now.lrgui", experiment_of(ui.workspace.document.work))
+    loaded(path)  # a spare copy may be written at any moment, and must open
     is_training = frame.view.page == "train"  # or else its views are sent no frames
     assert (ui.canvas.frame is frame or not is_training) and frame.dataset is ui.workspace.document.dataset
     if frame.recording:
@@ -55,7 +59,12 @@ def _the_loss_is_that_of_the_model_on_the_canvas(frame, loss):
         z = layout.by_class(frame.predictor.scores(rows.x))
         own = z[np.searchsorted(layout.classes, rows.y), np.arange(len(rows))]
         expected = np.average(logsumexp(z, axis=0) - own, weights=rows.counts)
-        assert loss == pytest.approx(expected, rel=1e-4, abs=1e-6)
+        assert loss == pytest.approx(expected, rel=1e-4, abs=1e-6), (
+            loss,
+            expected,
+            frame.settings,
+            frame.predictor,
+        )
 
 
 def an_unedited_run_agrees_with_fit(user):
@@ -81,7 +90,10 @@ def an_unedited_run_agrees_with_fit(user):
         options = vars(frame.settings) | {"iterations": frame.iteration, "reference": None}
         table, y = pd.DataFrame(X, columns=dataset.feature_names), pd.Series(y, name="label")
         expected = lrgui.fit(table, y, categorical=[y.name] * (len(dataset.class_names) > 2), **options)
-        np.testing.assert_array_equal(user.ui.window.result().history.weights, expected.history.weights)
+        # The last digits may depend on how many threads BLAS had.
+        np.testing.assert_allclose(
+            user.ui.window.result().history.weights, expected.history.weights, 1e-6, 1e-9
+        )
 
 
 def saving_and_reopening_is_exact(user):

@@ -25,6 +25,7 @@ TABLES = {
     "four.csv": _rows("x,class", lambda i: f"{i % 7},{'pqrs'[i % 4]}"),
     "three.csv": _rows("g,x,class", lambda i: f"{'ab'[i % 2]},{i % 7 + i % 3},{'pqr'[i % 3]}"),
     "ten.csv": _rows("a,b,class", lambda i: f"{i % 10 + i % 3},{i % 7},{'klmnopqrst'[i % 10]}", 60),
+    "bare.csv": _rows("g,y", lambda i: f"{'ab'[i == 3]},{i % 2}"),  # without that row, only an intercept
     "lone.csv": "1,2,1\n",
     "empty.csv": "",
 }

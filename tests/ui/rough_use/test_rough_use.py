@@ -33,6 +33,7 @@ def solid_lines(monkeypatch):
     )
 
 
+@pytest.mark.qt_log_ignore("Mouse event at", extend=True)  # on a control that is scrolled out of sight
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + WINDOWS))
 def test_any_actions_in_any_order(show, qtbot, tmp_path, seed):
     random = Random(seed)

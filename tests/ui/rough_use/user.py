@@ -1,7 +1,7 @@
 """Someone who uses the window at random, and answers whatever it asks."""
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint
+from PySide6.QtCore import QCoreApplication, QPoint
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -42,7 +42,6 @@ class User:
         return self.pick(each for each in found if each.isVisible() and each.isEnabled())
 
     def spot_in(self, widget):
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # it may have just been shown
         return QPoint(*(round(self.random.uniform(0.02, 0.98) * side) for side in widget.size().toTuple()))
 
     def command(self, *names):
