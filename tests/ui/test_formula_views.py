@@ -70,14 +70,14 @@ def test_a_lesson_sets_a_formula_and_asks_for_another_in_any_spelling(ui, tmp_pa
     assert player.is_done
 
 
-def test_a_model_of_only_an_intercept_has_no_landscape_and_says_so(show):
-    ui = show(PUPILS, formula="y ~ school", where='school == "west"', solver="newton")
+def test_a_model_of_only_an_intercept_has_no_landscape_and_nothing_to_convert(show):
+    ui = show(PUPILS, formula="y ~ school", where='school == "north"', solver="newton")
     ui.run_to_end()
     ui.action("copy_landscape").trigger()
     ui.action("weights").trigger()
     ui.settle()
     assert not [notice for notice in ui.frame.notices if notice.details]
-    assert ui.window.result().intercept == pytest.approx(logit(PUPILS.y[PUPILS.school == "west"].mean()))
+    assert ui.window.result().intercept == pytest.approx(logit(PUPILS.y[PUPILS.school == "north"].mean()))
     assert ui.find("landscape").sample is None
 
 
