@@ -10,6 +10,7 @@ from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
+from lrgui.ui import theme
 from tests.driver import LEFT, enabled_rows, submenu, wait_until
 from tests.ui.test_lessons import restyle
 
@@ -157,3 +158,9 @@ def test_the_list_of_datasets_leaves_no_wrapper_of_a_deleted_item(ui):
         ui.settle()
     items = [each for each in shiboken6.getAllValidWrappers() if isinstance(each, QStandardItem)]
     assert items and all(map(shiboken6.createdByPython, items))
+
+
+def test_the_current_tab_is_underlined(ui):
+    bar = ui.find("tabs")
+    image, middle = bar.grab().toImage(), bar.tabRect(0).center().x()
+    assert image.pixelColor(middle, image.height() - 1).name() == theme.current().accent.lower()

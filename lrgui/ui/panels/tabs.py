@@ -97,6 +97,10 @@ class _Bar(QTabBar):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.sizeHint().height())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.updateGeometry()  # its layout measured it before it was styled, and would cut off the underline
+
 
 class Tabs(Card):
     changed = Signal()  # it was folded or unfolded, or has built another tab
