@@ -39,6 +39,7 @@ WRITTEN = {
     "export_animation": "week.gif",
     "export_points": "week.csv",
     "export_script": "week.py",
+    "save_report": "week.html",
     "save_as": "week.lrgui",
 }
 
@@ -166,18 +167,24 @@ def takes_the_keyboard():
     return title().endswith(" lrgui")
 
 
+def underline_below(place):
+    """How high the tabs stand depends on the fonts and on the open tab, so it is found from its line."""
+    red, _, blue = np.asarray(ImageGrab.grab())[:, place - 20 : place + 15].T[:3]
+    is_blue = ((red < 90) & (blue > 190)).all(axis=0)
+    is_line = is_blue[:-1] & is_blue[1:] & ((red[:, :-1] == red[:, 1:]).all(axis=0))
+    return int(np.flatnonzero(is_line)[0])
+
+
 def show_every_tab(unseen):
-    """Their height on the screen depends on the fonts, so it is found from the line under the first tab."""
     bar, pictures = unseen.find("tabs", QTabBar), set()
     places = [bar.mapTo(unseen.window, bar.tabRect(index).center()).x() for index in range(bar.count())]
-    red, _, blue = np.asarray(ImageGrab.grab())[:, places[0] - 25 : places[0] + 10].T[:3]
-    underline = int(np.flatnonzero(((red < 90) & (blue > 190)).all(axis=0))[0])
+    underline = underline_below(places[0])
     for number, place in enumerate(places, 1):
         # Low on the tab, because Wine allows for a title bar that is not there.
         xdotool("mousemove", place, underline - 2, "sleep", 0.2, "click", 1, "sleep", 0.2)
         xdotool("mousemove", 0, SIZE[1])  # away from any tooltip
-        below = places[0], underline + 10, SIZE[0], underline + 200
-        pictures.add(screenshot(f"tab-{number}").crop(below).tobytes())
+        picture, underline = screenshot(f"tab-{number}"), underline_below(place)
+        pictures.add(picture.crop((places[0], underline + 10, SIZE[0], underline + 200)).tobytes())
     assert len(pictures) == bar.count()
 
 
@@ -202,7 +209,8 @@ def try_the_window():
             choose_from_menu(unseen, action)
             name_file(name)
             wait_until((WORK / name).exists, f"{name} is written")
-        screenshot("last")
+        xdotool("key", "ctrl+2")
+        screenshot("results")
         choose_from_menu(unseen, "quit")
         errors = process.communicate(timeout=60)[1]
     unseen.close()
@@ -212,6 +220,7 @@ def try_the_window():
 def check_what_was_written():
     assert Image.open(WORK / "week.png").width > 1000
     assert Image.open(WORK / "week.gif").n_frames > 1
+    assert f"{2 * len(y) * BEST_LOSS:.2f}" in (WORK / "week.html").read_text(encoding="utf-8")
     np.testing.assert_allclose(pd.read_csv(WORK / "week.csv").iloc[:, :2], X)
     assert f"{BEST_LOSS:.7f}"[:5] in subprocess.check_output([sys.executable, WORK / "week.py"], text=True)
     saved = subprocess.check_output([sys.executable, "-m", "lrgui", "fit", WORK / "week.lrgui", "--json"])
