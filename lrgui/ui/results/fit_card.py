@@ -50,8 +50,7 @@ class FitTests(NamedTuple):
 
 def no_fit_diagnosis(fit: BestFit) -> Message | None:
     """Names the column that leaves the model without one best fit, if one does."""
-    is_fine = fit.optimum.is_found and fit.optimum.unique
-    found = None if is_fine else diagnose_data(fit.recording, Trials(fit.recording))
+    found = diagnose_data(fit.recording, Trials(fit.recording))
     return found.message if found else None
 
 

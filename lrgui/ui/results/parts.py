@@ -28,7 +28,8 @@ def is_small(dataset: Dataset) -> bool:
 def is_instant(fit: BestFit) -> bool:
     """Whether each of its statistics takes a few milliseconds, so that all can be shown in one frame."""
     is_little = len(fit.training) <= _SMALL_ROWS and fit.layout.size <= _INSTANT_WEIGHTS
-    return is_little and fit.optimum.is_found and bool(fit.probabilities.min() > _SATURATED)
+    has_one_best = fit.optimum.is_found and fit.optimum.unique  # or else naming the cause takes trial runs
+    return is_little and has_one_best and bool(fit.probabilities.min() > _SATURATED)
 
 
 class PartJobs(QObject):
